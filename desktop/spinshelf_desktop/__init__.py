@@ -1,0 +1,1 @@
+"""The Spinshelf window. Importing this package does not load Qt."""

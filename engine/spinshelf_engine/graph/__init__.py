@@ -1,0 +1,1 @@
+"""The SPIN: papers as one sparse matrix per relation."""

@@ -1,0 +1,1 @@
+"""Library files and Zotero, read into records."""

@@ -1,0 +1,1 @@
+"""Frozen records, identifiers, errors and progress: what every other layer shares."""

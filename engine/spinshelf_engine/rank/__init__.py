@@ -1,0 +1,1 @@
+"""Models that rank the SPIN's papers for a reader and explain the result."""
