@@ -2,10 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from anyascii import anyascii
 
 _WORD = re.compile(r"[a-z0-9]+[+#]*")
+_SCRIPTABLE = "0123456789+-−=()"
+_SUBSCRIPTS = str.maketrans(_SCRIPTABLE, "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎")
+_SUPERSCRIPTS = str.maketrans(_SCRIPTABLE, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾")
 
 
 def tidy(text: str) -> str:
@@ -21,3 +25,18 @@ def fold(text: str) -> str:
 def title_key(title: str) -> str:
     """A title without what exporters disagree on: case, accents, punctuation and spacing."""
     return fold(title).replace(" ", "")
+
+
+def distinct(texts: Iterable[str]) -> tuple[str, ...]:
+    """Each text once, tidied and in order, without the empty ones."""
+    return tuple(dict.fromkeys(filter(None, map(tidy, texts))))
+
+
+def subscript(text: str) -> str:
+    """Numbers and signs set low, as in CO₂. Other text stays on the line: Unicode lacks most letters."""
+    return text if text.strip(_SCRIPTABLE) else text.translate(_SUBSCRIPTS)
+
+
+def superscript(text: str) -> str:
+    """Numbers and signs set high, as in ¹⁴C."""
+    return text if text.strip(_SCRIPTABLE) else text.translate(_SUPERSCRIPTS)

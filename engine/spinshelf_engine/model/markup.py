@@ -1,0 +1,63 @@
+"""HTML and JATS markup in titles and abstracts, as plain text."""
+
+import html
+import html.entities
+import re
+
+from spinshelf_engine.model.text import subscript, superscript, tidy
+
+_INLINE = r"i|b|u|em|strong|sub|sup|inf|sc|scp|span|italic|bold|underline|monospace|tt|a|ext-link"
+_BLOCK = r"p|div|h[1-6]|sec|title|abstract|list|list-item|ul|ol|li"
+_TAG = re.compile(
+    rf"<(?P<end>/?)(?P<name>(?:jats|mml):[\w-]+|{_INLINE}|{_BLOCK}|br|break)"
+    r"(?:\s+[\w:-]+=(?:\"[^\"<>]*\"|'[^'<>]*'))*\s*(?P<empty>/?)>",
+    re.IGNORECASE,
+)
+_BREAKS = re.compile(rf"{_BLOCK}|br|break")
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
+_SCRIPTS = {"sub": subscript, "inf": subscript, "sup": superscript}
+
+
+def plain(text: str) -> str:
+    """Tidy text without markup. Only known tags that are closed count, so "the <b> tag" stays."""
+    if "<" in text:
+        text = _without_tags(text)
+    if "&" in text:
+        text = _ENTITY.sub(_character, text)
+    return tidy(text)
+
+
+def as_markup(text: str) -> str:
+    """The markup that `plain` turns into this text, escaped only where it would be misread."""
+    return text if plain(text) == text else html.escape(text, quote=False)
+
+
+def _character(entity: re.Match[str]) -> str:
+    # html.unescape alone would also read the "&not" in "&nothing;".
+    known = entity[0][1] == "#" or entity[0][1:] in html.entities.html5
+    return html.unescape(entity[0]) if known else entity[0]
+
+
+def _without_tags(text: str) -> str:
+    pieces: list[str] = []
+    opened: dict[str, list[int]] = {}
+    position = 0
+    for tag in _TAG.finditer(text):
+        pieces.append(text[position : tag.start()])
+        position = tag.end()
+        name = tag["name"].lower().rpartition(":")[2]
+        gap = " " if _BREAKS.fullmatch(name) else ""
+        if tag["empty"]:
+            pieces.append(gap)
+        elif not tag["end"]:
+            opened.setdefault(name, []).append(len(pieces))
+            pieces.append(tag[0])
+        elif opened.get(name):
+            start = opened[name].pop()
+            pieces[start] = gap
+            if name in _SCRIPTS and start == len(pieces) - 2:
+                pieces[-1] = _SCRIPTS[name](pieces[-1])
+            pieces.append(gap)
+        else:
+            pieces.append(tag[0])
+    return "".join(pieces) + text[position:]
