@@ -1,0 +1,96 @@
+"""Several records of one paper, made one."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from spinshelf_engine.model import identifiers
+from spinshelf_engine.model.identity import is_preprint, surname
+from spinshelf_engine.model.records import Author, Record, Role
+from spinshelf_engine.model.sources import Statement
+from spinshelf_engine.model.text import fold
+
+_PRIVATE: dict[str, Any] = {
+    "collections": (),
+    "added": "",
+    "mine": False,
+    "annotations": 0,
+    "last_read": "",
+    "zotero_link": "",
+    "zotero_pdf_link": "",
+}
+_JOINED = ("ids", "references", "collections", "topic_ids", "arxiv_categories")
+
+
+def without_private(record: Record) -> Record:
+    """The record without what only its library knows."""
+    return replace(record, **_PRIVATE)
+
+
+def as_shown(statements: Sequence[Statement]) -> Record:
+    """The user's own fields, with other sources filling the gaps."""
+    own, others = _by_owner(statements)
+    return _merged([*own, *others])
+
+
+def as_published(statements: Sequence[Statement]) -> Record:
+    """The paper as the world knows it, which is how the graph holds it.
+
+    The user's tags are left out: with them, a library paper that is held out for learning would be
+    found by tags that no candidate can have.
+    """
+    own, others = _by_owner(statements)
+    return _merged([*others, *(replace(without_private(record), tags=()) for record in own)])
+
+
+def _by_owner(statements: Sequence[Statement]) -> tuple[list[Record], list[Record]]:
+    if len(statements) > 1:
+        statements = sorted(statements, key=lambda s: (is_preprint(s.record), s.role is Role.COLLEAGUE, s.id))
+    own = [s.record for s in statements if s.role is Role.LIBRARY]
+    return own, [without_private(s.record) for s in statements if s.role is not Role.LIBRARY]
+
+
+def _merged(records: Sequence[Record]) -> Record:
+    first = records[0]
+    if len(records) == 1:
+        return first
+    fields: dict[str, Any] = {}
+    for name in Record.__struct_fields__:
+        values = [getattr(record, name) for record in records]
+        if name in _JOINED:
+            fields[name] = tuple(dict.fromkeys(item for value in values for item in value))
+        else:
+            fields[name] = next((value for value in values if value), values[0])
+    other_dois = [
+        identifiers.of_doi(r.doi) for r in records if r.doi.lower() not in ("", fields["doi"].lower())
+    ]
+    fields["ids"] = tuple(dict.fromkeys([*fields["ids"], *other_dois]))
+    fields["tags"] = _distinct(tag for record in records for tag in record.tags)
+    fields["authors"] = _with_keys(fields["authors"], records)
+    fields["added"] = min((record.added for record in records if record.added), default="")
+    return Record(**fields)
+
+
+def _distinct(tags: Iterable[str]) -> tuple[str, ...]:
+    spellings: dict[str, str] = {}
+    for tag in tags:
+        spellings.setdefault(fold(tag) or tag, tag)
+    return tuple(spellings.values())
+
+
+def _with_keys(authors: tuple[Author, ...], records: Sequence[Record]) -> tuple[Author, ...]:
+    """Gives each author the identity that another record has for the same name, if only one fits."""
+    keys: dict[tuple[str, str], set[str]] = {}
+    for record in records:
+        for author in record.authors:
+            if author.key:
+                keys.setdefault(_short_name(author), set()).add(author.key)
+    if not keys:
+        return authors
+    fitting = ((author, keys.get(_short_name(author), set())) for author in authors)
+    return tuple(replace(a, key=min(found)) if len(found) == 1 and not a.key else a for a, found in fitting)
+
+
+def _short_name(author: Author) -> tuple[str, str]:
+    return surname(author), fold(author.given)[:1]

@@ -1,0 +1,190 @@
+"""Putting records with their papers, and taking them away. Every change to papers goes through here."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+
+import msgspec
+from msgspec.structs import replace
+from sqlite_utils import Database
+
+from spinshelf_engine.model import identity
+from spinshelf_engine.model.hashing import hash64
+from spinshelf_engine.model.merging import as_shown, without_private
+from spinshelf_engine.model.records import Record, Role
+from spinshelf_engine.model.sources import SourceKind, Statement
+from spinshelf_engine.store import papers, sources
+from spinshelf_engine.store.database import id_list, writing
+from spinshelf_engine.store.schema import USER_WORK
+
+_encode = msgspec.json.Encoder().encode
+_IN_IDS = "IN (SELECT value FROM json_each(?))"
+_WORKED_ON = " UNION ".join(f"SELECT paper_id FROM {table}" for table in USER_WORK)
+
+
+def digest(record: Record) -> int:
+    return hash64(_encode(record))
+
+
+def worked_on(db: Database) -> set[int]:
+    """The papers that a rating, topic or preference names."""
+    return {row[0] for row in db.execute(_WORKED_ON)}
+
+
+@contextmanager
+def filing(db: Database) -> Iterator["Filer"]:
+    """One transaction of changes to papers."""
+    with writing(db):
+        filer = Filer(db)
+        yield filer
+        filer.finish()
+
+
+class Filer:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._sql = db.conn.execute
+        self._revision = papers.state(db).revision + 1
+        self._indexed: int = self._sql("SELECT coalesce(max(id), 0) FROM records").fetchone()[0]
+        self._changed = False
+
+    def add(
+        self,
+        source_id: int,
+        record: Record,
+        *,
+        succeeds: Statement | None = None,
+        paper_id: int | None = None,
+    ) -> bool:
+        """Stores a record with the paper that it describes, and says whether that paper is new.
+
+        `succeeds` is the entry's earlier version, which the caller removes afterwards. `paper_id` pins it.
+        """
+        marks = papers.mark_hashes(record)
+        if succeeds and succeeds.pinned and paper_id is None:
+            paper_id = succeeds.paper_id
+        pinned = paper_id is not None
+        if paper_id is None:
+            paper_id = self._paper_for(record, marks, succeeds)
+        is_new = paper_id is None
+        if paper_id is None:
+            paper_id = self._new_paper()
+        else:
+            self.touch([paper_id])
+        self._insert(source_id, paper_id, record, marks, pinned)
+        return is_new
+
+    def remove(self, record_ids: Collection[int]) -> None:
+        """Deletes records, and the papers that only they brought. Those that the user worked on stay."""
+        if not record_ids:
+            return
+        doomed = id_list(record_ids)
+        affected = {row[0] for row in self._sql(f"SELECT paper_id FROM records WHERE id {_IN_IDS}", [doomed])}
+        leaving = set(record_ids)
+        for paper_id, said in papers.statements_of(self._db, affected & worked_on(self._db)).items():
+            if all(statement.id in leaving for statement in said):
+                self._retain(paper_id, without_private(as_shown(said)))
+        self._index()
+        self._sql(f"DELETE FROM records WHERE id {_IN_IDS}", [doomed])
+        self.touch(affected)
+        self._sql(
+            f"DELETE FROM papers WHERE id {_IN_IDS}"
+            " AND NOT EXISTS (SELECT 1 FROM records WHERE paper_id = papers.id)",
+            [id_list(affected)],
+        )
+
+    def separate(self, statement: Statement) -> int:
+        """Makes a record a paper of its own, for good, and returns that paper."""
+        paper_id = self._new_paper()
+        self._sql("UPDATE records SET paper_id = ?, pinned = 1 WHERE id = ?", [paper_id, statement.id])
+        self.touch([statement.paper_id])
+        return paper_id
+
+    def join(self, survivor: int, other: int) -> None:
+        """Makes two papers one. Where both were rated, the survivor's rating stands."""
+        for table in ("records", "former_ids", *USER_WORK):
+            self._sql(f"UPDATE OR IGNORE {table} SET paper_id = ? WHERE paper_id = ?", [survivor, other])
+            self._sql(f"DELETE FROM {table} WHERE paper_id = ?", [other])
+        self._sql("DELETE FROM papers WHERE id = ?", [other])
+        self._sql("INSERT INTO former_ids VALUES (?, ?)", [other, survivor])
+        self.touch([survivor])
+
+    def touch(self, paper_ids: Iterable[int]) -> None:
+        """Tells the graph's cache to read these papers again."""
+        self._changed = True
+        self._sql(f"UPDATE papers SET revision = ? WHERE id {_IN_IDS}", [self._revision, id_list(paper_ids)])
+
+    def finish(self) -> None:
+        if not self._changed:
+            return
+        self._index()
+        self._sql(
+            "DELETE FROM records WHERE source_id IN (SELECT id FROM sources WHERE kind = ?) AND EXISTS"
+            " (SELECT 1 FROM records AS other WHERE other.paper_id = records.paper_id"
+            " AND other.source_id != records.source_id)",
+            [SourceKind.RETAINED],
+        )
+        self._sql("UPDATE state SET revision = ?", [self._revision])
+
+    def _paper_for(self, record: Record, marks: list[int], succeeds: Statement | None) -> int | None:
+        candidates = papers.sharing_marks(self._db, marks)
+        if succeeds:
+            said = papers.statements_of(self._db, [succeeds.paper_id]).get(succeeds.paper_id, [])
+            candidates[succeeds.paper_id] = [other for other in said if other.id != succeeds.id]
+        found = papers.matches(record, candidates)
+        if succeeds and said and _may_stay(record, candidates[succeeds.paper_id]):
+            found = {succeeds.paper_id: identity.Match.IDENTIFIER} | found
+        if not found:
+            return None
+        home, *others = found
+        for other in others:
+            by_identifier = min(found[home], found[other]) is identity.Match.IDENTIFIER
+            if _are_one(candidates[home], candidates[other], by_identifier):
+                candidates[min(home, other)] = candidates[home] + candidates[other]
+                self.join(min(home, other), max(home, other))
+                home = min(home, other)
+        return home
+
+    def _new_paper(self) -> int:
+        self._changed = True
+        return self._sql("INSERT INTO papers (revision) VALUES (?)", (self._revision,)).lastrowid or 0
+
+    def _insert(self, source_id: int, paper_id: int, record: Record, marks: list[int], pinned: bool) -> None:
+        data = _encode(record)
+        record_id = self._sql(
+            "INSERT INTO records (source_id, paper_id, key, digest, pinned, data) VALUES (?, ?, ?, ?, ?, ?)",
+            (source_id, paper_id, record.key, hash64(data), pinned, data.decode()),
+        ).lastrowid
+        self._db.conn.executemany("INSERT INTO marks VALUES (?, ?)", [(mark, record_id) for mark in marks])
+
+    def _retain(self, paper_id: int, record: Record) -> None:
+        shelter = sources.ensure(self._db, SourceKind.RETAINED, Role.POOL, "Papers that you worked on", "")
+        self._insert(
+            shelter.id, paper_id, replace(record, key=str(paper_id)), papers.mark_hashes(record), False
+        )
+
+    def _index(self) -> None:
+        self._sql(
+            "INSERT INTO search (rowid, title, authors, venue, tags, numbers, abstract)"
+            " SELECT * FROM record_text WHERE id > ?",
+            [self._indexed],
+        )
+        self._indexed = self._sql("SELECT coalesce(max(id), ?) FROM records", [self._indexed]).fetchone()[0]
+
+
+def _may_stay(edited: Record, companions: list[Statement]) -> bool:
+    """Whether an edited entry still belongs with the other records of its paper."""
+    return all(
+        identity.match(edited, other.record)
+        or (identity.similar_titles(edited, other.record) and not identity.conflict(edited, other.record))
+        for other in companions
+    )
+
+
+def _are_one(ours: list[Statement], theirs: list[Statement], by_identifier: bool) -> bool:
+    """Whether two papers that one record matches are the same. A vague record can match two that are not."""
+    if any(statement.pinned for statement in ours + theirs):
+        return False
+    pairs = [(a.record, b.record) for a in ours for b in theirs]
+    if any(identity.conflict(a, b) for a, b in pairs):
+        return False
+    return by_identifier or not pairs or any(identity.match(a, b) for a, b in pairs)

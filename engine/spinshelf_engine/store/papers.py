@@ -1,0 +1,147 @@
+"""Reading papers and the records behind them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import msgspec
+from sqlite_utils import Database
+
+from spinshelf_engine.model import identity
+from spinshelf_engine.model.desk import Rating
+from spinshelf_engine.model.hashing import hash64
+from spinshelf_engine.model.merging import as_shown
+from spinshelf_engine.model.records import Paper, Record, Role
+from spinshelf_engine.model.sources import Statement
+from spinshelf_engine.store.database import id_list
+
+_decode = msgspec.json.Decoder(Record).decode
+_ROLES = {role.value: role for role in Role}
+_IN_IDS = "IN (SELECT value FROM json_each(?))"
+_MOST_PER_MARK = 40
+"""A mark that more records share, such as a book's DOI on each chapter, says little about identity."""
+
+
+class State(NamedTuple):
+    epoch: str
+    revision: int
+
+
+def state(db: Database) -> State:
+    return State(*db.execute("SELECT epoch, revision FROM state").fetchone())
+
+
+def statements(db: Database, where: str, parameters: Sequence[object] = ()) -> Iterator[Statement]:
+    """The records that meet an SQL condition, in order of paper."""
+    rows = db.conn.execute(
+        "SELECT records.id, paper_id, source_id, role, pinned, data FROM records"
+        f" CROSS JOIN sources ON sources.id = source_id WHERE {where} ORDER BY paper_id, records.id",
+        parameters,
+    )
+    for record_id, paper_id, source_id, role, pinned, data in rows:
+        yield Statement(record_id, paper_id, source_id, _ROLES[role], bool(pinned), _decode(data))
+
+
+def statements_of(db: Database, paper_ids: Iterable[int]) -> dict[int, list[Statement]]:
+    return dict(_by_paper(statements(db, f"paper_id {_IN_IDS}", [id_list(paper_ids)])))
+
+
+def changed_since(db: Database, revision: int) -> Iterator[tuple[int, list[Statement]]]:
+    return _by_paper(statements(db, "paper_id IN (SELECT id FROM papers WHERE revision > ?)", [revision]))
+
+
+def count_changed_since(db: Database, revision: int) -> int:
+    return int(db.execute("SELECT count(*) FROM papers WHERE revision > ?", [revision]).fetchone()[0])
+
+
+def _by_paper(found: Iterable[Statement]) -> Iterator[tuple[int, list[Statement]]]:
+    return ((paper_id, list(group)) for paper_id, group in groupby(found, key=lambda s: s.paper_id))
+
+
+def load(db: Database, paper_ids: Iterable[int]) -> dict[int, Paper]:
+    """The papers as the user sees them. Ids that no longer exist are left out."""
+    kept = kept_ids(db)
+    return {
+        paper_id: Paper(
+            paper_id, as_shown(said), paper_id in kept or any(s.role is Role.LIBRARY for s in said)
+        )
+        for paper_id, said in statements_of(db, paper_ids).items()
+    }
+
+
+def all_ids(db: Database) -> list[int]:
+    return _column(db, "SELECT id FROM papers ORDER BY id")
+
+
+def latest_id(db: Database) -> int:
+    return int(db.execute("SELECT coalesce(max(id), 0) FROM papers").fetchone()[0])
+
+
+def ids_in_role(db: Database, role: Role) -> set[int]:
+    sql = "SELECT paper_id FROM records WHERE source_id IN (SELECT id FROM sources WHERE role = ?)"
+    return set(_column(db, sql, role))
+
+
+def ids_from(db: Database, source_id: int) -> set[int]:
+    return set(_column(db, "SELECT paper_id FROM records WHERE source_id = ?", source_id))
+
+
+def kept_ids(db: Database) -> set[int]:
+    return set(_column(db, "SELECT paper_id FROM ratings WHERE rating = ?", Rating.KEEP))
+
+
+def current_id(db: Database, paper_id: int) -> int | None:
+    """The paper that has this id, or that took it over in a merge."""
+    sql = "SELECT id FROM papers WHERE id = ?1 UNION ALL SELECT paper_id FROM former_ids WHERE id = ?1"
+    return next(iter(_column(db, sql, paper_id)), None)
+
+
+def search(db: Database, text: str, among: Iterable[int] | None = None) -> set[int]:
+    """Papers that have every word of the text, each perhaps unfinished. No word is an operator."""
+    words = re.findall(r"[^\W_]+", text)
+    if not words:
+        return set()
+    query = " ".join(f'"{word}"*' for word in words)
+    if among is None:
+        return set(
+            _column(db, "SELECT paper_id FROM records WHERE id IN (SELECT rowid FROM search(?))", query)
+        )
+    sql = f"SELECT paper_id FROM records WHERE paper_id {_IN_IDS} AND +id IN (SELECT rowid FROM search(?))"
+    return set(_column(db, sql, id_list(among), query))
+
+
+def mark_hashes(record: Record) -> list[int]:
+    return [hash64(mark) for mark in identity.marks(record)]
+
+
+def sharing_marks(db: Database, marks: Iterable[int]) -> dict[int, list[Statement]]:
+    """The papers that a record with these marks may belong to."""
+    sql = f"SELECT paper_id FROM marks JOIN records ON id = record_id WHERE mark = ? LIMIT {_MOST_PER_MARK}"
+    paper_ids = {paper_id for mark in marks for (paper_id,) in db.conn.execute(sql, (mark,))}
+    return statements_of(db, paper_ids) if paper_ids else {}
+
+
+def matches(record: Record, candidates: dict[int, list[Statement]]) -> dict[int, identity.Match]:
+    """Which candidates the record describes, the best first."""
+    found: dict[int, identity.Match] = {}
+    for paper_id, said in candidates.items():
+        best = max((identity.match(record, s.record) for s in said), default=identity.Match.NONE)
+        if best is identity.Match.IDENTIFIER or (
+            best and not any(identity.conflict(record, s.record) for s in said)
+        ):
+            found[paper_id] = best
+
+    def preference(paper_id: int) -> tuple[int, bool, int]:
+        return -found[paper_id], all(s.record.year != record.year for s in candidates[paper_id]), paper_id
+
+    return {paper_id: found[paper_id] for paper_id in sorted(found, key=preference)}
+
+
+def find(db: Database, record: Record) -> int | None:
+    """The stored paper that a record describes, without storing anything."""
+    return next(iter(matches(record, sharing_marks(db, mark_hashes(record)))), None)
+
+
+def _column(db: Database, sql: str, *parameters: object) -> list[int]:
+    return [row[0] for row in db.conn.execute(sql, parameters)]

@@ -1,0 +1,131 @@
+"""The stored format. Its number is the count of migrations; a released migration never changes."""
+
+from sqlite_utils import Database, Migrations
+
+migrations = Migrations("spinshelf")
+
+
+@migrations()
+def format_1(db: Database) -> None:
+    db.executescript("""
+        CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+        -- `revision` grows with every change to papers. `epoch` is drawn anew by a restore, so that a cache
+        -- of one history is never taken for another.
+        CREATE TABLE state (epoch TEXT NOT NULL, revision INTEGER NOT NULL);
+        INSERT INTO state VALUES (lower(hex(randomblob(8))), 0);
+
+        CREATE TABLE sources (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            kind TEXT NOT NULL,
+            role TEXT NOT NULL,
+            name TEXT NOT NULL,
+            location TEXT NOT NULL,
+            parent_id INTEGER REFERENCES sources,
+            stamp TEXT NOT NULL DEFAULT '',
+            synced_at TEXT NOT NULL DEFAULT '',
+            trouble TEXT NOT NULL DEFAULT ''
+        );
+
+        -- Ids are never reused, so they also tell the order of arrival.
+        CREATE TABLE papers (id INTEGER PRIMARY KEY AUTOINCREMENT, revision INTEGER NOT NULL);
+        CREATE INDEX papers_by_revision ON papers (revision);
+        CREATE TABLE former_ids (
+            id INTEGER PRIMARY KEY,
+            paper_id INTEGER NOT NULL REFERENCES papers ON DELETE CASCADE
+        );
+        CREATE INDEX former_ids_by_paper ON former_ids (paper_id);
+
+        -- What each source said: authors, venue, tags, collections and citations, as a JSON `Record`.
+        CREATE TABLE records (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            source_id INTEGER NOT NULL REFERENCES sources,
+            paper_id INTEGER NOT NULL REFERENCES papers,
+            key TEXT NOT NULL,
+            digest INTEGER NOT NULL,
+            pinned INTEGER NOT NULL,
+            data TEXT NOT NULL
+        );
+        CREATE INDEX records_by_paper ON records (paper_id);
+        CREATE INDEX records_by_source ON records (source_id, key, digest, paper_id);
+
+        CREATE TABLE marks (
+            mark INTEGER NOT NULL,
+            record_id INTEGER NOT NULL REFERENCES records ON DELETE CASCADE,
+            PRIMARY KEY (mark, record_id)
+        ) WITHOUT ROWID;
+        CREATE INDEX marks_by_record ON marks (record_id);
+
+        -- New records are indexed in bulk by `store.filing`, which is faster than a trigger.
+        CREATE VIEW record_text AS SELECT
+            id,
+            json_extract(data, '$.title') AS title,
+            json_extract(data, '$.authors') AS authors,
+            json_extract(data, '$.venue') AS venue,
+            json_extract(data, '$.tags') AS tags,
+            json_extract(data, '$.year') || ' ' || coalesce(json_extract(data, '$.doi'), '') AS numbers,
+            json_extract(data, '$.abstract') AS abstract
+        FROM records;
+        CREATE VIRTUAL TABLE search USING fts5 (
+            title, authors, venue, tags, numbers, abstract,
+            content = record_text, content_rowid = id, columnsize = 0, detail = none,
+            tokenize = 'unicode61 remove_diacritics 2'
+        );
+        CREATE TRIGGER unindex_record BEFORE DELETE ON records BEGIN
+            INSERT INTO search (search, rowid, title, authors, venue, tags, numbers, abstract)
+            SELECT 'delete', * FROM record_text WHERE id = old.id;
+        END;
+
+        -- The user's own work. No cascade reaches it: a paper that it names cannot be deleted.
+        CREATE TABLE ratings (
+            paper_id INTEGER PRIMARY KEY REFERENCES papers,
+            rating TEXT NOT NULL,
+            rated_at TEXT NOT NULL,
+            read_at TEXT
+        );
+        CREATE TABLE history (
+            step INTEGER NOT NULL,
+            paper_id INTEGER NOT NULL REFERENCES papers,
+            rating TEXT,
+            previous TEXT,
+            at TEXT NOT NULL,
+            previous_at TEXT,
+            previous_read_at TEXT,
+            PRIMARY KEY (step, paper_id)
+        );
+        CREATE INDEX history_by_paper ON history (paper_id);
+        CREATE TABLE topics (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+            kind TEXT NOT NULL,
+            value TEXT NOT NULL
+        );
+        CREATE TABLE topic_papers (
+            paper_id INTEGER NOT NULL REFERENCES papers,
+            topic_id INTEGER NOT NULL REFERENCES topics ON DELETE CASCADE,
+            PRIMARY KEY (paper_id, topic_id)
+        );
+        CREATE TABLE preferences (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            facet TEXT NOT NULL,
+            name TEXT NOT NULL,
+            leaning TEXT NOT NULL,
+            paper_id INTEGER NOT NULL REFERENCES papers
+        );
+
+        -- `basis` is a hash of what the weights were learned from.
+        CREATE TABLE weights (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            model TEXT NOT NULL,
+            scope TEXT NOT NULL,
+            basis INTEGER NOT NULL,
+            data TEXT NOT NULL,
+            UNIQUE (model, scope, basis)
+        );
+    """)
+
+
+FORMAT_NAMES = (format_1.__name__,)
+
+USER_WORK = ("ratings", "history", "topic_papers", "preferences")
+"""The tables whose `paper_id` keeps a paper alive, and follows it through a merge."""
