@@ -1,0 +1,4 @@
+from spinshelf_desktop.entry import main
+
+if __name__ == "__main__":
+    main()
