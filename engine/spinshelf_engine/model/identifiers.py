@@ -39,7 +39,7 @@ def parse_doi(text: str) -> str:
 
 
 def parse_arxiv(text: str) -> str:
-    """Gives "arxiv:1810.04805" for a bare number, or for a label, link or DOI anywhere in the text; else ""."""
+    """Gives "arxiv:1810.04805" for a bare number, or a label, link or DOI in the text; else ""."""
     text = text.strip().lower()
     found = _BARE_ARXIV.fullmatch(text) or _NAMED_ARXIV.search(text)
     # The subject class in "math.GT/0309136" is no part of the number.
@@ -70,6 +70,22 @@ def parse_scopus(text: str) -> str:
     return f"scopus:{found[1]}" if found else ""
 
 
+def parse_labelled(text: str) -> str:
+    """The identifier in a link, or in text that names its scheme, such as "PMID: 123"; else "". No DOIs."""
+    if ":" not in text and "/" not in text:
+        return parse_scopus(text)
+    for parse in (parse_wos, parse_openalex, parse_arxiv, parse_pmid, parse_scopus):
+        if identifier := parse(text):
+            return identifier
+    return ""
+
+
+def value_of(record: Record, scheme: str) -> str:
+    """The record's identifier of one scheme without its label, such as "123" for "pmid"; else ""."""
+    label = f"{scheme}:"
+    return next((name.removeprefix(label) for name in record.ids if name.startswith(label)), "")
+
+
 def of_pool_id(raw: str | int) -> str:
     """The identifier for a pool file's `id`, or for one of its `references`."""
     text = str(raw).strip()
@@ -79,10 +95,7 @@ def of_pool_id(raw: str | int) -> str:
         return known or (f"id:{text}" if len(text) >= _GLOBAL_LENGTH else LOCAL + text)
     if "10." in text and (doi := parse_doi(text)):
         return of_doi(doi)
-    for parse in (parse_wos, parse_openalex, parse_arxiv, parse_pmid, parse_scopus):
-        if identifier := parse(text):
-            return identifier
-    return f"id:{text}"
+    return parse_labelled(text) or f"id:{text}"
 
 
 def of_doi(doi: str) -> str:
@@ -104,7 +117,7 @@ def of_title(title: str, year: int) -> str:
 
 def assigned(record: Record) -> tuple[str, ...]:
     """The identifiers that a registry or the source gave to this paper."""
-    return (of_doi(record.doi), *record.ids) if record.doi else record.ids
+    return tuple(dict.fromkeys((of_doi(record.doi), *record.ids))) if record.doi else record.ids
 
 
 def citable_as(record: Record) -> list[str]:

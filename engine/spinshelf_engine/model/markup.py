@@ -3,9 +3,13 @@
 import html
 import html.entities
 import re
+from collections.abc import Callable
 
 from spinshelf_engine.model.text import subscript, superscript, tidy
 
+JOINER = "\u2060"
+
+_STYLING = frozenset({"i", "sub", "sup", "inf", "scp"})
 _INLINE = r"i|b|u|em|strong|sub|sup|inf|sc|scp|span|italic|bold|underline|monospace|tt|a|ext-link"
 _BLOCK = r"p|div|h[1-6]|sec|title|abstract|list|list-item|ul|ol|li"
 _TAG = re.compile(
@@ -20,16 +24,28 @@ _SCRIPTS = {"sub": subscript, "inf": subscript, "sup": superscript}
 
 def plain(text: str) -> str:
     """Tidy text without markup. Only known tags that are closed count, so "the <b> tag" stays."""
+    return _plain(text, styling_only=False)
+
+
+def unstyled(text: str) -> str:
+    """For formats without markup: only the italics, scripts and entities that publishers leave in them go."""
+    return _plain(text, styling_only=True)
+
+
+def shielded(text: str, reader: Callable[[str], str]) -> str:
+    """Text that `reader` gives back unchanged.
+
+    An invisible joiner breaks up what looks like markup. Other programs would show "&lt;" as it stands.
+    """
+    return text if reader(text) == text else re.sub("[<&]", rf"\g<0>{JOINER}", text)
+
+
+def _plain(text: str, styling_only: bool) -> str:
     if "<" in text:
-        text = _without_tags(text)
+        text = _without_tags(text, styling_only).replace(f"<{JOINER}", "<")
     if "&" in text:
-        text = _ENTITY.sub(_character, text)
+        text = _ENTITY.sub(_character, text).replace(f"&{JOINER}", "&")
     return tidy(text)
-
-
-def as_markup(text: str) -> str:
-    """The markup that `plain` turns into this text, escaped only where it would be misread."""
-    return text if plain(text) == text else html.escape(text, quote=False)
 
 
 def _character(entity: re.Match[str]) -> str:
@@ -38,14 +54,16 @@ def _character(entity: re.Match[str]) -> str:
     return html.unescape(entity[0]) if known else entity[0]
 
 
-def _without_tags(text: str) -> str:
+def _without_tags(text: str, styling_only: bool) -> str:
     pieces: list[str] = []
     opened: dict[str, list[int]] = {}
     position = 0
     for tag in _TAG.finditer(text):
+        name = tag["name"].lower().rpartition(":")[2]
+        if styling_only and name not in _STYLING:
+            continue
         pieces.append(text[position : tag.start()])
         position = tag.end()
-        name = tag["name"].lower().rpartition(":")[2]
         gap = " " if _BREAKS.fullmatch(name) else ""
         if tag["empty"]:
             pieces.append(gap)

@@ -64,7 +64,8 @@ def _parse(text: str) -> Author:
     text = _ET_AL.sub("", tidy(text)).strip(" ,;")
     if " " not in text and "," not in text:
         return Author(text)
-    if _ORGANISATION.search(text.lower()) or _CJK.fullmatch(text):
+    # One word before a comma is a family name, even "Center".
+    if _CJK.fullmatch(text) or (" " in text.partition(",")[0] and _ORGANISATION.search(text.lower())):
         return Author(text)
     if "," not in text:
         return _without_comma(text.split())

@@ -1,0 +1,72 @@
+"""BibTeX's lists of names and keywords. They are split before their TeX is read, since braces protect."""
+
+import re
+from functools import lru_cache
+
+from spinshelf_engine.importers import fields
+from spinshelf_engine.importers.bibtex_syntax import closing_brace
+from spinshelf_engine.importers.tex import to_text
+from spinshelf_engine.model.names import name_from_parts, parse_name
+from spinshelf_engine.model.records import Author
+
+_AND = re.compile(r"\\.|[{}]|( (?:and |AND |And )+|; )")
+_COMMA = re.compile(r"\\.|[{}]|(,)")
+_SEMICOLON = re.compile(r"\\.|[{}]|(;)")
+_SPACE = re.compile(r"\\[a-zA-Z] |\\.|[{}]|([ ~])")
+_INITIALS_FIRST = re.compile(r" ?(?:[A-Z]\.[ ~-]?)+[^ .]{2,}")
+_NAME_PART = re.compile(r" ?(family|given|prefix) ?=(.*)")
+_ET_AL = re.compile(r",? et\.?[ ~]al\.?$")
+
+
+def names(tex: str) -> tuple[Author, ...]:
+    listed = _split(_ET_AL.sub("", " ".join(tex.split())), _AND)
+    return fields.people([author for name in listed for author in _people(name.strip(" ,"))])
+
+
+def keywords(tex: str) -> list[str]:
+    """Commas separate them only where no semicolon does."""
+    tex = unwrapped(tex.strip())
+    listed = _split(tex, _SEMICOLON)
+    return [to_text(keyword) for keyword in (listed if len(listed) > 1 else _split(tex, _COMMA))]
+
+
+def groups(tex: str) -> list[str]:
+    return [to_text(group) for group in _split(tex, _COMMA)]
+
+
+def unwrapped(tex: str) -> str:
+    """Without a pair of braces around the whole."""
+    return tex[1:-1] if tex.startswith("{") and closing_brace(tex, 1) == len(tex) - 1 else tex
+
+
+def _split(tex: str, separator: re.Pattern[str]) -> list[str]:
+    parts, start, depth = [], 0, 0
+    for mark in separator.finditer(tex):
+        if not mark[1]:
+            depth += (mark[0] == "{") - (mark[0] == "}")
+        elif depth <= 0:
+            parts.append(tex[start : mark.start()])
+            start = mark.end()
+    return [*parts, tex[start:]]
+
+
+@lru_cache(maxsize=1 << 16)
+def _people(tex: str) -> tuple[Author, ...]:
+    parts = _split(tex, _COMMA)
+    if len(parts) == 1:
+        return (_given_name_first(tex),)
+    if all(_INITIALS_FIRST.match(part) for part in parts):
+        # Typed by hand: "A. Smith, B. Jones and C. Wu".
+        return tuple(_given_name_first(part.strip()) for part in parts)
+    if labelled := {found[1]: found[2] for part in parts if (found := _NAME_PART.match(part))}:
+        parts = [f"{labelled.get('prefix', '')} {labelled.get('family', '')}", labelled.get("given", "")]
+    return (name_from_parts(to_text(parts[0]), to_text(" ".join(parts[1:]))),)
+
+
+def _given_name_first(tex: str) -> Author:
+    *given, last = _split(tex, _SPACE)
+    if not given:
+        return Author(to_text(last))
+    if unwrapped(last) != last and " " in (family := to_text(last)):
+        return name_from_parts(family, to_text(" ".join(given)))
+    return parse_name(to_text(tex))

@@ -1,0 +1,118 @@
+"""CSL-JSON, from Zotero, Pandoc, Manubot and DOI content negotiation."""
+
+from functools import partial
+from typing import Any
+
+import msgspec
+
+from spinshelf_engine.importers import fields, json_items
+from spinshelf_engine.importers.source import Entry, Format
+from spinshelf_engine.model import identifiers
+from spinshelf_engine.model.markup import plain
+from spinshelf_engine.model.names import name_from_parts, parse_name
+from spinshelf_engine.model.records import Author, Record
+from spinshelf_engine.model.text import distinct, tidy
+
+_CROSSREF_KINDS = {
+    "book-chapter": "chapter",
+    "dissertation": "thesis",
+    "document": "",
+    "journal-article": "article-journal",
+    "monograph": "book",
+    "posted-content": "article",
+    "proceedings-article": "paper-conference",
+}
+_decode = msgspec.json.Decoder(dict[str, Any]).decode
+
+
+def _item(text: str, where: str) -> Entry:
+    item = {name.lower(): value for name, value in _decode(text).items()}
+
+    def first(*names: str) -> str:
+        return next((value for name in names for value in _texts(item.get(name))), "")
+
+    custom = _object(item.get("custom"))
+    kind = first("type").lower()
+    record = Record(
+        key=first("citation-key", "id"),
+        title=plain(first("title")),
+        kind=_CROSSREF_KINDS.get(kind, kind),
+        authors=_names(item.get("author")),
+        editors=_names(item.get("editor")),
+        year=_year(item.get("issued")),
+        venue=plain(first("container-title", "event-title", "event", "container-title-short")),
+        abstract=plain(first("abstract")),
+        volume=first("volume"),
+        issue=first("issue"),
+        pages=fields.page_range(first("page")),
+        publisher=plain(first("publisher")),
+        isbn=first("isbn"),
+        issn=first("issn"),
+        url=first("url"),
+        doi=identifiers.parse_doi(first("doi")),
+        ids=(identifiers.parse_pmid(first("pmid")), identifiers.parse_arxiv(first("number"))),
+        tags=_tags(_texts(item.get("keyword")), _texts(item.get("categories"))),
+        collections=_texts(custom.get("collections")),
+    )
+    return fields.finished(fields.with_extra(record, first("note")), where)
+
+
+def _list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _object(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _texts(value: object) -> tuple[str, ...]:
+    """Writers differ on whether a field is a string, a number or a list of them."""
+    return distinct(str(part) for part in _list(value) if type(part) in (str, int, float))
+
+
+def _names(value: object) -> tuple[Author, ...]:
+    return fields.people(
+        parse_name(name) if isinstance(name, str) else _name(_object(name)) for name in _list(value)
+    )
+
+
+def _name(name: dict[str, Any]) -> Author:
+    def joined(*parts: str) -> str:
+        return " ".join(text for part in parts for text in _texts(name.get(part)))
+
+    particles = joined("dropping-particle", "non-dropping-particle")
+    gap = "" if particles.endswith(("'", "’", "-")) else " "
+    if whole := joined("literal") or joined("name"):
+        return Author(whole)
+    return name_from_parts(tidy(particles + gap + joined("family")), joined("given"))
+
+
+def _year(issued: object) -> int | None:
+    date = _object(issued)
+    first_date = _list(date.get("date-parts"))[:1]
+    spellings = [*first_date, date.get("raw"), date.get("literal"), issued]
+    return fields.year_in(" ".join(text for spelling in spellings for text in _texts(spelling)))
+
+
+def _tags(keywords: tuple[str, ...], categories: tuple[str, ...]) -> tuple[str, ...]:
+    # A list that repeats the keywords tells which commas belong inside a tag.
+    if keywords == (", ".join(categories),):
+        return categories
+    return distinct([*(fields.keywords_in(keywords[0]) if len(keywords) == 1 else keywords), *categories])
+
+
+CSL_JSON = Format(
+    "CSL-JSON",
+    json_items.sign(
+        "author",
+        "editor",
+        "issued",
+        "container-title",
+        "citation-key",
+        "DOI",
+        "URL",
+        "type",
+        unless=("authors", "author_keys", "index_terms", "references"),
+    ),
+    partial(json_items.read_items, convert=_item),
+)

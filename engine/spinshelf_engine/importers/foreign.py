@@ -1,0 +1,40 @@
+"""What a file seems to be, when it is nothing that can be imported."""
+
+import re
+
+_EXPORT = "Export your library as BibTeX, RIS or CSL-JSON, and import that."
+
+_BY_FIRST_BYTES = (
+    (rb"%PDF-", f"a PDF. {_EXPORT}"),
+    (rb"PK\x03\x04.*?word/", f"a Word document. {_EXPORT}"),
+    (rb"PK\x03\x04.*?xl/", "an Excel workbook. Save it as CSV, and import that."),
+    (rb"PK\x03\x04", "a ZIP archive. Unpack it, and import the file inside."),
+    (rb"\xd0\xcf\x11\xe0", f"an old Word or Excel document. {_EXPORT}"),
+    (rb"\{\\rtf", f"an RTF document. {_EXPORT}"),
+    (rb"SQLite format 3\0", f"an SQLite database. {_EXPORT}"),
+    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", f"an image. {_EXPORT}"),
+    (
+        rb"BZh\d|\xfd7zXZ|7z\xbc\xaf|\x28\xb5\x2f\xfd|Rar!",
+        "an archive. Unpack it, and import the file inside.",
+    ),
+    (rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)", f"an HTML page. {_EXPORT}"),
+    (rb"version https://git-lfs", "a Git LFS pointer. Fetch the real file with `git lfs pull`."),
+)
+_BY_TEXT = (
+    (r"\\documentclass|\\begin\{", "a LaTeX document. Import the .bib file that it cites from."),
+    (r"\AFN .*\nVR ", "a Web of Science plain-text export. Export it as BibTeX instead."),
+    (r"(?m)^%0 ", "an EndNote tagged file. Export it as XML or RIS instead."),
+    (r"\A\s*<", f"XML, but not EndNote's. {_EXPORT}"),
+    (r"\A\s*[\[{]", f"JSON without papers. {_EXPORT}"),
+    (r"[\x01-\x08\x0e-\x19]", f"binary data. {_EXPORT}"),
+    (r"\A(?:[^\n,;\t]{0,40}[,;\t]){2}", "a table without Zotero's columns, such as Title and Author."),
+)
+
+
+def binary_kind(head: bytes) -> str:
+    """The kind and what to do, for a file that its first bytes rule out; else ""."""
+    return next((kind for sign, kind in _BY_FIRST_BYTES if re.match(sign, head, re.DOTALL)), "")
+
+
+def text_kind(opening: str) -> str:
+    return next((kind for sign, kind in _BY_TEXT if re.search(sign, opening)), f"plain text. {_EXPORT}")

@@ -1,0 +1,42 @@
+"""A list of DOIs or arXiv ids, pasted or saved as text."""
+
+import re
+from collections.abc import Iterator
+
+from spinshelf_engine.importers import fields
+from spinshelf_engine.importers.source import STAGE, Entry, Source
+from spinshelf_engine.model import identifiers
+from spinshelf_engine.model.records import Problem, Record
+
+# A DOI may hold a comma or a semicolon, so those separate only before the next identifier.
+_SEPARATOR = re.compile(r"[\s\"|]+|[,;](?=10\.\d{4}|https?:|doi:|arxiv:|\d{4}\.\d{4})", re.IGNORECASE)
+_SPACED_LABEL = re.compile(r"\b(arxiv|pmid):? ", re.IGNORECASE)
+_HEADING = re.compile(r"\W*+(?:(?:dois?|arxiv|ids?|identifiers?)\W*+)*+|\s*#.*", re.IGNORECASE)
+_LINES_TO_JUDGE = 200
+
+
+def is_id_list(opening: str) -> bool:
+    """Whether at least a third of the lines name a paper. Prose that mentions a DOI is no list."""
+    lines = [line for line in opening.split("\n") if not _HEADING.fullmatch(line)][:_LINES_TO_JUDGE]
+    return bool(lines) and 3 * sum(bool(_papers(line)) for line in lines) >= len(lines)
+
+
+def read_id_list(source: Source) -> Iterator[Entry]:
+    lines = source.text().split("\n")
+    for number, line in enumerate(lines, 1):
+        source.progress(STAGE, number, len(lines))
+        if papers := _papers(line):
+            yield from (fields.finished(paper, f"line {number}") for paper in papers)
+        elif not _HEADING.fullmatch(line):
+            yield Problem(f"line {number}", "It holds no DOI or arXiv id.")
+
+
+def _papers(line: str) -> list[Record]:
+    papers = []
+    for word in _SEPARATOR.split(_SPACED_LABEL.sub(r"\1:", line)):
+        bare = word.strip(".,;()[]<>'")
+        if doi := identifiers.parse_doi(word):
+            papers.append(Record(key=doi, doi=doi))
+        elif name := identifiers.parse_arxiv(bare) or identifiers.parse_labelled(bare):
+            papers.append(Record(key=name, ids=(name,)))
+    return papers

@@ -1,0 +1,112 @@
+"""Pool files and OpenAlex JSON Lines, which may hold millions of papers."""
+
+from functools import lru_cache, partial
+from typing import Any, TypedDict
+
+import msgspec
+
+from spinshelf_engine.importers import fields, json_items, limits
+from spinshelf_engine.importers.source import Entry, Format
+from spinshelf_engine.model import identifiers
+from spinshelf_engine.model.names import parse_name
+from spinshelf_engine.model.openalex import work_to_record
+from spinshelf_engine.model.records import Author, Problem, Record
+from spinshelf_engine.model.text import distinct, tidy
+
+Texts = list[str | None] | str | None
+
+
+class _Paper(msgspec.Struct, gc=False):
+    id: str | int | None = None
+    title: str | None = None
+    doi: str | None = None
+    abstract: str | None = None
+    authors: Texts = None
+    author_keys: list[str | int | None] | None = None
+    venue: str | None = None
+    year: int | float | str | None = None
+    keywords: Texts = None
+    index_terms: Texts = None
+    references: list[str | int | None] | None = None
+
+
+class _Work(TypedDict, total=False):
+    """The fields of an OpenAlex work that are used. Naming them lets the decoder skip the rest."""
+
+    id: Any
+    doi: Any
+    ids: Any
+    title: Any
+    display_name: Any
+    type: Any
+    authorships: list[Any] | None
+    publication_year: Any
+    primary_location: Any
+    locations: Any
+    best_oa_location: Any
+    open_access: Any
+    biblio: Any
+    abstract_inverted_index: Any
+    primary_topic: Any
+    topics: Any
+    keywords: Any
+    mesh: Any
+    referenced_works: Any
+    cited_by_count: Any
+    is_retracted: Any
+
+
+_decode_paper = msgspec.json.Decoder(_Paper).decode
+_decode_work = msgspec.json.Decoder(_Work).decode
+_identifier = lru_cache(maxsize=1 << 17)(identifiers.of_pool_id)
+
+
+def _paper(item: str, where: str) -> Entry:
+    paper = _decode_paper(item)
+    key = "" if paper.id is None else str(paper.id)
+    if not key.strip():
+        return Problem(where, 'It has no "id".')
+    own, title = _identifier(key), tidy(paper.title or "")
+    doi = identifiers.parse_doi(paper.doi or (key if own.startswith("doi:") else ""))
+    authors = _authors(paper)
+    if not (title or authors or doi):
+        return Problem(where, 'It has no "title".', key)
+    if len(title) > limits.TITLE_CHARACTERS:
+        return fields.overlong_title(where, key)
+    return Record(
+        key=key,
+        title=title,
+        authors=authors,
+        year=fields.year_in(str(paper.year)),
+        venue=tidy(paper.venue or ""),
+        abstract=tidy(paper.abstract or ""),
+        doi=doi,
+        ids=(own,),
+        tags=distinct(_keywords(paper.keywords) + _keywords(paper.index_terms)),
+        references=tuple([_identifier(cited) for cited in paper.references or () if cited not in (None, "")]),
+    )
+
+
+def _authors(paper: _Paper) -> tuple[Author, ...]:
+    names = paper.authors.split(";") if isinstance(paper.authors, str) else paper.authors or []
+    if not paper.author_keys or len(paper.author_keys) != len(names):
+        return fields.people([parse_name(name) for name in names if name])
+    keys = ["" if key in (None, "") else f"key:{key}" for key in paper.author_keys]
+    return fields.people([parse_name(name, key) for name, key in zip(names, keys, strict=True) if name])
+
+
+def _keywords(value: Texts) -> list[str]:
+    return fields.keywords_in(value) if isinstance(value, str) else list(filter(None, value or ()))
+
+
+def _work(item: str, where: str) -> Entry:
+    record = work_to_record(dict(_decode_work(item)))
+    return fields.overlong_title(where, record.key) if len(record.title) > limits.TITLE_CHARACTERS else record
+
+
+POOL = Format("pool JSON Lines", json_items.sign(), partial(json_items.read_items, convert=_paper))
+OPENALEX = Format(
+    "OpenAlex JSON",
+    json_items.sign("authorships", "publication_year", "abstract_inverted_index", "referenced_works"),
+    partial(json_items.read_items, convert=_work),
+)

@@ -1,0 +1,136 @@
+"""RIS, from EndNote, Zotero, Scopus, Ovid and publishers."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+import rispy
+
+from spinshelf_engine.importers import fields, reference_lists, tagged
+from spinshelf_engine.importers.source import Entry, Format, Source
+from spinshelf_engine.model import identifiers, kinds
+from spinshelf_engine.model.markup import plain, unstyled
+from spinshelf_engine.model.records import Problem, Record
+from spinshelf_engine.model.text import distinct, tidy
+
+_TAG_LINE = re.compile(
+    r"[ \t]{0,8}([A-Z][A-Z0-9]|[a-z][a-z0-9](?=  -))(?:[ \t]{1,3}-(?: |$)|  -|(?<=ER)\s*$)"
+)
+_TAGS = {
+    "type": "TY",
+    "key": "ID",
+    "title": "TI T1",
+    "other_title": "CT",
+    "authors": "AU A1",
+    "editors": "ED",
+    "second_authors": "A2",
+    "year": "PY Y1",
+    "date": "DA",
+    "venue": "T2 JF",
+    "short_venue": "JO JA J1 J2",
+    "book": "BT",
+    "abstract": "AB N2",
+    "volume": "VL",
+    "issue": "IS",
+    "first_page": "SP",
+    "last_page": "EP",
+    "publisher": "PB",
+    "numbers": "SN",
+    "links": "UR L2 LK",
+    "doi": "DO DI",
+    "doi_or_other": "M3 L3",
+    "accession": "AN",
+    "pubmed": "C2",
+    "database": "DB DP",
+    "keywords": "KW",
+    "notes": "N1",
+    "cited": "CR",
+}
+_FIELDS = {tag: name for name, tags in _TAGS.items() for tag in tags.split()}
+_ONE_ITEM_A_LINE = frozenset({"KW", "AU", "A1", "A2", "ED", "UR", "SN", "AN", "CR"})
+_PARSER = rispy.RisParser(
+    mapping=_FIELDS,
+    list_tags=list(_FIELDS.keys() - {"TY"}),
+    delimiter_tags_mapping={},
+    skip_unknown_tags=True,
+)
+_ISSN = re.compile(r"\d{4}-?\d{3}[\dXx](?![\d-])")
+_EDITED_KINDS = frozenset({"book", "chapter", "paper-conference", "entry-encyclopedia"})
+
+Fields = defaultdict[str, list[str]]
+
+
+def _read(source: Source) -> Iterator[Entry]:
+    for record in tagged.records(source, _TAG_LINE, start="TY", end="ER"):
+        (parsed,) = _PARSER.parse_lines(_regular_lines(record))
+        kind = kinds.RIS.kind(parsed.pop("type"))
+        entry = _record(defaultdict(list, parsed), kind, record.where)
+        if record.is_last and not record.has("ER"):
+            entry = Problem(record.where, "The file ends inside this record: no ER line.", entry.key, True)
+        yield entry
+
+
+def _regular_lines(record: tagged.Tagged) -> Iterator[str]:
+    """The record in the one spelling that rispy reads without loss."""
+    for tag, lines in record.lines:
+        for text in lines if tag in _ONE_ITEM_A_LINE else [" ".join(lines)]:
+            if tag != "ER":
+                yield f"{tag}  - {text}"
+    yield "ER  - "
+
+
+def _record(ris: Fields, kind: str, where: str) -> Entry:
+    def first(*names: str) -> str:
+        return next((tidy(text) for name in names for text in ris[name] if text), "")
+
+    title = first("title", "other_title")
+    numbers = [re.sub(r" ?\(IS[BS]N\)", "", number) for text in ris["numbers"] for number in text.split(";")]
+    # Elsewhere A2 may hold anything: Ovid fills it with the authors that an article cites.
+    editors = ris["editors"] or (ris["second_authors"] if kind in _EDITED_KINDS else [])
+    dois = [*ris["doi"], *ris["doi_or_other"]]
+    record = Record(
+        key=first("key"),
+        title=unstyled(title or first("book")),
+        kind=kinds.named(first("doi_or_other")) if not kind else kind,
+        authors=fields.catalogue_names(ris["authors"]),
+        editors=fields.catalogue_names(editors),
+        year=fields.year_in(first("year")) or fields.year_in(first("date")),
+        venue=unstyled(first("venue", "book", "short_venue") if title else first("venue", "short_venue")),
+        abstract=plain(" ".join(distinct(ris["abstract"]))),
+        volume=first("volume"),
+        issue=first("issue"),
+        pages=fields.page_range(first("first_page"), first("last_page")),
+        publisher=unstyled(first("publisher")),
+        isbn=" ".join(distinct(number for number in numbers if not _ISSN.match(number.strip()))),
+        issn=" ".join(distinct(number for number in numbers if _ISSN.match(number.strip()))),
+        doi=next(filter(None, map(identifiers.parse_doi, dois)), ""),
+        ids=_ids(ris),
+        tags=_tags(ris),
+        references=_references(ris),
+    )
+    return fields.finished(record, where, [link for text in ris["links"] for link in text.split("; ")])
+
+
+def _ids(ris: Fields) -> tuple[str, ...]:
+    database = " ".join(ris["database"]).lower()
+    # A bare number is a PMID only where the database that wrote the record says so.
+    pmids = ris["pubmed"] if "scopus" in database else []
+    if re.search("pubmed|nlm|ovid medline", database):
+        pmids = ris["accession"]
+    return (*map(identifiers.parse_labelled, ris["accession"]), *map(identifiers.parse_pmid, pmids))
+
+
+def _tags(ris: Fields) -> tuple[str, ...]:
+    keywords = ris["keywords"][0].split(";") if len(ris["keywords"]) == 1 else ris["keywords"]
+    # Databases star a major subject heading.
+    return distinct(keyword.lstrip("*") if ris["database"] else keyword for keyword in keywords)
+
+
+def _references(ris: Fields) -> tuple[str, ...]:
+    for note in ris["notes"]:
+        if note.startswith("References: ") and "scopus" in " ".join(ris["database"] + ris["links"]).lower():
+            return reference_lists.from_scopus(note.removeprefix("References: "))
+    return reference_lists.from_web_of_science(ris["cited"])
+
+
+RIS = Format("RIS", re.compile(r"^[ \t]{0,8}(?:TY[ \t]{1,3}|ty  )-", re.MULTILINE), _read)
