@@ -1,1 +1,34 @@
-"""Papers, written for other programs."""
+"""Records as BibTeX, RIS, CSL-JSON or a formatted reference."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from spinshelf_engine.exporters import bibtex, csl, ris
+from spinshelf_engine.exporters.keys import with_citation_keys
+from spinshelf_engine.exporters.reference import citation
+from spinshelf_engine.model.errors import InputError
+from spinshelf_engine.model.records import Record
+
+__all__ = ["FORMATS", "Format", "citation", "export"]
+
+
+@dataclass(frozen=True)
+class Format:
+    label: str
+    ending: str
+    """With its dot."""
+    write: Callable[[Sequence[Record]], str]
+
+
+FORMATS = {
+    "bibtex": Format("BibTeX", ".bib", bibtex.write),
+    "ris": Format("RIS", ".ris", ris.write),
+    "csl-json": Format("CSL-JSON", ".json", csl.write),
+}
+
+
+def export(records: Sequence[Record], format: str) -> str:
+    """The text of a file, to be saved as UTF-8, in which each record has a citation key of its own."""
+    if format not in FORMATS:
+        raise InputError(f"There is no export format “{format}”. Choose one of {', '.join(FORMATS)}.")
+    return FORMATS[format].write(with_citation_keys(records))

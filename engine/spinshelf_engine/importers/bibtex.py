@@ -173,9 +173,11 @@ def _venue(entry: _Entry, kind: str, title: str) -> str:
         return entry.text("booktitle")
     if journal := entry.text("journal", "journaltitle"):
         return journal
-    venue = entry.text("booktitle", "eventtitle", "howpublished", "shortjournal")
-    # A book repeats its title as booktitle for its chapters, and howpublished is often a link.
-    return "" if kind == "book" or venue == title or "://" in venue else venue
+    # A book repeats its title as booktitle, for the sake of its chapters.
+    if kind != "book" and (book := entry.text("booktitle", "eventtitle")) and book != title:
+        return book
+    venue = entry.text("howpublished", "shortjournal")
+    return "" if "://" in venue else venue
 
 
 def _tags(entry: _Entry) -> tuple[str, ...]:

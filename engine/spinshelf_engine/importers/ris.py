@@ -91,7 +91,7 @@ def _record(ris: Fields, kind: str, where: str) -> Entry:
     record = Record(
         key=first("key"),
         title=unstyled(title or first("book")),
-        kind=kinds.named(first("doi_or_other")) if not kind else kind,
+        kind=kind or kinds.named(first("doi_or_other")),
         authors=fields.catalogue_names(ris["authors"]),
         editors=fields.catalogue_names(editors),
         year=fields.year_in(first("year")) or fields.year_in(first("date")),

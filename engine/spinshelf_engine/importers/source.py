@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
 
 import charset_normalizer
 
@@ -18,6 +17,7 @@ from spinshelf_engine.model.progress import Progress
 from spinshelf_engine.model.records import Problem, Record
 
 Entry = Record | Problem
+Bytes = io.BufferedReader | io.BytesIO
 
 STAGE = "Reading"
 _HEAD_BYTES = 2**19
@@ -30,7 +30,7 @@ class CutShort(Exception):
 
 
 class Source:
-    def __init__(self, name: str, opener: Callable[[], BinaryIO], size: int, progress: Progress) -> None:
+    def __init__(self, name: str, opener: Callable[[], Bytes], size: int, progress: Progress) -> None:
         self.name = name
         self.progress = progress
         self._opener = opener
@@ -103,12 +103,12 @@ class Source:
         return head
 
     @contextmanager
-    def _unpacked(self) -> Iterator[tuple[BinaryIO, io.BufferedReader | gzip.GzipFile]]:
+    def _unpacked(self) -> Iterator[tuple[Bytes, Bytes | gzip.GzipFile]]:
         try:
             with self._opener() as file:
                 packed = file.read(len(_GZIP)) == _GZIP
                 file.seek(0)
-                yield file, gzip.GzipFile(fileobj=file) if packed else io.BufferedReader(file)  # type: ignore[type-var]
+                yield file, gzip.GzipFile(fileobj=file) if packed else file
         except (EOFError, zlib.error, gzip.BadGzipFile, UnicodeError) as error:
             raise CutShort from error
         except OSError as error:

@@ -1,4 +1,4 @@
-"""Zotero's database, versions 5 and later. Everything is looked up by name, since ids differ between users."""
+"""Zotero's database, version 5 and later. All is looked up by name, since ids differ between users."""
 
 import sqlite3
 from collections import defaultdict
@@ -25,8 +25,8 @@ _LIBRARIES = """
     SELECT libraryID, groupID, name FROM libraries LEFT JOIN groups USING (libraryID)
     WHERE type = 'user' OR (type = 'group' AND groupID IS NOT NULL) ORDER BY type DESC, groupID"""
 _ITEMS = f"""
-    SELECT libraryID, itemID, key, typeName, CAST(dateAdded AS TEXT) FROM items JOIN itemTypes USING (itemTypeID)
-    WHERE itemID {_NOT_IN_TRASH} ORDER BY itemID"""
+    SELECT libraryID, itemID, key, typeName, CAST(dateAdded AS TEXT)
+    FROM items JOIN itemTypes USING (itemTypeID) WHERE itemID {_NOT_IN_TRASH} ORDER BY itemID"""
 _VALUES = """
     SELECT itemID, lower(fieldName), CAST(value AS TEXT)
     FROM itemData JOIN items USING (itemID) JOIN itemDataValues USING (valueID)
@@ -51,7 +51,8 @@ _COLLECTIONS = """
     ORDER BY collectionName"""
 _PDFS = f"""
     SELECT parentItemID, key FROM itemAttachments JOIN items USING (itemID)
-    WHERE contentType = 'application/pdf' AND linkMode != 3 AND itemID {_NOT_IN_TRASH} ORDER BY dateAdded, key"""
+    WHERE contentType = 'application/pdf' AND linkMode != 3 AND itemID {_NOT_IN_TRASH}
+    ORDER BY dateAdded, key"""
 _LAST_READ = f"""
     SELECT parentItemID, date(max(lastRead), 'unixepoch') FROM itemAttachments
     WHERE lastRead AND itemID {_NOT_IN_TRASH} GROUP BY parentItemID"""

@@ -20,6 +20,7 @@ _ORGANISATION = re.compile(
 )
 _GENERATION = re.compile(r"[JS]n?r\.?|J[Rr]\.?|jr\.?|II|III|IV|2nd|3rd|[4-6]th")
 _DBLP_NUMBER = re.compile(r"0\d{3}")
+_NUMBER = re.compile(r"\d\d")
 _CJK = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\s]+")
 _NOBODY = frozenset({"", "others", "et al", "no author name available"})
 _ET_AL = re.compile(r",? et\.? al\.?$")
@@ -38,8 +39,9 @@ def name_from_parts(family: str, given: str = "", key: str = "") -> Author:
     for words in (family_words, given_words):
         if len(words) > 1 and _DBLP_NUMBER.fullmatch(words[-1]):
             numbered = words.pop()
-    while len(given_words) > 1 and given_words[-1].islower() and _PARTICLE.fullmatch(given_words[-1]):
-        family_words.insert(0, given_words.pop())
+    # Mendeley takes the initial A for a particle: "a. Mastro, M.".
+    if len(family_words) > 1 and family_words[0] == "a.":
+        given_words.append(family_words.pop(0).upper())
     family, given = " ".join(family_words), " ".join(given_words)
     if numbered and not key:
         key = f"dblp:{fold(given)} {fold(family)} {numbered}"
@@ -78,9 +80,11 @@ def _parse(text: str) -> Author:
 
 
 def _without_comma(words: list[str]) -> Author:
-    if _DBLP_NUMBER.fullmatch(words[-1]) and len(words) > 1:
-        author = _without_comma(words[:-1]) if len(words) < 9 else Author(" ".join(words[:-1]))
+    if len(words) > 1 and _DBLP_NUMBER.fullmatch(words[-1]) and not words[-2].isdigit():
+        author = _without_comma(words[:-1])
         return Author(author.family, author.given, f"dblp:{fold(author.name)} {words[-1]}")
+    if _NUMBER.search(words[-1]) and not _GENERATION.fullmatch(words[-1]):
+        return Author(" ".join(words))  # A body or a standard, such as "ISO 17281:2002".
     while len(words) > 2 and (_GENERATION.fullmatch(words[-1]) or words[-1].startswith("(")):
         words.pop()
 

@@ -1,0 +1,46 @@
+"""Citation keys that do not collide."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from spinshelf_engine.model import identifiers
+from spinshelf_engine.model.records import Record
+from spinshelf_engine.model.text import fold
+
+_VALID = re.compile(r"[\w:.+/&!?*;|-]+")
+_MACHINE_MADE = re.compile(r"[2-9A-NP-Z]{8}|W?\d+")
+"""A Zotero item key, an OpenAlex id or a record number."""
+_SMALL_WORDS = frozenset({"a", "an", "the", "on", "of", "in", "to", "for", "and"})
+
+
+def with_citation_keys(records: Sequence[Record]) -> list[Record]:
+    """The user's own keys are kept, since their manuscripts cite them. BibTeX ignores letter case."""
+    owners: dict[str, int] = {}
+    for position, record in enumerate(records):
+        if _is_own_key(record):
+            owners.setdefault(record.key.lower(), position)
+    keyed = []
+    repeats: Counter[str] = Counter()
+    for position, record in enumerate(records):
+        key = stem = record.key if _is_own_key(record) else _made_up(record)
+        while owners.setdefault(key.lower(), position) != position:
+            repeats[stem] += 1
+            key = f"{stem}-{repeats[stem] + 1}"
+        keyed.append(replace(record, key=key))
+    return keyed
+
+
+def _is_own_key(record: Record) -> bool:
+    is_pool_id = not record.kind and identifiers.of_pool_id(record.key) in identifiers.assigned(record)
+    return bool(_VALID.fullmatch(record.key)) and not _MACHINE_MADE.fullmatch(record.key) and not is_pool_id
+
+
+def _made_up(record: Record) -> str:
+    """Such as "heer2010tour"."""
+    people = record.authors or record.editors
+    family = fold(people[0].family) if people else ""
+    word = next((word for word in fold(record.title).split() if word not in _SMALL_WORDS), "")
+    return re.sub("[^a-z0-9]", "", f"{family[:30] or 'anon'}{record.year or ''}{word[:30]}")

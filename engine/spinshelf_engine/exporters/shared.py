@@ -1,0 +1,21 @@
+"""What all the export formats write alike."""
+
+from spinshelf_engine.model import identifiers
+from spinshelf_engine.model.markup import plain, shielded, unstyled
+from spinshelf_engine.model.records import Record
+from spinshelf_engine.model.text import tidy
+
+
+def public_ids(record: Record) -> list[str]:
+    """The identifiers that mean something to another program, unlike a pool file's own."""
+    return [name for name in record.ids if identifiers.parse_labelled(name) == name]
+
+
+def as_text(text: str) -> str:
+    """One line that stays text where only italics and scripts are read as markup."""
+    return shielded(tidy(text), unstyled)
+
+
+def as_rich_text(text: str) -> str:
+    """One line that stays text where HTML is read."""
+    return shielded(tidy(text), plain)
