@@ -1,1 +1,52 @@
 """The command line: arguments and printing only."""
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from spinshelf_engine import ops
+from spinshelf_engine.cli import desk, library, profile
+from spinshelf_engine.model.errors import SpinshelfError
+
+
+class _Commands(click.Group):
+    """Ends every failure with one line and status 1."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with ops.plain_errors():
+                return super().invoke(ctx)
+        except SpinshelfError as error:
+            raise click.ClickException(str(error)) from error
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception as error:
+            log = ops.write_log(ops.default_home(), error)
+            raise click.ClickException(
+                f"Spinshelf met a bug ({error!r}). Please report it with {log}"
+            ) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="spinshelf")
+def spinshelf() -> None:
+    """What to read next, and why. With no command, opens the window.
+
+    SPINSHELF_HOME names the profile folder.
+    """
+
+
+for _module in (library, desk, profile):
+    for _command in _module.COMMANDS:
+        spinshelf.add_command(_command)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    # Windows would write a redirected stream in a legacy code page, which cannot hold most names.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    spinshelf.main(arguments, prog_name="spinshelf")

@@ -57,7 +57,7 @@ class Report(Struct):
     removed: int = 0
     held: int = 0
     """Records that left the source but were kept, because the source looks incomplete."""
-    problems: list[Problem] = []  # noqa: RUF012  (msgspec copies it)
+    problems: list[Problem] = []
 
     def include(self, other: "Report") -> None:
         self.records += other.records

@@ -99,6 +99,10 @@ class Filer:
         self.touch([statement.paper_id])
         return paper_id
 
+    def pin(self, paper_id: int) -> None:
+        """Keeps a paper's records where they are put, whatever later edits say."""
+        self._sql("UPDATE records SET pinned = 1 WHERE paper_id = ?", [paper_id])
+
     def join(self, survivor: int, other: int) -> None:
         """Makes two papers one. Where both were rated, the survivor's rating stands."""
         for table in ("records", "former_ids", *USER_WORK):

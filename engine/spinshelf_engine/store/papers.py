@@ -97,12 +97,14 @@ def current_id(db: Database, paper_id: int) -> int | None:
     return next(iter(_column(db, sql, paper_id)), None)
 
 
-def search(db: Database, text: str, among: Iterable[int] | None = None) -> set[int]:
+def search(db: Database, text: str, among: Iterable[int] | None = None, column: str = "") -> set[int]:
     """Papers that have every word of the text, each perhaps unfinished. No word is an operator."""
     words = re.findall(r"[^\W_]+", text)
     if not words:
         return set()
     query = " ".join(f'"{word}"*' for word in words)
+    if column:
+        query = f"{column}: ({query})"
     if among is None:
         return set(
             _column(db, "SELECT paper_id FROM records WHERE id IN (SELECT rowid FROM search(?))", query)

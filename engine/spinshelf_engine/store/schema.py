@@ -68,7 +68,7 @@ def format_1(db: Database) -> None:
         FROM records;
         CREATE VIRTUAL TABLE search USING fts5 (
             title, authors, venue, tags, numbers, abstract,
-            content = record_text, content_rowid = id, columnsize = 0, detail = none,
+            content = record_text, content_rowid = id, columnsize = 0, detail = column,
             tokenize = 'unicode61 remove_diacritics 2'
         );
         CREATE TRIGGER unindex_record BEFORE DELETE ON records BEGIN
@@ -112,6 +112,23 @@ def format_1(db: Database) -> None:
             leaning TEXT NOT NULL,
             paper_id INTEGER NOT NULL REFERENCES papers
         );
+
+        -- How far the search for each library paper has come.
+        CREATE TABLE lookups (
+            paper_id INTEGER PRIMARY KEY REFERENCES papers ON DELETE CASCADE,
+            data TEXT NOT NULL
+        );
+        -- The requests that a fetch has yet to make.
+        CREATE TABLE queue (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            task TEXT NOT NULL UNIQUE,
+            refusals INTEGER NOT NULL DEFAULT 0,
+            parked INTEGER NOT NULL DEFAULT 0
+        );
+        -- OpenAlex's works, authors, venues and topics around which papers were already sought.
+        CREATE TABLE explored (kind TEXT, key TEXT, PRIMARY KEY (kind, key)) WITHOUT ROWID;
+        -- The id that each pruned candidate had, and gets back if it is fetched again.
+        CREATE TABLE pruned (key TEXT PRIMARY KEY, former_id INTEGER NOT NULL) WITHOUT ROWID;
 
         -- `basis` is a hash of what the weights were learned from.
         CREATE TABLE weights (

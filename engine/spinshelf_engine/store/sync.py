@@ -23,6 +23,7 @@ def sync(
     entries: Iterable[Record | Problem],
     *,
     batch: int | None = None,
+    only_add: bool = False,
     trust_removals: bool = False,
     progress: Progress = quiet,
 ) -> Report:
@@ -52,7 +53,7 @@ def sync(
                     earlier = _earlier_version(db, record, gone) if record.key else None
                     claimed.update([earlier.id] if earlier else [])
                     report.added += filer.add(source.id, record, succeeds=earlier)
-            if is_last:
+            if is_last and not only_add:
                 _drop_missing(db, filer, source, present, report, trust_removals)
     report.merged = report.records - report.added - len(report.problems)
     return report

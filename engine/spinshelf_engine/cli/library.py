@@ -1,0 +1,186 @@
+"""Commands that bring papers in and look at them."""
+
+from pathlib import Path
+
+import click
+import msgspec
+
+from spinshelf_engine import ops
+from spinshelf_engine.cli.common import ANY_PATH, json_option, open_shelf, print_json, progress_bar, say
+from spinshelf_engine.cli.shapes import paper_json, paper_line, print_report, report_json
+from spinshelf_engine.model.records import Paper, Role
+from spinshelf_engine.model.sources import Report
+from spinshelf_engine.model.wording import byline, counted
+
+_trust_option = click.option(
+    "--trust-removals",
+    is_flag=True,
+    help="Apply deletions even if the source looks cut off or has lost most entries.",
+)
+
+
+def _show_report(report: Report, as_json: bool) -> None:
+    if as_json:
+        print_json(report_json(report))
+    else:
+        print_report(report)
+    if report.held:
+        say(
+            f"The source looks incomplete, so {counted(report.held, 'missing paper')} stayed. "
+            "If you deleted them, import it again with --trust-removals.",
+            err=True,
+        )
+
+
+@click.command("import")
+@click.argument("path", type=ANY_PATH)
+@click.option("--colleague", metavar="NAME", help="Link it as this colleague's library.")
+@_trust_option
+@json_option
+def import_(path: Path, colleague: str | None, trust_removals: bool, as_json: bool) -> None:
+    """Link and read a library file, a zotero.sqlite or its folder. Again, it syncs."""
+    role = Role.LIBRARY if colleague is None else Role.COLLEAGUE
+    with progress_bar() as progress:
+        report = ops.import_source(
+            open_shelf(),
+            path,
+            role=role,
+            colleague=colleague,
+            trust_removals=trust_removals,
+            progress=progress,
+        )
+    _show_report(report, as_json)
+
+
+@click.group()
+def pool() -> None:
+    """The papers that you might read."""
+
+
+@pool.command("add")
+@click.argument("file", type=ANY_PATH)
+@_trust_option
+@json_option
+def pool_add(file: Path, trust_removals: bool, as_json: bool) -> None:
+    """Add local metadata: a pool file, OpenAlex JSON Lines, or any library format."""
+    with progress_bar() as progress:
+        report = ops.import_source(
+            open_shelf(), file, role=Role.POOL, trust_removals=trust_removals, progress=progress
+        )
+    _show_report(report, as_json)
+
+
+@pool.command("search")
+@click.argument("words")
+@json_option
+def pool_search(words: str, as_json: bool) -> None:
+    """Find pool papers, and their ids."""
+    _show_papers(ops.search_pool(open_shelf(), words), as_json)
+
+
+@click.command("list")
+@click.option("--search", "words", default="", help="Only papers that have these words.")
+@json_option
+def list_(words: str, as_json: bool) -> None:
+    """Print the library."""
+    shelf = open_shelf()
+    found = ops.search_library(shelf, words)
+    _show_papers([paper for paper in ops.library(shelf) if paper.id in found], as_json)
+
+
+def _show_papers(papers: list[Paper], as_json: bool) -> None:
+    if as_json:
+        print_json([paper_json(paper) for paper in papers])
+        return
+    for paper in papers:
+        say(paper_line(paper))
+    if not papers:
+        say("No papers.", err=True)
+
+
+@click.command()
+@click.argument("paper_id", metavar="ID")
+@json_option
+def show(paper_id: str, as_json: bool) -> None:
+    """Print a paper, and the records that were merged into it."""
+    shelf = open_shelf()
+    detail = ops.paper(shelf, ops.paper_id_of(shelf, paper_id))
+    if as_json:
+        records = [
+            {"record": s.record_id, "source": s.source.name, "title": s.record.title} for s in detail.said
+        ]
+        print_json(
+            paper_json(detail.paper) | {"abstract": detail.paper.record.abstract or None, "records": records}
+        )
+        return
+    say(f"{paper_line(detail.paper)}\n{detail.paper.record.abstract}")
+    for said in detail.said:
+        say(
+            f"  record {said.record_id}, from {said.source.name}: {said.record.title} ({byline(said.record)})"
+        )
+
+
+@click.command()
+@click.argument("record", type=click.IntRange(1, 2**62))
+def separate(record: int) -> None:
+    """Undo a merge: make a record, as `show` numbers it, a paper of its own."""
+    say(f"It is now paper {ops.separate(open_shelf(), record)}.")
+
+
+@click.command()
+@click.argument("paper_id", metavar="ID")
+@click.argument("other_id", metavar="OTHER")
+def merge(paper_id: str, other_id: str) -> None:
+    """Make two papers one."""
+    shelf = open_shelf()
+    ops.merge(shelf, ops.paper_id_of(shelf, paper_id), ops.paper_id_of(shelf, other_id))
+
+
+@click.command()
+@json_option
+def sources(as_json: bool) -> None:
+    """Print the linked sources."""
+    linked = ops.sources(open_shelf())
+    if as_json:
+        print_json([{**msgspec.structs.asdict(entry.source), "records": entry.records} for entry in linked])
+        return
+    for entry in linked:
+        source = entry.source
+        say(
+            f"[{source.id}] {source.name} ({source.role}, {counted(entry.records, 'record')}) {source.location}"
+        )
+        if source.trouble:
+            say(f"    {source.trouble}")
+
+
+@click.command()
+def sync() -> None:
+    """Read every linked source that has changed."""
+    shelf = open_shelf()
+    with progress_bar() as progress:
+        reports = ops.sync_sources(shelf, progress=progress)
+    for report in reports:
+        print_report(report)
+    for entry in ops.sources(shelf):
+        if entry.source.trouble:
+            say(f"{entry.source.name}: {entry.source.trouble}", err=True)
+
+
+@click.command()
+@click.argument("source", type=int)
+def unlink(source: int) -> None:
+    """Unlink a source, as `sources` numbers it. Only what it alone brought is removed."""
+    ops.unlink(open_shelf(), source)
+
+
+@click.command()
+@click.argument("source", type=int)
+@click.argument("role", type=click.Choice(["library", "colleague", "ignored"], case_sensitive=False))
+def group(source: int, role: str) -> None:
+    """Choose what a Zotero group, as `sources` numbers it, is to you."""
+    with progress_bar() as progress:
+        report = ops.set_group_role(open_shelf(), source, Role(role), progress=progress)
+    print_report(report)
+
+
+COMMANDS = (import_, pool, list_, show, separate, merge, sources, sync, unlink, group)

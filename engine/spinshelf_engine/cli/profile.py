@@ -1,0 +1,30 @@
+"""Commands that look after the profile."""
+
+from pathlib import Path
+
+import click
+
+from spinshelf_engine import ops
+from spinshelf_engine.cli.common import ANY_PATH, open_shelf, say
+
+
+@click.command()
+def backup() -> None:
+    """Back up the database, and print where."""
+    say(str(ops.back_up(open_shelf())))
+
+
+@click.command()
+@click.argument("file", type=ANY_PATH, required=False)
+def restore(file: Path | None) -> None:
+    """Put a backup, by default the newest, in place of the database, which is itself kept."""
+    say(f"Restored {ops.restore(ops.default_home(), file)}")
+
+
+@click.command()
+def dump() -> None:
+    """Print all of your own data as JSON: library, ratings, topics and settings."""
+    click.echo(ops.export_user_data(open_shelf()))
+
+
+COMMANDS = (backup, restore, dump)

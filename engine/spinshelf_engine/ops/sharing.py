@@ -1,0 +1,56 @@
+"""Taking papers away: exports, citations and Zotero."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from spinshelf_engine import exporters
+from spinshelf_engine.model.desk import Rating
+from spinshelf_engine.model.merging import as_published, without_private
+from spinshelf_engine.model.records import Record
+from spinshelf_engine.ops.papers import library, paper, papers_by_id
+from spinshelf_engine.ops.shelf import Shelf
+from spinshelf_engine.store import desk, papers
+
+EXPORT_FORMATS = exporters.FORMATS
+
+
+def export_papers(shelf: Shelf, paper_ids: Iterable[int], format: str) -> str:
+    return exporters.export(_records(shelf, paper_ids), format)
+
+
+def export_kept(shelf: Shelf, format: str, *, whole_library: bool = False) -> str:
+    chosen = [owned.id for owned in library(shelf)] if whole_library else sorted(papers.kept_ids(shelf.db))
+    return export_papers(shelf, chosen, format)
+
+
+def share_file(shelf: Shelf) -> str:
+    """The library as BibTeX for a colleague: no tags or collections of the user's, and no dismissed papers."""
+    dismissed = {j.paper_id for j in desk.judgements(shelf.db).values() if j.rating is Rating.DISMISS}
+    shared = [owned for owned in library(shelf) if owned.id not in dismissed]
+    said = papers.statements_of(shelf.db, [owned.id for owned in shared])
+    records = [
+        replace(
+            without_private(owned.record),
+            tags=as_published(said[owned.id]).tags,
+            url=owned.record.url if owned.record.url.startswith(("http://", "https://")) else "",
+        )
+        for owned in shared
+    ]
+    return exporters.export(records, "bibtex")
+
+
+def citation(shelf: Shelf, paper_id: int) -> str:
+    return exporters.citation(paper(shelf, paper_id).paper.record)
+
+
+def add_to_zotero(shelf: Shelf, paper_ids: Iterable[int]) -> None:
+    """Hands papers to the running Zotero. Raises `ServiceError` if it is closed; `export_papers` then serves."""
+    # Imported here because `requests` would add a tenth of a second to every launch.
+    from spinshelf_engine.sources import zotero_connector
+
+    zotero_connector.add_to_zotero(_records(shelf, paper_ids))
+
+
+def _records(shelf: Shelf, paper_ids: Iterable[int]) -> list[Record]:
+    return [found.record for found in papers_by_id(shelf, list(paper_ids))]

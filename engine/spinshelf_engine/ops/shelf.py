@@ -1,0 +1,50 @@
+"""An open profile."""
+
+import os
+from collections.abc import Callable, Hashable
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from platformdirs import user_data_path
+
+from spinshelf_engine.store.database import connect, plain_errors
+
+T = TypeVar("T")
+
+
+def default_home() -> Path:
+    chosen = os.environ.get("SPINSHELF_HOME")
+    return Path(chosen).expanduser() if chosen else user_data_path("Spinshelf", appauthor=False)
+
+
+class Shelf:
+    """The database of one profile, and what has been loaded from it. It belongs to one thread.
+
+    A patient shelf brings the graph and the weights up to date before it ranks. An impatient one, the
+    window's, ranks with what was last prepared, and leaves `prepare` to another process.
+    """
+
+    def __init__(self, home: Path | None = None, *, patient: bool = True) -> None:
+        self.home = home or default_home()
+        self.patient = patient
+        self._loaded: dict[str, tuple[Hashable, Any]] = {}
+        with plain_errors():
+            self.db = connect(self.home)
+
+    def remember(self, name: str, version: Hashable, load: Callable[[], T]) -> T:
+        """What `load` gave when last asked for this name, unless the version has changed."""
+        if name not in self._loaded or self._loaded[name][0] != version:
+            self._loaded.pop(name, None)
+            self._loaded[name] = version, load()
+        value: T = self._loaded[name][1]
+        return value
+
+    def close(self) -> None:
+        self._loaded.clear()
+        self.db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
