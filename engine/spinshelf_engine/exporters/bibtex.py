@@ -27,7 +27,6 @@ _ESCAPES = str.maketrans(
 )
 _VENUE_FIELDS = {"article": "journal", "inproceedings": "booktitle", "incollection": "booktitle"}
 _PUBLISHER_FIELDS = {"phdthesis": "school", "techreport": "institution"}
-_PLAIN_NAME = re.compile(r"(?!.*\band\b)[^,;=]*", re.IGNORECASE)
 
 
 def write(records: Sequence[Record]) -> str:
@@ -86,16 +85,17 @@ def _verbatim(text: str) -> str:
 
 def _names(people: Iterable[Author]) -> str:
     return " and ".join(
-        f"{_name_part(person.family)}, {_name_part(person.given)}"
+        f"{_name_part(person.family, '.')}, {_name_part(person.given)}"
         if person.given
         else f"{{{_tex(tidy(person.family))}}}"
         for person in people
     )
 
 
-def _name_part(text: str) -> str:
+def _name_part(text: str, also_risky: str = "") -> str:
+    """In braces if it could be taken for several names."""
     tex = _tex(tidy(text))
-    return tex if _PLAIN_NAME.fullmatch(tex) else f"{{{tex}}}"
+    return f"{{{tex}}}" if re.search(rf"(?i)\b(?:and|et\.? al)\b|[,;={also_risky}]", tex) else tex
 
 
 def _list(items: Iterable[str]) -> str:

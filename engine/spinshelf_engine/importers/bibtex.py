@@ -25,6 +25,7 @@ _INHERITED = (
 _DATES = ("year", "date")
 _NO_PAPER = frozenset({"comment", "preamble", "string", "bibdesk_info", "control"})
 _CROSSREF_DEPTH = 5
+_TILDE = re.compile(r"\$\^?\\sim\$|\\textasciitilde ?")
 _JABREF_DAY = re.compile(r"\d{4}[.-]\d\d[.-]\d\d(?:T.*)?")
 
 
@@ -49,7 +50,7 @@ class _Entry(NamedTuple):
     def verbatim(self, *names: str) -> str:
         """A link or number, where "--", "~" and "%" are themselves."""
         tex = self.first(*names)
-        return tex and tidy(re.sub(r"\\url|\\(?=[_%&#~$])|[{}]", "", tex))
+        return tex and tidy(re.sub(r"\\url|[\\{}]", "", _TILDE.sub("~", tex)))
 
 
 def _read(source: Source) -> Iterator[Entry]:

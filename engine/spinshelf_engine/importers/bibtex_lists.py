@@ -14,11 +14,15 @@ _COMMA = re.compile(r"\\.|[{}]|(,)")
 _SEMICOLON = re.compile(r"\\.|[{}]|(;)")
 _SPACE = re.compile(r"\\[a-zA-Z] |\\.|[{}]|([ ~])")
 _INITIALS_FIRST = re.compile(r" ?(?:[A-Z]\.[ ~-]?)+[^ .]{2,}")
+_INITIALS = re.compile(r"(?:[ -]?[A-Z]\.)+")
+_INITIALS_LAST = re.compile(r" ?[^.{]{2,} (?:-?[A-Z]\.)+")
 _NAME_PART = re.compile(r" ?(family|given|prefix) ?=(.*)")
 _ET_AL = re.compile(r",? et\.?[ ~]al\.?$")
 
 
 def names(tex: str) -> tuple[Author, ...]:
+    # NASA ADS and DBLP garble the accent in "Mu{\~n}oz", and no name holds a tilde of its own.
+    tex = re.sub(r"\\\\?textasciitilde ", r"\\~", tex)
     listed = _split(_ET_AL.sub("", " ".join(tex.split())), _AND)
     return fields.people([author for name in listed for author in _people(name.strip(" ,"))])
 
@@ -58,6 +62,12 @@ def _people(tex: str) -> tuple[Author, ...]:
     if all(_INITIALS_FIRST.match(part) for part in parts):
         # Typed by hand: "A. Smith, B. Jones and C. Wu".
         return tuple(_given_name_first(part.strip()) for part in parts)
+    if all(_INITIALS_LAST.fullmatch(part) for part in parts):
+        # Scopus's editors: "Baraldi P., Di Maio F.".
+        return tuple(parse_name(to_text(part)) for part in parts)
+    if len(parts) % 2 == 0 and all(_INITIALS.fullmatch(part) for part in parts[1::2]):
+        pairs = zip(map(to_text, parts[::2]), map(to_text, parts[1::2]), strict=True)
+        return tuple(name_from_parts(family, given) for family, given in pairs)
     if labelled := {found[1]: found[2] for part in parts if (found := _NAME_PART.match(part))}:
         parts = [f"{labelled.get('prefix', '')} {labelled.get('family', '')}", labelled.get("given", "")]
     return (name_from_parts(to_text(parts[0]), to_text(" ".join(parts[1:]))),)

@@ -56,8 +56,7 @@ def _record(record: Element, where: str) -> Entry:
 
     # Exporters number the types differently, but agree on their names.
     kind = next((kinds.ENDNOTE.kind(named.get("name", "")) for named in record.iterfind("ref-type")), "")
-    number, accession = first("isbn"), first("accession-num")
-    is_issn = kind == "article-journal" or re.match(r"\d{4}-\d{3}[\dXx]\b(?!-)", number)
+    accession = first("accession-num")
     from_pubmed = re.search(
         "pubmed|nlm|medline", first("remote-database-name", "remote-database-provider"), re.I
     )
@@ -76,8 +75,7 @@ def _record(record: Element, where: str) -> Entry:
             issue=first("number", "issue"),
             pages=fields.page_range(first("pages")),
             publisher=unstyled(first("publisher")),
-            isbn="" if is_issn else number,
-            issn=number if is_issn else "",
+            isbn=first("isbn"),
             doi=identifiers.parse_doi(first("electronic-resource-num")),
             ids=(
                 identifiers.parse_pmid(accession) if from_pubmed else identifiers.parse_labelled(accession),

@@ -17,6 +17,8 @@ from spinshelf_engine.model.text import distinct, tidy
 
 _YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:[01]\d[0-3]\d|\d\d)?(?!\d)")
 _DAY = re.compile(r"(\d{4})[-./](\d\d?)[-./](\d\d?)")
+_ISSN = re.compile(r"(?<![\d-])\d{4}-?\d{3}[\dXx](?![\d-])")
+_ISBN = re.compile(r"(?<![\d-])(?:97[89][ -]?)?(?:\d[ -]?){9}[\dXx](?![\d-])")
 _DASH = re.compile(r" ?[-‐‑‒–—−]+ ?")
 _PREPRINT_SERVER = re.compile(
     r"(?:arxiv|(?:bio|med|chem|tech|engr)rxiv|(?:psy|soc|earth|ed)arxiv|ssrn|research square|preprints?"
@@ -104,7 +106,12 @@ def finished(record: Record, where: str, links: Iterable[str] = ()) -> Entry:
     if len(record.title) > limits.TITLE_CHARACTERS:
         return overlong_title(where, record.key)
     url = web_links[0] if web_links else ""
-    return replace(record, doi=doi, ids=tuple(sorted(ids)), kind=kind, venue=venue, url=url)
+    # RIS and EndNote have one field for both numbers, and Mendeley mixes them up.
+    numbers = f"{record.isbn}; {record.issn}"
+    isbn, issn = (" ".join(distinct(number.findall(numbers))) for number in (_ISBN, _ISSN))
+    return replace(
+        record, doi=doi, ids=tuple(sorted(ids)), kind=kind, venue=venue, url=url, isbn=isbn, issn=issn
+    )
 
 
 def overlong_title(where: str, key: str) -> Problem:

@@ -54,7 +54,6 @@ _PARSER = rispy.RisParser(
     delimiter_tags_mapping={},
     skip_unknown_tags=True,
 )
-_ISSN = re.compile(r"\d{4}-?\d{3}[\dXx](?![\d-])")
 _EDITED_KINDS = frozenset({"book", "chapter", "paper-conference", "entry-encyclopedia"})
 
 Fields = defaultdict[str, list[str]]
@@ -84,7 +83,6 @@ def _record(ris: Fields, kind: str, where: str) -> Entry:
         return next((tidy(text) for name in names for text in ris[name] if text), "")
 
     title = first("title", "other_title")
-    numbers = [re.sub(r" ?\(IS[BS]N\)", "", number) for text in ris["numbers"] for number in text.split(";")]
     # Elsewhere A2 may hold anything: Ovid fills it with the authors that an article cites.
     editors = ris["editors"] or (ris["second_authors"] if kind in _EDITED_KINDS else [])
     dois = [*ris["doi"], *ris["doi_or_other"]]
@@ -101,8 +99,7 @@ def _record(ris: Fields, kind: str, where: str) -> Entry:
         issue=first("issue"),
         pages=fields.page_range(first("first_page"), first("last_page")),
         publisher=unstyled(first("publisher")),
-        isbn=" ".join(distinct(number for number in numbers if not _ISSN.match(number.strip()))),
-        issn=" ".join(distinct(number for number in numbers if _ISSN.match(number.strip()))),
+        isbn="; ".join(ris["numbers"]),
         doi=next(filter(None, map(identifiers.parse_doi, dois)), ""),
         ids=_ids(ris),
         tags=_tags(ris),

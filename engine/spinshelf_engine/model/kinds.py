@@ -1,5 +1,7 @@
 """What each format calls the CSL item types of `Record.kind`. The first name of a kind is the one written."""
 
+import re
+
 PREPRINT = "article"
 
 
@@ -108,6 +110,13 @@ ENDNOTE = Vocabulary(
 )
 
 
+_RARE_KINDS = re.compile(
+    r"bill|broadcast|classic|collection|entry|event|figure|graphic|hearing|interview|map|motion_picture"
+    r"|musical_score|pamphlet|performance|periodical|personal_communication|post|regulation|review(-book)?"
+    r"|song|treaty"
+)
+
+
 def named(text: str) -> str:
-    """The text if it is a kind that Spinshelf knows; else ""."""
-    return text if ZOTERO.kind(ZOTERO.name(text)) == text else ""
+    """The text if it is a CSL type; else ""."""
+    return text if ZOTERO.kind(ZOTERO.name(text)) == text or _RARE_KINDS.fullmatch(text) else ""

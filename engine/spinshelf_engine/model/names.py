@@ -21,6 +21,8 @@ _ORGANISATION = re.compile(
 _GENERATION = re.compile(r"[JS]n?r\.?|J[Rr]\.?|jr\.?|II|III|IV|2nd|3rd|[4-6]th")
 _DBLP_NUMBER = re.compile(r"0\d{3}")
 _NUMBER = re.compile(r"\d\d")
+# Web of Science takes the initials I and V for generations too: "Thomas W., Jr. Stafford", "S., V Yazikov".
+_STRAY_COMMA = re.compile(r"\b[A-Z]\., (?:[JS]r\.|I{1,3}|I?V) \w\w")
 _CJK = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\s]+")
 _NOBODY = frozenset({"", "others", "et al", "no author name available"})
 _ET_AL = re.compile(r",? et\.? al\.?$")
@@ -73,8 +75,7 @@ def _parse(text: str) -> Author:
         return _without_comma(text.split())
     first, *others = (part.strip() for part in text.split(","))
     given = [part for part in others if part and not _GENERATION.fullmatch(part)]
-    # Web of Science leaves a stray comma after an initial: "Thomas W., Jr. Stafford".
-    if not given or (first.endswith(".") and _are_initials(first.split()[-1])):
+    if not given or _STRAY_COMMA.search(text):
         return _without_comma(" ".join([first, *given]).split())
     return name_from_parts(first, " ".join(given))
 

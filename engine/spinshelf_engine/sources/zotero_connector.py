@@ -65,7 +65,7 @@ def _address(base_url: str) -> str:
             return address.rstrip("/")
     except ValueError:
         pass
-    raise ServiceError(f"{address} is not on this machine. Give Zotero's address in the form {DEFAULT}.")
+    raise ServiceError(f"{address} is no address of Zotero on this machine. Give one such as {DEFAULT}.")
 
 
 def _item(record: Record, number: int) -> dict[str, object]:

@@ -1,0 +1,49 @@
+import pytest
+
+from spinshelf_engine.importers import cited_keys
+from spinshelf_engine.model.errors import InputError
+
+
+@pytest.fixture
+def keys_of(tmp_path):
+    def keys_of(text):
+        (tmp_path / "paper.tex").write_text(text, encoding="utf-8")
+        return cited_keys(tmp_path / "paper.tex")
+
+    return keys_of
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\\cite{a,\n b}",
+        r"\citep*[see][p.~{[3]}]{a} and \Textcite {b}{\em no key}",
+        r"\parencites(all)()[1]{a}[2]{b}",
+        r"\volcite{3}[12]{a} \nocite{b} \setcitestyle{round}",
+        "5\\% \\cite{a} % \\cite{x} \\nocite{*}\n\\cite{b}\\\\% \\cite{y}",
+        r"\cite{a}\iffalse\cite{x}\fi\begin{comment}\cite{y}\end{comment}\verb|\cite{z}|\cite{b}",
+        r"\newcommand{\see}[1]{\cite{#1}}\cite{a,b}\end{document}\cite{x}",
+        "\\relax\n\\citation{a}\n\\abx@aux@cite{0}{b}\n\\bibcite{stale}{1}",
+        '<bcf:controlfile><bcf:citekey order="1">a</bcf:citekey><bcf:citekey>b</bcf:citekey>',
+    ],
+)
+def test_only_keys_that_are_really_cited_count(keys_of, text):
+    assert keys_of(text) == {"a", "b"}
+
+
+def test_included_files_are_followed_once(keys_of, tmp_path):
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts" / "one.tex").write_text(r"\cite{a}\input{paper}\include{parts/two.tex}")
+    (tmp_path / "parts" / "two.tex").write_text(r"\cite{b}")
+    (tmp_path / "old.tex").write_text(r"\cite{x}")
+    assert keys_of("\\input{parts/one}\\input{glyphtounicode}\n%\\input{old}") == {"a", "b"}
+
+
+def test_a_star_means_every_key(keys_of):
+    assert keys_of(r"\cite{a}\nocite{*}") is None
+
+
+@pytest.mark.parametrize("text", ["%PDF-1.7 \\", "Just words."])
+def test_what_is_no_manuscript_is_refused(keys_of, text):
+    with pytest.raises(InputError, match=r"\.tex, \.aux or \.bcf"):
+        keys_of(text)

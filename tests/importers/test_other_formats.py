@@ -1,0 +1,98 @@
+"""What is particular to RIS, PubMed, EndNote XML, CSL-JSON, CSV and lists of identifiers."""
+
+import csv
+import io
+
+import pytest
+
+from spinshelf_engine.model.records import Author
+from tests.importers.samples import SAMPLES, TITLES, entries, only, problems, titles
+
+
+def ris(*lines):
+    return only("\n".join(["TY  - JOUR", "TI  - T", *lines, "ER"]))
+
+
+def test_ris_records_survive_a_missing_end_line():
+    assert titles(entries(SAMPLES["RIS"].replace("ER  -\n", "", 1))) == TITLES
+
+
+def test_a_line_without_a_tag_continues_prose_but_adds_a_keyword():
+    record = ris("AB  - One", "two.", "KW  - owls", "voles")
+    assert (record.abstract, record.tags) == ("One two.", ("owls", "voles"))
+
+
+def test_ris_from_a_database():
+    record = ris("DB  - PubMed", "AN  - 123", "KW  - *Anxiety", "A2  - Cited, A.", "SN  - 20411723 (ISSN)")
+    assert (record.ids, record.tags, record.issn) == (("pmid:123",), ("Anxiety",), "20411723")
+    assert record.editors == ()
+
+
+def test_a_final_comma_marks_an_organisation():
+    assert ris("AU  - Food,, Farm and Fish,").authors == (Author("Food, Farm and Fish"),)
+
+
+def test_scopus_keeps_its_references_in_a_ris_note():
+    record = ris("DB  - Scopus", "N1  - References: Ash, A., Owls that hunt at noon (2013) Birds, 1, pp. 2-3")
+    assert record.references == ("title:owlsthathuntatnoon|2013",)
+
+
+def test_pubmed_gives_groups_retractions_and_ids():
+    record = only("PMID- 7\nTI  - T\nAU  - Ash AB\nCN  - Owl Trial\nPT  - Retracted Publication")
+    assert record.authors == (Author("Ash", "AB"), Author("Owl Trial"))
+    assert (record.retracted, record.ids) == (True, ("pmid:7",))
+
+
+def test_endnote_may_hold_characters_that_xml_forbids():
+    assert titles(entries(SAMPLES["EndNote XML"].replace("made of", "made\x0bof"))) == TITLES
+
+
+@pytest.mark.parametrize("layout", ["%s", "[%s]", '{"items": [%s]}'])
+def test_csl_in_any_wrapping_with_empty_and_literal_values(layout):
+    record = only(
+        layout
+        % '{"title": "T", "issued": {}, "author": [{"literal": "Ann Ash Ltd"}], "note": "PMID: 5 secret"}'
+    )
+    assert (record.year, record.authors, record.ids) == (None, (Author("Ann Ash Ltd"),), ("pmid:5",))
+    assert "secret" not in repr(record)
+
+
+def test_a_csl_item_that_is_no_object_is_reported_by_its_place():
+    found = entries('[{"title": "A", "type": "book"},\n7,\n{"title": "B"}]')
+    assert (titles(found), problems(found)[0].where) == (["A", "B"], "item 2, line 2")
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("case", [str.lower, str.upper])
+def test_csv_as_a_spreadsheet_saves_it(separator, case):
+    heading, *rows = csv.reader(io.StringIO(SAMPLES["Zotero CSV"]))
+    saved = io.StringIO()
+    table = [["My papers", ""], [], [case(name) for name in heading], rows[0], [""] * len(heading), rows[1]]
+    csv.writer(saved, delimiter=separator).writerows(table)
+    assert entries(saved.getvalue()) == entries(SAMPLES["Zotero CSV"])
+
+
+@pytest.mark.parametrize(
+    ("other", "day"), [("21/04/2023", "2023-04-03"), ("04/21/2023", "2023-03-04"), ("", "")]
+)
+def test_the_order_of_day_and_month_is_told_by_the_column_and_never_guessed(other, day):
+    first, _ = entries(f"Title,Author,Date Added\nA,Ash,03/04/2023 14:11\nB,Birch,{other}\n")
+    assert first.added == day
+
+
+def test_a_row_with_too_many_cells_is_reported():
+    found = entries("Title,Author\nOwls,Ash\nVoles, mice,Birch\n")
+    assert (titles(found), problems(found)[0].where) == (["Owls"], "line 3")
+
+
+def test_a_pasted_list_of_identifiers():
+    found = entries(
+        "DOIs:\nhttps://doi.org/10.5555/a, 10.5555/b;2-c\n- arXiv: 1810.04805v2\nhep-th/9901001\nask Ann\n"
+    )
+    assert [record.doi or record.ids[0] for record in found[:4]] == [
+        "10.5555/a",
+        "10.5555/b;2-c",
+        "arxiv:1810.04805",
+        "arxiv:hep-th/9901001",
+    ]
+    assert found[4].where == "line 5"
