@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli import desk, library, profile
+from spinshelf_engine.cli import desk, library, online, profile
 from spinshelf_engine.model.errors import SpinshelfError
 
 
@@ -39,7 +39,7 @@ def spinshelf() -> None:
     """
 
 
-for _module in (library, desk, profile):
+for _module in (library, desk, online, profile):
     for _command in _module.COMMANDS:
         spinshelf.add_command(_command)
 

@@ -14,6 +14,8 @@ class Settings(msgspec.Struct, frozen=True):
     model: str = "paths"
     specificity: Annotated[float, msgspec.Meta(ge=-1, le=1)] = 0.0
     """From -1, the field's foundations, to 1, papers specific to this reader. At 0 the learned weights stand."""
+    pool_limit: Annotated[int, msgspec.Meta(ge=100)] = 30_000
+    """The most candidates from online services that are kept."""
 
 
 def get_settings(shelf: Shelf) -> Settings:

@@ -1,0 +1,204 @@
+"""Commands that find papers online."""
+
+import sys
+from collections import Counter
+
+import click
+
+from spinshelf_engine import ops
+from spinshelf_engine.cli.common import json_option, open_shelf, print_json, progress_bar, say
+from spinshelf_engine.cli.shapes import Json, paper_json, paper_line
+from spinshelf_engine.model.errors import ConsentError, InputError, ServiceError
+from spinshelf_engine.model.online import Ending, FetchReport, KeyPlace, MatchState, PaperMatch
+from spinshelf_engine.model.records import Record
+from spinshelf_engine.model.wording import byline, counted
+
+yes_option = click.option("--yes", "-y", is_flag=True, help="Agree, for this once, to what is sent.")
+
+_INTERRUPTIONS = {
+    Ending.BUDGET: "a spent budget",
+    Ending.NETWORK: "a lost network",
+    Ending.SERVICE: "a failing service",
+    Ending.KEY: "trouble with the key",
+    Ending.CANCELLED: "you",
+    Ending.CRASHED: "a crash",
+}
+_KEY_PLACES = {
+    KeyPlace.NOWHERE: "No OpenAlex key is set. None is needed.",
+    KeyPlace.KEYRING: "The OpenAlex key is in the system keyring.",
+    KeyPlace.ENVIRONMENT: "The OpenAlex key comes from OPENALEX_API_KEY.",
+}
+
+
+@click.command()
+@yes_option
+@click.option("--pool-limit", type=int, metavar="N", help="From now on, keep at most N fetched candidates.")
+@json_option
+def fetch(yes: bool, pool_limit: int | None, as_json: bool) -> None:
+    """Enrich the library and find candidates online, or go on with an interrupted fetch."""
+    shelf = open_shelf()
+    if pool_limit is not None:
+        ops.change_settings(shelf, pool_limit=pool_limit)
+    if not (yes or ops.has_consent(shelf)):
+        _disclose(err=as_json)
+        yes = sys.stdin.isatty() and not as_json and click.confirm("Fetch now?")
+    try:
+        with progress_bar() as progress:
+            report = ops.fetch(shelf, agreed=yes, progress=progress)
+    except ConsentError:
+        if as_json:
+            print_json(_nothing_sent(shelf))
+        raise
+    if as_json:
+        print_json(_report_json(report))
+    _print_report(report, err=as_json)
+    if report.outcome.ending not in (Ending.FINISHED, Ending.BUDGET):
+        raise ServiceError(report.outcome.message)
+
+
+@click.command()
+@click.argument("action", type=click.Choice(["give", "withdraw"]), required=False)
+def consent(action: str | None) -> None:
+    """Show what a fetch sends and to whom; give or withdraw lasting consent to it."""
+    shelf = open_shelf()
+    if action:
+        ops.set_consent(shelf, action == "give")
+    if action != "withdraw":
+        _disclose(err=False)
+    say("You have agreed to this." if ops.has_consent(shelf) else "Nothing is sent unless you agree.")
+
+
+@click.command()
+@click.argument("action", type=click.Choice(["set", "remove"]), required=False)
+def key(action: str | None) -> None:
+    """Show, set or remove your optional OpenAlex key. `set` reads it from standard input."""
+    if action == "set":
+        # Never an argument: those are kept in the shell's history, and other users can see them.
+        typed = click.prompt("OpenAlex key", hide_input=True) if sys.stdin.isatty() else sys.stdin.readline()
+        if not typed.strip():
+            raise InputError("No key was given. Copy it from openalex.org/settings/api-key.")
+        ops.set_key(typed)
+    elif action == "remove":
+        ops.set_key("")
+    say(_KEY_PLACES[ops.key_place()])
+
+
+@click.command()
+@json_option
+def coverage(as_json: bool) -> None:
+    """Show which library papers were found online, and list the doubtful and the unmatched."""
+    shelf = open_shelf()
+    matches = ops.coverage(shelf)
+    if as_json:
+        print_json([_match_json(found) for found in matches])
+        return
+    for state in (MatchState.UNMATCHED, MatchState.DOUBTFUL):
+        for found in matches:
+            if found.state is state:
+                say(f"{state:9} {paper_line(found.paper)}")
+                if found.found:
+                    say(f"{'':9} may be: {_described(found.found)}")
+    counts = Counter(found.state for found in matches)
+    say(", ".join(f"{counts[state]:,} {state}" for state in MatchState) + ".")
+    if counts[MatchState.DOUBTFUL] or counts[MatchState.UNMATCHED]:
+        say("Correct one with: spinshelf match ID accept|reject|DOI")
+    if (last := ops.last_fetch(shelf)) and last.ending is not Ending.FINISHED:
+        say(last.message)
+
+
+@click.command()
+@click.argument("paper_id", metavar="ID")
+@click.argument("verdict", metavar="accept|reject|IDENTIFIER")
+@yes_option
+def match(paper_id: str, verdict: str, yes: bool) -> None:
+    """Accept a doubtful match, reject a wrong one, or name the right work by DOI, PubMed id or arXiv id."""
+    shelf = open_shelf()
+    if verdict.lower() == "accept":
+        ops.accept_match(shelf, paper_id)
+        say("Accepted. The next fetch looks for papers around it.")
+    elif verdict.lower() == "reject":
+        ops.reject_match(shelf, paper_id)
+        say("Rejected. This paper will not be looked up again.")
+    else:
+        say(f"Matched to: {_described(ops.set_match(shelf, paper_id, verdict, agreed=yes))}")
+
+
+@click.command()
+@json_option
+def doctor(as_json: bool) -> None:
+    """Make one small request to each online service, and say whether the reply is as expected.
+
+    Nothing about your library is sent.
+    """
+    checkups = ops.doctor()
+    if as_json:
+        print_json(checkups)
+    else:
+        for checkup in checkups:
+            verdict = "ok" if checkup.healthy else "FAILED"
+            say(f"{verdict:6} {checkup.service} ({checkup.address}): {checkup.detail}")
+    if failed := [checkup.service for checkup in checkups if not checkup.healthy]:
+        raise ServiceError(
+            f"Not as expected: {', '.join(failed)}. If the network is fine, please report this."
+        )
+
+
+def _disclose(*, err: bool) -> None:
+    say("A fetch sends:", err=err)
+    for disclosure in ops.disclosures():
+        say(f"  to {disclosure.service} ({', '.join(disclosure.addresses)}): {disclosure.sent}", err=err)
+    say(ops.NEVER_SENT, err=err)
+
+
+def _nothing_sent(shelf: ops.Shelf) -> Json:
+    states = [found.state for found in ops.coverage(shelf)]
+    matched = states.count(MatchState.MATCHED)
+    counts: Json = {"matched": matched, "unmatched": len(states) - matched}
+    return counts | {"candidates": ops.candidate_count(shelf), "requests": 0, "finished": False}
+
+
+def _report_json(report: FetchReport) -> Json:
+    return {
+        "matched": report.matched,
+        "unmatched": report.unmatched + report.doubtful,
+        "candidates": report.candidates,
+        "requests": report.requests,
+        "finished": report.outcome.ending is Ending.FINISHED,
+        "doubtful": report.doubtful,
+        "added": report.added,
+        "credits": report.credits,
+        "ending": report.outcome.ending,
+        "message": report.outcome.message,
+        "resume_at": report.outcome.resume_at,
+        "skipped": report.outcome.skipped,
+    }
+
+
+def _print_report(report: FetchReport, *, err: bool) -> None:
+    lines = [
+        f"Library: {report.matched:,} matched, {report.doubtful:,} doubtful, {report.unmatched:,} unmatched.",
+        f"Pool: {counted(report.candidates, 'candidate')}, {report.added:,} of them new.",
+        f"It took {counted(report.requests, 'request')} and {counted(report.credits, 'OpenAlex credit')}.",
+        *report.outcome.skipped,
+    ]
+    if report.resumed:
+        lines.insert(0, f"Went on with a fetch that was stopped by {_INTERRUPTIONS[report.resumed]}.")
+    if report.outcome.ending is Ending.BUDGET:
+        lines.append(report.outcome.message)
+    say("\n".join(lines), err=err)
+
+
+def _match_json(found: PaperMatch) -> Json:
+    work = found.found and {
+        "title": found.found.title,
+        "year": found.found.year,
+        "doi": found.found.doi or None,
+    }
+    return paper_json(found.paper) | {"state": found.state, "found": work}
+
+
+def _described(record: Record) -> str:
+    return f"{record.title} ({byline(record)}) {record.doi}".strip()
+
+
+COMMANDS = (fetch, consent, key, coverage, match, doctor)

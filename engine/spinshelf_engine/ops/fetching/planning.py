@@ -1,0 +1,154 @@
+"""Deciding what to fetch. A plan is stored whole before it is begun, so interruptions change nothing."""
+
+import math
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from itertools import zip_longest
+from typing import NamedTuple
+
+from spinshelf_engine.model.desk import Facet, Leaning, Rating
+from spinshelf_engine.model.text import fold
+from spinshelf_engine.ops.fetching import advice, routes
+from spinshelf_engine.ops.fetching.routes import ROUTES, Ground, Seed, chunks
+from spinshelf_engine.ops.fetching.session import Session, candidate_ids
+from spinshelf_engine.ops.papers import library_by_id
+from spinshelf_engine.ops.settings import get_settings
+from spinshelf_engine.ops.topic import topic_paper_ids, topics
+from spinshelf_engine.sources.openalex import PAGE_SIZE
+from spinshelf_engine.store import desk, fetched, fetching
+from spinshelf_engine.store.fetching import Task, Works
+
+RECHECK = "retractions and new citation counts"
+_NEIGHBOURS = "the neighbours of the best candidates"
+_SEEDS = "seeds"
+_OVERLAP = timedelta(days=60)
+"""Papers reach OpenAlex well after their date of publication, and only that date can be filtered for free."""
+_RECHECKED = 1000
+_BEST = 100
+_LEARNED_PART = 0.4
+_MOST_TOPIC_WEIGHT = 4.0
+_FOLLOWED = 100.0
+
+
+class Plan(NamedTuple):
+    tasks: list[Task]
+    explored: dict[str, set[str]]
+
+
+def pages_for(seeds: int, pool_limit: int) -> float:
+    """About 90 pages for 15 papers, 390 for 1,000 and, as the pool's limit nears, 600 for 6,000."""
+    most = 2 * pool_limit / PAGE_SIZE
+    return min(45 + 11 * math.sqrt(seeds), most) if seeds else 0
+
+
+def around_the_library(session: Session) -> Plan:
+    """Explores around the library papers that are new to it."""
+    seeds = _library_seeds(session)
+    known = fetching.explored(session.db, _SEEDS)
+    fresh = [seed for seed in seeds if seed.key not in known]
+    if not fresh:
+        return Plan([], {})
+    limit = get_settings(session.shelf).pool_limit
+    growth = pages_for(len(seeds), limit) - pages_for(len(seeds) - len(fresh), limit)
+    # However large the library, papers that are added to it bring neighbours of their own.
+    pages = max(growth, pages_for(len(seeds), limit) * len(fresh) / len(seeds) / 2)
+
+    ground, explored, lists = _ground(session, seeds, fresh), {_SEEDS: {seed.key for seed in fresh}}, []
+    for route, share in zip(ROUTES, _shares(session), strict=True):
+        explored[route.name] = fetching.explored(session.db, route.name)
+        own_ground = ground._replace(explored=explored[route.name])
+        lists.append(list(route.explore(route.name, own_ground, math.ceil(pages * share))))
+    return Plan(_in_turns(lists), explored)
+
+
+def news(session: Session) -> Plan:
+    """What has been published since the last success, and what has changed about known papers."""
+    if not session.log.last_success:
+        return Plan([], {})
+    since = (session.log.last_success - _OVERLAP).isoformat()
+    ground = _ground(session, _library_seeds(session), [])
+    return Plan([*_rechecks(session), *(task for route in ROUTES for task in route.news(ground, since))], {})
+
+
+def around_the_best(session: Session) -> Plan:
+    """Reaches papers two links away, such as those cited together with the user's."""
+    candidates = candidate_ids(session.shelf)
+    arrived = sum(paper_id > session.log.latest_id for paper_id in candidates)
+    if not arrived:
+        return Plan([], {})
+    session.update_recommendations()
+    best = [paper_id for paper_id in advice.best_first(session.shelf, 10 * _BEST) if paper_id in candidates]
+    works = fetched.about(session.db, session.source(), best)
+    seeds = [Seed(works[id_], _BEST / (_BEST + rank)) for rank, id_ in enumerate(best) if id_ in works]
+    known = fetching.explored(session.db, _NEIGHBOURS)
+    fresh = [seed for seed in seeds if seed.key not in known]
+    ground = Ground(seeds, fresh, set(), fetched.keys(session.db, session.source()), {})
+    limit = get_settings(session.shelf).pool_limit
+    pages = math.ceil(min(pages_for(len(library_by_id(session.shelf)), limit) / 8, arrived / PAGE_SIZE))
+    tasks = [
+        *routes.references(_NEIGHBOURS, ground, pages),
+        *routes.citing(_NEIGHBOURS, ground._replace(fresh=fresh[:_BEST]), pages),
+    ]
+    return Plan(tasks, {_NEIGHBOURS: {seed.key for seed in fresh}})
+
+
+def _library_seeds(session: Session) -> list[Seed]:
+    """The user's own publications count double, and a small topic counts nearly as much as a large one."""
+    library = library_by_id(session.shelf)
+    weights = {paper.id: 2.0 if paper.record.mine else 1.0 for paper in library.values()}
+    members = [topic_paper_ids(session.shelf, topic) for topic in topics(session.shelf)]
+    for paper_ids in members:
+        for paper_id in paper_ids:
+            extra = min(len(library) / len(members) / len(paper_ids), _MOST_TOPIC_WEIGHT)
+            weights[paper_id] = max(weights.get(paper_id, 0), 1 + extra)
+    works = fetched.about(session.db, session.source(), weights)
+    return [Seed(work, weights[paper_id]) for paper_id, work in works.items()]
+
+
+def _ground(session: Session, seeds: Sequence[Seed], fresh: Sequence[Seed]) -> Ground:
+    leanings: dict[str, float] = {}
+    preferences = desk.preferences(session.db)
+    works = fetched.about(session.db, session.source(), (liking.paper_id for liking in preferences))
+    for liking in preferences:
+        if work := works.get(liking.paper_id):
+            keys = [work.venue_id] if liking.facet is Facet.VENUE else []
+            if liking.facet is Facet.AUTHOR:
+                keys = [a.key for a in work.authors if fold(a.family) in fold(liking.name)][:1]
+            for key in filter(None, keys):
+                sign = 1 if liking.leaning is Leaning.FOLLOW else -1
+                leanings[key.removeprefix("openalex:")] = sign * _FOLLOWED
+    return Ground(seeds, fresh, set(), fetched.keys(session.db, session.source()), leanings)
+
+
+def _shares(session: Session) -> list[float]:
+    """Leans towards the routes whose paths weigh most for this reader, without starving any."""
+    weights = advice.path_weights(session.shelf)
+    earned = [sum(max(weights.get(path, 0), 0) for path in route.paths) for route in ROUTES]
+    if not any(earned):
+        return [route.share for route in ROUTES]
+    return [
+        (1 - _LEARNED_PART) * route.share + _LEARNED_PART * weight / sum(earned)
+        for route, weight in zip(ROUTES, earned, strict=True)
+    ]
+
+
+def _rechecks(session: Session) -> Iterable[Task]:
+    """The best candidates, the reading list, and a part of the library that moves on with each fetch."""
+    owned = sorted(library_by_id(session.shelf), key=lambda id_: (id_ <= session.log.recheck_after, id_))
+    part = owned[:_RECHECKED]
+    session.log.recheck_after = part[-1] if part else 0
+    later = [j.paper_id for j in desk.judgements(session.db).values() if j.rating is Rating.LATER]
+    paper_ids = [*part, *later, *advice.best_first(session.shelf, 2 * _BEST)]
+    works = fetched.about(session.db, session.source(), paper_ids)
+    keys = sorted(work.key for work in works.values() if "@" not in work.key)
+    return (Works(RECHECK, tuple(some)) for some in chunks(keys, PAGE_SIZE))
+
+
+def _in_turns(lists: Sequence[Sequence[Task]]) -> list[Task]:
+    """So that the first few requests already bring something of every kind.
+
+    Two batches of references lead, because they can be had even with no budget.
+    """
+    first, *others = lists
+    turns = zip_longest(first[2:], *others)
+    return [*first[:2], *(task for turn in turns for task in turn if task)]

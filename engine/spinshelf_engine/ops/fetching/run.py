@@ -1,0 +1,110 @@
+"""A whole fetch: its phases in order, each taken up again where it was interrupted."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from spinshelf_engine.model.errors import Cancelled
+from spinshelf_engine.model.online import Ending, Outcome
+from spinshelf_engine.ops.fetching import advice, matching, planning
+from spinshelf_engine.ops.fetching.harvesting import harvest
+from spinshelf_engine.ops.fetching.planning import Plan
+from spinshelf_engine.ops.fetching.preprints import fetch_preprints
+from spinshelf_engine.ops.fetching.session import Log, Session, candidate_ids
+from spinshelf_engine.ops.settings import get_settings
+from spinshelf_engine.sources.openalex import OpenAlex
+from spinshelf_engine.sources.web import Unavailable
+from spinshelf_engine.store import fetched, fetching, papers, sources
+from spinshelf_engine.store.database import now, writing
+
+
+def prune(session: Session) -> None:
+    """Drops the candidates that rank lowest in every list, until the pool is within its limit."""
+    candidates = candidate_ids(session.shelf)
+    excess = len(candidates) - get_settings(session.shelf).pool_limit
+    if excess > 0:
+        session.update_recommendations()
+        session.progress("Pruning the pool", 0, 0)
+        place = {
+            id_: rank
+            for rank, id_ in enumerate(advice.best_first(session.shelf, papers.latest_id(session.db)))
+        }
+        worst_first = sorted(fetched.prunable(session.db), key=lambda id_: (-place.get(id_, len(place)), id_))
+        fetched.prune(session.db, worst_first[:excess])
+
+
+PHASES: tuple[Callable[[Session], Plan | None], ...] = (
+    matching.match_first,
+    planning.news,
+    planning.around_the_library,
+    harvest,
+    matching.match_rest,
+    planning.around_the_library,
+    harvest,
+    matching.search_titles,
+    planning.around_the_library,
+    harvest,
+    planning.around_the_best,
+    harvest,
+    fetch_preprints,
+    prune,
+    Session.update_recommendations,
+)
+
+
+def run(session: Session) -> Outcome:
+    _begin(session)
+    try:
+        while session.log.phase < len(PHASES):
+            plan = PHASES[session.log.phase](session)
+            with writing(session.db):
+                if plan:
+                    _store(session, plan)
+                session.log.phase += 1
+                session.save()
+    except Unavailable as fault:
+        outcome = _end(session, fault.ending, str(fault), fault.until)
+        if papers.latest_id(session.db) > session.log.latest_id:
+            session.update_recommendations()
+        return outcome
+    except (Cancelled, KeyboardInterrupt):
+        _end(session, Ending.CANCELLED, "The fetch was stopped. The next one goes on from there.")
+        raise
+    if session.log.skipped and not fetched.paper_ids(session.db):
+        session.log.began = None
+        return _end(session, Ending.SERVICE, "Nothing could be fetched. Test the services: spinshelf doctor")
+    session.log.last_success, session.log.began = session.log.began, None
+    return _end(session, Ending.FINISHED, "The fetch finished.")
+
+
+def _begin(session: Session) -> None:
+    with writing(session.db):
+        if OpenAlex.name not in fetched.source_ids(session.db):
+            # The first fetch, or the user has unlinked all that the earlier ones brought.
+            fetching.start_afresh(session.db)
+            session.log = Log()
+        log = session.log
+        is_new = log.began is None
+        if is_new:
+            log.began, log.latest_id = session.today, papers.latest_id(session.db)
+            log.stuck_on, log.skipped = log.stuck_on if log.skipped else "", []
+            fetching.unpark(session.db)
+        if matching.enrol(session, retry=is_new) or is_new:
+            log.phase = 0
+        log.outcome = None
+        session.save()
+
+
+def _store(session: Session, plan: Plan) -> None:
+    fetching.enqueue(session.db, plan.tasks)
+    for kind, keys in plan.explored.items():
+        fetching.mark_explored(session.db, kind, keys)
+
+
+def _end(session: Session, ending: Ending, message: str, resume_at: datetime | None = None) -> Outcome:
+    session.log.outcome = Outcome(ending, message, session.clock.now(), resume_at, tuple(session.log.skipped))
+    with writing(session.db):
+        session.save()
+        if ending is Ending.FINISHED:
+            for source_id in fetched.source_ids(session.db).values():
+                sources.update(session.db, source_id, synced_at=now())
+    return session.log.outcome

@@ -1,0 +1,233 @@
+"""OpenAlex, Crossref and arXiv on loopback, with their budgets and limits, and faults on demand.
+
+with StandIn(corpus) as services:
+    os.environ.update(services.environment)
+    ops.fetch(shelf, agreed=True, clock=services.clock)
+"""
+
+import json
+import re
+import threading
+from datetime import UTC, datetime, timedelta
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from spinshelf_engine.sources.web import Clock
+from tests.online.catalogue import Catalogue, words_of
+
+KEY = "the-key-that-is-accepted"
+VARIABLES = {name: f"SPINSHELF_{name.upper()}_URL" for name in ("openalex", "crossref", "arxiv")}
+EMPTY_FEED = b'<feed xmlns="http://www.w3.org/2005/Atom"></feed>'
+_LEAST_GAP = {"openalex": 0.1, "crossref": 1.0, "arxiv": 3.0}
+_FILTERS = ("doi", "ids.openalex", "ids.pmid", "cites", "authorships.author.id", "primary_location.source.id")
+
+
+class FakeClock(Clock):
+    """Time that passes only when somebody sleeps."""
+
+    def __init__(self):
+        self.elapsed = 0.0
+
+    def now(self):
+        return datetime(2026, 6, 1, 12, tzinfo=UTC) + timedelta(seconds=self.elapsed)
+
+    def seconds(self):
+        return self.elapsed
+
+    def sleep(self, seconds):
+        self.elapsed += seconds
+
+
+class Request(NamedTuple):
+    service: str
+    path: str
+    params: dict
+    headers: dict
+    raw: str
+
+
+class Answer(NamedTuple):
+    status: int
+    body: object = b""
+    """Bytes, or what to send as JSON."""
+    headers: dict | None = None
+    cut: bool = False
+    """The connection closes halfway through the body."""
+
+
+HANG_UP = Answer(0)
+NOT_FOUND = Answer(404, b"<!doctype html><title>404 Not Found</title>")
+
+
+class _Invalid(Exception):
+    pass
+
+
+class StandIn:
+    """`fault` sees each request, and may give an `Answer` to send in place of the right one."""
+
+    def __init__(self, corpus, *, budget=1000, clock=None):
+        self.catalogue = corpus if isinstance(corpus, Catalogue) else Catalogue(corpus)
+        self.clock = clock or FakeClock()
+        self.budget = budget
+        self.fault = lambda request: None
+        self.feeds = {}
+        self.requests = []
+        self.credits = 0
+        self.too_fast = 0
+        self._spent = {}
+        self._last = {}
+        self._servers = {
+            name: ThreadingHTTPServer(("127.0.0.1", 0), self._handler(name)) for name in VARIABLES
+        }
+        self.environment = {
+            VARIABLES[name]: f"http://127.0.0.1:{server.server_port}"
+            for name, server in self._servers.items()
+        }
+
+    def __enter__(self):
+        for server in self._servers.values():
+            threading.Thread(target=server.serve_forever, args=(0.005,), daemon=True).start()
+        return self
+
+    def __exit__(self, *exception):
+        for server in self._servers.values():
+            server.shutdown()
+            server.server_close()
+
+    def next_day(self):
+        self.clock.sleep(86_400)
+
+    def sent_to(self, service):
+        return [request for request in self.requests if request.service == service]
+
+    def right_answer(self, request):
+        try:
+            return getattr(self, f"_{request.service}")(request)
+        except _Invalid as error:
+            return Answer(400, {"error": "Invalid query parameters error.", "message": str(error)})
+
+    def _answer(self, request):
+        self.requests.append(request)
+        now, last = self.clock.seconds(), self._last.get(request.service)
+        self._last[request.service] = now
+        if last is not None and now - last < _LEAST_GAP[request.service] - 1e-6:
+            self.too_fast += 1
+            return Answer(429, {"reason": "requests_per_second"}, {"Retry-After": 1})
+        return self.fault(request) or self.right_answer(request)
+
+    def _openalex(self, request):
+        key = request.headers.get("Authorization")
+        if key not in (None, f"Bearer {KEY}"):
+            return Answer(401, {"error": "Invalid or missing API key", "message": f"Not found: {key}"})
+        if not key and request.params.get("cursor", "*") != "*":
+            return Answer(401, {"error": "API key required for cursor paging"})
+        if len(request.raw) > 4000:
+            raise _Invalid("The URL is too long.")
+        if request.path == "/works":
+            cost = 10 if ".search:" in request.params.get("filter", "") else 1
+            return self._charged(cost, key, self._list(request.params))
+        name = request.path.removeprefix("/works/")
+        if name in self.catalogue.merged:
+            return Answer(301, b"", {"Location": f"/works/{self.catalogue.merged[name]}"})
+        scheme, _, value = name.partition(":") if ":" in name else ("openalex", "", name)
+        found = self.catalogue.having(scheme if scheme == "doi" else f"ids.{scheme}", [value])
+        return self._charged(0, key, self._selected(min(found), request.params)) if found else NOT_FOUND
+
+    def _charged(self, cost, key, body):
+        now = self.clock.now()
+        account = now.date(), key
+        left = self.budget * (10 if key else 1) - self._spent.get(account, 0)
+        reset = 86_400 - now.hour * 3600 - now.minute * 60 - now.second
+        if cost > left:
+            return Answer(
+                429, {"error": "Rate limit exceeded", "reason": "daily_budget"}, {"Retry-After": reset}
+            )
+        self._spent[account] = self._spent.get(account, 0) + cost
+        self.credits += cost
+        figures = {"Remaining": left - cost, "Credits-Used": cost, "Reset": reset}
+        return Answer(200, body, {f"X-RateLimit-{name}": value for name, value in figures.items()})
+
+    def _list(self, params):
+        size, page = int(params.get("per_page", 25)), int(params.get("page", 1))
+        if size > 100 or size * page > 10_000:
+            raise _Invalid("At most 100 results a page, and 10,000 a query.")
+        found = set(self.catalogue.papers)
+        for condition in re.findall(r'(?:"[^"]*"|[^,])+', params.get("filter", "")):
+            found = self._narrowed(found, *condition.partition(":")[::2])
+        orders = {
+            "publication_date:desc": self.catalogue.date,
+            "cited_by_count:desc": self.catalogue.citations,
+        }
+        if params.get("sort") not in (None, *orders):
+            raise _Invalid("No such sort.")
+        ranked = sorted(sorted(found), key=orders.get(params.get("sort")), reverse=True)
+        results = [self._selected(key, params) for key in ranked[(page - 1) * size : page * size]]
+        return {
+            "meta": {"count": len(ranked), "page": page, "notice": "…"},
+            "results": results,
+            "group_by": [],
+        }
+
+    def _narrowed(self, found, name, text):
+        values = [value.strip('"') for value in text.split("|")]
+        if name == "from_publication_date":
+            return {key for key in found if self.catalogue.date(key) >= text}
+        if name == "title.search":
+            return found.intersection(*(self.catalogue.having(name, [word]) for word in words_of(text)))
+        if name not in (*_FILTERS, "topics.id", "type"):
+            raise _Invalid(f"{name} is not a valid field.")
+        if len(values) > (10 if name == "topics.id" else 100) or not all(values):
+            raise _Invalid("Too many values, or an empty one.")
+        return found & self.catalogue.having(name, values)
+
+    def _selected(self, key, params):
+        work = self.catalogue.work(key)
+        fields = params["select"].split(",") if "select" in params else work
+        if unknown := set(fields) - work.keys():
+            raise _Invalid(f"{min(unknown)} is not a valid select field.")
+        return {field: work[field] for field in fields}
+
+    def _crossref(self, request):
+        if "filter" in request.params:
+            conditions = request.params["filter"].lower().split(",")
+            if not all(condition.startswith("doi:") for condition in conditions):
+                raise _Invalid("No such filter.")
+            found = sorted(self.catalogue.having("doi", [condition[4:] for condition in conditions]))
+        else:
+            found = self.catalogue.nearest(request.params["query.bibliographic"], int(request.params["rows"]))
+        items = [self.catalogue.crossref_item(key) for key in found]
+        pace = {"x-rate-limit-limit": 1, "x-rate-limit-interval": "1s"}
+        return Answer(200, {"status": "ok", "message": {"items": items}}, pace)
+
+    def _arxiv(self, request):
+        return Answer(200, self.feeds.get(request.path, EMPTY_FEED))
+
+    def _handler(self, service):
+        stand_in = self
+
+        class Handler(BaseHTTPRequestHandler):
+            protocol_version = "HTTP/1.1"
+            disable_nagle_algorithm = True
+
+            def do_GET(self):
+                url = urlsplit(self.path)
+                request = Request(
+                    service, unquote(url.path), dict(parse_qsl(url.query)), dict(self.headers), self.path
+                )
+                answer = stand_in._answer(request)
+                self.close_connection = answer.cut or answer is HANG_UP
+                if answer is HANG_UP:
+                    return
+                body = answer.body if isinstance(answer.body, bytes) else json.dumps(answer.body).encode()
+                self.send_response(answer.status)
+                for name, value in {"Content-Length": len(body), **(answer.headers or {})}.items():
+                    self.send_header(name, str(value))
+                self.end_headers()
+                self.wfile.write(body[: len(body) // 2] if answer.cut else body)
+
+            def log_message(self, *arguments):
+                pass
+
+        return Handler

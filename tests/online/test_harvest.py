@@ -1,0 +1,213 @@
+import pytest
+
+from spinshelf_engine import ops
+from spinshelf_engine.model.desk import Rating
+from spinshelf_engine.model.errors import InputError
+from spinshelf_engine.model.online import RECOMMENDATIONS_UPDATED, Ending
+from spinshelf_engine.model.sources import SourceKind
+from tests.online.catalogue import invent_corpus
+from tests.online.libraries import as_csl, fetch, link, pool
+from tests.online.stand_in import NOT_FOUND, Answer
+
+
+def paper(name, **fields):
+    plain = {"id": name, "doi": f"10.5555/{name}", "title": name, "authors": [f"Ann {name}"], "year": 2020}
+    return plain | fields
+
+
+MINE = paper("mine", references=["cited"], authors=["Ida Marsh"], venue="Tides", keywords=["limpets"])
+
+
+def test_candidates_come_along_every_path_and_from_nowhere_else(shelf, serve):
+    around = [
+        paper("cited"),
+        paper("citing", references=["mine", "cocited"]),
+        paper("cocited"),
+        paper("byauthor", authors=["Ida Marsh"]),
+        paper("ontopic", keywords=["limpets"]),
+    ]
+    services = serve([MINE, *around, paper("unrelated", venue="Stars", keywords=["quasars"])])
+    link(shelf, [as_csl(MINE)])
+    fetch(shelf, services)
+    assert pool(shelf).keys() == {candidate["title"] for candidate in around}
+
+
+def test_a_venue_brings_candidates_when_no_subjects_are_known(shelf, serve):
+    services = serve([MINE | {"keywords": []}, paper("invenue", venue="Tides")])
+    link(shelf, [as_csl(MINE)])
+    fetch(shelf, services)
+    assert pool(shelf).keys() == {"invenue"}
+
+
+def test_a_very_highly_cited_paper_does_not_fill_the_pages(shelf, serve):
+    owned = [paper("hub"), paper("otherhub"), paper("modest")]
+    crowd = [paper(f"fan{n}", year=2024, references=[("hub", "otherhub")[n % 2]]) for n in range(2400)]
+    old = [
+        paper("ofmodest", year=2001, references=["modest"]),
+        paper("ofboth", year=2001, references=["hub", "otherhub"]),
+    ]
+    services = serve([*old, *owned, *crowd])
+    link(shelf, [as_csl(one) for one in owned])
+    ops.change_settings(shelf, pool_limit=700)
+    fetch(shelf, services)
+    assert {"ofmodest", "ofboth"} <= pool(shelf).keys()
+    assert services.credits < 16
+
+
+def test_recommendations_appear_before_the_fetch_is_half_done(shelf, serve):
+    corpus = invent_corpus(600)
+    services = serve(corpus)
+    link(shelf, [as_csl(one) for one in corpus[100:400:7]])
+    seen = []
+
+    def watch(stage, done, total):
+        if stage == RECOMMENDATIONS_UPDATED:
+            seen.append((len(services.requests), len(ops.recommend(shelf, top=10))))
+
+    report = fetch(shelf, services, progress=watch)
+    assert seen[0][1] == 10 and seen[0][0] < report.requests / 2
+    assert (report.requests, report.credits) == (len(services.requests), services.credits)
+    assert services.too_fast == 0 and "cursor" not in repr(services.requests)
+
+
+def test_a_refresh_brings_what_is_new_and_little_else(shelf, services, corpus):
+    link(shelf, [as_csl(one) for one in corpus[40:60]])
+    first, before = fetch(shelf, services), pool(shelf)
+    services.clock.sleep(7 * 86_400)
+    assert fetch(shelf, services).added == 0
+    services.catalogue.add(paper("fresh", year=2026, date="2026-06-10", references=["p40"]))
+    services.catalogue.add(paper("late", year=2026, date="2026-05-01", authors=corpus[40]["authors"]))
+    services.clock.sleep(7 * 86_400)
+    third = fetch(shelf, services)
+    assert pool(shelf).keys() - before.keys() == {"fresh", "late"}
+    assert third.credits < first.credits / 2
+
+
+def test_a_paper_added_to_the_library_brings_its_own_neighbours(shelf, serve):
+    services = serve([MINE, paper("cited"), paper("second"), paper("ofsecond", references=["second"])])
+    link(shelf, [as_csl(MINE)])
+    fetch(shelf, services)
+    link(shelf, [as_csl(MINE), as_csl(paper("second"))])
+    services.next_day()
+    fetch(shelf, services)
+    assert pool(shelf).keys() == {"cited", "ofsecond"}
+
+
+def test_later_retractions_are_flagged_and_no_longer_recommended(shelf, services, corpus):
+    link(shelf, [as_csl(one) for one in corpus[40:50]])
+    fetch(shelf, services)
+    best = ops.recommend(shelf, top=1)[0].paper
+    for one in corpus:
+        one["retracted"] = one["title"] in (best.record.title, corpus[40]["title"])
+    services.next_day()
+    fetch(shelf, services)
+    assert [owned.record.retracted for owned in ops.library(shelf)] == [True] + [False] * 9
+    assert best.id not in [item.paper.id for item in ops.recommend(shelf, top=200)]
+
+
+def test_a_reference_to_a_merged_id_still_leads_to_the_work(shelf, serve):
+    services = serve([MINE, paper("cited")])
+    services.catalogue.merge("cited", "survivor")
+    link(shelf, [as_csl(MINE)])
+    fetch(shelf, services)
+    (item,) = ops.recommend(shelf, top=5)
+    assert "cited-by-yours" in [reason.path for reason in item.reasons]
+
+
+def test_a_library_paper_whose_id_is_gone_is_found_again_by_its_doi(shelf, serve):
+    services = serve([MINE])
+    link(shelf, [as_csl(MINE)])
+    fetch(shelf, services)
+    old = services.catalogue.key("mine")
+    services.catalogue.merge("mine", "survivor")
+    services.catalogue.add(paper("citing", references=["survivor"]))
+    services.fault = lambda request: request.path.endswith(old) and NOT_FOUND
+    services.next_day()
+    assert fetch(shelf, services).matched == 1
+    assert pool(shelf).keys() == {"citing"}
+
+
+def test_pruning_bounds_the_pool_and_spares_rated_and_good_papers(shelf, serve):
+    corpus = invent_corpus(450)
+    services = serve(corpus)
+    link(shelf, [as_csl(one) for one in corpus[150:180]])
+    fetch(shelf, services)
+    ranked = [item.paper.id for item in ops.recommend(shelf, top=400)]
+    ops.rate(shelf, [ranked[-1]], Rating.LATER)
+    ops.change_settings(shelf, pool_limit=100)
+    services.next_day()
+    assert fetch(shelf, services).candidates == 100
+    assert {*ranked[:10], ranked[-1]} <= {one.id for one in pool(shelf).values()}
+
+
+def test_a_pruned_paper_that_comes_back_is_not_new_again(shelf, serve):
+    corpus = [one | {"date": "2026-05-30"} for one in invent_corpus(300)]
+    services = serve(corpus)
+    link(shelf, [as_csl(one) for one in corpus[150:170]])
+    fetch(shelf, services)
+    before = {title: one.id for title, one in pool(shelf).items()}
+    for limit in (100, 1000):
+        ops.change_settings(shelf, pool_limit=limit)
+        services.next_day()
+        report = fetch(shelf, services)
+    assert report.candidates > 200
+    assert all(before.get(title, one.id) == one.id for title, one in pool(shelf).items())
+    assert len(ops.recommend(shelf, top=1000)) > 100
+
+
+def test_fetching_after_unlinking_the_service_starts_afresh(shelf, services, corpus):
+    link(shelf, [as_csl(one) for one in corpus[40:50]])
+    first = fetch(shelf, services)
+    for linked in ops.sources(shelf):
+        if linked.source.kind is SourceKind.ONLINE:
+            ops.unlink(shelf, linked.source.id)
+    services.next_day()
+    again = fetch(shelf, services)
+    assert (again.matched, again.candidates) == (10, first.candidates)
+
+
+def test_an_empty_library_is_told_what_to_do(shelf, services):
+    with pytest.raises(InputError, match="Import a library"):
+        fetch(shelf, services)
+
+
+def atom(*entries):
+    spaces = 'xmlns:arxiv="http://arxiv.org/schemas/atom" xmlns:dc="http://purl.org/dc/elements/1.1/"'
+    body = "".join(f"<entry>{entry}</entry>" for entry in entries)
+    return f'<feed xmlns="http://www.w3.org/2005/Atom" {spaces}>{body}</feed>'.encode()
+
+
+def announcement(number, kind):
+    return (
+        f"<id>oai:arXiv.org:{number}v1</id><title>Preprint {number}</title><published>2026-06-01</published>"
+        f"<summary>arXiv:{number}v1 Announce Type: {kind}\nAbstract: We count limpets.</summary>"
+        f"<arxiv:announce_type>{kind}</arxiv:announce_type>"
+        "<dc:creator>Ida Marsh (Bay, Inc.), Otto Reed</dc:creator>"
+    )
+
+
+def test_a_library_with_arxiv_papers_gets_the_days_new_preprints(shelf, serve):
+    services = serve([])
+    services.feeds = {
+        "/api/query": atom(
+            '<id>http://arxiv.org/abs/2101.00001v2</id><title>Mine</title><category term="q-bio.PE"/>'
+        ),
+        "/atom/q-bio.PE": atom(announcement("2606.00001", "new"), announcement("2501.00002", "replace")),
+    }
+    ops.import_text(shelf, "arXiv:2101.00001")
+    assert fetch(shelf, services).matched == 1
+    (record,) = (one.record for one in pool(shelf).values())
+    assert (record.title, record.abstract) == ("Preprint 2606.00001", "We count limpets.")
+    assert [author.family for author in record.authors] == ["Marsh", "Reed"]
+    assert services.too_fast == 0
+
+
+def test_arxiv_is_not_asked_for_other_libraries_and_its_outage_stops_nothing(shelf, services, corpus):
+    link(shelf, [as_csl(corpus[40])])
+    fetch(shelf, services)
+    assert not services.sent_to("arxiv")
+    ops.import_text(shelf, "arXiv:2101.00001")
+    services.fault = lambda request: request.service == "arxiv" and Answer(503)
+    services.next_day()
+    outcome = fetch(shelf, services).outcome
+    assert outcome.ending is Ending.FINISHED and "preprints" in outcome.skipped[-1]
