@@ -49,6 +49,8 @@ TOKENS = [
 ]
 PLACES = ("cold", "Anselm", "Drossel", "10.5555/", "2005", "cellars", "\n", "")
 FLOOD_BYTES = 30_000
+GROWTH = 8
+MEASURABLE_SECONDS = 0.02
 SLOW_SECONDS = 0.5
 
 
@@ -83,13 +85,14 @@ def mutated(data, rng):
 
 
 def floods():
-    """Each token many times over at each place: what shows quadratic time."""
+    """Each token many times over at each place, and a larger flood to tell how the time grows."""
     for name, text in SEEDS.items():
         for place in (place for place in PLACES if place in text):
             at = text.rindex(place) + len(place) if place else 0
             for token in TOKENS:
                 flood = token * (FLOOD_BYTES // len(token))
-                yield f"{token!r} after {place!r}", name, (text[:at] + flood + text[at:]).encode()
+                sizes = [(text[:at] + flood * times + text[at:]).encode() for times in (1, GROWTH)]
+                yield f"{token!r} after {place!r}", name, *sizes
 
 
 def mutations(seconds, seed):
@@ -99,20 +102,30 @@ def mutations(seconds, seed):
     deadline = time.process_time() + seconds
     while time.process_time() < deadline:
         name, data = rng.choice(seeds)
-        yield "mutation", name, mutated(data, rng)
+        yield "mutation", name, mutated(data, rng), None
+
+
+def fault_in(path, data, larger):
+    path.write_bytes(data)
+    spent = exercise(path)
+    if spent > SLOW_SECONDS:
+        return f"took {spent:.1f} s"
+    if larger and spent > MEASURABLE_SECONDS:
+        path.write_bytes(larger)
+        if (growth := exercise(path) / spent) > 3 * GROWTH:
+            return f"{GROWTH} times the input took {growth:.0f} times as long"
+    return ""
 
 
 def main(seconds=30, seed=0):
     folder = Path(tempfile.mkdtemp(prefix="spinshelf-fuzz-"))
     count = failures = 0
     for inputs in (mutations(seconds, seed), floods()):
-        for what, name, data in inputs:
+        for what, name, data, larger in inputs:
             count += 1
             path = folder / f"{count}.{'tex' if name == 'tex' else 'txt'}"
-            path.write_bytes(data)
             try:
-                spent = exercise(path)
-                fault = f"took {spent:.1f} s" if spent > SLOW_SECONDS else ""
+                fault = fault_in(path, data, larger)
             except Exception:
                 fault = traceback.format_exc(limit=-2)
             if fault:

@@ -20,7 +20,7 @@ from tests.real_data import DATA
 
 LIBRARY = DATA / "libraries" / "betterbibtex-large-physics.bib"
 POOL = DATA / "corpora" / "archaeology.jsonl.gz"
-RUNS = 3
+RUNS = 5
 
 
 def parse_with_pybtex(path):
@@ -43,13 +43,15 @@ def timed(job, path):
     return time.process_time() - start, count
 
 
-def best_of_fresh_runs(job, path):
-    """Each run has a process of its own, so that none finds the caches of the one before."""
+def best_seconds(*jobs):
+    """The jobs take turns, so that all meet the same load, each in a fresh process with cold caches."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
-        seconds, count = min(pool.submit(timed, job, path).result() for _ in range(RUNS))
-    each = seconds / count * 1e6
-    print(f"{job.__name__:18} {path.name:32} {count:6} records {seconds:6.2f} s {each:5.0f} µs each")
-    return seconds
+        rounds = [[pool.submit(timed, job, path).result() for job, path in jobs] for _ in range(RUNS)]
+    for (job, path), runs in zip(jobs, zip(*rounds, strict=True), strict=True):
+        seconds, count = min(runs)
+        each = seconds / count * 1e6
+        print(f"{job.__name__:18} {path.name:32} {count:6} records {seconds:6.2f} s {each:5.0f} µs each")
+        yield seconds
 
 
 def write_every_tenth_entry(path):
@@ -58,14 +60,16 @@ def write_every_tenth_entry(path):
 
 
 def main():
-    baseline = best_of_fresh_runs(parse_with_pybtex, LIBRARY)
-    best_of_fresh_runs(read, LIBRARY)
-    whole = best_of_fresh_runs(import_whole, LIBRARY)
     with tempfile.TemporaryDirectory() as folder:
         sample = Path(folder) / "every-tenth-entry.bib"
         write_every_tenth_entry(sample)
-        tenth = best_of_fresh_runs(import_whole, sample)
-    best_of_fresh_runs(read, POOL)
+        baseline, whole, tenth, *_ = best_seconds(
+            (parse_with_pybtex, LIBRARY),
+            (import_whole, LIBRARY),
+            (import_whole, sample),
+            (read, LIBRARY),
+            (read, POOL),
+        )
     print(f"import / pybtex: {whole / baseline:.2f} (at most 1.5)")
     print(f"ten times the entries: {whole / tenth:.1f} times the CPU time (at most 12)")
     return whole > 1.5 * baseline or whole > 12 * tenth

@@ -22,6 +22,10 @@ def test_a_line_without_a_tag_continues_prose_but_adds_a_keyword():
     assert (record.abstract, record.tags) == ("One two.", ("owls", "voles"))
 
 
+def test_ris_that_has_been_through_a_word_processor():
+    assert ris("VL\xa0\xa0–\xa07").volume == "7"
+
+
 def test_ris_from_a_database():
     record = ris("DB  - PubMed", "AN  - 123", "KW  - *Anxiety", "A2  - Cited, A.", "SN  - 20411723 (ISSN)")
     assert (record.ids, record.tags, record.issn) == (("pmid:123",), ("Anxiety",), "20411723")
@@ -47,7 +51,7 @@ def test_endnote_may_hold_characters_that_xml_forbids():
     assert titles(entries(SAMPLES["EndNote XML"].replace("made of", "made\x0bof"))) == TITLES
 
 
-@pytest.mark.parametrize("layout", ["%s", "[%s]", '{"items": [%s]}'])
+@pytest.mark.parametrize("layout", ["%s", "[%s]", "```json\n[%s]\n```", '{"items": [%s]}'])
 def test_csl_in_any_wrapping_with_empty_and_literal_values(layout):
     record = only(
         layout
@@ -78,6 +82,14 @@ def test_csv_as_a_spreadsheet_saves_it(separator, case):
 def test_the_order_of_day_and_month_is_told_by_the_column_and_never_guessed(other, day):
     first, _ = entries(f"Title,Author,Date Added\nA,Ash,03/04/2023 14:11\nB,Birch,{other}\n")
     assert first.added == day
+
+
+@pytest.mark.parametrize(
+    "day", ["4/21/23 14:11", "21.04.2023", "45037.59", "21 Apr 2023", "April 21, 2023 2:11"]
+)
+def test_dates_and_numbers_as_a_spreadsheet_rewrites_them(day):
+    record = only(f'Title,Author,Volume,Date Added\nA,Ash,36.0,"{day}"\n')
+    assert (record.added, record.volume) == ("2023-04-21", "36")
 
 
 def test_a_row_with_too_many_cells_is_reported():

@@ -54,6 +54,11 @@ def test_each_bad_line_is_reported_and_the_others_come_in():
     ]
 
 
+def test_what_scripts_write_in_place_of_json_is_understood():
+    record = only('# made by hand\n{"id": 1, "title": "A\tB\\u0007", "abstract": NaN, "year": 2001.0},\n')
+    assert (record.title, record.abstract, record.year) == ("A B", "", 2001)
+
+
 def test_a_cut_off_gzip_file_gives_what_it_holds_and_then_says_so(tmp_path):
     path = tmp_path / "pool.gz"
     path.write_bytes(gzip.compress(pool(2000))[:-500])

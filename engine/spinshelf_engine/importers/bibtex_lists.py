@@ -59,6 +59,8 @@ def _people(tex: str) -> tuple[Author, ...]:
     parts = _split(tex, _COMMA)
     if len(parts) == 1:
         return (_given_name_first(tex),)
+    if "." not in parts[0] and len(parts) == 2 and "=" not in tex:
+        return (name_from_parts(*map(to_text, parts)),)
     if all(_INITIALS_FIRST.match(part) for part in parts):
         # Typed by hand: "A. Smith, B. Jones and C. Wu".
         return tuple(_given_name_first(part.strip()) for part in parts)

@@ -93,6 +93,8 @@ class Macros:
         return text
 
     def _joined(self, value: Value) -> str:
+        if len(value) == 1 and not value[0][1]:
+            return value[0][0]
         return "".join(
             [
                 self.charge(self._strings.get(text.lower(), text)) if is_name else text

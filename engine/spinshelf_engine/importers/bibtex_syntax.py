@@ -31,6 +31,7 @@ _KEY = re.compile(r"\s*+(?:([^,\n=]*+)\s*+,|([^\s,={}]++)[ \t]*+(?=\n(?!\s*+=)))
 _FIELD_NAME = re.compile(r"[^\s=,{}\"%@#()][^\n=,{}\"%@#]{0,80}+")
 _ASSIGNMENT = re.compile(rf"({_FIELD_NAME.pattern})\s*+=\s*+")
 _BARE = re.compile(r"""[^\s,#{}"%=)]*+(?:[ \t]++[^\s,#{}"%=)]++(?![ \t]*=))*+""")
+_SIMPLE_VALUE = re.compile(r"\{([^{}\\]*+)\}")
 _JOIN = re.compile(r"\s*+#\s*+")
 
 
@@ -171,6 +172,8 @@ def _fields(text: str, position: int, braces: re.Pattern[str]) -> tuple[list[tup
 
 
 def _value(text: str, position: int, braces: re.Pattern[str] = _BRACE) -> tuple[Value, int]:
+    if simple := _SIMPLE_VALUE.fullmatch(text, position):
+        return [(simple[1], False)], len(text)
     pieces = []
     while True:
         if text.startswith(("{", '"'), position):

@@ -67,7 +67,11 @@ def _object(value: object) -> dict[str, Any]:
 
 def _texts(value: object) -> tuple[str, ...]:
     """Writers differ on whether a field is a string, a number or a list of them."""
-    return distinct(str(part) for part in _list(value) if type(part) in (str, int, float))
+    return distinct(
+        f"{part:.12g}" if isinstance(part, float) else str(part)
+        for part in _list(value)
+        if type(part) in (str, int, float)
+    )
 
 
 def _names(value: object) -> tuple[Author, ...]:
@@ -112,7 +116,7 @@ CSL_JSON = Format(
         "DOI",
         "URL",
         "type",
-        unless=("authors", "author_keys", "index_terms", "references"),
+        unless=("authors", "author_keys", "index_terms", "references", "keywords", "venue"),
     ),
     partial(json_items.read_items, convert=_item),
 )

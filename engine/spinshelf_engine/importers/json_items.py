@@ -13,12 +13,14 @@ from spinshelf_engine.model.records import Problem
 Convert = Callable[[str, str], Entry]
 """Makes an entry from one object's JSON text and its place."""
 
+_REMARK = r"(?:#|//|```)[^\n]*+"
+_PREFACE = rf"(?:\s++|{_REMARK})*+"
 # An array, an object, or a few stray lines and then an object at the start of a line.
-_START = r"""\A(?>\s*(?:\[\s*)?(?=\{\s*")|(?:[^@\n][^\n]*\n|\n){1,5}?(?=\{ ?"\w+" ?:))"""
-_REPLY = re.compile(r"""\s*\{.{0,5000}?"(?:items|results)"\s*:\s*\[(?=\s*[{\]])""", re.DOTALL)
-_ARRAY = re.compile(r"\s*\[")
-_SPREAD_OBJECT = re.compile(r"\s*(?=\{[ \t]*\n)")
-_BETWEEN_ITEMS = re.compile(r"[\s,]*")
+_START = r"\A(?>" + _PREFACE + r"""(?:\[\s*)?(?=\{\s*")|(?:[^@\n][^\n]*\n|\n){1,5}?(?=\{ ?"\w+" ?:))"""
+_REPLY = re.compile(_PREFACE + r"""\{.{0,5000}?"(?:items|results)"\s*:\s*\[(?=\s*[{\]])""", re.DOTALL)
+_ARRAY = re.compile(_PREFACE + r"\[")
+_SPREAD_OBJECT = re.compile(_PREFACE + r"(?=\{[ \t]*\n)")
+_BETWEEN_ITEMS = re.compile(rf"(?:[\s,]++|{_REMARK})*+")
 _ID = re.compile(r'"id"\s*:\s*(?:"([^"\\]{1,300})"|(\d{1,30})\s*[,}])')
 _CUT = "The file ends inside this entry."
 
@@ -45,7 +47,7 @@ def _from_lines(source: Source, convert: Convert) -> Iterator[Entry]:
     number = 0
     try:
         for number, line in source.lines():
-            if line.isspace() or not line:
+            if not line.startswith("{") and _BETWEEN_ITEMS.fullmatch(line):
                 continue
             try:
                 yield _converted(line, f"line {number}", convert)
@@ -87,7 +89,10 @@ def _from_document(source: Source, convert: Convert) -> Iterator[Entry]:
 
 def _converted(item: str, where: str, convert: Convert) -> Entry:
     try:
-        return convert(item, where)
+        try:
+            return convert(item, where)
+        except msgspec.DecodeError as error:
+            return convert(_strict_json(item, error), where)
     except msgspec.ValidationError as error:
         why = f"A field has the wrong type: {error}."
     except InputError as error:
@@ -97,6 +102,16 @@ def _converted(item: str, where: str, convert: Convert) -> Entry:
     except RecursionError:
         why = "It is nested too deeply."
     return Problem(where, why, _id_in(item))
+
+
+def _strict_json(item: str, error: msgspec.DecodeError) -> str:
+    """Mends what scripts often write: NaN for a missing value, a raw tab, a comma after the line."""
+    try:
+        return json.dumps(
+            json.loads(item.rstrip().removesuffix(","), parse_constant=lambda _: None, strict=False)
+        )
+    except ValueError:
+        raise error from None
 
 
 def _id_in(item: str) -> str:

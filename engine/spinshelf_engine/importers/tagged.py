@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 from spinshelf_engine.importers.source import STAGE, Source
 
+_TYPESET_DASH = re.compile(r"^([A-Z][A-Z\d][A-Z ]{2})[–—]", re.MULTILINE)
+
 
 @dataclass
 class Tagged:
@@ -20,7 +22,8 @@ class Tagged:
 
 def records(source: Source, tag_line: re.Pattern[str], start: str, end: str = "") -> Iterator[Tagged]:
     """A record runs from one start tag to its end tag, or to the next start if that is missing."""
-    lines = source.text().split("\n")
+    # A word processor leaves no-break spaces and dashes after the tags.
+    lines = _TYPESET_DASH.sub(r"\1-", source.text().replace("\xa0", " ")).split("\n")
     record, is_open = None, False
     for number, line in enumerate(lines, 1):
         found = tag_line.match(line)

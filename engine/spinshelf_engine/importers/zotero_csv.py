@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator
+from datetime import date, timedelta
 
 from msgspec.structs import replace
 
@@ -31,7 +32,11 @@ _OTHER_NAMES = {
     "tags": "manualtags",
     "year": "publicationyear",
 }
-_YEAR_LAST = re.compile(r"\s*(\d\d?)([-./])(\d\d?)\2(\d{4})")
+_YEAR_LAST = re.compile(r"\s*(\d\d?)([-./])(\d\d?)\2(\d{4}|\d\d)\b")
+_SERIAL_DAY = re.compile(r"\s*(\d{5})(?:[.,]\d+)?\s*")
+_SPREADSHEET_EPOCH = date(1899, 12, 30)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_WHOLE_NUMBER = re.compile(r"^(\d+)[.,]0$")
 
 Row = dict[str, str]
 
@@ -67,7 +72,10 @@ def _rows(source: Source) -> Iterator[tuple[str, Row | Problem]]:
     last_line = table.rstrip().count("\n") + 1
     line = reader.line_num + 1
     for cells in reader:
-        where, row = f"line {lines_above + line}", dict(zip(columns, cells, strict=False))
+        where = f"line {lines_above + line}"
+        row = {
+            name: _WHOLE_NUMBER.sub(r"\1", cell) for name, cell in zip(columns, cells, strict=False) if cell
+        }
         line, key = reader.line_num + 1, tidy(row.get("key", ""))
         if cells == heading or not "".join(cells).strip():
             continue
@@ -86,17 +94,27 @@ def _names(cell: str) -> tuple[Author, ...]:
 
 def _day_reader(cells: list[str]) -> Callable[[str], str]:
     """Reads 03/04/2023 in the order that the rest of its column shows, and not at all if none does."""
-    dates = [found for cell in cells if (found := _YEAR_LAST.match(cell))]
-    day_first = any(int(date[1]) > 12 or date[2] == "." for date in dates)
-    month_first = any(int(date[3]) > 12 for date in dates)
+    numeric = [found for cell in cells if (found := _YEAR_LAST.match(cell))]
+    day_first = any(int(found[1]) > 12 or found[2] == "." for found in numeric)
+    month_first = any(int(found[3]) > 12 for found in numeric)
 
     def day_in(cell: str) -> str:
-        date = _YEAR_LAST.match(cell)
-        if date and day_first != month_first:
-            cell = date.expand(r"\4-\3-\1" if day_first else r"\4-\1-\3")
-        return fields.day_in(cell)
+        if not (found := _YEAR_LAST.match(cell)):
+            return fields.day_in(cell) or _spreadsheet_day(cell)
+        day, month = found.group(1, 3) if day_first else found.group(3, 1)
+        year = found[4] if len(found[4]) == 4 else f"20{found[4]}"
+        return fields.day_in(f"{year}-{month}-{day}") if day_first != month_first else ""
 
     return day_in
+
+
+def _spreadsheet_day(cell: str) -> str:
+    """A count of days, or a date that names its month."""
+    if serial := _SERIAL_DAY.fullmatch(cell):
+        return (_SPREADSHEET_EPOCH + timedelta(int(serial[1]))).isoformat()
+    month = next((number for number, name in enumerate(_MONTHS, 1) if name in cell.lower()), 0)
+    day = re.search(r"(?<![\d:])\d\d?(?![\d:])", cell)
+    return fields.day_in(f"{fields.year_in(cell)}-{month}-{day[0]}") if day else ""
 
 
 ZOTERO_CSV = Format("Zotero CSV", _HEADER, _read)

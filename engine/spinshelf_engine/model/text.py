@@ -7,13 +7,16 @@ from collections.abc import Iterable
 from anyascii import anyascii
 
 _WORD = re.compile(r"[a-z0-9]+[+#]*")
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _SCRIPTABLE = "0123456789+-−=()"
 _SUBSCRIPTS = str.maketrans(_SCRIPTABLE, "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎")
 _SUPERSCRIPTS = str.maketrans(_SCRIPTABLE, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾")
 
 
 def tidy(text: str) -> str:
-    """NFC, with each run of white space made one space."""
+    """NFC, without control characters, and with each run of white space made one space."""
+    if not text.isprintable():
+        text = _CONTROL.sub("", text)
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
