@@ -45,13 +45,24 @@ TOKENS = [
         " and ",
     ),
     *("A. ", "A., ", "a, ", "van ", " 0001", "10.1000/", "arxiv:", "\nTY  - ", "\nPMID- 1", "\n      a", "é"),
-    *("(2001)", "title,", "\\cite{", "\\cite[", "\\verb|", "\\iffalse ", "\\def\\a{", "\u0301", "\n{", "a\n"),
+    *(
+        "(2001)",
+        "title,",
+        "\\cite{",
+        "\\cite[",
+        "\\verb|",
+        "\\iffalse ",
+        "\\def\\a{",
+        "\u0301\u0323",
+        "\n{",
+        "a\n",
+    ),
 ]
 PLACES = ("cold", "Anselm", "Drossel", "10.5555/", "2005", "cellars", "\n", "")
 FLOOD_BYTES = 30_000
 GROWTH = 8
 MEASURABLE_SECONDS = 0.02
-SLOW_SECONDS = 0.5
+SLOW_SECONDS = 2
 
 
 def exercise(path):

@@ -89,6 +89,12 @@ def test_strings_that_multiply_are_refused():
         entries('@string{s0 = "ha"}\n' + doubling + GOOD)
 
 
+def test_groups_that_multiply_are_refused():
+    groups = "".join(f"1 ExplicitGroup:{'long' * 100}{n}\\;0\\;good\\;;\n" for n in range(100))
+    with pytest.raises(InputError, match="times its size"):
+        entries(f"@comment{{jabref-meta: grouping:\n{groups}}}\n" + GOOD * 100)
+
+
 def test_tex_nested_too_deeply_spoils_only_its_entry():
     found = entries("@book{deep, title = {" + "{\\em " * 200 + "}" * 200 + "}}\n" + GOOD)
     assert titles(found) == ["Good"]

@@ -61,6 +61,11 @@ def test_however_a_file_is_saved_it_gives_the_same_records(read, name, saving):
     assert list(read(SAVINGS[saving](SAMPLES[name])).entries) == entries(SAMPLES[name])
 
 
+def test_a_long_decomposed_abstract_is_composed():
+    (record,) = entries("TY  - JOUR\nTI  - T\nAB  - " + "cre\u0300me " * 500 + "\nER  -")
+    assert record.abstract.split() == ["cr\u00e8me"] * 500
+
+
 @every_format
 def test_a_half_written_file_keeps_its_whole_records_and_says_that_it_is_cut(name):
     found = entries(SAMPLES[name].partition("made of rope")[0])

@@ -86,3 +86,7 @@ def test_an_endless_line_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "LINE_CHARACTERS", 500)
     with pytest.raises(InputError, match="passes the limits at line 1"):
         entries(pool(2).decode())
+
+
+def test_a_line_that_resembles_a_table_header_is_still_json():
+    assert only('{"id": 1, "title": "T", "keywords": ["a", "title", "author", "b"]}').title == "T"

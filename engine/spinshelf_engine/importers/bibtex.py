@@ -78,9 +78,12 @@ def _read(source: Source) -> Iterator[Entry]:
     for done, entry in enumerate(entries):
         source.progress("Reading entries", done, len(entries))
         try:
-            yield entry if isinstance(entry, Problem) else _record(entry, groups)
+            read = entry if isinstance(entry, Problem) else _record(entry, groups)
         except InputError as error:
-            yield Problem(entry.where, str(error), entry.key)
+            read = Problem(entry.where, str(error), entry.key)
+        if isinstance(read, Record):
+            macros.charge("".join(read.collections))
+        yield read
 
 
 def _define(block: Block, macros: Macros, groups: Groups) -> None:

@@ -88,7 +88,7 @@ class Macros:
         if self._allowance < 0:
             raise InputError(
                 f"{self._file_name} grows to more than {limits.EXPANSION} times its size when its "
-                "abbreviations are spelled out. Check its @string, @preamble and crossref entries."
+                "abbreviations are spelled out. Check its @string, @preamble, crossref and groups."
             )
         return text
 

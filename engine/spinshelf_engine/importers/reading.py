@@ -20,7 +20,7 @@ from spinshelf_engine.model.errors import InputError
 from spinshelf_engine.model.progress import Progress, quiet
 from spinshelf_engine.model.records import Problem, Record
 
-FORMATS = (BIBTEX, RIS, PUBMED, ENDNOTE_XML, ZOTERO_CSV, OPENALEX, CSL_JSON, POOL)
+FORMATS = (BIBTEX, RIS, PUBMED, ENDNOTE_XML, OPENALEX, CSL_JSON, POOL, ZOTERO_CSV)
 """Of two formats whose signs stand at the same place, the earlier one reads the file."""
 
 

@@ -8,6 +8,8 @@ from anyascii import anyascii
 
 _WORD = re.compile(r"[a-z0-9]+[+#]*")
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_LONG = 1000
+_STRETCH = re.compile(rf"\S{{1,{_LONG}}}")
 _SCRIPTABLE = "0123456789+-−=()"
 _SUBSCRIPTS = str.maketrans(_SCRIPTABLE, "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎")
 _SUPERSCRIPTS = str.maketrans(_SCRIPTABLE, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾")
@@ -17,6 +19,10 @@ def tidy(text: str) -> str:
     """NFC, without control characters, and with each run of white space made one space."""
     if not text.isprintable():
         text = _CONTROL.sub("", text)
+    if len(text) > _LONG and not unicodedata.is_normalized("NFC", text):
+        # Sorting one endless run of accents takes quadratic time.
+        text = _STRETCH.sub(lambda stretch: unicodedata.normalize("NFC", stretch[0]), text)
+        return " ".join(text.split())
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
