@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from spinshelf_engine import ops
-from spinshelf_engine.cli import desk, library, online, profile
+from spinshelf_engine import __version__, ops
+from spinshelf_engine.cli import desk, library, online, profile, ranking
 from spinshelf_engine.model.errors import SpinshelfError
 
 
@@ -31,7 +31,7 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="spinshelf")
+@click.version_option(__version__)
 def spinshelf() -> None:
     """What to read next, and why. With no command, opens the window.
 
@@ -39,7 +39,7 @@ def spinshelf() -> None:
     """
 
 
-for _module in (library, desk, online, profile):
+for _module in (library, desk, online, profile, ranking):
     for _command in _module.COMMANDS:
         spinshelf.add_command(_command)
 

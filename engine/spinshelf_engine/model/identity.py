@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 
 from spinshelf_engine.model import identifiers
 from spinshelf_engine.model.records import Author, Record
@@ -40,8 +41,13 @@ def is_preprint(record: Record) -> bool:
     if record.doi:
         return bool(_PREPRINT_DOI.match(record.doi))
     if record.venue:
-        return bool(_PREPRINT_VENUE.search(record.venue))
+        return is_preprint_server(record.venue)
     return record.kind == "article" or any(name.startswith("arxiv:") for name in record.ids)
+
+
+@lru_cache(maxsize=1 << 16)
+def is_preprint_server(venue: str) -> bool:
+    return bool(_PREPRINT_VENUE.search(venue))
 
 
 def surname(author: Author) -> str:
@@ -61,6 +67,16 @@ def marks(record: Record) -> set[str]:
     if record.year and first and record.volume and record.pages:
         found.add(identifiers.of_place(first, record.year, record.volume, record.pages))
     return found
+
+
+def work_key(record: Record) -> str:
+    """What a conference paper shares with its journal version, and a book with its next edition; or "".
+
+    These stay separate papers, but whoever has one is not offered the other.
+    """
+    title = title_key(record.title)
+    distinctive = record.authors and len(title) >= _DISTINCTIVE_LETTERS
+    return f"{title}|{surname(record.authors[0])}" if distinctive else ""
 
 
 def match(a: Record, b: Record) -> Match:

@@ -1,6 +1,8 @@
 """Spellings of a venue: "IEEE Trans. Vis. Comput. Graph." and its full name are one journal."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 
 from spinshelf_engine.model.text import fold
@@ -33,6 +35,23 @@ def same_venue(a: str, b: str) -> bool:
     return abbreviates(ours, theirs) or abbreviates(theirs, ours)
 
 
+def unify(names: Sequence[tuple[str, ...]]) -> list[int]:
+    """For each venue's words, the place of the one full name that they abbreviate, or else their own place."""
+    by_initials = defaultdict(list)
+    for place, words in enumerate(names):
+        by_initials["".join(word[0] for word in words)].append(place)
+    homes = list(range(len(names)))
+    for places in by_initials.values():
+        longer = {p: [q for q in places if q != p and abbreviates(names[p], names[q])] for p in places}
+        for place, expansions in longer.items():
+            full = [other for other in expansions if not longer[other]]
+            if len(full) == 1:
+                homes[place] = full[0]
+    return homes
+
+
 def _is_cut_from(word: str, whole: str) -> bool:
+    if whole == f"{word}s" and len(word) > 6:  # Computer Graphics is not Computers & Graphics.
+        return False
     contracted = len(word) > 3 and whole.startswith(word[:-1]) and whole.endswith(word[-1])  # "Natl"
     return whole.startswith(word) or contracted

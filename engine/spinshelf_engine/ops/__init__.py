@@ -1,5 +1,26 @@
 """What a user can do. The window and the command line call only this."""
 
+from spinshelf_engine.importers import find_zotero
+from spinshelf_engine.ops.arrivals import (
+    DIGEST_FORMATS,
+    Arrivals,
+    digest,
+    digest_of,
+    mark_visited,
+    new_papers,
+)
+from spinshelf_engine.ops.benchmark import bench_rank, refit_weights
+from spinshelf_engine.ops.insight import (
+    PathWeight,
+    ProposedTopic,
+    Pull,
+    Taste,
+    path_weights,
+    propose_topics,
+    self_test_text,
+    taste,
+)
+from spinshelf_engine.ops.learning import needs_preparing, prepare, train
 from spinshelf_engine.ops.linking import (
     LinkedSource,
     changed_sources,
@@ -10,6 +31,16 @@ from spinshelf_engine.ops.linking import (
     sync_sources,
     unlink,
 )
+from spinshelf_engine.ops.manuscript import (
+    Manuscript,
+    ManuscriptCheck,
+    Reference,
+    check_manuscript,
+    forget_manuscript,
+    manuscripts,
+    remember_manuscript,
+)
+from spinshelf_engine.ops.mapping import CitationMap, citation_map
 from spinshelf_engine.ops.online import (
     NEVER_SENT,
     accept_match,
@@ -41,6 +72,7 @@ from spinshelf_engine.ops.papers import (
     search_pool,
     separate,
 )
+from spinshelf_engine.ops.recommending import Ranking, Standing, more_like, recommend, why_not
 from spinshelf_engine.ops.safekeeping import (
     Backup,
     back_up,
@@ -50,7 +82,14 @@ from spinshelf_engine.ops.safekeeping import (
     restore,
     write_log,
 )
-from spinshelf_engine.ops.settings import Settings, change_settings, get_settings
+from spinshelf_engine.ops.sample import install_sample, sample_home
+from spinshelf_engine.ops.settings import (
+    Settings,
+    change_settings,
+    get_settings,
+    override_weight,
+    reset_weights,
+)
 from spinshelf_engine.ops.sharing import (
     EXPORT_FORMATS,
     add_to_zotero,
@@ -60,6 +99,7 @@ from spinshelf_engine.ops.sharing import (
     share_file,
 )
 from spinshelf_engine.ops.shelf import Shelf, default_home
+from spinshelf_engine.ops.summary import Overview, overview
 from spinshelf_engine.ops.topic import (
     create_topic,
     delete_topic,
@@ -80,34 +120,54 @@ from spinshelf_engine.ops.triage import (
     reading_list,
     undo_rating,
 )
+from spinshelf_engine.rank.models import MODELS
 from spinshelf_engine.store.database import plain_errors
 
 __all__ = [
+    "DIGEST_FORMATS",
     "EXPORT_FORMATS",
+    "MODELS",
     "NEVER_SENT",
+    "Arrivals",
     "Backup",
+    "CitationMap",
     "HistoryEntry",
     "LinkedSource",
+    "Manuscript",
+    "ManuscriptCheck",
+    "Overview",
     "PaperDetail",
+    "PathWeight",
+    "ProposedTopic",
+    "Pull",
+    "Ranking",
     "ReadingItem",
+    "Reference",
     "Said",
     "Settings",
     "Shelf",
+    "Standing",
+    "Taste",
     "accept_match",
     "add_to_zotero",
     "back_up",
     "back_up_if_due",
     "backups",
+    "bench_rank",
     "candidate_count",
     "change_settings",
     "changed_sources",
+    "check_manuscript",
     "citation",
+    "citation_map",
     "colleague_papers",
     "colleagues",
     "coverage",
     "create_topic",
     "default_home",
     "delete_topic",
+    "digest",
+    "digest_of",
     "disclosures",
     "doctor",
     "export_kept",
@@ -115,31 +175,50 @@ __all__ = [
     "export_user_data",
     "fetch",
     "find_topic",
+    "find_zotero",
+    "forget_manuscript",
     "forget_preference",
     "get_settings",
     "has_consent",
     "history",
     "import_source",
     "import_text",
+    "install_sample",
     "key_place",
     "last_fetch",
     "lean",
     "library",
+    "manuscripts",
     "mark_read",
+    "mark_visited",
     "merge",
     "merged_papers",
+    "more_like",
+    "needs_preparing",
+    "new_papers",
+    "override_weight",
+    "overview",
     "paper",
     "paper_id_of",
     "papers_by_id",
+    "path_weights",
     "plain_errors",
     "preferences",
+    "prepare",
+    "propose_topics",
     "rate",
     "reading_list",
+    "recommend",
+    "refit_weights",
     "reject_match",
+    "remember_manuscript",
     "rename_topic",
+    "reset_weights",
     "restore",
+    "sample_home",
     "search_library",
     "search_pool",
+    "self_test_text",
     "separate",
     "set_consent",
     "set_group_role",
@@ -148,9 +227,12 @@ __all__ = [
     "share_file",
     "sources",
     "sync_sources",
+    "taste",
     "topic_papers",
     "topics",
+    "train",
     "undo_rating",
     "unlink",
+    "why_not",
     "write_log",
 ]

@@ -3,11 +3,11 @@
 import platform
 import traceback
 from datetime import datetime
-from importlib.metadata import version
 from pathlib import Path
 
 import msgspec
 
+from spinshelf_engine import __version__
 from spinshelf_engine.model.errors import InputError
 from spinshelf_engine.model.progress import Progress, quiet
 from spinshelf_engine.ops.papers import library_by_id
@@ -76,7 +76,7 @@ def write_log(home: Path, error: BaseException) -> Path:
     """Appends an unexpected error's traceback, without the values of any variables, to the profile's log."""
     home.mkdir(parents=True, exist_ok=True)
     log = home / "errors.log"
-    heading = f"{database.now()} Spinshelf {version('spinshelf')}, {platform.platform()}"
+    heading = f"{database.now()} Spinshelf {__version__}, {platform.platform()}"
     with log.open("a", encoding="utf-8") as file:
         file.write(f"{heading}\n{''.join(traceback.format_exception(error))}\n")
     return log

@@ -34,10 +34,13 @@ class Shelf:
     def remember(self, name: str, version: Hashable, load: Callable[[], T]) -> T:
         """What `load` gave when last asked for this name, unless the version has changed."""
         if name not in self._loaded or self._loaded[name][0] != version:
-            self._loaded.pop(name, None)
+            self.forget(name)
             self._loaded[name] = version, load()
         value: T = self._loaded[name][1]
         return value
+
+    def forget(self, name: str) -> None:
+        self._loaded.pop(name, None)
 
     def close(self) -> None:
         self._loaded.clear()

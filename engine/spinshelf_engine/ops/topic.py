@@ -71,6 +71,13 @@ def topic_paper_ids(shelf: Shelf, topic: Topic) -> set[int]:
     }
 
 
+def scope_of(topic: Topic | None) -> str:
+    """The name under which a topic's weights are stored."""
+    if topic is None:
+        return "library"
+    return f"topic {topic.id}" if topic.id else f"{topic.kind} {topic.value.casefold()}"
+
+
 def _free_name(shelf: Shelf, name: str, own_id: int | None = None) -> str:
     name = tidy(name)
     if not name:

@@ -78,6 +78,10 @@ def latest_id(db: Database) -> int:
     return int(db.execute("SELECT coalesce(max(id), 0) FROM papers").fetchone()[0])
 
 
+def count(db: Database) -> int:
+    return int(db.execute("SELECT count(*) FROM papers").fetchone()[0])
+
+
 def ids_in_role(db: Database, role: Role) -> set[int]:
     sql = "SELECT paper_id FROM records WHERE source_id IN (SELECT id FROM sources WHERE role = ?)"
     return set(_column(db, sql, role))

@@ -1,0 +1,116 @@
+"""Fitting the shipped weights on many readers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
+
+from spinshelf_engine.evaluation.selection import support
+from spinshelf_engine.evaluation.tasks import Task
+from spinshelf_engine.graph.arrays import Array, largest
+from spinshelf_engine.model.errors import InputError
+from spinshelf_engine.model.progress import Progress, quiet
+from spinshelf_engine.model.ranking import Mode
+from spinshelf_engine.rank.catalogue import COLLEAGUE
+from spinshelf_engine.rank.paths import personal
+from spinshelf_engine.rank.paths.features import features_of, shortlist
+from spinshelf_engine.rank.paths.fitting import Example, fit
+from spinshelf_engine.rank.paths.weights import CROWD, HELD_OUT, Defaults
+from spinshelf_engine.rank.reader import Colleagues
+
+FEATURES = features_of()
+_SIGNED = np.array([not feature.start for feature in FEATURES])
+_OF_COLLEAGUES = np.array([feature.group == COLLEAGUE.name for feature in FEATURES])
+_FROM_ALL = np.array([feature.start in ("", "all") for feature in FEATURES])
+_PLAIN = np.array([feature.name == f"{feature.group}/all/concave" for feature in FEATURES])
+
+_PULL, _SPARSITY = 0.02, 0.001
+_LEAST_WEIGHT = 0.05
+"""Every path that passes the tests keeps a voice, so that a link which the user can see is never ignored."""
+_LAB, _LAB_CIRCLE = 3, 20
+_CROWD_READERS = 1500
+
+
+def refit(tasks: Sequence[Task], crowd: Task | None = None, progress: Progress = quiet) -> Defaults:
+    """Each mode is fitted on the tasks' answers. `HELD_OUT` and `CROWD` use only their readers' libraries."""
+    sets: dict[str, Array] = {}
+    for done, mode in enumerate(Mode):
+        progress("Fitting", done, len(Mode) + 2)
+        chosen = [task for task in tasks if task.mode is mode]
+        if not chosen:
+            raise InputError(f"None of the folders has a {mode} task with answers.")
+        sets[mode] = fit_mode(mode, [example for task in chosen for example in examples(task)])
+        in_labs = [example for task in chosen for example in examples(task, in_labs=True)]
+        sets[mode] = _refined(sets[mode], in_labs, _OF_COLLEAGUES & _FROM_ALL)
+    progress("Fitting", len(Mode), len(Mode) + 2)
+    held_out = [example for task in tasks if task.mode is Mode.FOR_YOU for example in _held_out(task)]
+    sets[HELD_OUT] = np.where(_OF_COLLEAGUES, sets[Mode.FOR_YOU], fit_mode(Mode.FOR_YOU, held_out))
+    if crowd:
+        progress("Fitting", len(Mode) + 1, len(Mode) + 2)
+        sets[CROWD] = _refined(
+            sets[Mode.FOR_YOU], list(_in_a_crowd(crowd)), np.ones(len(FEATURES), bool), _PULL / 10
+        )
+    return Defaults({str(name): _named(weights) for name, weights in sets.items()})
+
+
+def examples(task: Task, *, in_labs: bool = False) -> Iterator[Example]:
+    """Each reader's shortlist with their answers. `in_labs` gives them a few like-minded readers as colleagues."""
+    pool, random = task.pool, np.random.default_rng(0)
+    libraries = pool.colleagues(task.questions).read_by.backward
+    for number, question in enumerate(task.questions):
+        reader = pool.reader(question)
+        if in_labs:
+            overlaps = libraries[:, reader.papers].sum(axis=1) * (np.arange(libraries.shape[0]) != number)
+            lab = random.permutation(largest(overlaps, _LAB_CIRCLE))[:_LAB]
+            mates = {str(mate): libraries[[mate]].indices for mate in lab if mate != number}
+            reader = replace(reader, colleagues=Colleagues.of(pool.corpus.spin, mates))
+        answer = task.answers[str(question.reader)]
+        eligible = pool.request(question).eligible(pool.corpus.spin, reader)
+        eligible[pool.find(answer.ignore)] = False
+        found = shortlist(pool.corpus.spin, reader, eligible)
+        yield Example(found.features, np.isin(found.papers, pool.find(answer.wanted)))
+
+
+def fit_mode(mode: Mode, found: Sequence[Example], among: Array | bool = True) -> Array:
+    """Weights for the features that pass the hits and accuracy tests, and that the mask `among` allows."""
+    walked = support([(np.abs(example.features), example.wanted) for example in found]).passes
+    # A manuscript's references have no dates, so all of its starts are the same.
+    free = among & (_SIGNED | walked) & (_FROM_ALL | (mode is not Mode.MANUSCRIPT))
+    weights = _refined(np.zeros(len(FEATURES)), found, free)
+    return np.where(free & _PLAIN, np.maximum(weights, _LEAST_WEIGHT), weights)
+
+
+def _refined(prior: Array, found: Sequence[Example], free: Array, pull: float = _PULL) -> Array:
+    """The prior, with the free features fitted. Each reader counts once."""
+    fixed = np.where(free, 0, prior)
+    narrowed = [
+        Example(each.features[:, free], each.wanted, 1 / len(found), each.features @ fixed) for each in found
+    ]
+    weights = prior.copy()
+    sparsity = 0 if prior[free].any() else _SPARSITY
+    weights[free] = fit(narrowed, prior[free], _SIGNED[free], pull=pull, sparsity=sparsity)
+    return weights
+
+
+def _held_out(task: Task) -> Iterator[Example]:
+    spin = task.pool.corpus.spin
+    for number, question in enumerate(task.questions):
+        # Half of them lose their dates, as a library from a plain .bib file has none.
+        reader = task.pool.reader(question if number % 2 else structs.replace(question, added=None))
+        for split in personal.splits(spin, reader)[0][:1]:
+            yield personal.held_out_example(spin, reader, split)
+
+
+def _in_a_crowd(task: Task) -> Iterator[Example]:
+    random, everyone = np.random.default_rng(0), task.pool.colleagues(task.questions)
+    for number in random.permutation(len(task.questions))[:_CROWD_READERS].tolist():
+        reader = task.pool.reader(task.questions[number], replace(everyone, me=number))
+        hidden = random.permutation(reader.papers)[: len(reader.papers) // 6]
+        if len(hidden):
+            yield personal.held_out_example(task.pool.corpus.spin, reader, personal.Split(hidden, hidden))
+
+
+def _named(weights: Array) -> dict[str, float]:
+    rounded = zip(FEATURES, np.round(weights, 4).tolist(), strict=True)
+    return {feature.name: weight for feature, weight in sorted(rounded) if weight}

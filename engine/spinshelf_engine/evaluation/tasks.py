@@ -1,0 +1,134 @@
+"""Pool and readers files, held in memory as each reader's own installation would hold them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from spinshelf_engine import importers
+from spinshelf_engine.graph.arrays import Array
+from spinshelf_engine.graph.facts import Node, gather
+from spinshelf_engine.graph.spin import connect
+from spinshelf_engine.model.errors import InputError
+from spinshelf_engine.model.progress import Progress, quiet
+from spinshelf_engine.model.ranking import Mode
+from spinshelf_engine.model.records import Problem, Record
+from spinshelf_engine.rank.model import Corpus, Request
+from spinshelf_engine.rank.reader import Colleagues, Reader, plain_reader
+
+PoolId = str | int
+
+
+class Question(msgspec.Struct, frozen=True):
+    """One line of a readers file."""
+
+    reader: str | int
+    task: Mode
+    library: list[PoolId]
+    added: dict[str, float | None] | None = None
+    wrote: list[PoolId] | None = None
+    since: int | None = None
+
+
+@dataclass(frozen=True)
+class Pool:
+    """A pool file. Each of its lines is one paper, because answers name papers by their ids."""
+
+    records: list[Record]
+    corpus: Corpus
+    positions: dict[str, int]
+
+    @classmethod
+    def read(cls, path: Path, progress: Progress = quiet) -> "Pool":
+        entries = list(importers.read_file(path, progress).entries)
+        for entry in entries:
+            if isinstance(entry, Problem) and entry.cut_short:
+                raise InputError(f"{path}, {entry.where}: {entry.why}")
+        return cls.of([entry for entry in entries if isinstance(entry, Record)])
+
+    @classmethod
+    def of(cls, records: Sequence[Record]) -> "Pool":
+        distinct = list({record.key: record for record in records}.values())
+        spin = connect(gather(Node(position, record) for position, record in enumerate(distinct)))
+        corpus = Corpus(spin, lambda positions: {position: distinct[position] for position in positions})
+        return cls(distinct, corpus, {record.key: position for position, record in enumerate(distinct)})
+
+    def find(self, ids: Sequence[PoolId]) -> Array:
+        """The positions of those ids that the pool has."""
+        return np.array([self.positions[key] for key in map(str, ids) if key in self.positions], np.int64)
+
+    def keys(self, positions: Array) -> list[str]:
+        return [self.records[position].key for position in positions]
+
+    def colleagues(self, questions: Sequence[Question]) -> Colleagues:
+        """Each reader as a colleague, in the order given."""
+        return Colleagues.of(
+            self.corpus.spin, {str(n): self.find(q.library) for n, q in enumerate(questions)}
+        )
+
+    def reader(self, question: Question, colleagues: Colleagues | None = None) -> Reader:
+        tags = {position: self.records[position].tags for position in self.find(question.library).tolist()}
+        reader = plain_reader(self.corpus.spin, tags, colleagues)
+        added = [(question.added or {}).get(key) for key in self.keys(reader.papers)]
+        wrote = np.isin(reader.papers, self.find(question.wrote or []))
+        return replace(reader, added=np.array(added, float), wrote=wrote)
+
+    def request(self, question: Question, count: int = 100) -> Request:
+        years = self.corpus.spin.papers["year"]
+        return Request(question.task, None if question.since is None else years >= question.since, count)
+
+
+class Answer(msgspec.Struct, frozen=True):
+    wanted: list[PoolId]
+    ignore: list[PoolId] = []
+    """Papers to drop from a ranking before it is scored."""
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    pool: Pool
+    questions: list[Question]
+    answers: dict[str, Answer]
+
+    @property
+    def mode(self) -> Mode:
+        return self.questions[0].task
+
+
+def read_tasks(folder: Path) -> list[Task]:
+    """A folder that holds `pool.jsonl.gz`, and for each task `NAME.readers.jsonl` and `NAME.answers.json`."""
+    pool, tasks = Pool.read(folder / "pool.jsonl.gz"), []
+    for readers in sorted(folder.glob("*.readers.jsonl")):
+        name = readers.name.removesuffix(".readers.jsonl")
+        file = folder / f"{name}.answers.json"
+        try:
+            answers = msgspec.json.decode(file.read_bytes(), type=dict[str, Answer])
+        except (OSError, msgspec.DecodeError) as error:
+            raise InputError(f"{file} cannot be read as answers: {error}") from error
+        tasks.append(Task(f"{folder.name} {name}", pool, read_questions(readers), answers))
+    if not tasks:
+        raise InputError(f"{folder} holds no NAME.readers.jsonl.")
+    return tasks
+
+
+def read_questions(path: Path) -> list[Question]:
+    try:
+        lines = path.read_text(encoding="utf-8-sig").splitlines()
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"{path} cannot be read as a readers file in UTF-8: {error}") from error
+    questions = list(_questions(path, lines))
+    if not questions:
+        raise InputError(f"{path} holds no readers.")
+    return questions
+
+
+def _questions(path: Path, lines: list[str]) -> Iterator[Question]:
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.strip():
+                yield msgspec.json.decode(line, type=Question)
+        except msgspec.DecodeError as error:
+            raise InputError(f"{path}, line {number}, is not a reader: {error}.") from error

@@ -1,0 +1,90 @@
+"""The graph on disk. It is keyed to the database's state, and can always be built again."""
+
+import dataclasses
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar, get_type_hints
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from spinshelf_engine.graph.arrays import Array, Matrix
+from spinshelf_engine.graph.facts import Facts
+from spinshelf_engine.graph.spin import Spin
+
+T = TypeVar("T", Facts, Spin)
+
+_LAYOUT = 1
+"""Raise it whenever the arrays, or how they are computed, change."""
+
+
+def newest(folder: Path, epoch: str) -> tuple[int, Path] | None:
+    """The latest revision that is cached for this history of the database, and its file."""
+    files = folder.glob(f"graph-{_LAYOUT}-{epoch}-*.npz")
+    return max(((int(file.stem.rpartition("-")[2]), file) for file in files), default=None)
+
+
+def save(folder: Path, epoch: str, revision: int, facts: Facts, spin: Spin) -> None:
+    """Writes under a new name, because Windows cannot replace a file that another process is reading."""
+    target, partial = folder / f"graph-{_LAYOUT}-{epoch}-{revision}.npz", folder / "graph.partial"
+    try:
+        with partial.open("wb") as file:
+            # A field that the two share by name is the same array, and is stored once.
+            np.savez(file, allow_pickle=False, **dict([*_flatten(facts, ""), *_flatten(spin, "")]))
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+    for old in set(folder.glob("graph-*.npz")) - {target}:
+        _discard(old)
+
+
+def load(file: Path, kind: type[T]) -> T | None:
+    """None if the file is gone or damaged, which its checksums tell. A damaged file is deleted."""
+    try:
+        with file.open("rb") as stream, np.load(stream, allow_pickle=False) as arrays:
+            loaded: T = _restore(kind, "", arrays)
+            return loaded
+    except (OSError, ValueError, KeyError, EOFError, NotImplementedError, SyntaxError, zipfile.BadZipFile):
+        _discard(file)
+        return None
+
+
+def _discard(file: Path) -> None:
+    with suppress(PermissionError):  # It is open elsewhere, on Windows; the next save removes it.
+        file.unlink(missing_ok=True)
+
+
+def _flatten(value: Any, name: str) -> Iterator[tuple[str, Array]]:
+    if dataclasses.is_dataclass(value):
+        for field in dataclasses.fields(value):
+            yield from _flatten(getattr(value, field.name), f"{name}.{field.name}")
+    elif isinstance(value, csr_array):
+        yield f"{name}:shape", np.array(value.shape)
+        yield f"{name}:starts", value.indptr
+        yield f"{name}:columns", value.indices
+        if (value.data != 1).any():
+            yield f"{name}:values", value.data
+    elif isinstance(value, list):
+        yield name, np.frombuffer("\n".join(value).encode(), np.uint8)
+    else:
+        yield name, np.asarray(value)
+
+
+def _restore(kind: Any, name: str, arrays: Mapping[str, Array]) -> Any:
+    if isinstance(kind, type) and dataclasses.is_dataclass(kind):
+        fields = get_type_hints(kind).items()
+        return kind(**{field: _restore(hint, f"{name}.{field}", arrays) for field, hint in fields})
+    if f"{name}:shape" in arrays:
+        return _matrix(name, arrays)
+    if kind == list[str]:
+        return arrays[name].tobytes().decode().splitlines()
+    return int(arrays[name]) if kind is int else arrays[name]
+
+
+def _matrix(name: str, arrays: Mapping[str, Array]) -> Matrix:
+    columns = arrays[f"{name}:columns"]
+    values = arrays[f"{name}:values"] if f"{name}:values" in arrays else np.ones(len(columns), np.float32)
+    rows, width = arrays[f"{name}:shape"]
+    return csr_array((values, columns, arrays[f"{name}:starts"]), shape=(rows, width))

@@ -1,0 +1,148 @@
+"""What the graph knows of each paper, a row each. Only the rows of changed papers are ever read again."""
+
+from array import array
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import vstack
+
+from spinshelf_engine.graph import people
+from spinshelf_engine.graph.arrays import Array, Matrix, Ragged
+from spinshelf_engine.graph.terms import Lexicon, Texts, tag_hash
+from spinshelf_engine.model import identifiers
+from spinshelf_engine.model.hashing import hash64
+from spinshelf_engine.model.identity import is_preprint_server, work_key
+from spinshelf_engine.model.records import Record
+from spinshelf_engine.model.venues import venue_words
+
+PAPER = np.dtype(
+    [
+        ("id", "<i8"),
+        ("work", "<i8"),  # The same for versions of one work, or 0.
+        ("venue", "<i4"),  # A place in `Facts.venues`, or -1.
+        ("cited_by_count", "<i4"),  # As a service counts it, or 0.
+        ("year", "<i2"),  # Or 0.
+        ("pooled", "?"),
+        ("offered", "?"),  # It has a title and is not retracted.
+        ("open_access", "?"),
+    ]
+)
+
+
+class Node(NamedTuple):
+    id: int
+    record: Record
+    pooled: bool = True
+    """A source other than the user's library has it."""
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Rows are in order of id. Names are held as hashes; the records spell them out."""
+
+    papers: Array
+    mentions: Ragged
+    tags: Ragged
+    aliases: Ragged
+    references: Ragged
+    words: Matrix
+    titles: Matrix
+    venues: list[str]
+    lexicon: Lexicon
+    drift: int
+    """How many rows have changed since the lexicon was fitted."""
+
+
+def gather(nodes: Iterable[Node]) -> Facts:
+    """The facts of these papers, which come in order of id."""
+    facts = _read(nodes, [], None)
+    people.identify(facts.mentions, facts.mentions.values["short"])
+    return facts
+
+
+def revise(facts: Facts, changed: Iterable[Node], remaining_ids: Array) -> Facts:
+    """Adds or replaces the changed papers, and drops others unless they remain. The lexicon stays as it is."""
+    fresh = _read(changed, facts.venues, facts.lexicon)
+    stays = np.isin(facts.papers["id"], remaining_ids) & ~np.isin(facts.papers["id"], fresh.papers["id"])
+    papers = np.concatenate([facts.papers, fresh.papers])
+    rows = np.flatnonzero(np.concatenate([stays, np.ones(len(fresh.papers), bool)]))
+    rows = rows[np.argsort(papers["id"][rows])]
+
+    def spliced(old: Ragged, new: Ragged) -> Ragged:
+        return old.followed_by(new).take(rows)
+
+    mentions = spliced(facts.mentions, fresh.mentions)
+    departed = facts.mentions.take(np.flatnonzero(~stays))
+    people.identify(mentions, np.concatenate([departed.values["short"], fresh.mentions.values["short"]]))
+    return Facts(
+        papers[rows],
+        mentions,
+        spliced(facts.tags, fresh.tags),
+        spliced(facts.aliases, fresh.aliases),
+        spliced(facts.references, fresh.references),
+        vstack([facts.words, fresh.words], format="csr")[rows],
+        vstack([facts.titles, fresh.titles], format="csr")[rows],
+        fresh.venues,
+        facts.lexicon,
+        facts.drift + max(len(fresh.papers), len(departed.lengths)),
+    )
+
+
+class _HashRows:
+    def __init__(self) -> None:
+        self._values, self._starts = array("q"), array("q", [0])
+
+    def add(self, hashes: Iterable[int]) -> None:
+        self._values.extend(hashes)
+        self._starts.append(len(self._values))
+
+    def ragged(self) -> Ragged:
+        return Ragged(np.frombuffer(self._values, np.int64), np.frombuffer(self._starts, np.int64))
+
+
+def _read(nodes: Iterable[Node], known_venues: list[str], lexicon: Lexicon | None) -> Facts:
+    venues = {name: number for number, name in enumerate(known_venues)}
+    rows, mentions, author_counts = [], bytearray(), []
+    tags, aliases, references = _HashRows(), _HashRows(), _HashRows()
+    texts, titles = Texts(), Texts()
+    for paper_id, record, pooled in nodes:
+        venue = "" if is_preprint_server(record.venue) else " ".join(venue_words(record.venue))
+        work = work_key(record)
+        rows.append(
+            (
+                paper_id,
+                hash64(work) if work else 0,
+                venues.setdefault(venue, len(venues)) if venue else -1,
+                min(max(record.cited_by_count or 0, 0), 2**31 - 1),
+                record.year if record.year and 0 < record.year < 10_000 else 0,
+                pooled,
+                bool(record.title) and not record.retracted,
+                bool(record.open_access_url)
+                or any(name.startswith("arxiv:") for name in identifiers.assigned(record)),
+            )
+        )
+        mentions += b"".join(map(people.mention, record.authors))
+        author_counts.append(len(record.authors))
+        tags.add(filter(None, map(tag_hash, record.tags)))
+        aliases.add(map(hash64, identifiers.citable_as(record)))
+        references.add(map(hash64, record.references))
+        # A word of the title counts twice.
+        texts.add(f"{record.title}. {record.title}. {record.abstract}")
+        titles.add(record.title)
+    papers = np.array(rows, PAPER)
+    del rows
+    lexicon = lexicon or Lexicon.fit(texts)
+    return Facts(
+        papers,
+        Ragged.of(np.frombuffer(mentions, people.MENTION), np.array(author_counts, np.int64)),
+        tags.ragged(),
+        aliases.ragged(),
+        references.ragged(),
+        lexicon.weigh(texts),
+        lexicon.weigh(titles),
+        list(venues),
+        lexicon,
+        drift=0,
+    )

@@ -1,0 +1,189 @@
+"""The SPIN: facts joined into one sparse matrix per relation."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+
+from spinshelf_engine.graph.arrays import Array, Matrix, Ragged, incidence, locate
+from spinshelf_engine.graph.facts import Facts
+from spinshelf_engine.graph.terms import Lexicon
+from spinshelf_engine.model.venues import unify
+
+_LARGEST_TEAM = 30
+"""The references of a paper with more authors say little about what each of them reads."""
+_RECENT_YEARS = 4
+"""A paper's say in what is current falls by a factor of e over this many years."""
+
+
+@dataclass(frozen=True)
+class Links:
+    """A relation from papers to some kind of node, stored both ways."""
+
+    forward: Matrix
+    backward: Matrix
+
+    @classmethod
+    def of(cls, forward: Matrix) -> "Links":
+        return cls(forward, forward.T.tocsr())
+
+    @cached_property
+    def either_way(self) -> Matrix:
+        """For a relation between papers: one edge wherever there is one in either direction."""
+        return self.forward.maximum(self.backward)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """What can be said of each paper without knowing the reader."""
+
+    age: Array
+    """Years before the pool's latest paper; NaN if unknown."""
+    recency: Array
+    recent_citations: Array
+    venue_citation_rate: Array
+    subject_citation_rate: Array
+    reference_recency: Array
+
+
+@dataclass(frozen=True)
+class Spin:
+    """Papers are known by their position, which is their place in order of id."""
+
+    papers: Array
+    authors: Links
+    spellings: Array
+    """For each entry of `authors.forward`, the hash of the name as that paper gives it."""
+    tags: Links
+    tag_hashes: Array
+    venues: Links
+    citations: Links
+    references: Links
+    """Like `citations`, with further columns for works outside the graph that several papers cite."""
+    readers: Links
+    """From papers to the authors who have cited them. An author's reference lists stand in for their library."""
+    words: Matrix
+    titles: Matrix
+    lexicon: Lexicon
+    standing: Standing
+
+    def __len__(self) -> int:
+        return len(self.papers)
+
+    def positions(self, paper_ids: Iterable[int]) -> Array:
+        """-1 for a paper that is not in the graph."""
+        return locate(self.papers["id"], np.fromiter(paper_ids, np.int64))
+
+    def known_positions(self, paper_ids: Iterable[int]) -> Array:
+        """In rising order, without the papers that are not in the graph."""
+        positions = np.unique(self.positions(paper_ids))
+        return positions[positions >= 0]
+
+    def ids(self, positions: Array) -> list[int]:
+        found: list[int] = self.papers["id"][positions].tolist()
+        return found
+
+
+def connect(facts: Facts) -> Spin:
+    count = len(facts.papers)
+    authors, spellings = _authors(facts.mentions, count)
+    tag_hashes, tag_numbers = np.unique(facts.tags.values, return_inverse=True)
+    tags = incidence(facts.tags.owners, tag_numbers, (count, len(tag_hashes)))
+    del tag_numbers
+    venues = Links.of(_venues(facts))
+    references = Links.of(_references(facts))
+    citations = Links(references.forward[:, :count], references.backward[:count])
+    standing = _standing(facts, citations, venues)
+    return Spin(
+        facts.papers,
+        Links.of(authors),
+        spellings,
+        Links.of(tags),
+        tag_hashes,
+        venues,
+        citations,
+        references,
+        Links.of(_readers(authors, citations)),
+        facts.words,
+        facts.titles,
+        facts.lexicon,
+        standing,
+    )
+
+
+def degrees(matrix: Matrix) -> Array:
+    return np.diff(matrix.indptr)
+
+
+def _authors(mentions: Ragged, count: int) -> tuple[Matrix, Array]:
+    # People are numbered in order of first mention, so that the numbers do not depend on the order of updates.
+    _, first, inverse = np.unique(mentions.values["person"], return_index=True, return_inverse=True)
+    numbers, owners = np.argsort(np.argsort(first))[inverse], mentions.owners
+    distinct = np.unique(owners.astype(np.int64) * len(first) + numbers, return_index=True)[1]
+    matrix = incidence(owners[distinct], numbers[distinct], (count, len(first)))
+    return matrix, mentions.values["spelling"][distinct]
+
+
+def _venues(facts: Facts) -> Matrix:
+    placed = np.flatnonzero(facts.papers["venue"] >= 0)
+    used, numbers = np.unique(facts.papers["venue"][placed], return_inverse=True)
+    homes = np.array(unify([tuple(facts.venues[number].split()) for number in used]), np.int32)
+    return incidence(placed, homes[numbers], (len(facts.papers), len(used)))
+
+
+def _references(facts: Facts) -> Matrix:
+    count = len(facts.papers)
+    names, first, claims = np.unique(facts.aliases.values, return_index=True, return_counts=True)
+    cited, inverse, mentions = np.unique(facts.references.values, return_inverse=True, return_counts=True)
+    places = locate(names, cited)
+    columns = np.full(len(cited), -1, np.int32)
+    # A name that fits two papers cites neither.
+    inside = np.flatnonzero(places >= 0)
+    inside = inside[claims[places[inside]] == 1]
+    columns[inside] = facts.aliases.owners[first[places[inside]]]
+    outside = np.flatnonzero((places < 0) & (mentions > 1))
+    columns[outside] = count + np.arange(len(outside))
+    rows, columns = facts.references.owners, columns[inverse]
+    real = (columns >= 0) & (columns != rows)
+    return incidence(rows[real], columns[real], (count, count + len(outside)))
+
+
+def _readers(authors: Matrix, citations: Links) -> Matrix:
+    small_teams = authors.copy()
+    small_teams.data[np.repeat(degrees(authors) > _LARGEST_TEAM, degrees(authors))] = 0
+    small_teams.eliminate_zeros()
+    readers = citations.backward @ small_teams
+    readers.data[:] = 1
+    return readers
+
+
+def _standing(facts: Facts, citations: Links, venues: Links) -> Standing:
+    years = facts.papers["year"]
+    dated = (years > 0) & (years <= date.today().year + 1)
+    latest = years[dated & facts.papers["pooled"]].max(initial=0)
+    age = np.where(dated, np.maximum(latest - years, 0), np.nan).astype(np.float32)
+    usual_age = np.nan_to_num(age, nan=float(np.median(age[dated])) if dated.any() else 0)
+    recency = np.exp(-np.minimum(usual_age, 60) / _RECENT_YEARS)
+    recent_citations = citations.backward @ recency**2
+    yearly_citations = degrees(citations.backward).astype(np.float32) / (usual_age + 1)
+    return Standing(
+        age,
+        recency,
+        recent_citations,
+        _mean_among_neighbours(venues.forward, yearly_citations),
+        _mean_among_neighbours(facts.words, recent_citations),
+        citations.forward @ recency / np.maximum(degrees(citations.forward), 1).astype(np.float32),
+    )
+
+
+def _mean_among_neighbours(links: Matrix, values: Array) -> Array:
+    """For each paper, the mean value of the other papers that share a node with it; NaN without any.
+
+    The rows of `links` have unit length.
+    """
+    own = (degrees(links) > 0).astype(np.float32)
+    weight = links @ (links.T @ np.ones_like(values)) - own
+    total = np.maximum(links @ (links.T @ values) - own * values, 0)
+    return np.where(weight > 1e-3, total / np.maximum(weight, 1e-3), np.nan).astype(np.float32)

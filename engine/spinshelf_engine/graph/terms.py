@@ -1,0 +1,181 @@
+"""Text as terms: words and pairs of neighbouring words, weighted by TF-IDF."""
+
+import re
+import unicodedata
+from array import array
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from spinshelf_engine.graph.arrays import Array, Matrix, Ragged, locate, mixed, places_in_rows
+from spinshelf_engine.graph.stop_words import STOP_WORDS, WORKFLOW_TAGS
+from spinshelf_engine.model.hashing import hash64
+
+# Scripts without spaces are cut into characters, so their pairs stand for words.
+_UNSPACED = "\u0e01-\u0e30\u3040-\u30ff\u3400-\u9fff"
+_TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+|[.,;:!?()]")
+_ASCII_TOKEN = re.compile(r"[a-z0-9]+|[.,;:!?()]")
+_TAG_WORD = re.compile(r"[^\W_]+[+#]*")
+_TERMS_PER_PAPER = 64
+_SAMPLE = 60_000
+_CHUNK = 5_000
+
+
+def _plain(text: str) -> str:
+    """Without letter case, and without the accents of Latin, Greek and Cyrillic letters."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize(
+        "NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+    )
+
+
+def _tokens(text: str) -> list[str]:
+    return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text.lower())
+
+
+def singular(word: str) -> str:
+    if len(word) > 4 and word.endswith("ies"):
+        return word[:-3] + "y"
+    return word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] not in "sui" else word
+
+
+@lru_cache(maxsize=1 << 17)
+def _word_hash(token: str) -> int:
+    """0 for what is no word and also ends a pair: punctuation, a number or a stop word."""
+    word = _plain(token)
+    if word in STOP_WORDS or word.isdigit() or (len(word) < 2 and word < _UNSPACED[0]):
+        return 0
+    return hash64(singular(word))
+
+
+@lru_cache(maxsize=1 << 17)
+def tag_hash(tag: str) -> int:
+    """The same for every spelling of a tag, and 0 for one such as "to read" or a star."""
+    words = " ".join(_TAG_WORD.findall(_plain(tag)))
+    return 0 if not words or words.isdigit() or words in WORKFLOW_TAGS else hash64(words)
+
+
+@lru_cache(maxsize=1 << 16)
+def phrase_terms(phrase: str) -> tuple[int, ...]:
+    """The terms that a text must have to hold this phrase; none if terms cannot tell."""
+    words = np.array([_word_hash(token) for token in _tokens(phrase)], np.int64)
+    if not words.all():
+        return ()
+    return tuple(words.tolist() if len(words) == 1 else mixed(words[:-1], words[1:]).tolist())
+
+
+class Spellings:
+    """Finds how one text spells a term."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text.lower()
+        self._tokens = _tokens(text)
+        words = np.fromiter(map(_word_hash, self._tokens), np.int64, len(self._tokens))
+        self._terms: list[int] = words.tolist() + mixed(words[:-1], words[1:]).tolist()
+
+    def of(self, term: int) -> str | None:
+        if term not in self._terms:
+            return None
+        is_pair, place = divmod(self._terms.index(term), len(self._tokens))
+        if not is_pair:
+            return self._tokens[place]
+        pair = self._tokens[place : place + 2]
+        return next(
+            (joined for gap in (" ", "-", "") if (joined := gap.join(pair)) in self._text), " ".join(pair)
+        )
+
+
+class _Numbering(dict[str, int]):
+    """Numbers tokens as they come, so that a million texts can wait for the lexicon as 4 bytes a word."""
+
+    def __init__(self) -> None:
+        self.hashes = array("q", [0])
+
+    def __missing__(self, token: str) -> int:
+        word = _word_hash(token)
+        if word:
+            self.hashes.append(word)
+        self[token] = len(self.hashes) - 1 if word else 0
+        return self[token]
+
+
+class Texts:
+    """Texts, cut into words and waiting to be counted."""
+
+    def __init__(self) -> None:
+        self._numbering = _Numbering()
+        self._words = array("i")
+        self._starts = array("q", [0])
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def add(self, text: str) -> None:
+        self._words.extend(map(self._numbering.__getitem__, _tokens(text)))
+        self._words.append(0)
+        self._starts.append(len(self._words))
+
+    def terms(self, rows: Array) -> tuple[Array, Array]:
+        """Every occurrence of a term in these texts: (place in `rows`, term)."""
+        chosen = Ragged(np.frombuffer(self._words, np.int32), np.frombuffer(self._starts, np.int64)).take(
+            rows
+        )
+        words, owners = np.frombuffer(self._numbering.hashes, np.int64)[chosen.values], chosen.owners
+        real = words != 0
+        pairs = np.flatnonzero(real[:-1] & real[1:])
+        terms = np.concatenate([words[real], mixed(words[pairs], words[pairs + 1])])
+        return np.concatenate([owners[real], owners[pairs]]), terms
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """The terms that at least two papers share."""
+
+    terms: Array
+    rarity: Array
+    """Inverse document frequency."""
+
+    @classmethod
+    def fit(cls, texts: Texts) -> "Lexicon":
+        sample = np.arange(0, len(texts), 1 + len(texts) // _SAMPLE)
+        found = [np.zeros(0, np.int64)]
+        for rows in _chunks(sample):
+            owners, terms = texts.terms(rows)
+            found.append(terms[np.unique(mixed(terms, owners.astype(np.int64)), return_index=True)[1]])
+        terms, papers = np.unique(np.concatenate(found), return_counts=True)
+        shared = papers > 1
+        return cls(terms[shared], (1 + np.log((1 + len(sample)) / (1 + papers[shared]))).astype(np.float32))
+
+    def columns(self, terms: Iterable[int]) -> Array:
+        return locate(self.terms, np.fromiter(terms, np.int64))
+
+    def weigh(self, texts: Texts) -> Matrix:
+        """A row of unit length for each text, holding its weightiest terms."""
+        parts = [self._weigh(texts, rows) for rows in _chunks(np.arange(len(texts)))]
+        return vstack(parts, format="csr") if parts else csr_array((0, len(self.terms)), dtype=np.float32)
+
+    def _weigh(self, texts: Texts, rows: Array) -> Matrix:
+        owners, terms = texts.terms(rows)
+        # Looking up in sorted order is several times faster than in the order of the text.
+        distinct, inverse = np.unique(terms, return_inverse=True)
+        columns = locate(self.terms, distinct).astype(np.int32)[inverse]
+        known = columns >= 0
+        counts = np.ones(known.sum(), np.float32), (owners[known], columns[known])
+        matrix = csr_array(counts, shape=(len(rows), len(self.terms)))
+        matrix.data = (1 + np.log(matrix.data)) * self.rarity[matrix.indices]
+
+        lengths = np.diff(matrix.indptr)
+        row_of = np.repeat(np.arange(len(rows)), lengths)
+        by_weight = np.argsort(row_of + 1 / (1 + matrix.data.astype(np.float64)), kind="stable")
+        matrix.data[by_weight[places_in_rows(lengths) >= _TERMS_PER_PAPER]] = 0
+        matrix.data /= np.sqrt(np.bincount(row_of, matrix.data**2, len(rows)))[row_of]
+        matrix.eliminate_zeros()
+        return matrix.copy()
+
+
+def _chunks(rows: Array) -> Iterator[Array]:
+    return (rows[start : start + _CHUNK] for start in range(0, len(rows), _CHUNK))

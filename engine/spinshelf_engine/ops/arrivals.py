@@ -1,0 +1,85 @@
+"""What is new since the last visit, and the digest of it."""
+
+import numpy as np
+from msgspec import Struct
+
+from spinshelf_engine.exporters import digest as digests
+from spinshelf_engine.graph.arrays import Array
+from spinshelf_engine.model.progress import Progress, quiet
+from spinshelf_engine.model.ranking import Mode, Recommendation
+from spinshelf_engine.ops import graph, readers
+from spinshelf_engine.ops.recommending import NOT_PREPARED, ranking
+from spinshelf_engine.ops.shelf import Shelf
+from spinshelf_engine.rank.model import Corpus, Request
+from spinshelf_engine.store import settings
+
+DIGEST_FORMATS = digests.FORMATS
+SHOWN = 30
+_WINDOW = "window"
+
+
+class Arrivals(Struct, frozen=True):
+    by_topic: dict[str, list[Recommendation]]
+    """Papers for the rest of the library come last, under "". No paper is in two lists."""
+    up_to: int
+    """For `mark_visited`."""
+    note: str
+    """Why there are none."""
+
+
+def new_papers(
+    shelf: Shelf, *, top: int = SHOWN, channel: str = _WINDOW, progress: Progress = quiet
+) -> Arrivals:
+    """The best of the papers that arrived since the last visit; on the first, of the pool's latest year."""
+    corpus = graph.corpus(shelf, progress)
+    if corpus is None:
+        return Arrivals({}, 0, NOT_PREPARED)
+    arrived = _arrived(shelf, corpus, channel)
+    found = ranking(shelf, corpus, Request(Mode.NEW, arrived, top), progress=progress)
+    by_topic: dict[str, list[Recommendation]] = {}
+    for item in sorted(found.recommendations, key=lambda item: (not item.topic, item.topic)):
+        by_topic.setdefault(item.topic, []).append(item)
+    if by_topic:
+        return Arrivals(by_topic, int(corpus.spin.papers["id"][-1]), "")
+    reader = readers.reader_of(shelf, corpus)
+    is_set_up = len(reader.papers) and Request().eligible(corpus.spin, reader).any()
+    return Arrivals(
+        {}, 0, "Nothing new has arrived for you since the last time." if is_set_up else found.note
+    )
+
+
+def count_new(shelf: Shelf) -> int:
+    corpus = graph.corpus(shelf)
+    if corpus is None:
+        return 0
+    reader = readers.reader_of(shelf, corpus)
+    eligible = Request(allowed=_arrived(shelf, corpus, _WINDOW)).eligible(corpus.spin, reader)
+    return min(int(eligible.sum()), SHOWN) if len(reader.papers) else 0
+
+
+def mark_visited(shelf: Shelf, up_to: int, *, channel: str = _WINDOW) -> None:
+    """Papers that had arrived by then are no longer new. The window and each digest format keep their own place."""
+    if up_to > _place(shelf, channel):
+        settings.put(shelf.db, f"visited {channel}", up_to)
+
+
+def digest(shelf: Shelf, format: str, *, top: int = SHOWN, progress: Progress = quiet) -> str:
+    """What New shows in the window, as a document."""
+    return digest_of(new_papers(shelf, top=top, progress=progress), format)
+
+
+def digest_of(arrivals: Arrivals, format: str) -> str:
+    return digests.write(arrivals.by_topic, arrivals.note, format)
+
+
+def _place(shelf: Shelf, channel: str) -> int:
+    return settings.get(shelf.db, f"visited {channel}", int, 0)
+
+
+def _arrived(shelf: Shelf, corpus: Corpus, channel: str) -> Array:
+    place, spin = _place(shelf, channel), corpus.spin
+    if place:
+        return np.greater(spin.papers["id"], place)
+    ages = spin.standing.age
+    offered = Request().eligible(spin, readers.reader_of(shelf, corpus)) & ~np.isnan(ages)
+    return ages == ages[offered].min() if offered.any() else np.ones(len(spin), bool)

@@ -1,0 +1,211 @@
+"""Every path: the single source of its score, its evidence and its wording."""
+
+from dataclasses import dataclass
+
+from spinshelf_engine.model.ranking import Kind
+from spinshelf_engine.rank.schema import (
+    CITED_BY,
+    CITED_BY_AUTHOR,
+    CITES,
+    HAS_CITED,
+    HAS_TAG,
+    HAS_TITLE_WORD,
+    HAS_WORD,
+    LABELLED,
+    MENTIONED_IN,
+    PUBLISHED,
+    PUBLISHED_IN,
+    READ,
+    READ_BY,
+    REFERRED_BY,
+    REFERS_TO,
+    TAG_OF,
+    TITLE_WORD_OF,
+    WORD_OF,
+    WRITTEN_BY,
+    WROTE,
+)
+from spinshelf_engine.rank.walks import Walk
+
+
+@dataclass(frozen=True)
+class Path:
+    name: str
+    label: str
+    kind: Kind
+    steps: Walk
+    sentence: str
+    """{paper} is one of the reader's papers, and {yours} all that the first step links, with their number.
+    {via} is the node in between. {vias} lists the strongest few, and {some} is what they lead to."""
+    via: int = 1
+    """The step after which that node is reached."""
+    twins: tuple[Walk, ...] = ()
+    """The same relations with other discounts. They have weights of their own, and show as one reason."""
+    scout: float = 0
+    """Its say in choosing the shortlist. Only paths that have one are walked across the whole pool."""
+    floor: float = 0
+    """A path is scaled to its strongest candidates, plus this, so that a faint link is not blown up."""
+
+    @property
+    def route(self) -> str:
+        return "-".join(["U", "P", *(step.relation.target.value for step in self.steps)])
+
+
+_CITED = (CITES(leave=0.3),)
+_CITING = (CITED_BY(leave=0.5),)
+_BY_AUTHORS = (WRITTEN_BY(leave=0.5), WROTE(leave=0.5, arrive=0.5))
+_FELLOW_READERS = (CITED_BY_AUTHOR(leave=0.5, arrive=0.5),)
+_WORDED_ALIKE = (HAS_WORD(), WORD_OF())
+_CITED_TOGETHER = (*_CITING, CITES(leave=0.5, arrive=0.3, recent=True))
+
+CITED_BY_YOURS = Path(
+    "cited-by-yours", "cited by yours", Kind.CITATION, _CITED, "It is cited by {yours}.", scout=0.5
+)
+CITES_YOURS = Path(
+    "cites-yours",
+    "cites yours",
+    Kind.CITATION,
+    (CITED_BY(leave=0.5, arrive=0.3),),
+    "It cites {yours}.",
+    scout=0.5,
+)
+CITED_TOGETHER = Path(
+    "cited-together",
+    "cited together",
+    Kind.NEIGHBOUR,
+    _CITED_TOGETHER,
+    "{via} cites it together with {yours}.",
+    scout=1,
+)
+SHARED_REFERENCES = Path(
+    "shared-references",
+    "shared references",
+    Kind.NEIGHBOUR,
+    (REFERS_TO(leave=0.5), REFERRED_BY(leave=0.5, arrive=0.5)),
+    "It cites {via}, in common with {yours}.",
+    scout=0.7,
+)
+FOLLOW_UP = Path(
+    "follow-up",
+    "follows on from yours",
+    Kind.NEIGHBOUR,
+    (*_CITING, CITED_BY(leave=0.7, arrive=0.3)),
+    "It cites {via}, which cites {yours}.",
+)
+CITES_RELATED = Path(
+    "cites-related",
+    "cites related work",
+    Kind.NEIGHBOUR,
+    (*_CITED_TOGETHER, CITED_BY(leave=0.5, arrive=0.5, outside=True)),
+    "It cites {via}, which has been cited together with {paper}.",
+    via=2,
+)
+CITED_BY_SIMILAR = Path(
+    "cited-by-similar",
+    "cited by similar papers",
+    Kind.NEIGHBOUR,
+    (*_WORDED_ALIKE, CITES(leave=0.3, arrive=0.3, power=3, recent=True, outside=True)),
+    "It is cited by {via}, which has words in common with {paper}.",
+    via=2,
+    scout=1,
+)
+SAME_AUTHOR = Path(
+    "same-author", "same author", Kind.AUTHOR, _BY_AUTHORS, "{via} also wrote {yours}.", scout=0.5
+)
+CO_AUTHOR = Path(
+    "co-author",
+    "by a co-author",
+    Kind.AUTHOR,
+    (*_BY_AUTHORS, WRITTEN_BY(leave=0.5), WROTE(leave=1, arrive=0.5, outside=True)),
+    "Its author {via} has written with an author of {paper}.",
+    via=3,
+)
+CITED_BY_YOUR_AUTHORS = Path(
+    "cited-by-your-authors",
+    "cited by your authors",
+    Kind.PEOPLE,
+    (WRITTEN_BY(leave=0.5), HAS_CITED(leave=0.5, arrive=0.3)),
+    "It has been cited by {via}, who wrote {yours}.",
+)
+BY_FELLOW_READERS = Path(
+    "by-fellow-readers",
+    "its author reads like you",
+    Kind.PEOPLE,
+    (*_FELLOW_READERS, WROTE(leave=0.5, arrive=0.5, power=2)),
+    "Its author {via} has cited {yours}.",
+)
+CITED_BY_FELLOW_READERS = Path(
+    "cited-by-fellow-readers",
+    "cited by readers like you",
+    Kind.PEOPLE,
+    (*_FELLOW_READERS, HAS_CITED(arrive=0.4, power=1.5)),
+    "{via} has cited it, as well as {yours}.",
+    scout=0.7,
+)
+COLLEAGUE = Path(
+    "colleague",
+    "a colleague has it",
+    Kind.PEOPLE,
+    (READ_BY(leave=0.5), READ(leave=1)),
+    "{via} has it, as well as {yours}.",
+    twins=(
+        (READ_BY(leave=0.5, arrive=0.5), READ(leave=0.3, arrive=0.3, power=2)),
+        (READ_BY(leave=1), READ(leave=0.7, arrive=0.6)),
+    ),
+    scout=2,
+    floor=0.05,
+)
+SHARED_TAG = Path(
+    "shared-tag",
+    "shared tag",
+    Kind.TAG,
+    (HAS_TAG(leave=0.5), TAG_OF(leave=0.5, arrive=0.5)),
+    "It shares the tag {via} with {yours}.",
+    scout=0.5,
+)
+TAG_IN_TEXT = Path(
+    "tag-in-text",
+    "your tag in its text",
+    Kind.TAG,
+    (LABELLED(leave=0.5), MENTIONED_IN()),
+    "Its title or abstract mentions {via}, a tag on {yours}.",
+)
+SAME_VENUE = Path(
+    "same-venue",
+    "same venue",
+    Kind.VENUE,
+    (PUBLISHED_IN(), PUBLISHED(leave=1)),
+    "{via} also published {yours}.",
+    scout=0.05,
+)
+SIMILAR_WORDS = Path(
+    "similar-words", "similar words", Kind.WORDS, _WORDED_ALIKE, "It shares {vias} with {some}.", scout=2
+)
+SIMILAR_TITLE = Path(
+    "similar-title",
+    "similar title",
+    Kind.WORDS,
+    (HAS_TITLE_WORD(), TITLE_WORD_OF()),
+    "Its title shares {via} with {yours}.",
+)
+
+PATHS = (
+    CITED_BY_YOURS,
+    CITES_YOURS,
+    CITED_TOGETHER,
+    SHARED_REFERENCES,
+    FOLLOW_UP,
+    CITES_RELATED,
+    CITED_BY_SIMILAR,
+    SAME_AUTHOR,
+    CO_AUTHOR,
+    CITED_BY_YOUR_AUTHORS,
+    BY_FELLOW_READERS,
+    CITED_BY_FELLOW_READERS,
+    COLLEAGUE,
+    SHARED_TAG,
+    TAG_IN_TEXT,
+    SAME_VENUE,
+    SIMILAR_WORDS,
+    SIMILAR_TITLE,
+)

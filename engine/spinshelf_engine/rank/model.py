@@ -1,0 +1,79 @@
+"""What every model offers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from spinshelf_engine.graph.arrays import Array
+from spinshelf_engine.graph.spin import Spin
+from spinshelf_engine.model.progress import Progress
+from spinshelf_engine.model.ranking import Learned, Mode, Reason
+from spinshelf_engine.model.records import Record
+from spinshelf_engine.rank.reader import NOBODY, Reader
+
+
+@dataclass(frozen=True)
+class Corpus:
+    spin: Spin
+    records: Callable[[Sequence[int]], Mapping[int, Record]]
+    """The papers at these positions, as the graph saw them. One that has since been deleted is left out."""
+    folder: Path | None = None
+    """Where a model may keep what it can compute again."""
+    version: str = ""
+    """Changes whenever the graph does."""
+
+
+@dataclass(frozen=True)
+class Request:
+    mode: Mode = Mode.FOR_YOU
+    allowed: Array | None = None
+    """A mask of the papers that pass the user's filters."""
+    count: int = 100
+    """At least this many papers are scored, if there are that many."""
+    also: Array = field(default_factory=NOBODY.copy)
+    """Papers to score in any case."""
+    specificity: float = 0
+    overrides: Mapping[str, float] = field(default_factory=dict)
+    """Weights that the user set, by path."""
+
+    def eligible(self, spin: Spin, reader: Reader) -> Array:
+        """A mask of what may be offered: no paper that the reader has or has rated, in any version."""
+        works = spin.papers["work"][reader.known]
+        mask: Array = spin.papers["offered"] & ~np.isin(spin.papers["work"], works[works != 0])
+        mask[reader.known] = False
+        return mask if self.allowed is None else mask & self.allowed
+
+
+@dataclass(frozen=True)
+class Scores:
+    papers: Array
+    values: Array
+    linked: Array
+    """A mask of the papers that something ties to the reader. The others are never recommended."""
+    explain: Callable[[Array], list[tuple[Reason, ...]]]
+    """The reasons for the papers at these places of `papers`, largest first. They add up to the score."""
+
+    def order(self) -> Array:
+        """Places, the best first."""
+        return np.lexsort((self.papers, -self.values, ~self.linked))
+
+    def best(self, count: int) -> Array:
+        """The places of the papers to recommend."""
+        return self.order()[: min(count, int(self.linked.sum()))]
+
+
+class Model(Protocol):
+    def learn(self, corpus: Corpus, reader: Reader, progress: Progress) -> Learned:
+        """Seeded: the same corpus and reader give the same result."""
+
+    def learns_for_all(self, reader: Reader) -> bool:
+        """Whether each of this reader's colleagues would learn the same, so that a benchmark need learn only once."""
+
+    def score(self, corpus: Corpus, reader: Reader, request: Request, learned: Learned | None) -> Scores:
+        """With nothing learned, it uses the weights that it starts from."""
+
+    def weights(self, reader: Reader, learned: Learned | None) -> dict[str, float]:
+        """The weight of each path, by name."""

@@ -1,0 +1,1 @@
+"""The default model: the Path Ranking Algorithm over the SPIN."""

@@ -1,0 +1,93 @@
+"""What counts for or against a paper whoever the reader is. Each is measured against the other candidates."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from spinshelf_engine.graph.arrays import Array, Matrix
+from spinshelf_engine.graph.spin import Spin
+from spinshelf_engine.model.wording import counted
+
+SHORTLIST = 1000
+"""How many candidates are scored in full. They also set every scale."""
+
+
+class Adjustment(NamedTuple):
+    name: str
+    label: str
+    measure: Callable[[Spin, Array], Array]
+    """NaN where the metadata does not tell, which then counts neither way."""
+    sentence: Callable[[Spin, int, bool], str]
+    """From the paper's position, and whether its measure is above the candidates' mean."""
+
+
+def _count(matrix: Matrix, papers: Array | int) -> Array:
+    counts: Array = matrix.indptr[papers + 1] - matrix.indptr[papers]
+    return counts
+
+
+def _relative(values: Array) -> Array:
+    """On a scale that is the same for a pool of hundreds and one of millions."""
+    relative: Array = values / max(float(np.sort(values[:SHORTLIST])[-10:].mean()), 1.5)
+    return relative
+
+
+def _with_references(spin: Spin, papers: Array, values: Array) -> Array:
+    return np.where(_count(spin.citations.forward, papers) > 0, values, np.nan)
+
+
+def _than_average(above: bool, more: str = "more", less: str = "less") -> str:
+    return f"{more if above else less} than the average candidate"
+
+
+ADJUSTMENTS = (
+    Adjustment(
+        "age",
+        "age",
+        lambda spin, papers: np.log1p(spin.standing.age[papers]),
+        lambda spin, paper, above: (
+            f"It is from {spin.papers['year'][paper]}, {_than_average(above, 'older', 'newer')}."
+        ),
+    ),
+    Adjustment(
+        "citations",
+        "citations",
+        lambda spin, papers: _relative(np.log1p(_count(spin.citations.backward, papers))) ** 2,
+        lambda spin, paper, above: (
+            f"It is cited by {counted(int(_count(spin.citations.backward, paper)), 'paper')} in your library and pool."
+        ),
+    ),
+    Adjustment(
+        "recent-citations",
+        "recent citations",
+        lambda spin, papers: _relative(np.log1p(spin.standing.recent_citations[papers])),
+        lambda spin, paper, above: f"Recent papers cite it {_than_average(above)}.",
+    ),
+    Adjustment(
+        "reference-count",
+        "length of its reference list",
+        lambda spin, papers: np.log1p(_count(spin.citations.forward, papers)),
+        lambda spin, paper, above: (
+            f"It cites {counted(int(_count(spin.citations.forward, paper)), 'paper')} in your library and pool."
+        ),
+    ),
+    Adjustment(
+        "reference-age",
+        "age of its references",
+        lambda spin, papers: spin.standing.reference_recency[papers],
+        lambda spin, paper, above: f"It builds on recent work {_than_average(above)}.",
+    ),
+    Adjustment(
+        "venue-citations",
+        "citations to its venue",
+        lambda spin, papers: np.log(0.05 + spin.standing.venue_citation_rate[papers]),
+        lambda spin, paper, above: f"Its venue is cited {_than_average(above)}’s.",
+    ),
+    Adjustment(
+        "subject-citations",
+        "interest in its subject",
+        lambda spin, papers: np.log(0.05 + spin.standing.subject_citation_rate[papers]),
+        lambda spin, paper, above: f"Of late, its subject is cited {_than_average(above)}’s.",
+    ),
+)

@@ -1,0 +1,134 @@
+"""A reader's shortlist, and how strongly each path reaches each paper on it."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from spinshelf_engine.graph.arrays import Array, largest
+from spinshelf_engine.graph.spin import Spin
+from spinshelf_engine.rank.catalogue import PATHS, Path
+from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS, SHORTLIST
+from spinshelf_engine.rank.reader import NOBODY, Reader
+from spinshelf_engine.rank.walks import Walk, Walker
+
+STARTS = ("all", "last-year", "year-before", "own")
+"""Each path is walked from the whole library, its latest two years of additions, and the reader's own papers."""
+CURVES = ("linear", "concave")
+
+_PEAK = 10
+"""A path is scaled so that this many of its strongest candidates average 1."""
+
+
+class Feature(NamedTuple):
+    name: str
+    group: str
+    """The path or adjustment whose reason it is part of."""
+    start: str = ""
+
+
+def walks_of(paths: tuple[Path, ...]) -> list[tuple[Path, Walk]]:
+    return [(path, walk) for path in paths for walk in (path.steps, *path.twins)]
+
+
+@cache
+def features_of(paths: tuple[Path, ...] = PATHS) -> list[Feature]:
+    """The columns of `Shortlist.features`."""
+    walked = [
+        Feature(f"{path.name}{f'~{twin}' if twin else ''}/{start}/{curve}", path.name, start)
+        for curve in CURVES
+        for path in paths
+        for twin in range(1 + len(path.twins))
+        for start in STARTS
+    ]
+    return walked + [Feature(adjustment.name, adjustment.name) for adjustment in ADJUSTMENTS]
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    papers: Array
+    features: Array
+    scales: Array
+    """Walks × starts: what each was divided by."""
+    walker: Walker
+    start_columns: Array
+    """For each start, its column in the walker. Starts that are alike share one."""
+
+
+def shortlist(
+    spin: Spin,
+    reader: Reader,
+    eligible: Array,
+    *,
+    size: int = SHORTLIST,
+    also: Array = NOBODY,
+    paths: tuple[Path, ...] = PATHS,
+) -> Shortlist:
+    """The most promising of the eligible papers, and `also` whatever they promise.
+
+    Scales come from the first `SHORTLIST` papers alone, so that asking for more changes no score.
+    """
+    starts, start_columns = _starts(spin, reader)
+    walker = Walker(spin, reader, starts)
+    promising = _promising(walker, eligible, max(size, SHORTLIST), paths)
+    papers = np.concatenate([promising, np.setdiff1d(also, promising)])
+    usual = slice(min(len(promising), SHORTLIST) or None)
+
+    walks = walks_of(paths)
+    raw = np.stack([walker.at(walk, papers).T[start_columns] for _, walk in walks])
+    # The smaller the library, the less its paths are trusted over what holds for any reader.
+    doubt = 1 + 1 / max(len(reader.papers), 1)
+    floors = np.array([[path.floor if walk is path.steps else 0] for path, walk in walks], np.float32)
+    scales = _peak(raw[..., usual]) * doubt + floors + np.float32(1e-30)
+    scaled = np.minimum(raw / scales[..., None], _PEAK).reshape(-1, len(papers))
+    adjustments = [_centred(adjustment.measure(spin, papers), usual) for adjustment in ADJUSTMENTS]
+    features = np.vstack(
+        [scaled, np.log1p(10 * scaled) / np.log(11, dtype=np.float32), *adjustments], dtype=np.float32
+    )
+    return Shortlist(papers, features.T, scales, walker, start_columns)
+
+
+def _starts(spin: Spin, reader: Reader) -> tuple[Array, Array]:
+    """Weights on the reader's papers. A start that the library says nothing about is the whole library."""
+    years_ago = np.nanmax(reader.added, initial=-np.inf) - reader.added
+    chosen = [
+        np.ones(len(reader.papers), bool),
+        years_ago < 1,
+        (years_ago >= 1) & (years_ago < 2),
+        reader.wrote,
+    ]
+    distinct, columns = [chosen[0]], []
+    for mask in chosen:
+        is_new = mask.any() and not mask.all()
+        distinct += [mask] if is_new else []
+        columns.append(len(distinct) - 1 if is_new else 0)
+    return np.stack(distinct, axis=1) * reader.interest[:, None], np.array(columns)
+
+
+def _promising(walker: Walker, eligible: Array, size: int, paths: tuple[Path, ...]) -> Array:
+    candidates = np.flatnonzero(eligible)
+    promise = np.zeros(len(eligible), np.float32)
+    for path in paths:
+        if path.scout:
+            nodes, values = walker.reach(path.steps)
+            wanted = np.flatnonzero(eligible[nodes])
+            by_start = values.take(wanted, 0).T
+            weights = path.scout / len(by_start) / (_peak(by_start) + np.float32(1e-30))
+            promise[nodes[wanted]] += weights @ by_start
+    shortlisted: Array = candidates[largest(promise[candidates], size)]
+    return shortlisted
+
+
+def _peak(values: Array) -> Array:
+    """The mean of the largest values along the last axis."""
+    if values.shape[-1] > _PEAK:
+        values = np.partition(values, -_PEAK)[..., -_PEAK:]
+    peak: Array = values.sum(-1) / np.float32(max(values.shape[-1], 1))
+    return peak
+
+
+def _centred(values: Array, usual: slice) -> Array:
+    known = values[usual][~np.isnan(values[usual])]
+    centred: Array = np.nan_to_num(values - known.mean()) if len(known) else np.zeros(len(values))
+    return np.where(np.abs(centred) < 1e-6, 0, centred)

@@ -1,0 +1,60 @@
+"""Weights that put the wanted papers first: a softmax over each list of candidates, with an elastic net."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from spinshelf_engine.graph.arrays import Array
+
+
+class Example(NamedTuple):
+    features: Array
+    """Candidates × features."""
+    wanted: Array
+    """A mask of the candidates."""
+    weight: float = 1
+    offset: Array | float = 0
+    """The part of each score that is not being learned."""
+
+
+def fit(
+    examples: Sequence[Example],
+    prior: Array,
+    signed: Array,
+    *,
+    pull: float,
+    sparsity: float = 0,
+    steps: int = 150,
+) -> Array:
+    """Minimises the examples' weighted cross-entropy, plus `pull` × half the squared distance from the prior,
+    plus `sparsity` × the sum of the weights that are not `signed`. Those are held at 0 or above."""
+    # Imported here because it would add a fifth of a second to every launch.
+    from scipy.optimize import minimize
+
+    examples = [example for example in examples if example.wanted.any()]
+    if not examples:
+        return prior
+    features = np.concatenate([example.features for example in examples], dtype=np.float32)
+    offsets = np.concatenate([np.broadcast_to(e.offset, len(e.wanted)) for e in examples], dtype=np.float32)
+    targets = np.concatenate([e.wanted * (e.weight / e.wanted.sum()) for e in examples], dtype=np.float32)
+    sizes = np.array([len(example.wanted) for example in examples])
+    starts, weights = np.cumsum(sizes) - sizes, np.array([example.weight for example in examples])
+    penalty = sparsity * ~signed
+
+    def objective(theta: Array) -> tuple[float, Array]:
+        scores = features @ theta.astype(np.float32) + offsets
+        scores -= np.repeat(np.maximum.reduceat(scores, starts), sizes)
+        odds = np.exp(scores)
+        totals = np.add.reduceat(odds, starts, dtype=np.float64)
+        loss = weights @ np.log(totals) - np.sum(targets * scores, dtype=np.float64)
+        gradient = (odds * np.repeat((weights / totals).astype(np.float32), sizes) - targets) @ features
+        distance = theta - prior
+        return float(
+            loss + pull / 2 * distance @ distance + penalty @ theta
+        ), gradient + pull * distance + penalty
+
+    bounds = [(None, None) if free else (0, None) for free in signed]
+    options = {"maxiter": steps, "ftol": 1e-7}
+    found: Array = minimize(objective, prior, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
+    return found

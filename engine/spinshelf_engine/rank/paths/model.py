@@ -1,0 +1,75 @@
+"""A paper's score is the sum of its paths' and adjustments' contributions."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from spinshelf_engine.graph.arrays import Array
+from spinshelf_engine.model.progress import Progress
+from spinshelf_engine.model.ranking import Learned, Mode, Reason
+from spinshelf_engine.rank.catalogue import PATHS
+from spinshelf_engine.rank.model import Corpus, Request, Scores
+from spinshelf_engine.rank.paths import personal
+from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS
+from spinshelf_engine.rank.paths.features import CURVES, STARTS, Shortlist, shortlist, walks_of
+from spinshelf_engine.rank.paths.weights import IS_PATH, MEMBERSHIP, Defaults, Weights, shipped
+from spinshelf_engine.rank.reader import Reader
+from spinshelf_engine.rank.reasons import Share, adjustment, largest_first, path_reasons
+
+
+@dataclass(frozen=True)
+class Paths:
+    defaults: Callable[[], Defaults] = shipped
+
+    def learn(self, corpus: Corpus, reader: Reader, progress: Progress) -> Learned:
+        return personal.learn(corpus.spin, reader, self.defaults(), progress)
+
+    def learns_for_all(self, reader: Reader) -> bool:
+        return False
+
+    def weights(self, reader: Reader, learned: Learned | None) -> dict[str, float]:
+        return self.defaults().for_reader(Mode.FOR_YOU, reader).named() | (learned.weights if learned else {})
+
+    def score(self, corpus: Corpus, reader: Reader, request: Request, learned: Learned | None) -> Scores:
+        spin = corpus.spin
+        chosen = (learned.weights if learned else {}) | dict(request.overrides)
+        weights = self.defaults().adapted(request.mode, reader, chosen)
+        found = shortlist(spin, reader, request.eligible(spin, reader), size=request.count, also=request.also)
+        contributions = found.features @ (weights.by_feature[:, None] * MEMBERSHIP)
+
+        def explain(places: Array) -> list[tuple[Reason, ...]]:
+            parts = zip(PATHS, contributions[places].T, _mixes(found, weights), strict=False)
+            reasons = path_reasons(
+                corpus, found.walker, found.papers[places], [Share(*part) for part in parts]
+            )
+            return [
+                largest_first([*by_paths, *_adjustments(found, place, contributions[place])])
+                for place, by_paths in zip(places.tolist(), reasons, strict=True)
+            ]
+
+        return Scores(found.papers, contributions.sum(axis=1), contributions[:, IS_PATH].any(axis=1), explain)
+
+
+def _mixes(found: Shortlist, weights: Weights) -> Iterator[Array]:
+    """For each path, how much each of the walker's columns counts, so that evidence comes from what scored."""
+    walks = walks_of(PATHS)
+    by_start = (
+        weights.by_feature[: -len(ADJUSTMENTS)].reshape(len(CURVES), len(walks), len(STARTS)).sum(axis=0)
+    )
+    for path in PATHS:
+        rows = [number for number, (owner, _) in enumerate(walks) if owner is path]
+        scales = np.maximum(found.scales[rows[0]], found.scales[rows[0]].max() / 1000)
+        mix = np.bincount(found.start_columns, by_start[rows].sum(axis=0) / scales)
+        yield mix / (mix.max() or 1)
+
+
+def _adjustments(found: Shortlist, place: int, contributions: Array) -> Iterator[Reason]:
+    measures = found.features[place, -len(ADJUSTMENTS) :].tolist()
+    for each, measure, value in zip(ADJUSTMENTS, measures, contributions[~IS_PATH].tolist(), strict=True):
+        if value:
+            text = each.sentence(found.walker.spin, int(found.papers[place]), measure > 0)
+            yield adjustment(each.name, each.label, value, text)
+
+
+PATHS_MODEL = Paths()

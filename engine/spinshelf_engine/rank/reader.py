@@ -1,0 +1,138 @@
+"""The reader's side of the SPIN. It is kept apart from the graph, so that a rating changes no matrix."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from spinshelf_engine.graph.arrays import Array, Matrix, incidence, locate
+from spinshelf_engine.graph.spin import Links, Spin
+from spinshelf_engine.graph.terms import phrase_terms, tag_hash
+from spinshelf_engine.model.desk import Facet, Leaning
+
+NOBODY: Array = np.zeros(0, np.int64)
+
+
+@dataclass(frozen=True)
+class LibraryTags:
+    """The tags on the reader's papers, their own included, which the graph leaves out."""
+
+    names: list[str]
+    holders: Matrix
+    """Papers × names."""
+    as_keywords: Matrix
+    """Papers × the graph's tags."""
+    terms: Matrix
+    """The graph's terms × names: a text holds a name as a phrase if it has all of its terms."""
+
+    @classmethod
+    def of(cls, spin: Spin, tags: Mapping[int, Sequence[str]]) -> "LibraryTags":
+        """From each paper's tags, by position."""
+        numbers: dict[int, int] = {}
+        names, rows, columns = [], [], []
+        for position, paper_tags in tags.items():
+            for tag in paper_tags:
+                if key := tag_hash(tag):
+                    if key not in numbers:
+                        numbers[key] = len(names)
+                        names.append(tag)
+                    rows.append(position)
+                    columns.append(numbers[key])
+        papers, labels = np.array(rows, np.int64), np.array(columns, np.int64)
+        keywords = locate(spin.tag_hashes, np.fromiter(numbers, np.int64))[labels]
+        return cls(
+            names,
+            incidence(papers, labels, (len(spin), len(names))),
+            incidence(papers[keywords >= 0], keywords[keywords >= 0], (len(spin), len(spin.tag_hashes))),
+            _phrases(spin, names),
+        )
+
+
+def _phrases(spin: Spin, names: list[str]) -> Matrix:
+    phrases = [phrase_terms(name) for name in names]
+    owners = np.repeat(np.arange(len(names)), [len(phrase) for phrase in phrases])
+    terms = spin.lexicon.columns(term for phrase in phrases for term in phrase)
+    whole = ~np.isin(owners, owners[terms < 0])
+    return incidence(terms[whole], owners[whole], (len(spin.lexicon.terms), len(names)))
+
+
+@dataclass(frozen=True)
+class Colleagues:
+    names: list[str]
+    read_by: Links
+    me: int = -1
+    """The reader's own column, where one matrix serves many readers."""
+
+    @classmethod
+    def of(cls, spin: Spin, libraries: Mapping[str, Array]) -> "Colleagues":
+        papers = np.concatenate([NOBODY, *libraries.values()])
+        readers = np.repeat(np.arange(len(libraries)), [len(library) for library in libraries.values()])
+        return cls(list(libraries), Links.of(incidence(papers, readers, (len(spin), len(libraries)))))
+
+    def __len__(self) -> int:
+        return len(self.names) - (self.me >= 0)
+
+
+class Wish(NamedTuple):
+    """A preference, with the author, tag or venue as a node of the graph."""
+
+    facet: Facet
+    node: int
+    name: str
+    leaning: Leaning
+
+
+@dataclass(frozen=True)
+class Reader:
+    papers: Array
+    """The positions where walks start, rising. The next three arrays go with it."""
+    added: Array
+    """When each was added, as a year with a fraction; NaN if unknown."""
+    wrote: Array
+    interest: Array
+    """1, or more for a paper that was annotated or opened."""
+    tags: LibraryTags
+    colleagues: Colleagues
+    known: Array
+    """Papers that are never offered: the whole library, and all that were rated."""
+    liked: Array = field(default_factory=NOBODY.copy)
+    dismissed: Array = field(default_factory=NOBODY.copy)
+    hidden: Array = field(default_factory=NOBODY.copy)
+    """Papers that no walk passes through, because they are held out."""
+    wishes: tuple[Wish, ...] = ()
+    noun: str = "papers"
+    """What reasons call the starting papers, as in "9 of your references"."""
+    are_own: bool = True
+    """False when walks start from one paper that the reader is only looking at."""
+
+    def starting_from(self, chosen: Array) -> "Reader":
+        """The same reader, with walks starting only from the papers that a mask chooses."""
+        return replace(
+            self,
+            papers=self.papers[chosen],
+            added=self.added[chosen],
+            wrote=self.wrote[chosen],
+            interest=self.interest[chosen],
+        )
+
+    def without(self, held_out: Array) -> "Reader":
+        """The reader as they were before they had these papers."""
+        earlier = self.starting_from(~np.isin(self.papers, held_out))
+        return replace(earlier, known=np.setdiff1d(self.known, held_out), hidden=held_out)
+
+
+def plain_reader(
+    spin: Spin, tags: Mapping[int, Sequence[str]], colleagues: Colleagues | None = None
+) -> Reader:
+    """A reader who has these papers, given by position with their tags, and of whom nothing else is known."""
+    papers = np.array(sorted(tags), np.int64)
+    return Reader(
+        papers,
+        added=np.full(len(papers), np.nan),
+        wrote=np.zeros(len(papers), bool),
+        interest=np.ones(len(papers), np.float32),
+        tags=LibraryTags.of(spin, tags),
+        colleagues=Colleagues.of(spin, {}) if colleagues is None else colleagues,
+        known=papers,
+    )

@@ -1,0 +1,153 @@
+"""Path-constrained walks, by sparse products. Walks that begin alike share that work."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from spinshelf_engine.graph.arrays import Array, Matrix, largest, locate
+from spinshelf_engine.graph.spin import Spin
+from spinshelf_engine.model.desk import Leaning
+from spinshelf_engine.rank.reader import Reader
+from spinshelf_engine.rank.schema import Edges, NodeKind, Relation, Step
+
+Walk = tuple[Step, ...]
+
+_WIDTH = 2_000
+"""After its first step, a walk goes on from this many nodes at most, so that its cost does not grow with the pool."""
+
+
+class Frontier(NamedTuple):
+    nodes: Array
+    """Rising."""
+    values: Array
+    """A column for each weighting of the starting papers. The first covers every node that the others do."""
+
+
+class Walker:
+    def __init__(self, spin: Spin, reader: Reader, starts: Array, *, width: int = _WIDTH) -> None:
+        self.spin, self.reader = spin, reader
+        self._width = width
+        self._reached = {Walk(): Frontier(reader.papers, starts.astype(np.float32))}
+        self._leaving: dict[Walk, Frontier] = {}
+        self._rows_from: dict[Walk, Matrix] = {}
+        self._rows_into: dict[Relation, tuple[Array, Matrix]] = {}
+        self._closed = _closed_nodes(reader)
+
+    def edges(self, step: Step) -> Edges:
+        return step.relation.edges(self.spin, self.reader)
+
+    def reach(self, walk: Walk) -> Frontier:
+        """All that a walk reaches."""
+        if walk not in self._reached:
+            step = walk[-1]
+            forward, backward = self.edges(step)
+            nodes, values = self.leaving(walk)
+            if forward is None:
+                assert isinstance(backward, csr_array), (
+                    "a relation that is computed on demand can only end a walk"
+                )
+                arrived = backward @ _dense(nodes, values, backward.shape[1])
+            elif len(walk) > 1 and len(nodes) > self._width:
+                strongest = np.sort(largest(_strength(values), self._width))
+                arrived = forward[nodes[strongest]].T @ values[strongest]
+            else:
+                arrived = self.rows_from(walk).T @ values
+            nodes = np.flatnonzero(arrived[:, 0])
+            self._reached[walk] = Frontier(
+                nodes, _discounted(arrived.take(nodes, 0), backward, nodes, step.arrive)
+            )
+        return self._reached[walk]
+
+    def at(self, walk: Walk, papers: Array) -> Array:
+        """How strongly a walk reaches these papers. Its last step is taken for them alone."""
+        step = walk[-1]
+        into = self._into(step, papers)
+        arrived = into @ _dense(*self.leaving(walk), into.shape[1])
+        return _discounted(arrived, self.edges(step).backward, papers, step.arrive)
+
+    def rows_from(self, walk: Walk) -> Matrix:
+        """The nodes that set out on a walk's last step × targets."""
+        if walk not in self._rows_from:
+            forward = self.edges(walk[-1]).forward
+            assert forward is not None
+            self._rows_from[walk] = forward[self.leaving(walk).nodes]
+        return self._rows_from[walk]
+
+    def _into(self, step: Step, targets: Array) -> Matrix:
+        """Targets × sources."""
+        asked, rows = self._rows_into.get(step.relation, (None, None))
+        if rows is None or asked is not targets:
+            backward = self.edges(step).backward
+            assert backward is not None, "a walk ends with a relation that is stored by its target"
+            rows = backward[targets]
+            self._rows_into[step.relation] = targets, rows
+        return rows
+
+    def leaving(self, walk: Walk) -> Frontier:
+        """What sets out on a walk's last step."""
+        if walk not in self._leaving:
+            step = walk[-1]
+            nodes, values = self.reach(walk[:-1])
+            closed = self._closed.get(step.relation.source, []) if len(walk) > 1 else []
+            if step.outside:
+                closed = [
+                    *closed,
+                    self.reach(walk[: 0 if step.relation.source is NodeKind.PAPER else 1]).nodes,
+                ]
+            if closed:
+                passable = _except(nodes, np.concatenate(closed))
+                nodes, values = nodes[passable], values.take(passable, 0)
+            if step.power != 1:
+                values = (values * _reciprocal_peaks(values)) ** np.float32(step.power)
+            if step.recent:
+                values = values * self.spin.standing.recency[nodes, None]
+            self._leaving[walk] = Frontier(
+                nodes, _discounted(values, self.edges(step).forward, nodes, step.leave)
+            )
+        return self._leaving[walk]
+
+
+def _closed_nodes(reader: Reader) -> dict[NodeKind, list[Array]]:
+    closed: dict[NodeKind, list[Array]] = {}
+    if len(reader.hidden):
+        closed[NodeKind.PAPER] = [reader.hidden]
+    if reader.colleagues.me >= 0:
+        closed[NodeKind.COLLEAGUE] = [np.array([reader.colleagues.me])]
+    for wish in reader.wishes:
+        if wish.leaning is Leaning.LESS:
+            closed.setdefault(NodeKind[wish.facet.name], []).append(np.array([wish.node]))
+    return closed
+
+
+def _except(nodes: Array, closed: Array) -> Array:
+    """The places of the nodes that are not closed."""
+    passable = np.ones(len(nodes), bool)
+    places = locate(nodes, closed)
+    passable[places[places >= 0]] = False
+    return np.flatnonzero(passable)
+
+
+def _dense(nodes: Array, values: Array, size: int) -> Array:
+    dense = np.zeros((size, values.shape[1]), np.float32)
+    dense[nodes] = values
+    return dense
+
+
+def _discounted(values: Array, matrix: object, nodes: Array, exponent: float) -> Array:
+    if not exponent:
+        return values
+    assert isinstance(matrix, csr_array), "degrees are known only on the side by which a relation is stored"
+    degrees = np.maximum(matrix.indptr[nodes + 1] - matrix.indptr[nodes], 1).astype(np.float32)
+    discounted: Array = values * (degrees ** np.float32(-exponent))[:, None]
+    return discounted
+
+
+def _reciprocal_peaks(values: Array) -> Array:
+    # Column by column, because numpy reduces a tall and narrow array slowly.
+    return 1 / np.array([column.max(initial=1e-30) for column in values.T], np.float32)
+
+
+def _strength(values: Array) -> Array:
+    strength: Array = values @ _reciprocal_peaks(values)
+    return strength
