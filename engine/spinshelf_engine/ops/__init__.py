@@ -77,12 +77,14 @@ from spinshelf_engine.ops.safekeeping import (
     Backup,
     back_up,
     back_up_if_due,
+    backup_is_due,
     backups,
     export_user_data,
     restore,
     write_log,
 )
 from spinshelf_engine.ops.sample import install_sample, sample_home
+from spinshelf_engine.ops.saving import save_text
 from spinshelf_engine.ops.settings import (
     Settings,
     change_settings,
@@ -113,6 +115,7 @@ from spinshelf_engine.ops.triage import (
     ReadingItem,
     forget_preference,
     history,
+    judgements,
     lean,
     mark_read,
     preferences,
@@ -152,6 +155,7 @@ __all__ = [
     "add_to_zotero",
     "back_up",
     "back_up_if_due",
+    "backup_is_due",
     "backups",
     "bench_rank",
     "candidate_count",
@@ -184,6 +188,7 @@ __all__ = [
     "import_source",
     "import_text",
     "install_sample",
+    "judgements",
     "key_place",
     "last_fetch",
     "lean",
@@ -216,6 +221,7 @@ __all__ = [
     "reset_weights",
     "restore",
     "sample_home",
+    "save_text",
     "search_library",
     "search_pool",
     "self_test_text",

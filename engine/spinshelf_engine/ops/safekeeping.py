@@ -33,9 +33,13 @@ def back_up(shelf: Shelf, *, progress: Progress = quiet) -> Path:
     return stored.write(shelf.db, shelf.home, "manual")
 
 
+def backup_is_due(shelf: Shelf) -> bool:
+    """Once a day, from the time that the profile holds work which no source could bring back."""
+    return stored.is_due(shelf.home) and bool(filing.worked_on(shelf.db) or desk.topics(shelf.db))
+
+
 def back_up_if_due(shelf: Shelf, *, progress: Progress = quiet) -> Path | None:
-    """Backs up once a day, from the time that the profile holds work which no source could bring back."""
-    if not stored.is_due(shelf.home) or not (filing.worked_on(shelf.db) or desk.topics(shelf.db)):
+    if not backup_is_due(shelf):
         return None
     progress("Backing up", 0, 0)
     return stored.write(shelf.db, shelf.home, stored.ROUTINE)

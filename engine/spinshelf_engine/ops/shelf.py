@@ -42,6 +42,10 @@ class Shelf:
     def forget(self, name: str) -> None:
         self._loaded.pop(name, None)
 
+    def outside_version(self) -> int:
+        """A number that changes whenever another connection has written to the database."""
+        return int(self.db.execute("PRAGMA data_version").fetchone()[0])
+
     def close(self) -> None:
         self._loaded.clear()
         self.db.close()

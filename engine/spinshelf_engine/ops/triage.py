@@ -29,6 +29,11 @@ def rate(shelf: Shelf, paper_ids: Iterable[int | str], rating: Rating | None) ->
         desk.rate(shelf.db, [paper_id_of(shelf, paper_id) for paper_id in paper_ids], rating)
 
 
+def judgements(shelf: Shelf) -> dict[int, Judgement]:
+    """The rating of each rated paper."""
+    return desk.judgements(shelf.db)
+
+
 def undo_rating(shelf: Shelf) -> list[int]:
     """Takes back the latest step, and returns the papers that it had rated."""
     return desk.undo(shelf.db)

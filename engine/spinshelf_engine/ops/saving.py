@@ -1,0 +1,29 @@
+"""Writing a file that the user asked for."""
+
+from pathlib import Path
+
+from spinshelf_engine.model.errors import InputError
+from spinshelf_engine.model.sources import SourceKind
+from spinshelf_engine.ops.manuscript import manuscripts
+from spinshelf_engine.ops.shelf import Shelf
+from spinshelf_engine.store import database, sources
+
+
+def save_text(shelf: Shelf, path: Path, text: str) -> None:
+    """Writes all of it or nothing, and never over a file that Spinshelf reads."""
+    if path.exists() and any(file.exists() and file.samefile(path) for file in _files_in_use(shelf)):
+        raise InputError(f"Spinshelf reads {path.name}, so it will not write over it. Choose another name.")
+    target = path.resolve()
+    partial = target.with_name(f".{target.name}.partial")
+    try:
+        partial.write_text(text, encoding="utf-8")
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _files_in_use(shelf: Shelf) -> list[Path]:
+    on_disk = (SourceKind.FILE, SourceKind.ZOTERO)
+    linked = [source.location for source in sources.linked(shelf.db) if source.kind in on_disk]
+    checked = [name for each in manuscripts(shelf) for name in (each.bib, each.cited) if name]
+    return [shelf.home / database.FILE_NAME, *map(Path, linked + checked)]
