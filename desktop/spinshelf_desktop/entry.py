@@ -23,7 +23,7 @@ def main() -> None:
 
     # Unlike Path.is_file, this does not raise on a name that is too long.
     names_a_file = len(arguments) == 1 and os.path.isfile(arguments[0])  # noqa: PTH113
-    if names_a_file and arguments[0] not in cli.main.commands:
+    if names_a_file and arguments[0] not in cli.spinshelf.commands:
         sys.exit(_open_window(Path(arguments[0]).resolve()))
     cli.main()
 

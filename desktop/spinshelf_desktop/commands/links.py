@@ -1,0 +1,38 @@
+"""Opening a paper somewhere else."""
+
+from urllib.parse import quote
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+
+from spinshelf_desktop.session import Session
+from spinshelf_engine.model.records import Record
+
+_SCHEMES = ("http://", "https://", "zotero://")
+_REGISTRIES = {"arxiv": "https://arxiv.org/abs/", "pmid": "https://pubmed.ncbi.nlm.nih.gov/"}
+
+
+def web_page(record: Record) -> str:
+    if record.doi:
+        return f"https://doi.org/{quote(record.doi)}"
+    named = (identifier.partition(":") for identifier in record.ids)
+    listed = (_REGISTRIES[scheme] + quote(value) for scheme, _, value in named if scheme in _REGISTRIES)
+    return _first_safe(record.url, *listed, record.open_access_url)
+
+
+def pdf(record: Record) -> str:
+    return _first_safe(record.zotero_pdf_link, record.open_access_url)
+
+
+def in_zotero(record: Record) -> str:
+    return _first_safe(record.zotero_link)
+
+
+def follow(session: Session, link: str) -> None:
+    if not QDesktopServices.openUrl(QUrl(link)):
+        session.say(f"No program on this computer opens {link}")
+
+
+def _first_safe(*links: str) -> str:
+    """A file's `url` may name anything, even a program."""
+    return next((link for link in links if link.lower().startswith(_SCHEMES)), "")

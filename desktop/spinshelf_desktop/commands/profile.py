@@ -1,0 +1,100 @@
+"""The profile as a whole: the sample, backups, and what to do when something goes wrong."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+
+from spinshelf_desktop.dialogs.frame import Dialog, add_line, table, tell
+from spinshelf_desktop.look import wording
+from spinshelf_desktop.session import Change, Session
+from spinshelf_desktop.widgets.basics import Label, notice
+from spinshelf_desktop.work.child import Bug
+from spinshelf_engine import ops
+from spinshelf_engine.model.errors import Cancelled, DamagedProfileError, InputError
+
+
+def open_sample(session: Session) -> None:
+    session.profile_wanted.emit(ops.sample_home())
+
+
+def leave_sample(session: Session) -> None:
+    session.profile_wanted.emit(ops.default_home())
+
+
+def back_up(session: Session) -> None:
+    session.start("Backing up", ops.back_up, Change(0)).then(lambda _: session.say("Backed up"))
+
+
+def restore(session: Session, damaged: bool = False) -> None:
+    def put_back(backup: ops.Backup) -> None:
+        session.tasks.end_jobs()
+        done = session.tasks.run_closed(partial(ops.restore, session.home, backup.path))
+        done.then(lambda _: session.announce(Change.ALL))
+        done.then(lambda _: session.say(f"Restored the backup of {wording.day(backup.made_at)}"))
+
+    def choose(backups: list[ops.Backup]) -> None:
+        title = "Your Spinshelf database is damaged" if damaged else "Restore a backup"
+        text = (
+            "A backup brings back your ratings, topics and sources as they were then. What it replaces is kept "
+            "beside the backups. Your own files and Zotero are not touched."
+        )
+        dialog = Dialog(session.window, title, text if backups else "There is no backup yet.")
+        if backups:
+            listed = table("Backups", "Made", "Kind", lines=5)
+            for backup in backups:
+                add_line(
+                    listed,
+                    wording.sentence_case(wording.day(backup.made_at)),
+                    backup.path.stem.partition("_")[2].replace("-", " "),
+                )
+            listed.setColumnWidth(0, 200)
+            listed.setCurrentIndex(listed.model().index(0, 0))
+            dialog.add(listed)
+            dialog.offer("Restore", lambda: put_back(backups[listed.currentIndex().row()]))
+        elif damaged:
+            dialog.add(notice(f"To start afresh, quit and move the folder {session.home} away."))
+        dialog.open()
+
+    session.tasks.run_closed(partial(ops.backups, session.home)).then(choose)
+
+
+class Reporter:
+    """Tells the user of failures. One cause often fails several requests at once, and is told once."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._last = ""
+
+    def __call__(self, error: Exception) -> None:
+        session = self._session
+        already_told = repr(error) == self._last and (
+            isinstance(error, DamagedProfileError) or session.window.findChildren(Dialog)
+        )
+        self._last = repr(error)
+        if already_told:
+            return
+        if isinstance(error, Cancelled):
+            session.say("Cancelled")
+        elif isinstance(error, DamagedProfileError):
+            restore(session, damaged=True)
+        elif isinstance(error, Bug):
+            self._show_bug(error)
+        else:
+            tell(
+                session.window,
+                "That cannot be used" if isinstance(error, InputError) else "That did not work",
+                str(error),
+            )
+
+    def _show_bug(self, bug: Bug) -> None:
+        text = f"Spinshelf met an error of its own ({bug}). Your ratings and your library are safe."
+        dialog = Dialog(self._session.window, "Something went wrong", text, close="Close")
+        if log := bug.log:
+            place = Label(f"If you report it, please attach {log}", "muted", wrap=True)
+            place.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            dialog.add(place)
+            dialog.offer(
+                "Open the log", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(log)), primary=False
+            )
+        dialog.open()

@@ -1,0 +1,126 @@
+"""What can be done with the selected papers. The menus and the detail pane's buttons share these actions."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from spinshelf_desktop.commands import links, sharing, sources, topics, triage
+from spinshelf_desktop.session import Session, View
+from spinshelf_desktop.widgets.basics import Callback
+from spinshelf_engine.model.desk import Rating
+from spinshelf_engine.model.records import Paper, Record
+
+
+class Selection(QObject):
+    updated = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self.papers: list[Paper] = []
+        self._conditions: dict[QAction, Callable[[], object]] = {}
+        self.ratings = {
+            Rating.KEEP: self._rating("&Keep", Rating.KEEP, "K"),
+            Rating.LATER: self._rating("&Later", Rating.LATER, "L"),
+            Rating.DISMISS: self._rating("&Dismiss", Rating.DISMISS, "D", "Del"),
+        }
+        self.clear = self._action(
+            "Clear &rating", partial(self.rate, None), lambda: any(self.current_ratings()), "U"
+        )
+        self.read = self._action("Mark as read", self._toggle_read, self._on_reading_list, "R")
+        self.similar = self._action("&More like this", self._more_like, self._single, "M")
+        self.open = self._link("&Open in the browser", links.web_page, "O")
+        self.pdf = self._link("Open &PDF", links.pdf, "P")
+        self.zotero = self._link("Show in &Zotero", links.in_zotero, "Z")
+        self.copy = self._with_ids("&Copy citation", sharing.copy_citations, QKeySequence.StandardKey.Copy)
+        self.bibtex = self._with_ids("Copy &BibTeX", sharing.copy_bibtex, "Ctrl+Shift+C")
+        self.add_to_zotero = self._with_ids("&Add to Zotero", sharing.add_to_zotero, "Ctrl+Shift+A")
+        self.topic = self._with_ids("Make a &topic of these…", topics.from_papers, "T")
+        self.merge = self._action(
+            "Merge these two…", lambda: sources.merge(session, *self._ids()), lambda: len(self.papers) == 2
+        )
+        session.desk_changed.connect(self._update)
+        self._update()
+
+    def choose(self, papers: list[Paper]) -> None:
+        self.papers = papers
+        self._update()
+
+    def current_ratings(self) -> set[Rating | None]:
+        return {self._session.rating_of(paper.id) for paper in self.papers}
+
+    def rate(self, rating: Rating | None) -> None:
+        triage.rate(self._session, self.papers, rating)
+
+    def fill_menu(self, menu: QMenu) -> None:
+        for group in (
+            (*self.ratings.values(), self.clear, self.read),
+            (self.similar, self.topic, self.merge),
+            (self.open, self.pdf, self.zotero),
+            (self.copy, self.bibtex, self.add_to_zotero),
+        ):
+            menu.addSeparator()
+            menu.addActions(group)
+        formats = menu.addMenu("&Export")
+        sharing.fill_export_menu(self._session, self._ids, formats)
+        formats.setEnabled(bool(self.papers))
+        menu.aboutToShow.connect(lambda: formats.setEnabled(bool(self.papers)))
+
+    def _action(
+        self, text: str, do: Callback, when: Callable[[], object], *keys: str | QKeySequence.StandardKey
+    ) -> QAction:
+        action = QAction(text, self)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.setShortcutVisibleInContextMenu(True)
+        # A key that is held too long must not rate a screenful of papers.
+        action.setAutoRepeat(False)
+        action.triggered.connect(lambda: do())
+        self._conditions[action] = when
+        return action
+
+    def _rating(self, text: str, rating: Rating, *keys: str) -> QAction:
+        def applies() -> bool:
+            # Keep adds a paper to the library, which means nothing for one that a source put there.
+            owned = all(paper.in_library for paper in self.papers) and self.current_ratings() == {None}
+            return rating is Rating.LATER or not owned
+
+        return self._action(text, partial(self.rate, rating), applies, *keys)
+
+    def _link(self, text: str, link: Callable[[Record], str], key: str) -> QAction:
+        def follow() -> None:
+            links.follow(self._session, link(self.papers[0].record))
+
+        return self._action(text, follow, lambda: self._single() and link(self.papers[0].record), key)
+
+    def _with_ids(
+        self, text: str, command: Callable[[Session, list[int]], None], key: str | QKeySequence.StandardKey
+    ) -> QAction:
+        return self._action(text, lambda: command(self._session, self._ids()), lambda: True, key)
+
+    def _ids(self) -> list[int]:
+        return [paper.id for paper in self.papers]
+
+    def _single(self) -> bool:
+        return len(self.papers) == 1
+
+    def _on_reading_list(self) -> bool:
+        return self.current_ratings() <= {Rating.KEEP, Rating.LATER}
+
+    def _all_read(self) -> bool:
+        judgements = (self._session.desk.judgements.get(paper.id) for paper in self.papers)
+        return bool(self.papers) and all(judgement and judgement.read_at for judgement in judgements)
+
+    def _toggle_read(self) -> None:
+        triage.mark_read(self._session, self.papers, not self._all_read())
+
+    def _more_like(self) -> None:
+        self._session.visit(View.SIMILAR, self.papers[0])
+
+    def _update(self) -> None:
+        for action, applies in self._conditions.items():
+            action.setEnabled(bool(self.papers and applies()))
+        self.read.setText("Mark as unread" if self._all_read() else "Mark as read")
+        self.updated.emit()

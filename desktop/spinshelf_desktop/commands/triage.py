@@ -1,0 +1,73 @@
+"""Keep, Later and Dismiss, and acting on a reason. Each can be taken back."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from spinshelf_desktop.look import wording
+from spinshelf_desktop.session import Change, Session
+from spinshelf_desktop.widgets.basics import offer
+from spinshelf_engine import ops
+from spinshelf_engine.model.desk import Facet, Leaning, Preference, Rating
+from spinshelf_engine.model.records import Paper
+from spinshelf_engine.model.wording import counted, quoted
+
+
+def rate(session: Session, papers: Sequence[Paper], rating: Rating | None) -> None:
+    paper_ids = [paper.id for paper in papers]
+    # The list moves on before the rating is stored, so that a quick second key rates the next paper.
+    session.rating.emit(paper_ids, rating)
+    session.change(Change.RATINGS, ops.rate, paper_ids, rating)
+    done = wording.RATED[rating] if rating else "Rating cleared"
+    session.say(f"{done}: {wording.named(papers)}", ("Undo", partial(undo, session)))
+
+
+def undo(session: Session) -> None:
+    def undone(paper_ids: list[int]) -> None:
+        session.unrated.emit(paper_ids)
+        session.announce(Change.RATINGS)
+        took_back = f"Took back the rating of {counted(len(paper_ids), 'paper')}"
+        session.say(took_back if paper_ids else "There is no rating to undo")
+
+    session.tasks.run(ops.undo_rating).then(undone)
+
+
+def mark_read(session: Session, papers: Sequence[Paper], read: bool) -> None:
+    def mark(shelf: ops.Shelf) -> None:
+        for paper in papers:
+            ops.mark_read(shelf, paper.id, read)
+
+    session.change(Change.RATINGS, mark)
+    again = partial(mark_read, session, papers, not read)
+    session.say(f"Marked as {'read' if read else 'unread'}: {wording.named(papers)}", ("Undo", again))
+
+
+def lean(session: Session, paper_id: int, facet: Facet, name: str, leaning: Leaning) -> None:
+    def leant(preference: Preference) -> None:
+        session.say(leaning_phrase(preference), ("Undo", partial(take_back, session, preference)))
+
+    session.change(Change.ORDER, ops.lean, paper_id, facet, name, leaning).then(leant)
+
+
+def take_back(session: Session, preference: Preference) -> None:
+    session.change(Change.ORDER, ops.forget_preference, preference.id)
+    session.say(f"Taken back: {leaning_phrase(preference)}")
+
+
+def fill_leaning_menu(session: Session, paper_id: int, facet: Facet, names: list[str], menu: QMenu) -> None:
+    standing = {each.name: each for each in session.desk.preferences if each.facet is facet}
+    for name in names:
+        menu.addSeparator()
+        if preference := standing.get(name):
+            offer(menu, f"Take back: {leaning_phrase(preference)}", partial(take_back, session, preference))
+            continue
+        for caption, leaning in (("Less of", Leaning.LESS), ("Follow", Leaning.FOLLOW)):
+            offer(
+                menu, f"{caption} {quoted(name, 50)}", partial(lean, session, paper_id, facet, name, leaning)
+            )
+
+
+def leaning_phrase(preference: Preference) -> str:
+    verb = "Less of" if preference.leaning is Leaning.LESS else "Following"
+    return f"{verb} the {preference.facet} {wording.isolated(quoted(preference.name, 50))}"

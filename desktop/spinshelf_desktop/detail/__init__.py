@@ -1,0 +1,1 @@
+"""The right-hand pane: one paper, and why it is recommended."""

@@ -1,0 +1,88 @@
+"""The frame of every dialog. Dialogs are opened, never executed, so replies keep arriving behind them."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTreeWidget, QTreeWidgetItem, QWidget
+
+from spinshelf_desktop.look import theme, wording
+from spinshelf_desktop.widgets.basics import Button, Callback, Label, Part, column, field
+
+
+class Dialog(QDialog):
+    def __init__(
+        self, parent: QWidget, title: str, text: str = "", close: str = "Cancel", letters: int = 68
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._width = self.fontMetrics().averageCharWidth() * letters
+        self._body = column(Label(title, font=theme.strong(1.2), wrap=True), gap=10)
+        if text:
+            self.add(Label(text, "muted", wrap=True))
+        self._buttons = QDialogButtonBox()
+        self._buttons.addButton(Button(close, self.reject), QDialogButtonBox.ButtonRole.RejectRole)
+        self._layout = column(self._body, 8, self._buttons, margins=(22, 20, 22, 18))
+        self.setLayout(self._layout)
+
+    def add(self, *parts: Part) -> None:
+        self._body.addLayout(column(*parts))
+
+    def offer(self, caption: str, action: Callback, primary: bool = True, closes: bool = True) -> Button:
+        button = Button(caption, look="primary" if primary else "")
+        if closes:
+            button.clicked.connect(self.accept)
+        button.clicked.connect(lambda: action())
+        self._buttons.addButton(
+            button,
+            QDialogButtonBox.ButtonRole.AcceptRole if primary else QDialogButtonBox.ButtonRole.ActionRole,
+        )
+        button.setDefault(primary)
+        return button
+
+    def open(self) -> None:
+        self.ensurePolished()
+        width = max(self._width, self.minimumSizeHint().width())
+        self.setMinimumWidth(width)
+        self.resize(width, self._layout.totalHeightForWidth(width))
+        super().open()
+
+
+def tell(parent: QWidget, title: str, text: str) -> None:
+    Dialog(parent, title, text, close="Close").open()
+
+
+def confirm(parent: QWidget, title: str, text: str, caption: str, action: Callback) -> None:
+    dialog = Dialog(parent, title, text)
+    dialog.offer(caption, action)
+    dialog.open()
+
+
+def ask_text(
+    parent: QWidget, title: str, text: str, proposed: str, caption: str, use: Callable[[str], object]
+) -> None:
+    dialog = Dialog(parent, title, text)
+    name = field(title, " ")
+    dialog.add(name)
+    button = dialog.offer(caption, lambda: use(name.text()))
+    name.textChanged.connect(lambda typed: button.setEnabled(bool(typed.strip())))
+    name.setText(proposed)
+    name.selectAll()
+    dialog.open()
+    name.setFocus()
+
+
+def table(name: str, *headings: str, lines: int = 8) -> QTreeWidget:
+    made = QTreeWidget()
+    made.setAccessibleName(name)
+    made.setHeaderLabels(headings)
+    made.setRootIsDecorated(False)
+    made.setFixedHeight((made.fontMetrics().height() + 12) * (lines + 1))
+    return made
+
+
+def add_line(to: QTreeWidget, *cells: str) -> QTreeWidgetItem:
+    item = QTreeWidgetItem(to, cells)
+    for place, cell in enumerate(cells):
+        item.setToolTip(place, wording.tooltip(cell))
+    return item

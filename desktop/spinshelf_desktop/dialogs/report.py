@@ -1,0 +1,40 @@
+"""What an import did."""
+
+from PySide6.QtWidgets import QWidget
+
+from spinshelf_desktop.dialogs.frame import Dialog, add_line, table
+from spinshelf_desktop.look import wording
+from spinshelf_desktop.widgets.basics import figures, notice
+from spinshelf_engine.model.sources import Report
+from spinshelf_engine.model.wording import counted
+
+
+def summary(report: Report) -> str:
+    counts = _counts(report)
+    said = (f"{number:,} {what}" for what, number in counts.items() if number or what == "added")
+    return f"{wording.isolated(report.source)}: {', '.join(said)}"
+
+
+def show(parent: QWidget, report: Report) -> None:
+    dialog = Dialog(parent, "Import report", wording.joined([report.source, report.format]), "Close", 88)
+    dialog.add(figures(_counts(report)))
+    if report.held:
+        held = counted(report.held, "paper")
+        why = f"The source looks incomplete, so Spinshelf kept the {held} missing from it. See Sources."
+        dialog.add(notice(why))
+    if report.problems:
+        problems = table("Unreadable entries", "Where", "Why", lines=min(max(len(report.problems), 3), 8))
+        for problem in report.problems:
+            add_line(problems, problem.where, problem.why)
+        problems.resizeColumnToContents(0)
+        dialog.add(problems)
+    dialog.open()
+
+
+def _counts(report: Report) -> dict[str, int]:
+    counts = {"found": report.records, "added": report.added, "merged": report.merged}
+    return (
+        counts
+        | {"unreadable": len(report.problems)}
+        | ({"removed": report.removed} if report.removed else {})
+    )

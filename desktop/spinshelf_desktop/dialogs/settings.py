@@ -1,0 +1,123 @@
+"""The settings. Each takes effect at once."""
+
+from functools import partial
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit
+
+from spinshelf_desktop.commands import online, profile
+from spinshelf_desktop.dialogs.frame import Dialog
+from spinshelf_desktop.look import appearance
+from spinshelf_desktop.session import Change, Session
+from spinshelf_desktop.widgets.basics import (
+    STRETCH,
+    Button,
+    Chooser,
+    Label,
+    Part,
+    aside,
+    column,
+    field,
+    row,
+    rule,
+)
+from spinshelf_desktop.work.tasks import Latest
+from spinshelf_engine import ops
+from spinshelf_engine.model.online import KeyPlace
+
+_MODELS = {
+    "paths": "Paths (recommended)",
+    "isprec++": "ISPREC++, a walk with learned weights",
+    "isprec": "ISPREC, a walk with equal weights",
+    "cah": "CAH, matches by meaning (optional)",
+}
+_KEY_PLACES = {
+    KeyPlace.NOWHERE: "Optional. It raises the daily allowance, and is kept in the system keyring.",
+    KeyPlace.KEYRING: "A key is in the system keyring. Save an empty one to remove it.",
+    KeyPlace.ENVIRONMENT: "The key in OPENALEX_API_KEY is used.",
+}
+_POOL_LIMITS = (10_000, 30_000, 100_000, 300_000)
+
+
+class SettingsDialog(Dialog):
+    def __init__(self, session: Session, memory: QSettings) -> None:
+        super().__init__(session.window, "Settings", close="Close", letters=84)
+        self._session = session
+        self._query = Latest(session.tasks)
+        self.look = Chooser("Appearance", appearance.CHOICES)
+        self.look.show_value(appearance.chosen(memory))
+        self.look.activated.connect(lambda: appearance.choose(memory, self.look.currentData()))
+        self.model = Chooser("Ranking model", {name: _MODELS.get(name, name) for name in ops.MODELS})
+        self.model.activated.connect(self._choose_model)
+        limits = sorted({*_POOL_LIMITS, session.desk.settings.pool_limit})
+        self._limit = Chooser(
+            "Most candidates to keep", {str(limit): f"At most {limit:,} candidates" for limit in limits}
+        )
+        self._limit.activated.connect(lambda: self._change(pool_limit=int(self._limit.currentData())))
+        self.consent = QCheckBox("Allow looking for papers online")
+        self.consent.clicked.connect(self._change_consent)
+        self._key, self._key_place = field("OpenAlex key"), aside(_KEY_PLACES[KeyPlace.NOWHERE])
+        self._key.setEchoMode(QLineEdit.EchoMode.Password)
+        backups = row(
+            Button("Back up now", partial(profile.back_up, session)),
+            Button("Restore…", partial(profile.restore, session)),
+            STRETCH,
+        )
+        self.add(
+            self._setting("Appearance", self.look),
+            self._setting("Ranking model", self.model),
+            4,
+            rule(),
+            4,
+            self._setting("Online", self.consent, aside("It happens only when you ask for it.")),
+            self._setting("Keep", self._limit),
+            self._setting("OpenAlex key", row(self._key, Button("Save", self._save_key)), self._key_place),
+            4,
+            rule(),
+            4,
+            self._setting(
+                "Backups", backups, aside("Once you have ratings or topics, one is made each day.")
+            ),
+        )
+        session.desk_changed.connect(self._show_settings)
+        self.finished.connect(self._query.drop)
+        self._show_settings()
+
+    def _setting(self, name: str, control: Part, note: Part = None) -> QLayout:
+        label = Label(name)
+        indent = self.fontMetrics().horizontalAdvance("0") * 15
+        label.setFixedWidth(indent)
+        return column(
+            row(label, control, gap=0),
+            row(indent, note, gap=0) if note else None,
+            gap=3,
+            margins=(0, 2, 0, 2),
+        )
+
+    def _show_settings(self) -> None:
+        settings = self._session.desk.settings
+        self.model.show_value(settings.model)
+        self._limit.show_value(str(settings.pool_limit))
+        self._query.ask(lambda shelf: (ops.has_consent(shelf), ops.key_place())).then(self._show_online)
+
+    def _show_online(self, state: tuple[bool, KeyPlace]) -> None:
+        self.consent.setChecked(state[0])
+        self._key_place.setText(_KEY_PLACES[state[1]])
+
+    def _change(self, **changes: object) -> None:
+        self._session.change(Change.ORDER, lambda shelf: ops.change_settings(shelf, **changes))
+
+    def _choose_model(self) -> None:
+        self._change(model=self.model.currentData())
+
+    def _change_consent(self, wanted: bool) -> None:
+        self.consent.setChecked(False)
+        if wanted:
+            online.with_consent(self._session, lambda: None)
+        else:
+            online.withdraw_consent(self._session)
+
+    def _save_key(self) -> None:
+        key = self._key.text()
+        self._key.clear()
+        self._session.change(Change(0), lambda _: ops.set_key(key))

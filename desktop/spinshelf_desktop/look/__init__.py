@@ -1,0 +1,1 @@
+"""Colours, type, icons and wording: what makes every view look alike."""

@@ -1,0 +1,84 @@
+"""Painting that delegates and charts share. Painted text is never read as markup."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
+
+from spinshelf_desktop.look import theme, wording
+from spinshelf_engine.model.ranking import Kind, Reason
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute
+CENTRE = Qt.AlignmentFlag.AlignHCenter
+
+
+def width_of(text: str, font: QFont) -> float:
+    return QFontMetricsF(font).horizontalAdvance(text) + 1
+
+
+def line_height(font: QFont) -> int:
+    return round(max(QFontMetricsF(font).height(), font.pointSizeF() * 1.8))
+
+
+def text(
+    painter: QPainter,
+    box: QRectF,
+    words: str,
+    font: QFont,
+    tone: str | Kind = "text",
+    align: Qt.AlignmentFlag = LEFT,
+) -> float:
+    """Draws one line, cut with an ellipsis to fit, and returns its width."""
+    shown = QFontMetricsF(font).elidedText(words, Qt.TextElideMode.ElideRight, box.width())
+    painter.setFont(font)
+    painter.setPen(theme.colour(tone))
+    flags = align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine
+    painter.drawText(box, flags, shown)
+    return width_of(shown, font)
+
+
+def wrapped(words: str, font: QFont, width: float, most: int) -> list[str]:
+    """At most `most` lines. The last holds all that remains, for `text` to cut."""
+    if width_of(words, font) <= width:
+        return [words]
+    option = QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    layout = QTextLayout(words, font)
+    layout.setTextOption(option)
+    layout.beginLayout()
+    starts: list[int] = []
+    while len(starts) < most and (line := layout.createLine()).isValid():
+        line.setLineWidth(width - 1)
+        starts.append(line.textStart())
+    layout.endLayout()
+    # Qt counts UTF-16 units, of which an emoji or a mathematical letter has two.
+    units = words.encode("utf-16-le", "replace")
+    ends = [*starts[1:], len(units) // 2]
+    return [units[2 * a : 2 * b].decode("utf-16-le").strip() for a, b in zip(starts, ends, strict=True)]
+
+
+def rounded(painter: QPainter, box: QRectF, radius: float, fill: QColor, edge: QColor | None = None) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(edge or Qt.PenStyle.NoPen)
+    painter.setBrush(fill)
+    painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5) if edge else box, radius, radius)
+
+
+def kind_shares(reasons: Sequence[Reason]) -> list[tuple[Reason, float]]:
+    """For each kind that speaks for the paper, its strongest reason and its whole share, largest first."""
+    found: dict[Kind, tuple[Reason, float]] = {}
+    for reason, share in wording.shares(reasons):
+        if share > 0:
+            strongest, so_far = found.get(reason.kind, (reason, 0.0))
+            found[reason.kind] = (strongest, so_far + share)
+    return sorted(found.values(), key=lambda part: (part[0].kind is Kind.ADJUSTMENT, -part[1]))
+
+
+def share_bar(painter: QPainter, box: QRectF, reasons: Sequence[Reason]) -> None:
+    gap, left = 1.5, box.left()
+    for reason, share in kind_shares(reasons):
+        width = share * (box.width() + gap)
+        if width > gap + 0.5:
+            rounded(painter, QRectF(left, box.top(), width - gap, box.height()), 2, theme.colour(reason.kind))
+        left += width

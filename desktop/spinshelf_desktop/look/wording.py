@@ -1,0 +1,90 @@
+"""Papers, numbers and dates as the window words them, and users' text made safe for each kind of widget."""
+
+import html
+import re
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime
+
+from spinshelf_engine.model.desk import Rating
+from spinshelf_engine.model.ranking import Reason
+from spinshelf_engine.model.records import Paper, Record
+from spinshelf_engine.model.wording import counted, quoted
+
+RATED = {Rating.KEEP: "Kept", Rating.LATER: "Saved for later", Rating.DISMISS: "Dismissed"}
+
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_UNBROKEN = re.compile(r"[!-~]{28}(?=[!-~])")
+
+
+def title(record: Record) -> str:
+    return record.title or record.doi or next(iter(record.ids), "") or "Untitled"
+
+
+def named(papers: Sequence[Paper]) -> str:
+    """One paper by its title, and several by their number."""
+    if len(papers) == 1:
+        return isolated(quoted(title(papers[0].record), 44))
+    return counted(len(papers), "paper")
+
+
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def isolated(text: str) -> str:
+    """Keeps Arabic or Hebrew from reordering the words and numbers around it."""
+    return f"\u2068{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text
+
+
+def joined(parts: Iterable[object], separator: str = " · ") -> str:
+    return separator.join(isolated(str(part)) for part in parts if part)
+
+
+def creators(record: Record) -> str:
+    """Family names as a citation gives them: "Heer", "Heer and Boyd" or "Heer et al."."""
+    names = [author.family for author in (record.authors or record.editors)[:3]]
+    return f"{isolated(names[0])} et al." if len(names) > 2 else joined(names, " and ")
+
+
+def byline(record: Record) -> str:
+    """The year precedes the venue, because it is the end of the line that gets cut."""
+    people = record.authors or record.editors
+    names = joined((author.name for author in people[:3]), ", ") + (" et al." if len(people) > 3 else "")
+    return joined([names, record.year, record.venue])
+
+
+def day(moment: str | datetime) -> str:
+    """A stored time as "today, 14:05" or "3 Mar 2026"."""
+    local = (datetime.fromisoformat(moment) if isinstance(moment, str) else moment).astimezone()
+    recent = {0: "today", 1: "yesterday"}.get((date.today() - local.date()).days)
+    return f"{recent}, {local:%H:%M}" if recent else f"{local.day} {local:%b %Y}"
+
+
+def shares(reasons: Sequence[Reason]) -> list[tuple[Reason, float]]:
+    """Each reason's part of all that speaks for the paper. What speaks against it has a negative part."""
+    total = sum(reason.contribution for reason in reasons if reason.contribution > 0)
+    total = total or sum(abs(reason.contribution) for reason in reasons)
+    return [(reason, reason.contribution / total) for reason in reasons if reason.contribution]
+
+
+def percent(share: float) -> str:
+    return "<1%" if abs(share) < 0.005 else f"{share:.0%}".replace("-", "−")
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def breakable(text: str) -> str:
+    """Lets a label wrap a long address or formula, which it would otherwise cut off."""
+    return _UNBROKEN.sub("\\g<0>\u200b", text)
+
+
+def tooltip(*lines: str) -> str:
+    """Qt guesses whether a tooltip is markup, so it is always given markup, with the text escaped."""
+    return "<qt>" + "<br>".join(html.escape(shortened(line, 600)) for line in lines if line) + "</qt>"
+
+
+def caption(text: str) -> str:
+    """For a button, tab or menu item, where a lone ampersand would mark a shortcut."""
+    return text.replace("&", "&&")

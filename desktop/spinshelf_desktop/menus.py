@@ -1,0 +1,112 @@
+"""The menu bar, which holds every command and its shortcut."""
+
+from functools import partial
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from spinshelf_desktop.commands import manuscripts, online, profile, sharing, sources, topics, triage
+from spinshelf_desktop.dialogs.frame import Dialog, add_line, table, tell
+from spinshelf_desktop.dialogs.settings import SettingsDialog
+from spinshelf_desktop.session import View
+from spinshelf_desktop.widgets.basics import Callback
+from spinshelf_desktop.work.catalogue import COLUMNS
+
+if TYPE_CHECKING:
+    from spinshelf_desktop.window import Window
+
+Key = QKeySequence.StandardKey
+_NUMBERED = (
+    View.FOR_YOU,
+    View.NEW,
+    View.READING,
+    View.MAP,
+    View.LIBRARY,
+    View.COLLEAGUES,
+    View.MANUSCRIPTS,
+    View.SOURCES,
+    View.TASTE,
+)
+
+
+def build(window: "Window") -> None:
+    bar, session = window.menuBar(), window.session
+    _fill_file(bar.addMenu("&File"), window)
+
+    edit = bar.addMenu("&Edit")
+    _add(edit, "&Undo rating", partial(triage.undo, session), Key.Undo).setAutoRepeat(False)
+    _add(edit, "&Search", window.focus_search, Key.Find, "/")
+    _add(edit, "Add a &topic…", partial(topics.add, session), "Ctrl+T")
+    edit.addSeparator()
+    settings = _add(edit, "S&ettings…", lambda: SettingsDialog(session, window.memory).open(), "Ctrl+,")
+    settings.setMenuRole(QAction.MenuRole.PreferencesRole)
+
+    window.selection.fill_menu(bar.addMenu("&Paper"))
+    _fill_view(bar.addMenu("&View"), window)
+
+    help_menu = bar.addMenu("&Help")
+    _add(help_menu, "&Keyboard shortcuts", partial(_show_shortcuts, bar), "F1", "?")
+    _add(help_menu, "Try the &sample", partial(profile.open_sample, session))
+    _add(help_menu, "&Check the online services", partial(online.doctor, session))
+    _add(help_menu, "&About Spinshelf", partial(_show_about, window)).setMenuRole(QAction.MenuRole.AboutRole)
+
+
+def _fill_file(menu: QMenu, window: "Window") -> None:
+    session = window.session
+    _add(menu, "&Import a file…", partial(sources.import_file, session), Key.Open)
+    _add(menu, "Link &Zotero…", partial(sources.link_zotero, session))
+    _add(menu, "&Paste DOIs or entries…", partial(sources.paste, session), "Ctrl+Shift+V")
+    _add(menu, "Add local &metadata…", partial(sources.add_metadata, session), "Ctrl+Shift+O")
+    _add(menu, "Link a &colleague…", partial(sources.add_colleague, session))
+    menu.addSeparator()
+    _add(menu, "Find papers &online…", partial(online.fetch, session), "Ctrl+Shift+F")
+    _add(menu, "&Sync now", session.sync_wanted.emit, "Ctrl+Shift+R")
+    _add(menu, "Check a ma&nuscript…", partial(manuscripts.choose, session), "Ctrl+Shift+M")
+    menu.addSeparator()
+    _add(menu, "S&hare my library…", partial(sharing.share_library, session))
+    _add(menu, "&Export all my data…", partial(sharing.export_user_data, session))
+    _add(menu, "&Back up now", partial(profile.back_up, session))
+    _add(menu, "&Restore a backup…", partial(profile.restore, session))
+    menu.addSeparator()
+    _add(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+
+def _fill_view(menu: QMenu, window: "Window") -> None:
+    visit = window.session.visit
+    for number, view in enumerate(_NUMBERED, start=1):
+        _add(menu, view, partial(visit, view), f"Ctrl+{number}")
+    _add(menu, View.WHY_NOT, partial(visit, View.WHY_NOT), "Ctrl+K")
+    _add(menu, View.HISTORY, partial(visit, View.HISTORY), "Ctrl+Shift+H")
+    menu.addSeparator()
+    _add(menu, "&Back", window.go_back, Key.Back)
+    _add(menu, "Show the new &order", window.refresh, "F5", "Ctrl+R")
+    _add(menu, "Next &pane", window.next_pane, "F6")
+    sorting = menu.addMenu("&Sort the library by")
+    for place, name in enumerate(COLUMNS):
+        _add(sorting, name.capitalize(), partial(window.sort_library, place))
+
+
+def _add(menu: QMenu, text: str, do: Callback, *keys: str | QKeySequence.StandardKey) -> QAction:
+    action = menu.addAction(text)
+    action.setShortcuts([QKeySequence(key) for key in keys])
+    action.triggered.connect(lambda: do())
+    return action
+
+
+def _show_shortcuts(bar: QMenuBar) -> None:
+    dialog = Dialog(bar.window(), "Keyboard shortcuts", close="Close")
+    listed = table("Shortcuts", "Command", "Keys", lines=14)
+    menus = sorted(bar.findChildren(QMenu), key=lambda menu: menu.title() != "&Paper")
+    for action in (action for menu in menus for action in menu.actions() if action.shortcuts()):
+        keys = (key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts())
+        add_line(listed, action.iconText(), "  or  ".join(keys))
+    listed.setColumnWidth(0, listed.fontMetrics().averageCharWidth() * 36)
+    dialog.add(listed)
+    dialog.open()
+
+
+def _show_about(window: "Window") -> None:
+    text = "Tells researchers what to read next, and why. Free software under the MIT licence."
+    tell(window, f"Spinshelf {version('spinshelf')}", f"{text}\n\nYour profile is in {window.session.home}")

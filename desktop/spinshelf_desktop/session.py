@@ -1,0 +1,121 @@
+"""What all parts of one window share: the open profile, what has changed in it, and where the user is."""
+
+from collections.abc import Callable
+from enum import Flag, StrEnum, auto
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from msgspec import Struct
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from spinshelf_desktop.widgets.feedback import Offer
+from spinshelf_desktop.work import queries
+from spinshelf_desktop.work.tasks import Job, Lane, Latest, Reply, Tasks
+from spinshelf_engine import ops
+from spinshelf_engine.model.desk import Rating, Topic
+from spinshelf_engine.model.records import Paper
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Subject = Topic | Paper | ops.Manuscript | None
+
+
+class Change(Flag):
+    """What a change touched, so that each view reloads only when it must."""
+
+    PAPERS = auto()
+    RATINGS = auto()
+    TOPICS = auto()
+    LEARNED = auto()
+    ORDER = auto()
+    """The user asked for a different ranking, so a list may reorder even where they are looking."""
+    ALL = PAPERS | RATINGS | TOPICS | LEARNED | ORDER
+
+
+class View(StrEnum):
+    FOR_YOU = "For you"
+    NEW = "New"
+    READING = "Reading list"
+    MAP = "Map"
+    LIBRARY = "Library"
+    COLLEAGUES = "Colleagues"
+    MANUSCRIPTS = "Manuscripts"
+    SOURCES = "Sources"
+    TASTE = "Your taste"
+    WHY_NOT = "Why not?"
+    HISTORY = "History"
+    TOPIC = "Topic"
+    SIMILAR = "More like this"
+    MERGES = "Merged papers"
+    MATCHES = "Online matches"
+
+
+class Place(Struct, frozen=True):
+    view: View
+    subject: Subject = None
+    paper_id: int | None = None
+    """The paper to select there."""
+
+
+class Session(QObject):
+    changed = Signal(object)
+    desk_changed = Signal()
+    rating = Signal(object, object)
+    """Papers are about to get a rating."""
+    unrated = Signal(object)
+    job_wanted = Signal()
+    """The user is about to start a job, which housekeeping should not hold up."""
+    remarked = Signal(str, object)
+    visited = Signal(object)
+    revealed = Signal(object)
+    profile_wanted = Signal(object)
+    sync_wanted = Signal()
+
+    def __init__(self, home: Path, window: QWidget) -> None:
+        super().__init__(window)
+        self.home, self.window = home, window
+        self.tasks = Tasks(home)
+        self.desk = queries.Desk()
+        self._desk_query = Latest(self.tasks)
+
+    def rating_of(self, paper_id: int) -> Rating | None:
+        judgement = self.desk.judgements.get(paper_id)
+        return judgement.rating if judgement else None
+
+    def change(
+        self, touched: Change, op: Callable[Concatenate[ops.Shelf, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> Reply[T]:
+        return self._announcing(self.tasks.run(op, *args, **kwargs), touched).otherwise(
+            self.tasks.failed.emit
+        )
+
+    def start(
+        self, title: str, op: Callable[..., T], touched: Change = Change.ALL, lane: Lane = Lane.LOCAL
+    ) -> Job[T]:
+        if lane is Lane.LOCAL:
+            self.job_wanted.emit()
+        job = self.tasks.start(title, op, lane)
+        self._announcing(job, touched).otherwise(self.tasks.failed.emit)
+        return job
+
+    def announce(self, touched: Change) -> None:
+        self._desk_query.ask(queries.desk).then(self._keep_desk)
+        self.changed.emit(touched)
+
+    def say(self, text: str, offer: Offer | None = None) -> None:
+        self.remarked.emit(text, offer)
+
+    def visit(self, view: View, subject: Subject = None, paper_id: int | None = None) -> None:
+        self.visited.emit(Place(view, subject, paper_id))
+
+    def _announcing(self, reply: Reply[T], touched: Change) -> Reply[T]:
+        # Also after a failure: a part may have been stored, and a list may have run ahead of the database.
+        def announce(outcome: Any) -> None:
+            self.announce(touched)
+
+        return reply.then(announce).otherwise(announce)
+
+    def _keep_desk(self, desk: queries.Desk) -> None:
+        self.desk = desk
+        self.desk_changed.emit()

@@ -1,0 +1,101 @@
+"""The work that nobody asks for: following sources, learning, backing up, and noticing other writers."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer
+
+from spinshelf_desktop.dialogs import report
+from spinshelf_desktop.session import Change, Session, View
+from spinshelf_desktop.work import queries
+from spinshelf_desktop.work.tasks import Job, Latest
+from spinshelf_engine import ops
+from spinshelf_engine.model.errors import Cancelled
+from spinshelf_engine.model.sources import Report
+
+_LOOK_MILLISECONDS = 2_000
+_SETTLE_MILLISECONDS = 4_000
+"""Learning waits for a pause in triage."""
+_SECONDS_BETWEEN_SYNCS = 30
+"""Zotero writes to its database all the time that it is used."""
+_SECONDS_BETWEEN_BACKUPS = 3_600
+
+
+class Upkeep(QObject):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._look_query, self._prepare_query = Latest(session.tasks), Latest(session.tasks)
+        self._preparing: Job[Any] | None = None
+        self._next_sync = 0.0
+        self._next_backup = time.monotonic() + 20
+        self._settled = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
+        self._settled.timeout.connect(self.prepare_if_needed)
+        self._looking = QTimer(self, interval=_LOOK_MILLISECONDS)
+        self._looking.timeout.connect(self.look)
+        self._looking.start()
+        session.changed.connect(self._follow)
+        session.sync_wanted.connect(self._sync_now)
+        session.job_wanted.connect(self._give_way)
+
+    def look(self) -> None:
+        if not self._session.tasks.jobs:
+            # A profile that cannot be read has been reported by the view that needed it.
+            self._look_query.ask(queries.glance).then(self._act_on).otherwise(lambda _: None)
+
+    def _sync_now(self) -> None:
+        def synced(reports: list[Report]) -> None:
+            self._session.say("Your sources have been read")
+            self._tell(reports)
+
+        self._session.start("Syncing sources", ops.sync_sources).then(synced)
+
+    def _act_on(self, glance: queries.Glance) -> None:
+        now = time.monotonic()
+        if glance.outside_version != self._session.desk.outside_version:
+            self._session.announce(Change.ALL & ~Change.ORDER)
+        elif self._session.tasks.jobs:
+            return
+        elif glance.sources_changed and now >= self._next_sync:
+            self._next_sync = now + _SECONDS_BETWEEN_SYNCS
+            self._do("Syncing sources", ops.sync_sources, Change.PAPERS).then(self._tell)
+        elif glance.backup_due and now >= self._next_backup:
+            self._next_backup = now + _SECONDS_BETWEEN_BACKUPS
+            self._do("Backing up", ops.back_up_if_due, Change(0))
+
+    def _follow(self, change: Change) -> None:
+        if change & (Change.PAPERS | Change.TOPICS | Change.ORDER):
+            self.prepare_if_needed()
+        elif change & Change.RATINGS:
+            self._settled.start()
+
+    def prepare_if_needed(self) -> None:
+        self._prepare_query.ask(queries.worth_preparing).then(self._prepare).otherwise(lambda _: None)
+
+    def _prepare(self, needed: bool) -> None:
+        if needed and self._session.tasks.jobs:
+            self._settled.start()
+        elif needed:
+            self._preparing = self._do("Learning your taste", ops.prepare, Change.LEARNED)
+
+    def _give_way(self) -> None:
+        if self._preparing and self._preparing in self._session.tasks.jobs:
+            self._session.tasks.cancel(self._preparing)
+            self._settled.start()
+
+    def _do(self, title: str, op: Callable[..., Any], touched: Change) -> Job[Any]:
+        def failed(error: Exception) -> None:
+            self._session.announce(touched)
+            if not isinstance(error, Cancelled):
+                self._session.say(f"{title} failed", ("Why?", lambda: self._session.tasks.failed.emit(error)))
+
+        job = self._session.tasks.start(title, op)
+        return job.then(lambda _: self._session.announce(touched)).otherwise(failed)
+
+    def _tell(self, reports: list[Report]) -> None:
+        news = [each for each in reports if each.added or each.removed or each.held]
+        if news:
+            self._session.say(
+                report.summary(news[-1]), ("Sources", lambda: self._session.visit(View.SOURCES))
+            )

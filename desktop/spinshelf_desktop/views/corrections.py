@@ -1,0 +1,112 @@
+"""Checking what Spinshelf decided by itself: which records are one paper, and what was found online."""
+
+from collections.abc import Callable
+from functools import partial
+
+from spinshelf_desktop.commands import online
+from spinshelf_desktop.look import wording
+from spinshelf_desktop.session import Change, Session, View
+from spinshelf_desktop.views.page import CardPage
+from spinshelf_desktop.widgets.basics import STRETCH, Button, Label, row, tabs
+from spinshelf_desktop.widgets.cards import Card
+from spinshelf_engine import ops
+from spinshelf_engine.model.online import MatchState, PaperMatch
+from spinshelf_engine.model.records import Paper
+from spinshelf_engine.model.wording import counted
+
+_STATES = {
+    MatchState.DOUBTFUL: "Doubtful",
+    MatchState.UNMATCHED: "Unmatched",
+    MatchState.MATCHED: "Matched",
+    MatchState.WAITING: "Not looked up",
+}
+
+
+class MergesPage(CardPage):
+    view = View.MERGES
+    watches = Change.PAPERS
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.list.setUniformItemSizes(True)
+        self.arrange()
+
+    def reload(self) -> None:
+        self.load(self._show, ops.merged_papers)
+
+    def _show(self, papers: list[Paper]) -> None:
+        self.subtitle.setText(
+            f"{counted(len(papers), 'paper')} made of several records. Separate any under “Merged from”."
+        )
+        self.show_cards([Card(paper) for paper in papers])
+        if not papers:
+            self.show_empty(
+                "similar",
+                "Nothing was merged",
+                "To merge two papers yourself, select both and use the Paper menu.",
+            )
+
+
+class MatchesPage(CardPage):
+    view = View.MATCHES
+    watches = Change.PAPERS
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.list.setUniformItemSizes(True)
+        self.subtitle.setText(
+            "A match brings a paper’s citations and abstract. A doubtful one is not used until you accept it."
+        )
+        self.tabs = tabs("State of the match", *_STATES.values())
+        self.tabs.currentChanged.connect(self.reload_from_top)
+        self._accept = Button("Right match", partial(self._correct, ops.accept_match), "check")
+        self._reject = Button("Wrong match", partial(self._correct, ops.reject_match), "dismiss")
+        self._identify = Button(
+            "Enter an identifier…", lambda: online.set_match(session, self.selected()[0].paper)
+        )
+        self._found = Label(tone="muted", wrap=True)
+        self._found.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
+        self.arrange((), self.tabs, row(self._accept, self._reject, self._identify, STRETCH), self._found)
+        self.chosen.connect(self._follow_selection)
+        self._follow_selection()
+
+    @property
+    def _state(self) -> MatchState:
+        return list(_STATES)[self.tabs.currentIndex()]
+
+    def reload(self) -> None:
+        self.load(self._show, ops.coverage)
+
+    def _show(self, matches: list[PaperMatch]) -> None:
+        for place, (state, caption) in enumerate(_STATES.items()):
+            self.tabs.setTabText(place, f"{caption}  {sum(match.state is state for match in matches):,}")
+        cards = [self._card(match) for match in matches if match.state is self._state]
+        self.show_cards(cards)
+        if not cards:
+            self.show_empty(
+                "online",
+                "No papers here",
+                "The other tabs have the rest of your library.",
+                ("Find papers online…", partial(online.fetch, self.session)),
+            )
+
+    @staticmethod
+    def _card(match: PaperMatch) -> Card:
+        found = match.found
+        said = (
+            wording.joined([wording.title(found), wording.creators(found), found.year, found.venue])
+            if found
+            else ""
+        )
+        return Card(match.paper, note=said, icon="online")
+
+    def _correct(self, op: Callable[[ops.Shelf, int], None]) -> None:
+        for card in self.selected():
+            self.session.change(Change.PAPERS, op, card.paper.id)
+
+    def _follow_selection(self) -> None:
+        cards = self.selected()
+        self._accept.setEnabled(bool(cards) and self._state is MatchState.DOUBTFUL)
+        self._reject.setEnabled(bool(cards) and self._state in (MatchState.DOUBTFUL, MatchState.MATCHED))
+        self._identify.setEnabled(len(cards) == 1)
+        self._found.setText(f"Found online: {cards[0].note}" if len(cards) == 1 and cards[0].note else "")

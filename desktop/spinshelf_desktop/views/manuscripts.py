@@ -1,0 +1,229 @@
+"""Checking a manuscript's references."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from spinshelf_desktop.commands import manuscripts, online, sharing
+from spinshelf_desktop.dialogs.frame import Dialog, add_line, table
+from spinshelf_desktop.session import Change, Place, Session, View
+from spinshelf_desktop.views.page import CardPage
+from spinshelf_desktop.widgets.basics import (
+    Button,
+    Chooser,
+    boxed,
+    column,
+    figures,
+    menu_button,
+    notice,
+    offer,
+    refill,
+    tabs,
+)
+from spinshelf_desktop.widgets.cards import Card
+from spinshelf_desktop.work.child import Bug
+from spinshelf_desktop.work.tasks import Job
+from spinshelf_engine import ops
+from spinshelf_engine.model.errors import Cancelled
+from spinshelf_engine.model.records import Paper
+from spinshelf_engine.model.wording import counted, listed
+
+_TABS = {
+    "In your library, not cited": "Nothing else in your library is linked to these references.",
+    "Not in your library": "No candidate is linked to these references. More candidates would help.",
+    "References": "",
+}
+
+
+class ManuscriptsPage(CardPage):
+    view = View.MANUSCRIPTS
+    watches = Change(0)
+    origin = "Your references"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.mark_ratings()
+        self._known: list[ops.Manuscript] = []
+        self._shown: ops.Manuscript | None = None
+        self._results: dict[ops.Manuscript, ops.ManuscriptCheck | Job[ops.ManuscriptCheck] | Exception] = {}
+        self._which = Chooser("Manuscript")
+        self._which.activated.connect(lambda place: session.visit(self.view, self._known[place]))
+        self._more = menu_button("Manuscript actions", self._fill_menu)
+        self._coverage = column()
+        self.tabs = tabs("Part of the check", *_TABS)
+        self.tabs.currentChanged.connect(self.reload_from_top)
+        self._choose = partial(manuscripts.choose, session)
+        self.arrange(
+            (self._which, Button("Check another…", self._choose, "add", "icon"), self._more),
+            self._coverage,
+            self.tabs,
+        )
+
+    @property
+    def check(self) -> ops.ManuscriptCheck | None:
+        result = self._results.get(self._shown) if self._shown else None
+        return result if isinstance(result, ops.ManuscriptCheck) else None
+
+    def enter(self, place: Place, returning: bool = False) -> None:
+        if isinstance(place.subject, ops.Manuscript) and not returning:
+            self._shown = place.subject
+            self._drop_result()
+        super().enter(place, returning)
+
+    def receive(self, path: Path) -> None:
+        manuscripts.choose(self.session, path)
+
+    def paper_at_hand(self, paper_id: int) -> Paper | None:
+        references = self.check.references if self.check else []
+        return next((each.paper for each in references if each.paper.id == paper_id), None)
+
+    def reload(self) -> None:
+        self.load(self._show, ops.manuscripts)
+
+    def _show(self, known: list[ops.Manuscript]) -> None:
+        self._known = known
+        self._shown = shown = self._shown if self._shown in known else next(iter(known), None)
+        self._which.clear()
+        self._which.addItems([Path(each.bib).name for each in known])
+        self._which.setVisible(bool(known))
+        self._more.setVisible(bool(known))
+        self.controls.setVisible(self.check is not None)
+        self.subtitle.setText("")
+        if shown is None:
+            text = (
+                "Give Spinshelf a manuscript’s .bib file, and it finds what you have not cited yet, and any "
+                "retracted or duplicate references."
+            )
+            self.show_empty(
+                "manuscript", "Check a manuscript’s references", text, ("Choose a file…", self._choose)
+            )
+            return
+        self._which.setCurrentIndex(known.index(shown))
+        result = self._results.get(shown) or self._start(shown)
+        if isinstance(result, ops.ManuscriptCheck):
+            self._show_check(shown, result)
+        elif isinstance(result, Job):
+            self.show_empty("later", "Checking the references…", Path(shown.bib).name)
+        else:
+            icon, title = (
+                ("manuscript", "The check was cancelled")
+                if isinstance(result, Cancelled)
+                else ("warning", "The check failed")
+            )
+            self.show_empty(
+                icon,
+                title,
+                str(result),
+                ("Check again", self._check_again),
+                ("Remove from the list", self._forget),
+            )
+
+    def _start(self, manuscript: ops.Manuscript) -> Job[ops.ManuscriptCheck]:
+        def ended(result: ops.ManuscriptCheck | Exception) -> None:
+            self._results[manuscript] = result
+            if isinstance(result, Bug):
+                self.session.tasks.failed.emit(result)
+            if self.isVisible():
+                self.reload_from_top()
+
+        cited = Path(manuscript.cited) if manuscript.cited else None
+        self.session.job_wanted.emit()
+        job = self.session.tasks.start(
+            "Checking a manuscript", partial(ops.check_manuscript, bib=Path(manuscript.bib), cited=cited)
+        )
+        self._results[manuscript] = job.then(ended).otherwise(ended)
+        return job
+
+    def _show_check(self, manuscript: ops.Manuscript, check: ops.ManuscriptCheck) -> None:
+        scope = (
+            f"The entries that {Path(manuscript.cited).name} cites"
+            if manuscript.cited
+            else "Every entry in the file"
+        )
+        self.subtitle.setText(
+            f"{scope}. Those that Spinshelf does not know still count, by their authors and words."
+        )
+        counts = {
+            "references": check.records,
+            "known": check.matched,
+            "retracted": len(check.retracted),
+            "duplicated": len(check.duplicates),
+        }
+        refill(self._coverage, boxed(column(figures(counts), self._warning(check))))
+        parts = [
+            list(map(Card.of, check.in_library)),
+            list(map(Card.of, check.not_in_library)),
+            _references(check),
+        ]
+        for place, (caption, cards) in enumerate(zip(_TABS, parts, strict=True)):
+            self.tabs.setTabText(place, f"{caption}  {len(cards)}")
+        part = self.tabs.currentIndex()
+        self.show_cards(parts[part])
+        if not parts[part]:
+            self.show_empty(
+                "check",
+                "Nothing to suggest",
+                list(_TABS.values())[part],
+                ("Find papers online…", partial(online.fetch, self.session)),
+            )
+
+    def _warning(self, check: ops.ManuscriptCheck) -> QWidget | None:
+        faults = _faults(check)
+        if not faults:
+            return None
+
+        def show() -> None:
+            dialog = Dialog(self.session.window, "To fix in the references", close="Close", letters=96)
+            lines = table("Faults", "Entry", "Fault")
+            for fault in faults:
+                add_line(lines, *fault)
+            lines.setColumnWidth(0, 220)
+            dialog.add(lines)
+            dialog.open()
+
+        return notice(
+            f"{counted(len(faults), 'thing')} to fix in the references.",
+            Button("Show", show, look="link"),
+            tone="danger",
+        )
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        offer(menu, "Check again", self._check_again)
+        if self.selected():
+            known = [card.paper.id for card in self.list.cards if card.paper.id > 0]
+            sharing.fill_export_menu(self.session, lambda: known, menu.addMenu("Export this list"))
+        offer(menu, "Remove from the list", self._forget)
+
+    def _drop_result(self) -> None:
+        if self._shown and not isinstance(self._results.get(self._shown), Job):
+            self._results.pop(self._shown, None)
+
+    def _check_again(self) -> None:
+        self._drop_result()
+        self.reload()
+
+    def _forget(self) -> None:
+        if self._shown:
+            self.session.tasks.run(ops.forget_manuscript, self._shown)
+            self.reload()
+
+
+def _references(check: ops.ManuscriptCheck) -> list[Card]:
+    def card(reference: ops.Reference) -> Card:
+        paper, keys = reference.paper, listed(reference.keys)
+        if len(reference.keys) > 1:
+            return Card(paper, note=f"Listed more than once, as {keys}", icon="warning")
+        icon, state = ("check", "known") if reference.matched else ("info", "not known to Spinshelf")
+        return Card(paper, note=f"{keys} · {state}", icon="warning" if paper.record.retracted else icon)
+
+    return sorted(map(card, check.references), key=lambda each: ("warning", "info", "check").index(each.icon))
+
+
+def _faults(check: ops.ManuscriptCheck) -> list[tuple[str, str]]:
+    return [
+        *((listed(each.keys), f"Retracted: {each.paper.record.title}") for each in check.retracted),
+        *((listed(each.keys), f"The same paper: {each.paper.record.title}") for each in check.duplicates),
+        *((key, "Cited in the text, but not in the file") for key in check.missing_keys),
+        *((problem.where, problem.why) for problem in check.problems),
+    ]

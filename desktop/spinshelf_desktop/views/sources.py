@@ -1,0 +1,174 @@
+"""Where the papers come from."""
+
+from functools import partial
+
+from msgspec import Struct
+from PySide6.QtWidgets import QComboBox, QLayout, QMenu, QWidget
+
+from spinshelf_desktop.commands import online, sources
+from spinshelf_desktop.look import theme, wording
+from spinshelf_desktop.session import Change, Session, View
+from spinshelf_desktop.views.page import SIDE, Page
+from spinshelf_desktop.widgets.basics import (
+    STRETCH,
+    Button,
+    Callback,
+    Chooser,
+    Glyph,
+    Line,
+    Part,
+    Scroller,
+    aside,
+    boxed,
+    column,
+    heading,
+    menu_button,
+    notice,
+    offer,
+    row,
+)
+from spinshelf_engine import ops
+from spinshelf_engine.model.online import Ending, Outcome
+from spinshelf_engine.model.records import Role
+from spinshelf_engine.model.sources import Source, SourceKind
+from spinshelf_engine.model.wording import counted
+
+_ICONS = {
+    SourceKind.ZOTERO: "zotero",
+    SourceKind.ZOTERO_GROUP: "people",
+    SourceKind.ONLINE: "online",
+    SourceKind.PASTED: "copy",
+}
+_GROUP_ROLES: dict[str, str] = {
+    Role.LIBRARY: "Part of my library",
+    Role.COLLEAGUE: "A colleague",
+    Role.IGNORED: "Ignored",
+}
+_ON_DISK = (SourceKind.FILE, SourceKind.ZOTERO)
+
+
+class Linked(Struct, frozen=True):
+    sources: list[ops.LinkedSource]
+    last_fetch: Outcome | None
+
+
+class SourcesPage(Page):
+    view = View.SOURCES
+    watches = Change.PAPERS
+    has_detail = False
+
+    def __init__(self, session: Session) -> None:
+        self._scroller = Scroller("Sources")
+        super().__init__(session, self._scroller)
+        self.subtitle.setText(
+            "Spinshelf follows linked files and Zotero as they change, and never writes to them"
+        )
+        merges = Button("Merged papers", partial(session.visit, View.MERGES), "similar", "quiet")
+        self.arrange((merges, Button("Sync now", session.sync_wanted.emit, "sync", "quiet")))
+
+    def reload(self) -> None:
+        self.load(self._show, lambda shelf: Linked(ops.sources(shelf), ops.last_fetch(shelf)))
+
+    def _show(self, linked: Linked) -> None:
+        def section(
+            title: str, text: str, roles: tuple[Role, ...], *commands: tuple[str, Callback], far: bool = False
+        ) -> QLayout:
+            rows = (
+                self._row(each)
+                for each in linked.sources
+                if each.source.role in roles and (each.source.kind is SourceKind.ONLINE) == far
+            )
+            top = row(
+                column(heading(title), aside(text), gap=1), *(Button(*command) for command in commands), gap=6
+            )
+            top.setStretch(0, 1)
+            return column(top, *rows)
+
+        session = self.session
+        fetching = section(
+            "Online",
+            "Citations, abstracts and candidates from public services. Spinshelf asks before it sends anything.",
+            tuple(Role),
+            ("Review matches", partial(session.visit, View.MATCHES)),
+            ("Find papers…", partial(online.fetch, session)),
+            far=True,
+        )
+        if last := linked.last_fetch:
+            failed = last.ending in (Ending.NETWORK, Ending.SERVICE, Ending.KEY)
+            fetching.addWidget(
+                notice(
+                    f"Last search, {wording.day(last.at)}: {last.message}", tone="danger" if failed else ""
+                )
+            )
+        self._scroller.fill(
+            column(
+                section(
+                    "Your library",
+                    "The papers that you have. They shape your recommendations.",
+                    (Role.LIBRARY, Role.IGNORED),
+                    ("Paste…", partial(sources.paste, session)),
+                    ("Link Zotero…", partial(sources.link_zotero, session)),
+                    ("Import a file…", partial(sources.import_file, session)),
+                ),
+                section(
+                    "Local metadata",
+                    "Files of papers that you might read.",
+                    (Role.POOL,),
+                    ("Add a file…", partial(sources.add_metadata, session)),
+                ),
+                section(
+                    "Colleagues",
+                    "Other readers, whose papers become candidates.",
+                    (Role.COLLEAGUE,),
+                    ("Link a file…", partial(sources.add_colleague, session)),
+                ),
+                fetching,
+                STRETCH,
+                gap=28,
+                margins=(SIDE, 12, SIDE, 24),
+            )
+        )
+        self.show_content()
+
+    def _row(self, linked: ops.LinkedSource) -> QWidget:
+        source = linked.source
+        read = f"read {wording.day(source.synced_at)}" if source.synced_at else ""
+        place = source.location if source.kind in _ON_DISK else "Zotero group" if source.parent_id else ""
+        about = Line(
+            wording.joined([counted(linked.records, "record"), read, place]), "muted", theme.font(0.93)
+        )
+        control: Part = (
+            self._role_chooser(source)
+            if source.parent_id
+            else menu_button(f"Actions for {source.name}", partial(self._fill_menu, source))
+        )
+        top = row(
+            Glyph(_ICONS.get(source.kind, "file"), size=20),
+            column(Line(source.name, font=theme.strong()), about, gap=0),
+            control,
+            gap=14,
+        )
+        top.setStretch(1, 1)
+        trouble = notice(source.trouble, tone="danger") if source.trouble else None
+        return boxed(column(top, trouble, margins=(16, 10, 10, 10)), "panel")
+
+    def _role_chooser(self, group: Source) -> QComboBox:
+        roles = Chooser(f"What {group.name} is to you", _GROUP_ROLES)
+        roles.show_value(group.role)
+        roles.activated.connect(
+            lambda: sources.set_group_role(self.session, group, Role(roles.currentData()))
+        )
+        return roles
+
+    def _fill_menu(self, source: Source, menu: QMenu) -> None:
+        if source.kind in _ON_DISK:
+            offer(menu, "Read again, with a report", partial(sources.read_again, self.session, source))
+            if any(
+                each.trouble for each in self.session.desk.sources if source.id in (each.id, each.parent_id)
+            ):
+                offer(
+                    menu,
+                    "Remove the papers that it no longer has…",
+                    partial(sources.apply_removals, self.session, source),
+                )
+        offer(menu, "Unlink…", partial(sources.unlink, self.session, source))

@@ -1,0 +1,88 @@
+"""A list of recommendations that the user works through, and that never jumps under the hand."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from spinshelf_desktop.session import Change, Place, Session
+from spinshelf_desktop.views.page import CardPage
+from spinshelf_desktop.widgets.basics import Button
+from spinshelf_desktop.widgets.cards import Card, CardList
+from spinshelf_engine.model.desk import Rating
+
+
+class TriagePage(CardPage):
+    """Once the user is at work, the cards in sight and above keep their order; the rest re-rank at once."""
+
+    def __init__(self, session: Session, around: Callable[[CardList], QWidget] | None = None) -> None:
+        super().__init__(session, around)
+        self.resort = Button("New order", self.sort_afresh, "sync", "quiet")
+        self.resort.setToolTip(
+            "The papers in sight have kept their places. Show the list as it now ranks (F5)."
+        )
+        self.resort.hide()
+        self.at_work = False
+        self._papers_changed = False
+        self._before_rating: dict[int, list[Card]] = {}
+        self._restored: list[Card] | None = None
+        session.rating.connect(self._remove_rated)
+        session.unrated.connect(self._bring_back)
+
+    def enter(self, place: Place, returning: bool = False) -> None:
+        self.at_work = returning and place.subject == self.place.subject
+        self.from_top |= not returning
+        self._papers_changed = True
+        self._before_rating.clear()
+        super().enter(place, returning)
+
+    def follow(self, change: Change) -> None:
+        self._papers_changed |= bool(change & Change.PAPERS)
+        self.at_work = (self.at_work or self.list.currentIndex().row() > 0) and not change & Change.ORDER
+        # Someone who has not left the first card wants the best paper there, not the one that it held.
+        self.from_top |= (
+            not self.at_work
+            and not self.list.verticalScrollBar().value()
+            and self.list.currentIndex().row() <= 0
+        )
+        super().follow(change)
+
+    def sort_afresh(self) -> None:
+        self.at_work = False
+        self.reload_from_top()
+
+    def show_ranked(self, ranked: list[Card]) -> None:
+        held = self._held(ranked) if self.at_work and not self.from_top else []
+        held_ids = {card.paper.id for card in held}
+        rest = [card for card in ranked if card.paper.id not in held_ids]
+        if held:
+            sections = list(dict.fromkeys(card.section for card in (held[-1], *rest)))
+            rest.sort(key=lambda card: sections.index(card.section))
+        cards = held + rest
+        self.resort.setVisible(any(a.paper.id != b.paper.id for a, b in zip(cards, ranked, strict=False)))
+        self._papers_changed, self._restored = False, None
+        self.show_cards(cards)
+
+    def _held(self, ranked: list[Card]) -> list[Card]:
+        fresh = {card.paper.id: card for card in ranked}
+        # A card that has only slipped off the end of the ranking stays; one that may be gone or owned does not.
+        return [
+            fresh.get(card.paper.id, card)
+            for card in self._restored or self._reached()
+            if card.paper.id in fresh or not (self._papers_changed or self.session.rating_of(card.paper.id))
+        ]
+
+    def _reached(self) -> list[Card]:
+        return self.list.cards[: max(self.list.last_row_in_sight(), self.list.currentIndex().row()) + 1]
+
+    def _remove_rated(self, paper_ids: list[int], rating: Rating | None) -> None:
+        if self.isVisible() and rating:
+            # A ranking that is already on its way would bring the papers back.
+            self.query.drop()
+            self.at_work = True
+            self._before_rating |= dict.fromkeys(paper_ids, self._reached())
+            self.list.show_cards([card for card in self.list.cards if card.paper.id not in paper_ids])
+
+    def _bring_back(self, paper_ids: list[int]) -> None:
+        if self.isVisible() and paper_ids:
+            self._restored = self._before_rating.pop(paper_ids[0], None)
+            self.wanted = paper_ids[0]

@@ -1,0 +1,299 @@
+"""Labels, buttons and layouts, each made in one call. Their text is never read as markup."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtGui import QFont, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QListView,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QTabBar,
+    QVBoxLayout,
+    QWidget,
+)
+
+from spinshelf_desktop.look import drawing, icons, theme, wording
+from spinshelf_engine.model.ranking import Kind
+
+STRETCH = -1
+Part = QWidget | QLayout | int | None
+"""In a row or column, a number is a gap or STRETCH, and None is left out."""
+Callback = Callable[[], object]
+
+
+class Label(QLabel):
+    def __init__(self, text: str = "", tone: str = "", font: QFont | None = None, wrap: bool = False) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(wrap)
+        self.setProperty("tone", tone)
+        self.setText(text)
+        if font:
+            self.setFont(font)
+        if wrap:
+            self.setMinimumWidth(40)
+
+    def setText(self, text: str) -> None:
+        super().setText(wording.breakable(text) if self.wordWrap() else text)
+
+    def set_markup(self, escaped: str) -> None:
+        self.setTextFormat(Qt.TextFormat.RichText)
+        super().setText(escaped)
+
+
+class Line(Label):
+    """One line that is cut with an ellipsis, and so never widens its window."""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(20, self.sizeHint().height())
+
+    def sizeHint(self) -> QSize:
+        return QSize(round(drawing.width_of(self.text(), self.font())) + 1, drawing.line_height(self.font()))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.ToolTip:
+            self.setToolTip(wording.tooltip(self.text()) if self.sizeHint().width() > self.width() else "")
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            drawing.text(
+                painter, QRectF(self.rect()), self.text(), self.font(), self.property("tone") or "text"
+            )
+
+
+class Glyph(QWidget):
+    def __init__(self, name: str, tone: str | Kind = "muted", size: int = icons.SIZE) -> None:
+        super().__init__()
+        self._name, self._tone = name, tone
+        self.setFixedSize(size, size)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            icons.paint(painter, self._name, 0, self.height() / 2, self._tone, self.width())
+
+
+class Button(QPushButton):
+    """The looks are "", "primary", "quiet", "link", and "icon", which shows its text as a tooltip."""
+
+    def __init__(self, text: str, action: Callback | None = None, icon: str = "", look: str = "") -> None:
+        super().__init__()
+        self.setProperty("look", look)
+        self.setAutoDefault(False)
+        # A click must leave the keyboard with the list.
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        if icon:
+            icons.attach(self, icon, "on_accent" if look == "primary" else "muted")
+        self.rename(text)
+        if action:
+            self.clicked.connect(lambda: action())
+
+    def rename(self, text: str) -> None:
+        self.setAccessibleName(text)
+        if self.property("look") == "icon":
+            self.setToolTip(wording.tooltip(text))
+        else:
+            self.setText(("" if self.icon().isNull() else " ") + wording.caption(text))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
+class Link(QAbstractButton):
+    """A paper's title that leads to the paper."""
+
+    def __init__(self, text: str, action: Callback) -> None:
+        super().__init__()
+        self._words = text
+        self.setAccessibleName(text)
+        self.setToolTip(wording.tooltip(text))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setFixedHeight(drawing.line_height(theme.font(0.95)) + 2)
+        self.clicked.connect(lambda: action())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        font = theme.font(0.95)
+        font.setUnderline(self.underMouse() or self.hasFocus())
+        with QPainter(self) as painter:
+            icons.paint(painter, "file", 0, self.height() / 2, "faint", 12)
+            drawing.text(painter, QRectF(self.rect()).adjusted(18, 0, 0, 0), self._words, font, "link")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
+class Chooser(QComboBox):
+    """A drop-down list of {value: caption}."""
+
+    def __init__(self, name: str, choices: dict[str, str] | None = None) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setView(QListView())
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(16)
+        for value, caption in (choices or {}).items():
+            self.addItem(caption, value)
+
+    def show_value(self, value: str) -> None:
+        self.setCurrentIndex(self.findData(value))
+
+
+class Scroller(QScrollArea):
+    """A column that scrolls, and is replaced whole when what it shows changes."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setWidgetResizable(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def fill(self, layout: QLayout, keep_place: bool = True) -> None:
+        place = self.verticalScrollBar().value() if keep_place else 0
+        focused = self.focusWidget()
+        name = focused.accessibleName() if focused and focused.hasFocus() and focused is not self else None
+        if name is not None:
+            self.setFocus()
+        # The old content may be in the middle of the click that led here.
+        if old := self.takeWidget():
+            old.deleteLater()
+        content = boxed(layout)
+        self.setWidget(content)
+        content.show()
+        self.verticalScrollBar().setValue(place)
+        if name:
+            again = (child for child in content.findChildren(QWidget) if child.accessibleName() == name)
+            next(again, self).setFocus()
+
+
+def field(name: str, placeholder: str = "", width: int | None = None) -> QLineEdit:
+    made = QLineEdit()
+    made.setAccessibleName(name)
+    made.setPlaceholderText(placeholder or name)
+    if width:
+        made.setFixedWidth(width)
+    return made
+
+
+def menu_button(name: str, fill: Callable[[QMenu], object], icon: str = "more", look: str = "icon") -> Button:
+    """Its menu is filled afresh each time that it opens."""
+    button = Button(name, icon=icon, look=look)
+
+    def pop_up() -> None:
+        menu = passing_menu(button)
+        fill(menu)
+        menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
+
+    button.clicked.connect(pop_up)
+    return button
+
+
+def passing_menu(near: QWidget) -> QMenu:
+    # It belongs to the window, because a refresh may replace the widget while the menu is open.
+    menu = QMenu(near.window())
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
+def offer(menu: QMenu, text: str, action: Callback) -> None:
+    menu.addAction(wording.caption(text)).triggered.connect(lambda: action())
+
+
+def heading(text: str) -> Label:
+    return Label(text, font=theme.strong(1.05))
+
+
+def aside(text: str) -> Label:
+    return Label(text, "muted", theme.font(0.95), wrap=True)
+
+
+def rule() -> QWidget:
+    made = QFrame()
+    made.setObjectName("rule")
+    made.setFixedHeight(1)
+    return made
+
+
+def notice(text: str, *extras: Part, tone: str = "") -> QFrame:
+    glyph = Glyph("warning", tone) if tone else Glyph("info")
+    words = Label(text, tone, theme.font(0.95), wrap=True)
+    words.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+    made = boxed(row(glyph, words, *extras, margins=(10, 7, 10, 7)), "notice")
+    made.setProperty("tone", tone)
+    return made
+
+
+def boxed(layout: QLayout, name: str = "") -> QFrame:
+    made = QFrame()
+    made.setObjectName(name)
+    made.setLayout(layout)
+    return made
+
+
+def row(*parts: Part, gap: int = 8, margins: tuple[int, int, int, int] = (0, 0, 0, 0)) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, gap, margins)
+
+
+def column(*parts: Part, gap: int = 8, margins: tuple[int, int, int, int] = (0, 0, 0, 0)) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, gap, margins)
+
+
+def refill(layout: QLayout, *widgets: QWidget) -> None:
+    while item := layout.takeAt(0):
+        if old := item.widget():
+            old.hide()
+            old.deleteLater()
+    for widget in widgets:
+        layout.addWidget(widget)
+
+
+def _filled(
+    layout: QBoxLayout, parts: tuple[Part, ...], gap: int, margins: tuple[int, int, int, int]
+) -> QBoxLayout:
+    layout.setSpacing(gap)
+    layout.setContentsMargins(*margins)
+    for part in parts:
+        if isinstance(part, QWidget):
+            layout.addWidget(part)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        elif part == STRETCH:
+            layout.addStretch(1)
+        elif part is not None:
+            layout.addSpacing(part)
+    return layout
+
+
+def figures(counts: dict[str, int]) -> QFrame:
+    """Large numbers side by side, each above what it counts."""
+    each = (
+        column(Label(f"{number:,}", font=theme.strong(1.4)), Label(what, "muted", theme.font(0.93)), gap=0)
+        for what, number in counts.items()
+    )
+    return boxed(row(*each, margins=(16, 10, 16, 12)), "panel")
+
+
+def tabs(name: str, *captions: str) -> QTabBar:
+    made = QTabBar(expanding=False, drawBase=False)
+    made.setAccessibleName(name)
+    for caption in captions:
+        made.addTab(caption)
+    return made

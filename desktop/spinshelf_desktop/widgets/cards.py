@@ -1,0 +1,254 @@
+"""A list of papers as cards: one model and one delegate, however many there are."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec import Struct
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QRectF,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from spinshelf_desktop.look import drawing, icons, theme, wording
+from spinshelf_engine.model.desk import Rating
+from spinshelf_engine.model.ranking import Reason, Recommendation
+from spinshelf_engine.model.records import Paper
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+
+_MARGIN, _PADDING, _ABOVE = 10, 12, 10
+_HEADING = 34
+_BAR = 72
+
+
+class Card(Struct, frozen=True):
+    paper: Paper
+    reasons: tuple[Reason, ...] = ()
+    note: str = ""
+    """Said in the place of a reason, beside `icon`."""
+    icon: str = "info"
+    topic: str = ""
+    section: str = ""
+    """A heading stands wherever this differs from the card above."""
+
+    @classmethod
+    def of(cls, recommended: Recommendation, section: str = "") -> "Card":
+        topic = "" if section else recommended.topic
+        return cls(recommended.paper, recommended.reasons, topic=topic, section=section)
+
+    @property
+    def sentence(self) -> str:
+        """The strongest reason that names the user's papers, if there is one."""
+        telling = (reason for reason in self.reasons if reason.evidence and reason.contribution > 0)
+        best = next(telling, self.reasons[0] if self.reasons else None)
+        return best.text if best else self.note
+
+
+class CardModel(QAbstractListModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.cards: list[Card] = []
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.cards)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        card = self.cards[index.row()]
+        title = wording.title(card.paper.record)
+        if role == Qt.ItemDataRole.DisplayRole:
+            return title
+        if role == Qt.ItemDataRole.AccessibleTextRole:
+            flag = "Retracted" if card.paper.record.retracted else ""
+            return wording.joined([flag, title, wording.byline(card.paper.record), card.sentence], ". ")
+        return None
+
+    def heading(self, row: int) -> str:
+        section = self.cards[row].section
+        return section if row == 0 or self.cards[row - 1].section != section else ""
+
+
+class CardDelegate(QStyledItemDelegate):
+    def __init__(self, view: "CardList") -> None:
+        super().__init__(view)
+        self._view = view
+        self._title, self._small = theme.strong(1.05), theme.font(0.93)
+        self._title_height, self._line = (
+            drawing.line_height(self._title),
+            drawing.line_height(self._small) + 1,
+        )
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        model = self._view.source
+        card = model.cards[index.row()]
+        height = 2 * _ABOVE + len(self._title_lines(card)) * self._title_height + self._line + 1
+        if card.reasons:
+            height += 2 * self._line + 7
+        elif card.note:
+            height += self._line + 3
+        return QSize(1, height + (_HEADING if model.heading(index.row()) else 0))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        card = self._view.source.cards[index.row()]
+        box = QRectF(option.rect).adjusted(_MARGIN, 0, -_MARGIN, 0)
+        painter.save()
+        if heading := self._view.source.heading(index.row()):
+            place = QRectF(box.left() + _PADDING, box.top() + 6, box.width() - 2 * _PADDING, _HEADING - 6)
+            drawing.text(painter, place, heading, theme.strong(0.93), "link")
+            box.adjust(0, _HEADING, 0, 0)
+        self._paint_ground(painter, box, option.state)
+        line = QRectF(
+            box.left() + _PADDING, box.top() + _ABOVE, box.width() - 2 * _PADDING, self._title_height
+        )
+        for words in self._title_lines(card):
+            drawing.text(painter, line, words, self._title)
+            line.translate(0, self._title_height)
+        line.translate(0, 1)
+        line.setHeight(self._line)
+        self._paint_byline(painter, QRectF(line), card)
+        line.translate(0, self._line + (5 if card.reasons else 3))
+        if card.reasons:
+            self._paint_shares(painter, QRectF(line), card)
+            drawing.text(painter, line.translated(0, self._line + 2), card.sentence, self._small)
+        elif card.note:
+            icons.paint(painter, card.icon, line.left(), line.center().y(), size=14)
+            drawing.text(painter, line.adjusted(20, 0, 0, 0), card.note, self._small, "muted")
+        painter.restore()
+
+    def _title_lines(self, card: Card) -> list[str]:
+        width = self._view.viewport().width() - 2 * (_MARGIN + _PADDING)
+        return drawing.wrapped(wording.title(card.paper.record), self._title, width, self._view.title_lines)
+
+    def _paint_ground(self, painter: QPainter, box: QRectF, state: QStyle.StateFlag) -> None:
+        edge = theme.colour("link", 0.45) if state & QStyle.StateFlag.State_HasFocus else None
+        if state & QStyle.StateFlag.State_Selected:
+            drawing.rounded(painter, box, 8, theme.colour("selected"), edge)
+        elif edge or state & QStyle.StateFlag.State_MouseOver:
+            drawing.rounded(painter, box, 8, theme.colour("hover", 0.7), edge)
+        else:
+            rule = QRectF(box.left() + _PADDING, box.bottom() - 1, box.width() - 2 * _PADDING, 1)
+            painter.fillRect(rule, theme.colour("line"))
+
+    def _paint_byline(self, painter: QPainter, line: QRectF, card: Card) -> None:
+        record = card.paper.record
+        if record.retracted:
+            line.adjust(drawing.text(painter, line, "Retracted", theme.strong(0.93), "danger") + 8, 0, 0, 0)
+        if rating := self._view.rating_of(card.paper.id):
+            width = drawing.text(painter, line, wording.RATED[rating], self._small, "link", drawing.RIGHT)
+            icons.paint(painter, rating, line.right() - width - 18, line.center().y(), "link", 14)
+            line.adjust(0, 0, -width - 28, 0)
+        if record.open_access_url:
+            icons.paint(painter, "unlocked", line.right() - 14, line.center().y(), "good", 14)
+            line.adjust(0, 0, -22, 0)
+        drawing.text(painter, line, wording.byline(record), self._small, "muted")
+
+    def _paint_shares(self, painter: QPainter, line: QRectF, card: Card) -> None:
+        middle = line.center().y()
+        drawing.share_bar(painter, QRectF(line.left(), round(middle - 3), _BAR, 6), card.reasons)
+        line.adjust(_BAR + 12, 0, 0, 0)
+        if card.topic:
+            corner = line.adjusted(line.width() * 0.62, 0, 0, 0)
+            width = drawing.text(painter, corner, card.topic, self._small, "muted", drawing.RIGHT)
+            icons.paint(painter, "topic", line.right() - width - 15, middle, "faint", 12)
+            line.adjust(0, 0, -width - 24, 0)
+        for reason, _ in drawing.kind_shares(card.reasons)[:3]:
+            if drawing.width_of(reason.label, self._small) + 19 > line.width():
+                break
+            icons.paint(painter, reason.kind, line.left(), middle, reason.kind, 14)
+            width = drawing.text(painter, line.adjusted(19, 0, 0, 0), reason.label, self._small, "muted")
+            line.adjust(width + 31, 0, 0, 0)
+
+
+class CardList(QListView):
+    chosen = Signal()
+    """The selection, or what it holds, has changed."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.source = CardModel()
+        self.rating_of: Callable[[int], Rating | None] = lambda paper_id: None
+        self._replacing = False
+        self.setObjectName("papers")
+        self.setAccessibleName(name)
+        self.setModel(self.source)
+        self.setItemDelegate(CardDelegate(self))
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalScrollBar().setSingleStep(24)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+
+    @property
+    def cards(self) -> list[Card]:
+        return self.source.cards
+
+    @property
+    def title_lines(self) -> int:
+        return 1 if self.uniformItemSizes() else 2
+
+    def selected(self) -> list[Card]:
+        return [self.cards[row] for row in sorted(index.row() for index in self.selectedIndexes())]
+
+    def last_row_in_sight(self) -> int:
+        self.executeDelayedItemsLayout()
+        index = self.indexAt(QPoint(_MARGIN, self.viewport().height() - 1))
+        return index.row() if index.isValid() else len(self.cards) - 1
+
+    def show_cards(self, cards: Sequence[Card], from_top: bool = False) -> None:
+        """Keeps the selection and the scrolling. If the selected papers are gone, their place is selected."""
+        wanted = set() if from_top else {card.paper.id for card in self.selected()}
+        current = self.currentIndex().row()
+        first = min((index.row() for index in self.selectedIndexes()), default=0)
+        place = 0 if from_top else self.verticalScrollBar().value()
+        rows = [row for row, card in enumerate(cards) if card.paper.id in wanted]
+        if len(wanted) == 1:
+            rows = [current] if current in rows else rows[:1]
+        if cards and not rows:
+            rows = [0 if from_top else min(first, len(cards) - 1)]
+        self._replacing = True
+        self.source.beginResetModel()
+        self.source.cards = list(cards)
+        self.source.endResetModel()
+        self.executeDelayedItemsLayout()
+        self._select_rows(rows, current if current in rows else next(iter(rows), 0))
+        self.verticalScrollBar().setValue(place)
+        self._replacing = False
+        self.chosen.emit()
+
+    def select_paper(self, paper_id: int) -> bool:
+        row = next((row for row, card in enumerate(self.cards) if card.paper.id == paper_id), None)
+        if row is not None:
+            self._select_rows([row], row)
+            self.scrollTo(self.source.index(row))
+        return row is not None
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        if not self._replacing:
+            self.chosen.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self.scheduleDelayedItemsLayout()
+
+    def keyboardSearch(self, search: str) -> None:
+        """Letters are commands here, so a stray one must not move the selection."""
+
+    def _select_rows(self, rows: list[int], current: int) -> None:
+        selection = QItemSelection()
+        for row in rows:
+            selection.select(self.source.index(row), self.source.index(row))
+        flag = QItemSelectionModel.SelectionFlag
+        self.selectionModel().setCurrentIndex(self.source.index(current), flag.NoUpdate)
+        self.selectionModel().select(selection, flag.ClearAndSelect)

@@ -1,0 +1,101 @@
+"""The library as rows of a table. Building, sorting and filtering them runs on the worker thread."""
+
+from collections import Counter
+from collections.abc import Iterable
+from operator import attrgetter
+
+from msgspec import Struct
+
+from spinshelf_desktop.look import wording
+from spinshelf_engine import ops
+from spinshelf_engine.model.ranking import Filters
+from spinshelf_engine.model.records import Paper
+from spinshelf_engine.model.text import fold
+
+COLUMNS = ("title", "authors", "year", "venue", "added")
+_SUGGESTIONS = 2_000
+
+
+class Row(Struct, frozen=True, gc=False):
+    """A paper, with its text folded for sorting and filtering."""
+
+    paper: Paper
+    title: str
+    authors: str
+    year: int
+    venue: str
+    added: str
+    tags: str
+
+
+class Listing(Struct, frozen=True):
+    papers: list[Paper]
+    total: int
+
+
+class Names(Struct, frozen=True):
+    """The commonest first."""
+
+    authors: list[str]
+    venues: list[str]
+    tags: dict[str, int]
+    collections: dict[str, int]
+
+
+class Catalogue:
+    def __init__(self) -> None:
+        self._rows: dict[int, Row] = {}
+
+    def refresh(self, shelf: ops.Shelf) -> None:
+        self._rows = {paper.id: self._row(paper) for paper in ops.library(shelf)}
+
+    def listing(
+        self, shelf: ops.Shelf, filters: Filters, among: set[int] | None, column: int, descending: bool
+    ) -> Listing:
+        rows = [row for paper_id, row in self._rows.items() if among is None or paper_id in among]
+        total = len(rows)
+        if filters.words:
+            found = ops.search_library(shelf, filters.words)
+            rows = [row for row in rows if row.paper.id in found]
+        for name, typed in (("authors", filters.author), ("venue", filters.venue), ("tags", filters.tag)):
+            for word in fold(typed).split():
+                rows = [row for row in rows if word in getattr(row, name)]
+        if filters.since or filters.until:
+            rows = [row for row in rows if (filters.since or 1) <= row.year <= (filters.until or row.year)]
+        if filters.open_access:
+            rows = [row for row in rows if row.paper.record.open_access_url]
+        key = attrgetter(COLUMNS[column])
+        rows.sort(key=key, reverse=descending)
+        rows.sort(key=lambda row: not key(row))
+        return Listing([row.paper for row in rows], total)
+
+    def _row(self, paper: Paper) -> Row:
+        known = self._rows.get(paper.id)
+        if known and known.paper == paper:
+            return known
+        record = paper.record
+        people = " ".join(f"{person.family} {person.given}" for person in record.authors or record.editors)
+        tags = " ".join((*record.tags, *record.collections))
+        return Row(
+            paper,
+            fold(wording.title(record)),
+            fold(people),
+            record.year or 0,
+            fold(record.venue),
+            record.added,
+            fold(tags),
+        )
+
+
+def names(shelf: ops.Shelf) -> Names:
+    records = [paper.record for paper in ops.library(shelf)]
+    return Names(
+        list(_commonest(author.name for record in records for author in record.authors)),
+        list(_commonest(record.venue for record in records if record.venue)),
+        _commonest(tag for record in records for tag in record.tags),
+        _commonest(name for record in records for name in record.collections),
+    )
+
+
+def _commonest(found: Iterable[str]) -> dict[str, int]:
+    return dict(Counter(found).most_common(_SUGGESTIONS))

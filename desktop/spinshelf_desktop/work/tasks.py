@@ -1,0 +1,247 @@
+"""The one module that starts threads and processes.
+
+Quick ops run in order on a worker thread. Long ones are jobs, each in a process of its own, because Python
+code in a thread would hold the interpreter and stall painting. Every reply arrives on the GUI thread.
+"""
+
+import gc
+import multiprocessing
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from enum import Enum, auto
+from functools import partial
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from spinshelf_desktop.work import child
+from spinshelf_desktop.work.child import Outcome, Step
+from spinshelf_engine import ops
+from spinshelf_engine.model.errors import Cancelled, SpinshelfError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_SPAWN = multiprocessing.get_context("spawn")
+_MILLISECONDS_TO_OBEY = 2_000
+
+
+class Reply(Generic[T]):
+    """The answer to come. A failure that nobody claims with `otherwise` goes to `Tasks.failed`."""
+
+    def __init__(self) -> None:
+        self.dropped = False
+        self.on_value: list[Callable[[T], object]] = []
+        self.on_error: list[Callable[[Exception], object]] = []
+
+    def then(self, receive: Callable[[T], object]) -> Self:
+        self.on_value.append(receive)
+        return self
+
+    def otherwise(self, receive: Callable[[Exception], object]) -> Self:
+        self.on_error.append(receive)
+        return self
+
+
+class Lane(Enum):
+    """The jobs of a lane run one at a time."""
+
+    LOCAL = auto()
+    ONLINE = auto()
+
+
+class Job(Reply[T]):
+    def __init__(self, title: str, op: Callable[..., T], lane: Lane) -> None:
+        super().__init__()
+        self.title, self.op, self.lane = title, op, lane
+        self.step = Step("Waiting")
+        self.on_step: Callable[[Step], object] = lambda step: None
+        self.cancelled = False
+        self.run: _Run | None = None
+
+
+class _Run:
+    """A job's process, and the thread that listens to it."""
+
+    def __init__(self, home: Path, op: Callable[..., Any], hear: Callable[[Step | Outcome], None]) -> None:
+        reports, their_reports = _SPAWN.Pipe(duplex=False)
+        their_orders, self._orders = _SPAWN.Pipe(duplex=False)
+        self._process = _SPAWN.Process(target=child.main, args=(home, op, their_reports, their_orders))
+        self._process.start()
+        their_reports.close()
+        their_orders.close()
+        self._listener = threading.Thread(target=self._listen, args=(reports, hear), daemon=True)
+        self._listener.start()
+
+    def ask_to_stop(self) -> None:
+        with suppress(OSError):
+            self._orders.send(None)
+
+    def end(self) -> None:
+        self._process.kill()
+        self._listener.join()
+        self._process.join()
+        self._orders.close()
+
+    @staticmethod
+    def _listen(reports: Connection, hear: Callable[[Step | Outcome], None]) -> None:
+        with reports:
+            try:
+                while isinstance(message := reports.recv(), Step):
+                    hear(message)
+            except (EOFError, OSError):
+                why = "The job ended before it was done, perhaps for lack of memory. Nothing was lost."
+                message = Outcome(error=SpinshelfError(why))
+        hear(message)
+
+
+class Tasks(QObject):
+    failed = Signal(object)
+    jobs_changed = Signal()
+    _heard = Signal(object, object)
+
+    def __init__(self, home: Path) -> None:
+        super().__init__()
+        self.home = home
+        self.jobs: list[Job[Any]] = []
+        self._shelf: ops.Shelf | None = None
+        self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="shelf")
+        self._awaited = 0
+        self._closed = False
+        self._heard.connect(self._receive, Qt.ConnectionType.QueuedConnection)
+        # One paint takes the interpreter hundreds of times, and waits this long for a busy worker each time.
+        sys.setswitchinterval(0.0002)
+        # The collector runs on whichever thread allocates, and only this one may destroy Qt's objects.
+        gc.disable()
+        self._collector = QTimer(self, interval=10_000)
+        self._collector.timeout.connect(lambda: gc.collect())
+        self._collector.start()
+
+    @property
+    def idle(self) -> bool:
+        return not (self._awaited or self.jobs)
+
+    def run(self, op: Callable[Concatenate[ops.Shelf, P], T], *args: P.args, **kwargs: P.kwargs) -> Reply[T]:
+        return self._submit(lambda: op(self._opened(), *args, **kwargs))
+
+    def run_closed(self, work: Callable[[], T]) -> Reply[T]:
+        """Runs `work` while the database is closed, as it must be to be replaced or if it is damaged."""
+
+        def closed_first() -> T:
+            self._close_shelf()
+            return work()
+
+        return self._submit(closed_first)
+
+    def start(self, title: str, op: Callable[..., T], lane: Lane = Lane.LOCAL) -> Job[T]:
+        """Queues `op(shelf, progress=...)`, which must be picklable."""
+        job = Job(title, op, lane)
+        self.jobs.append(job)
+        self._advance()
+        return job
+
+    def cancel(self, job: Job[Any]) -> None:
+        job.cancelled = True
+        if job.run:
+            job.run.ask_to_stop()
+            QTimer.singleShot(_MILLISECONDS_TO_OBEY, self, job.run.end)
+            self.jobs_changed.emit()
+        else:
+            self._receive(job, Outcome(error=Cancelled()))
+
+    def end_jobs(self) -> None:
+        """Ends them at once and without a reply. Their transactions roll back."""
+        jobs, self.jobs = self.jobs, []
+        for job in jobs:
+            if job.run:
+                job.run.end()
+        self.jobs_changed.emit()
+
+    def close(self) -> None:
+        """Returns once no process is left, and every change that the user made is stored."""
+        if self._closed:
+            return
+        self._closed = True
+        self.end_jobs()
+        self._worker.submit(self._close_shelf)
+        self._worker.shutdown()
+        self._collector.stop()
+        gc.enable()
+
+    def _opened(self) -> ops.Shelf:
+        self._shelf = self._shelf or ops.Shelf(self.home, patient=False)
+        return self._shelf
+
+    def _close_shelf(self) -> None:
+        if self._shelf:
+            self._shelf.close()
+            self._shelf = None
+
+    def _submit(self, work: Callable[[], T]) -> Reply[T]:
+        reply = Reply[T]()
+
+        def answer() -> None:
+            self._heard.emit(reply, Outcome() if reply.dropped else child.attempt(self.home, work))
+
+        if not self._closed:
+            self._awaited += 1
+            self._worker.submit(answer)
+        return reply
+
+    def _advance(self) -> None:
+        for lane in Lane:
+            job = next((job for job in self.jobs if job.lane is lane), None)
+            if job and not job.run and not self._closed:
+                job.step = Step("Starting")
+                job.run = _Run(self.home, job.op, partial(self._heard.emit, job))
+        self.jobs_changed.emit()
+
+    def _receive(self, reply: Reply[Any], message: Step | Outcome) -> None:
+        if self._closed or (isinstance(reply, Job) and reply not in self.jobs):
+            return
+        if isinstance(message, Step):
+            assert isinstance(reply, Job)
+            reply.step = message
+            reply.on_step(message)
+            self.jobs_changed.emit()
+            return
+        if isinstance(reply, Job):
+            self.jobs.remove(reply)
+            if reply.run:
+                reply.run.end()
+            if reply.cancelled and message.error:
+                message = Outcome(error=Cancelled())
+            self._advance()
+        else:
+            self._awaited -= 1
+        if not reply.dropped:
+            self._deliver(reply, message)
+
+    def _deliver(self, reply: Reply[Any], outcome: Outcome) -> None:
+        if outcome.error is None:
+            for receive in reply.on_value:
+                receive(outcome.value)
+        else:
+            for report in reply.on_error or [self.failed.emit]:
+                report(outcome.error)
+
+
+class Latest:
+    """A line of questions in which only the last one matters."""
+
+    def __init__(self, tasks: Tasks) -> None:
+        self._tasks = tasks
+        self._reply: Reply[Any] = Reply()
+
+    def ask(self, op: Callable[Concatenate[ops.Shelf, P], T], *args: P.args, **kwargs: P.kwargs) -> Reply[T]:
+        self.drop()
+        self._reply = self._tasks.run(op, *args, **kwargs)
+        return self._reply
+
+    def drop(self) -> None:
+        self._reply.dropped = True
