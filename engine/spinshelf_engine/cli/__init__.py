@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from spinshelf_engine import __version__, ops
-from spinshelf_engine.cli import desk, library, online, profile, ranking
+from spinshelf_engine.cli import desk, library, neural, online, profile, ranking
 from spinshelf_engine.model.errors import SpinshelfError
 
 
@@ -39,7 +39,7 @@ def spinshelf() -> None:
     """
 
 
-for _module in (library, desk, online, profile, ranking):
+for _module in (library, desk, online, profile, ranking, neural):
     for _command in _module.COMMANDS:
         spinshelf.add_command(_command)
 

@@ -41,6 +41,7 @@ from spinshelf_engine.ops.manuscript import (
     remember_manuscript,
 )
 from spinshelf_engine.ops.mapping import CitationMap, citation_map
+from spinshelf_engine.ops.neural import EncoderStatus, download_encoder, encoder_status, set_encoder_consent
 from spinshelf_engine.ops.online import (
     NEVER_SENT,
     accept_match,
@@ -134,6 +135,7 @@ __all__ = [
     "Arrivals",
     "Backup",
     "CitationMap",
+    "EncoderStatus",
     "HistoryEntry",
     "LinkedSource",
     "Manuscript",
@@ -174,6 +176,8 @@ __all__ = [
     "digest_of",
     "disclosures",
     "doctor",
+    "download_encoder",
+    "encoder_status",
     "export_kept",
     "export_papers",
     "export_user_data",
@@ -227,6 +231,7 @@ __all__ = [
     "self_test_text",
     "separate",
     "set_consent",
+    "set_encoder_consent",
     "set_group_role",
     "set_key",
     "set_match",
