@@ -33,6 +33,10 @@ def fetch(shelf, services, **options):
     return ops.fetch(shelf, agreed=True, clock=services.clock, **options)
 
 
+def recommended(shelf, top):
+    return ops.recommend(shelf, top=top).recommendations
+
+
 def pool(shelf):
     """The fetched candidates, by title."""
     return {paper.record.title: paper for paper in ops.papers_by_id(shelf, sorted(candidate_ids(shelf)))}

@@ -10,7 +10,7 @@ from spinshelf_engine.cli import spinshelf
 from spinshelf_engine.model.desk import Rating
 from spinshelf_engine.model.errors import ConsentError, InputError
 from spinshelf_engine.model.online import Ending, KeyPlace
-from tests.online.libraries import as_csl, fetch, link
+from tests.online.libraries import as_csl, fetch, link, recommended
 from tests.online.stand_in import KEY, Answer, StandIn
 
 
@@ -55,7 +55,7 @@ def test_no_request_is_made_before_consent(shelf, services):
     with pytest.raises(ConsentError):
         ops.set_match(shelf, paper.id, "10.5555/p1", clock=services.clock)
     ops.coverage(shelf)
-    ops.recommend(shelf, top=5)
+    recommended(shelf, 5)
     assert services.requests == []
 
 

@@ -10,7 +10,7 @@ from spinshelf_engine.model.errors import Cancelled, ProfileError
 from spinshelf_engine.model.online import Ending
 from spinshelf_engine.sources import web
 from tests.online.catalogue import invent_corpus
-from tests.online.libraries import as_csl, fetch, link, pool
+from tests.online.libraries import as_csl, fetch, link, pool, recommended
 from tests.online.stand_in import HANG_UP, Answer, StandIn
 
 CORPUS = invent_corpus(900)
@@ -103,7 +103,7 @@ def test_a_small_budget_gets_there_over_several_days(shelf, services, undisturbe
 def test_with_no_budget_at_all_free_lookups_give_first_recommendations(shelf, services, undisturbed):
     services.budget = 0
     assert fetch(shelf, services).outcome.ending is Ending.BUDGET
-    assert services.credits == 0 and len(ops.recommend(shelf, top=20)) == 20
+    assert services.credits == 0 and len(recommended(shelf, 20)) == 20
     services.budget = 1000
     services.next_day()
     fetch(shelf, services)

@@ -1,12 +1,12 @@
 import pytest
 
 from spinshelf_engine import ops
-from spinshelf_engine.model.desk import Rating
+from spinshelf_engine.model.desk import Facet, Leaning, Rating
 from spinshelf_engine.model.errors import InputError
 from spinshelf_engine.model.online import RECOMMENDATIONS_UPDATED, Ending
 from spinshelf_engine.model.sources import SourceKind
 from tests.online.catalogue import invent_corpus
-from tests.online.libraries import as_csl, fetch, link, pool
+from tests.online.libraries import as_csl, fetch, link, pool, recommended
 from tests.online.stand_in import NOT_FOUND, Answer
 
 
@@ -62,7 +62,7 @@ def test_recommendations_appear_before_the_fetch_is_half_done(shelf, serve):
 
     def watch(stage, done, total):
         if stage == RECOMMENDATIONS_UPDATED:
-            seen.append((len(services.requests), len(ops.recommend(shelf, top=10))))
+            seen.append((len(services.requests), len(recommended(shelf, 10))))
 
     report = fetch(shelf, services, progress=watch)
     assert seen[0][1] == 10 and seen[0][0] < report.requests / 2
@@ -93,16 +93,37 @@ def test_a_paper_added_to_the_library_brings_its_own_neighbours(shelf, serve):
     assert pool(shelf).keys() == {"cited", "ofsecond"}
 
 
+def test_following_an_author_brings_their_earlier_and_their_new_work(shelf, serve):
+    by_reed = {"authors": ["Al Re", "Otto Reed"]}
+    services = serve(
+        [
+            MINE,
+            paper("cited", **by_reed),
+            paper("earlier", authors=["Otto Reed"]),
+            paper("other", authors=["Al Re"]),
+        ]
+    )
+    link(shelf, [as_csl(MINE)])
+    fetch(shelf, services)
+    ops.lean(shelf, pool(shelf)["cited"].id, Facet.AUTHOR, "Otto Reed", Leaning.FOLLOW)
+    services.next_day()
+    fetch(shelf, services)
+    services.catalogue.add(paper("new", authors=["Otto Reed"], date="2026-06-02"))
+    services.next_day()
+    fetch(shelf, services)
+    assert pool(shelf).keys() == {"cited", "earlier", "new"}
+
+
 def test_later_retractions_are_flagged_and_no_longer_recommended(shelf, services, corpus):
     link(shelf, [as_csl(one) for one in corpus[40:50]])
     fetch(shelf, services)
-    best = ops.recommend(shelf, top=1)[0].paper
+    best = recommended(shelf, 1)[0].paper
     for one in corpus:
         one["retracted"] = one["title"] in (best.record.title, corpus[40]["title"])
     services.next_day()
     fetch(shelf, services)
     assert [owned.record.retracted for owned in ops.library(shelf)] == [True] + [False] * 9
-    assert best.id not in [item.paper.id for item in ops.recommend(shelf, top=200)]
+    assert best.id not in [item.paper.id for item in recommended(shelf, 200)]
 
 
 def test_a_reference_to_a_merged_id_still_leads_to_the_work(shelf, serve):
@@ -110,7 +131,7 @@ def test_a_reference_to_a_merged_id_still_leads_to_the_work(shelf, serve):
     services.catalogue.merge("cited", "survivor")
     link(shelf, [as_csl(MINE)])
     fetch(shelf, services)
-    (item,) = ops.recommend(shelf, top=5)
+    (item,) = recommended(shelf, 5)
     assert "cited-by-yours" in [reason.path for reason in item.reasons]
 
 
@@ -132,7 +153,7 @@ def test_pruning_bounds_the_pool_and_spares_rated_and_good_papers(shelf, serve):
     services = serve(corpus)
     link(shelf, [as_csl(one) for one in corpus[150:180]])
     fetch(shelf, services)
-    ranked = [item.paper.id for item in ops.recommend(shelf, top=400)]
+    ranked = [item.paper.id for item in recommended(shelf, 400)]
     ops.rate(shelf, [ranked[-1]], Rating.LATER)
     ops.change_settings(shelf, pool_limit=100)
     services.next_day()
@@ -152,7 +173,7 @@ def test_a_pruned_paper_that_comes_back_is_not_new_again(shelf, serve):
         report = fetch(shelf, services)
     assert report.candidates > 200
     assert all(before.get(title, one.id) == one.id for title, one in pool(shelf).items())
-    assert len(ops.recommend(shelf, top=1000)) > 100
+    assert len(recommended(shelf, 1000)) > 100
 
 
 def test_fetching_after_unlinking_the_service_starts_afresh(shelf, services, corpus):

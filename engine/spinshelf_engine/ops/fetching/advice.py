@@ -1,18 +1,56 @@
-"""All that a fetch asks of the ranking. There is no ranking yet, so it has no preferences."""
+"""All that a fetch asks of the ranking. It asks the default model, since another may take minutes to learn."""
+
+from collections.abc import Iterator
+
+import numpy as np
 
 from spinshelf_engine.model.progress import Progress
-from spinshelf_engine.ops.papers import library_by_id
+from spinshelf_engine.model.ranking import Mode
+from spinshelf_engine.ops import graph, learning, readers
+from spinshelf_engine.ops.settings import weight_overrides
 from spinshelf_engine.ops.shelf import Shelf
-from spinshelf_engine.store import papers
+from spinshelf_engine.ops.topic import topics
+from spinshelf_engine.rank.model import Request
+from spinshelf_engine.rank.models import model_named, rank
+
+_MODEL = "paths"
+_RECENT_YEARS = 2
+_STRIDE_OF_NEW = 4
+"""The list of recent papers gets one place for every four of the main list."""
 
 
 def prepare(shelf: Shelf, progress: Progress) -> None:
-    progress("Learning", 0, 0)
+    for topic in (None, *topics(shelf)):
+        learning.train(shelf, topic=topic, model=_MODEL, progress=progress)
 
 
 def path_weights(shelf: Shelf) -> dict[str, float]:
-    return {}
+    reader = readers.reader_of(shelf, graph.current_corpus(shelf))
+    learned = learning.train(shelf, model=_MODEL)
+    return model_named(_MODEL).weights(reader, learned) | dict(weight_overrides(shelf, _MODEL, None))
 
 
 def best_first(shelf: Shelf, top: int) -> list[int]:
-    return sorted(set(papers.all_ids(shelf.db)) - library_by_id(shelf).keys())[:top]
+    """Candidates by their best place in For you or New, for the library or for any topic."""
+    places: dict[int, int] = {}
+    for stride, paper_ids in _lists(shelf, top):
+        for place, paper_id in enumerate(paper_ids, 1):
+            places[paper_id] = min(place * stride, places.get(paper_id, place * stride))
+    return sorted(places, key=lambda paper_id: (places[paper_id], paper_id))[:top]
+
+
+def _lists(shelf: Shelf, top: int) -> Iterator[tuple[int, list[int]]]:
+    corpus = graph.current_corpus(shelf)
+    years = corpus.spin.papers["year"].astype(np.int64)
+    # Not the greatest year: a few works carry dates far in the future.
+    recent = years > np.percentile(years, 99) - _RECENT_YEARS
+    requests = {
+        1: Request(Mode.FOR_YOU, count=top),
+        _STRIDE_OF_NEW: Request(Mode.NEW, recent, count=top // _STRIDE_OF_NEW + 1),
+    }
+    for topic in (None, *topics(shelf)):
+        reader = readers.reader_of(shelf, corpus, topic)
+        learned = learning.train(shelf, topic=topic, model=_MODEL)
+        for stride, request in requests.items():
+            scores = rank(model_named(_MODEL), corpus, reader, request, learned)
+            yield stride, corpus.spin.ids(scores.papers[scores.best(request.count)])

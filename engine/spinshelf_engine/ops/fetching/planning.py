@@ -6,7 +6,9 @@ from datetime import timedelta
 from itertools import zip_longest
 from typing import NamedTuple
 
-from spinshelf_engine.model.desk import Facet, Leaning, Rating
+from spinshelf_engine.model.desk import Facet, Leaning, Preference, Rating
+from spinshelf_engine.model.identity import surname
+from spinshelf_engine.model.records import Record
 from spinshelf_engine.model.text import fold
 from spinshelf_engine.ops.fetching import advice, routes
 from spinshelf_engine.ops.fetching.routes import ROUTES, Ground, Seed, chunks
@@ -14,12 +16,13 @@ from spinshelf_engine.ops.fetching.session import Session, candidate_ids
 from spinshelf_engine.ops.papers import library_by_id
 from spinshelf_engine.ops.settings import get_settings
 from spinshelf_engine.ops.topic import topic_paper_ids, topics
-from spinshelf_engine.sources.openalex import PAGE_SIZE
+from spinshelf_engine.sources.openalex import NEWEST, PAGE_SIZE, any_of
 from spinshelf_engine.store import desk, fetched, fetching
-from spinshelf_engine.store.fetching import Task, Works
+from spinshelf_engine.store.fetching import Listing, Task, Works
 
 RECHECK = "retractions and new citation counts"
 _NEIGHBOURS = "the neighbours of the best candidates"
+_FOLLOWED = "work by the authors that you follow"
 _SEEDS = "seeds"
 _OVERLAP = timedelta(days=60)
 """Papers reach OpenAlex well after their date of publication, and only that date can be filtered for free."""
@@ -27,7 +30,6 @@ _RECHECKED = 1000
 _BEST = 100
 _LEARNED_PART = 0.4
 _MOST_TOPIC_WEIGHT = 4.0
-_FOLLOWED = 100.0
 
 
 class Plan(NamedTuple):
@@ -67,7 +69,13 @@ def news(session: Session) -> Plan:
         return Plan([], {})
     since = (session.log.last_success - _OVERLAP).isoformat()
     ground = _ground(session, _library_seeds(session), [])
-    return Plan([*_rechecks(session), *(task for route in ROUTES for task in route.news(ground, since))], {})
+    tasks = [*_rechecks(session), *(task for route in ROUTES for task in route.news(ground, since))]
+
+    # Whoever follows an author wants their earlier work too.
+    followed = {key for key, leaning in ground.leanings[Facet.AUTHOR].items() if leaning is Leaning.FOLLOW}
+    for key in sorted(followed - fetching.explored(session.db, _FOLLOWED)):
+        tasks.append(Listing(_FOLLOWED, any_of("authorships.author.id", [key]), NEWEST, pages=1))
+    return Plan(tasks, {_FOLLOWED: followed})
 
 
 def around_the_best(session: Session) -> Plan:
@@ -106,18 +114,23 @@ def _library_seeds(session: Session) -> list[Seed]:
 
 
 def _ground(session: Session, seeds: Sequence[Seed], fresh: Sequence[Seed]) -> Ground:
-    leanings: dict[str, float] = {}
+    leanings: dict[Facet, dict[str, Leaning]] = {facet: {} for facet in Facet}
     preferences = desk.preferences(session.db)
     works = fetched.about(session.db, session.source(), (liking.paper_id for liking in preferences))
     for liking in preferences:
-        if work := works.get(liking.paper_id):
-            keys = [work.venue_id] if liking.facet is Facet.VENUE else []
-            if liking.facet is Facet.AUTHOR:
-                keys = [a.key for a in work.authors if fold(a.family) in fold(liking.name)][:1]
-            for key in filter(None, keys):
-                sign = 1 if liking.leaning is Leaning.FOLLOW else -1
-                leanings[key.removeprefix("openalex:")] = sign * _FOLLOWED
+        if liking.paper_id in works and (key := _key_of(liking, works[liking.paper_id])):
+            leanings[liking.facet][key] = liking.leaning
     return Ground(seeds, fresh, set(), fetched.keys(session.db, session.source()), leanings)
+
+
+def _key_of(liking: Preference, work: Record) -> str:
+    """OpenAlex's id for the author or venue that the user named on this work, or ""."""
+    if liking.facet is not Facet.AUTHOR:
+        return work.venue_id if liking.facet is Facet.VENUE else ""
+    name = fold(liking.name)
+    same_name = [author for author in work.authors if fold(author.name) == name]
+    fitting = same_name or [author for author in work.authors if surname(author) in name.split()]
+    return fitting[0].key.removeprefix("openalex:") if len(fitting) == 1 else ""
 
 
 def _shares(session: Session) -> list[float]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
+from spinshelf_engine.model.desk import Facet, Leaning
 from spinshelf_engine.model.records import Record
 from spinshelf_engine.sources.openalex import MOST_CITED, MOST_PAGES, MOST_TOPICS, NEWEST, PAGE_SIZE, any_of
 from spinshelf_engine.store.fetching import Listing, Task, Works
@@ -39,8 +40,8 @@ class Ground(NamedTuple):
     explored: set[str]
     """What this route has covered before. The route adds what it plans now."""
     stored: set[str]
-    leanings: dict[str, float]
-    """Weight added to authors and venues that the user follows, or taken from those they want less of."""
+    leanings: dict[Facet, dict[str, Leaning]]
+    """The authors and venues that the user follows, or wants less of."""
 
 
 class Route(NamedTuple):
@@ -93,7 +94,7 @@ def citing(name: str, ground: Ground, pages: int) -> Iterator[Task]:
 
 
 def by_authors(name: str, ground: Ground, pages: int) -> Iterator[Task]:
-    chosen = _unexplored(ground, _author_keys)[: pages * _AUTHORS_PER_PAGE]
+    chosen = _unexplored(ground, Facet.AUTHOR)[: pages * _AUTHORS_PER_PAGE]
     ground.explored.update(chosen)
     for keys in chunks(chosen, _AUTHORS_PER_LISTING):
         condition = any_of("authorships.author.id", keys)
@@ -101,7 +102,7 @@ def by_authors(name: str, ground: Ground, pages: int) -> Iterator[Task]:
 
 
 def in_venues(name: str, ground: Ground, pages: int) -> Iterator[Task]:
-    chosen = _unexplored(ground, _venue_keys, among=max(_VENUES, pages // 2))[: math.ceil(pages / 2)]
+    chosen = _unexplored(ground, Facet.VENUE, among=max(_VENUES, pages // 2))[: math.ceil(pages / 2)]
     ground.explored.update(chosen)
     for key in chosen:
         condition = _venue_filter(ground, [key])
@@ -109,7 +110,7 @@ def in_venues(name: str, ground: Ground, pages: int) -> Iterator[Task]:
 
 
 def on_topics(name: str, ground: Ground, pages: int) -> Iterator[Task]:
-    chosen = _unexplored(ground, _topic_keys, among=MOST_TOPICS)[: math.ceil(pages / 2)]
+    chosen = _unexplored(ground, Facet.TAG, among=MOST_TOPICS)[: math.ceil(pages / 2)]
     ground.explored.update(chosen)
     for key in chosen:
         condition = any_of("topics.id", [key])
@@ -122,23 +123,23 @@ def _watch_citing(ground: Ground) -> Iterator[str]:
 
 
 def _watch_authors(ground: Ground) -> Iterator[str]:
-    favourites = _favourites(ground, _author_keys)[:_WATCHED_AUTHORS]
+    favourites = _favourites(ground, Facet.AUTHOR)[:_WATCHED_AUTHORS]
     return (any_of("authorships.author.id", keys) for keys in chunks(favourites, _IDS_PER_FILTER))
 
 
 def _watch_venues(ground: Ground) -> Iterator[str]:
     return (
-        _venue_filter(ground, keys) for keys in chunks(_favourites(ground, _venue_keys)[: 2 * _VENUES], 4)
+        _venue_filter(ground, keys) for keys in chunks(_favourites(ground, Facet.VENUE)[: 2 * _VENUES], 4)
     )
 
 
 def _watch_topics(ground: Ground) -> Iterator[str]:
-    return (any_of("topics.id", keys) for keys in chunks(_favourites(ground, _topic_keys)[:4], 2))
+    return (any_of("topics.id", keys) for keys in chunks(_favourites(ground, Facet.TAG)[:4], 2))
 
 
 def _venue_filter(ground: Ground, venues: Sequence[str]) -> str:
     """On the library's subjects only, or Nature and arXiv would bring all of science."""
-    topics = _favourites(ground, _topic_keys)[:MOST_TOPICS]
+    topics = _favourites(ground, Facet.TAG)[:MOST_TOPICS]
     condition = any_of("primary_location.source.id", venues)
     return f"{condition},{any_of('topics.id', topics)}" if topics else condition
 
@@ -173,18 +174,16 @@ def _similarly_cited(seeds: Sequence[Seed], level: float) -> Iterator[list[Seed]
         yield group
 
 
-def _unexplored(
-    ground: Ground, keys_of: Callable[[Record], list[str]], among: int | None = None
-) -> list[str]:
-    offered = {key for seed in ground.fresh for key in keys_of(seed.work)} - ground.explored
-    return [key for key in _favourites(ground, keys_of)[:among] if key in offered]
+def _unexplored(ground: Ground, facet: Facet, among: int | None = None) -> list[str]:
+    offered = {key for seed in ground.fresh for key in _KEYS_OF[facet](seed.work)} - ground.explored
+    return [key for key in _favourites(ground, facet)[:among] if key in offered]
 
 
-def _favourites(ground: Ground, keys_of: Callable[[Record], list[str]]) -> list[str]:
-    scores = _tally(ground.seeds, keys_of, damping=0.5)
-    for key in scores:
-        scores[key] += ground.leanings.get(key, 0)
-    return [key for key in _ranked(scores) if scores[key] > 0]
+def _favourites(ground: Ground, facet: Facet) -> list[str]:
+    scores = _tally(ground.seeds, _KEYS_OF[facet], damping=0.5)
+    leanings = ground.leanings.get(facet, {})
+    followed = sorted(key for key, leaning in leanings.items() if leaning is Leaning.FOLLOW)
+    return [*followed, *(key for key in _ranked(scores) if key not in leanings)]
 
 
 def _tally(seeds: Iterable[Seed], keys_of: Callable[[Record], list[str]], damping: float) -> dict[str, float]:
@@ -220,6 +219,8 @@ def _venue_keys(work: Record) -> list[str]:
 def _topic_keys(work: Record) -> list[str]:
     return list(work.topic_ids)
 
+
+_KEYS_OF = {Facet.AUTHOR: _author_keys, Facet.VENUE: _venue_keys, Facet.TAG: _topic_keys}
 
 ROUTES = (
     Route("what your papers cite", 0.27, ("cited-by-yours", "cited-together"), references, lambda ground: ()),

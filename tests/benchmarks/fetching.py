@@ -1,0 +1,230 @@
+"""What a fetch costs, and how good its pool is, against the stand-in services.
+
+    python -m tests.benchmarks.fetching [PART ...] [--readers N]
+
+The clock is simulated: "paced" is the time that the services' rate limits would take.
+"""
+
+import argparse
+import json
+import os
+import random
+import tempfile
+import time
+from collections import defaultdict
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import mean
+
+import msgspec
+
+from spinshelf_engine import ops
+from spinshelf_engine.evaluation import metrics
+from spinshelf_engine.evaluation.tasks import Pool, Question
+from spinshelf_engine.model.names import parse_name
+from spinshelf_engine.model.online import RECOMMENDATIONS_UPDATED, Ending
+from spinshelf_engine.model.progress import quiet
+from spinshelf_engine.model.records import Record, Role
+from spinshelf_engine.model.sources import SourceKind
+from spinshelf_engine.ops import graph, learning, readers
+from spinshelf_engine.rank.model import Request
+from spinshelf_engine.rank.models import model_named, rank
+from spinshelf_engine.store import sources, sync
+from tests.online.catalogue import Catalogue, read_corpus
+from tests.online.libraries import fetch, pool, recommended
+from tests.online.stand_in import HANG_UP, Answer, StandIn
+from tests.real_data import DATA
+
+NETWORK_VIS = DATA / "libraries" / "zotero-network-vis.bib"
+IEEE_VIS = DATA / "corpora" / "ieee-vis.jsonl.gz"
+
+
+@contextmanager
+def new_shelf():
+    with tempfile.TemporaryDirectory() as folder, ops.Shelf(Path(folder)) as shelf:
+        yield shelf
+
+
+@contextmanager
+def serving(catalogue, **options):
+    with StandIn(catalogue, **options) as services:
+        os.environ.update(services.environment | {"NO_PROXY": "127.0.0.1", "OPENALEX_API_KEY": ""})
+        yield services
+
+
+def as_owned(paper, *, doi=True, added=None, mine=False):
+    """What a reference manager holds: no abstract, keywords or references."""
+    return Record(
+        key=paper["id"],
+        title=paper["title"],
+        authors=tuple(map(parse_name, paper["authors"])),
+        year=paper["year"],
+        venue=paper["venue"] or "",
+        doi=(doi and paper["doi"]) or "",
+        added=f"{int(added)}-01-01" if added else "",
+        mine=mine,
+    )
+
+
+def own(shelf, records):
+    source = sources.ensure(shelf.db, SourceKind.PASTED, Role.LIBRARY, "Library", "")
+    sync.sync(shelf.db, lambda: source, records, trust_removals=True)
+
+
+def network_vis(options):
+    with new_shelf() as shelf:
+        ops.import_source(shelf, NETWORK_VIS)
+        ops.import_source(shelf, IEEE_VIS, role=Role.POOL)
+        best = {item.paper.record.doi.lower() for item in recommended(shelf, 20)}
+    with new_shelf() as shelf, serving(read_corpus(IEEE_VIS)) as services:
+        ops.import_source(shelf, NETWORK_VIS)
+        report = fetch(shelf, services)
+        found = [item.paper.record.doi.lower() for item in recommended(shelf, 100)]
+        print(f"  matched {report.matched} (at least 62), {services.credits} credits (at most 400)")
+        print(
+            f"  {report.requests} requests, paced {services.clock.elapsed:.0f} s, {report.candidates} candidates"
+        )
+        print(
+            f"  of the whole corpus's top 20: {len(best.intersection(found))} in the top 100 (at least 18),"
+        )
+        print(f"  and {len(best.intersection(found[:20]))} in the top 20")
+
+
+def faults(options):
+    """Each fault strikes three times: while matching, while harvesting, and near the end."""
+    catalogue = Catalogue(read_corpus(IEEE_VIS))
+    kinds = {
+        "no fault": None,
+        "lost network": lambda services, request: HANG_UP,
+        "cut-off replies": lambda services, request: services.right_answer(request)._replace(cut=True),
+        "HTML 502": lambda services, request: Answer(502, b"<html>Bad Gateway</html>"),
+        "429 too fast": lambda services, request: Answer(429, {}, {"Retry-After": 2}),
+        "429 budget": lambda services, request: Answer(429, {"reason": "daily_budget"}, {"Retry-After": 30}),
+    }
+    undisturbed = None
+    for name, fault in kinds.items():
+        with new_shelf() as shelf, serving(catalogue) as services:
+            ops.import_source(shelf, NETWORK_VIS)
+            endings = []
+            for more in (2, 40, 235) if fault else ():
+                start = len(services.requests) + more
+                services.fault = lambda request, at=start, fault=fault: (
+                    len(services.requests) > at and fault(services, request)
+                )
+                endings.append(fetch(shelf, services).outcome.ending)
+                services.clock.sleep(60)
+            services.fault = lambda request: None
+            endings.append(fetch(shelf, services).outcome.ending)
+            titles = pool(shelf).keys()
+            undisturbed = undisturbed or titles
+            print(f"  {name:16} {len(titles ^ undisturbed)} of {len(titles)} differ; {', '.join(endings)}")
+
+
+def large_libraries(options):
+    """Random papers of the archaeology corpus, 15% of those that have a DOI without it."""
+    corpus = read_corpus(DATA / "corpora" / "archaeology.jsonl.gz")
+    catalogue, chance = Catalogue(corpus), random.Random(0)
+    for size in (1000, 6000):
+        with new_shelf() as shelf, serving(catalogue) as services:
+            own(shelf, [as_owned(paper, doi=chance.random() < 0.85) for paper in chance.sample(corpus, size)])
+            first = []
+
+            def watch(stage, done, total, first=first):
+                if stage == RECOMMENDATIONS_UPDATED and not first and len(recommended(shelf, 20)) == 20:
+                    first.append(len(services.requests))
+
+            for day in (1, 2, 3):
+                started, paced = time.process_time(), services.clock.elapsed
+                report = fetch(shelf, services, progress=watch)
+                print(
+                    f"  {size} papers, day {day}: {report.outcome.ending}, {report.matched} matched,"
+                    f" {report.candidates} candidates, {report.requests} requests, {report.credits} credits,"
+                    f" paced {services.clock.elapsed - paced:.0f} s,"
+                    f" {time.process_time() - started:.0f} s of CPU with the stand-in's"
+                )
+                services.next_day()
+            print(f"  {size} papers: first recommendations after {first[0]} requests (at most 30)")
+
+
+def next_reads(options, name="archaeology", smallest=0):
+    """The harvested pool against the whole pool, each with the reader's own weights and the shipped ones."""
+    folder = DATA / "tasks" / name
+    corpus = {paper["id"]: paper for paper in read_corpus(folder / "pool.jsonl.gz")}
+    catalogue = Catalogue(list(corpus.values()))
+    ids_by_key = {catalogue.key(pool_id): pool_id for pool_id in corpus}
+    answers = json.loads((folder / "next-reads.answers.json").read_text(encoding="utf-8"))
+    questions = [json.loads(line) for line in (folder / "next-reads.readers.jsonl").read_text().splitlines()]
+    questions = [question for question in questions if len(question["library"]) >= smallest]
+    questions = random.Random(options.seed).sample(questions, min(options.readers, len(questions)))
+
+    whole = Pool.read(folder / "pool.jsonl.gz")
+    scores, reports, adapted = defaultdict(list), [], 0
+    for question in questions:
+        answer = answers[question["reader"]]
+
+        def score(label, ranked, answer=answer):
+            kept = [pool_id for pool_id in ranked if pool_id not in answer.get("ignore", ())]
+            scores[label].append(metrics.ndcg(kept, set(answer["wanted"]), 20))
+
+        reader = whole.reader(msgspec.convert(question, Question))
+        for label, learned in (("personal", MODEL.learn(whole.corpus, reader, quiet)), ("shipped", None)):
+            score(f"whole pool, {label}", whole.keys(best(whole.corpus, reader, learned)))
+
+        with new_shelf() as shelf, serving(catalogue, budget=300) as services:
+            added, wrote = question.get("added", {}), question.get("wrote", ())
+            own(
+                shelf,
+                [
+                    as_owned(corpus[id_], added=added.get(id_), mine=id_ in wrote)
+                    for id_ in question["library"]
+                ],
+            )
+            ops.change_settings(shelf, pool_limit=len(corpus) // 4)
+            reports.append(fetch(shelf, services))
+            harvested, personal = graph.current_corpus(shelf), learning.train(shelf)
+            adapted += personal.personal
+            for label, learned in (("personal", personal), ("shipped", None)):
+                positions = best(harvested, readers.reader_of(shelf, harvested), learned)
+                found = ops.papers_by_id(shelf, harvested.spin.ids(positions))
+                score(f"harvested, {label}", [ids_by_key[paper.record.key] for paper in found])
+
+    finished = sum(report.outcome.ending is Ending.FINISHED for report in reports)
+    print(f"  {len(reports)} readers of {name}; {finished} finished; weights were adapted for {adapted}")
+    print(
+        f"  credits: mean {mean(r.credits for r in reports):.0f}, most {max(r.credits for r in reports)} (at most 300)"
+    )
+    print(
+        f"  candidates: mean {mean(r.candidates for r in reports):.0f}, most {max(r.candidates for r in reports)} (limit {len(corpus) // 4})"
+    )
+    for label, values in scores.items():
+        print(f"  nDCG@20, {label}: {mean(values):.4f}")
+    kept = mean(scores["harvested, personal"]) / mean(scores["whole pool, personal"])
+    print(f"  the harvested pool keeps {kept:.1%} (at least 90%)")
+    for kind in ("harvested", "whole pool"):
+        gains = [a - b for a, b in zip(scores[f"{kind}, personal"], scores[f"{kind}, shipped"], strict=True)]
+        low, high = metrics.interval(gains)
+        print(f"  {kind}, personal less shipped: {mean(gains):+.4f} (95% interval {low:+.4f} to {high:+.4f})")
+
+
+def learning_trap(options):
+    """Libraries large enough for learning to move the weights, and so to be fooled."""
+    next_reads(options, "ieee-vis", smallest=60)
+
+
+def best(corpus, reader, learned):
+    scores = rank(MODEL, corpus, reader, Request(), learned)
+    return scores.papers[scores.best(100)]
+
+
+MODEL = model_named("paths")
+PARTS = {part.__name__: part for part in (network_vis, faults, large_libraries, next_reads, learning_trap)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all")
+    parser.add_argument("--readers", type=int, default=40)
+    parser.add_argument("--seed", type=int, default=0, help="for the sample of readers")
+    arguments = parser.parse_args()
+    for part in arguments.parts or PARTS:
+        print(part, flush=True)
+        PARTS[part](arguments)
