@@ -190,12 +190,9 @@ def next_reads(options, name="archaeology", smallest=0):
 
     finished = sum(report.outcome.ending is Ending.FINISHED for report in reports)
     print(f"  {len(reports)} readers of {name}; {finished} finished; weights were adapted for {adapted}")
-    print(
-        f"  credits: mean {mean(r.credits for r in reports):.0f}, most {max(r.credits for r in reports)} (at most 300)"
-    )
-    print(
-        f"  candidates: mean {mean(r.candidates for r in reports):.0f}, most {max(r.candidates for r in reports)} (limit {len(corpus) // 4})"
-    )
+    for figure, limit in (("credits", 300), ("candidates", len(corpus) // 4)):
+        counts = [getattr(report, figure) for report in reports]
+        print(f"  {figure}: mean {mean(counts):.0f}, most {max(counts)} (at most {limit})")
     for label, values in scores.items():
         print(f"  nDCG@20, {label}: {mean(values):.4f}")
     kept = mean(scores["harvested, personal"]) / mean(scores["whole pool, personal"])

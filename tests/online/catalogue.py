@@ -150,9 +150,9 @@ class Catalogue:
     def nearest(self, text, rows):
         """Like Crossref, it finds something for almost any query."""
         scores = Counter()
-        for word in words_of(text):
-            holders = self.index["title.search"].get(word, ())
-            scores.update(dict.fromkeys(holders, 1 / len(holders) ** 0.5) if holders else {})
+        index = self.index["title.search"]
+        for holders in sorted((index[word] for word in sorted(words_of(text)) if word in index), key=len)[:4]:
+            scores.update(dict.fromkeys(holders, 1 / len(holders) ** 0.5))
         ranked = sorted(scores, key=lambda key: (-round(scores[key], 9), key))
         return [key for key in ranked if self.papers.get(key, {}).get("doi")][:rows]
 

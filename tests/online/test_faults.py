@@ -13,13 +13,13 @@ from tests.online.catalogue import invent_corpus
 from tests.online.libraries import as_csl, fetch, link, pool, recommended
 from tests.online.stand_in import HANG_UP, Answer, StandIn
 
-CORPUS = invent_corpus(900)
+CORPUS = invent_corpus(600)
 HTML = b"<html><h1>Bad Gateway</h1></html>"
 
 
 def fill(shelf):
     """With a limit so low that what is fetched, and what is pruned, depends on every choice made."""
-    link(shelf, [as_csl(paper, doi=number % 5) for number, paper in enumerate(CORPUS[300:600:13])])
+    link(shelf, [as_csl(paper, doi=number % 5) for number, paper in enumerate(CORPUS[200:400:11])])
     ops.change_settings(shelf, pool_limit=200)
 
 

@@ -149,9 +149,9 @@ def test_a_library_paper_whose_id_is_gone_is_found_again_by_its_doi(shelf, serve
 
 
 def test_pruning_bounds_the_pool_and_spares_rated_and_good_papers(shelf, serve):
-    corpus = invent_corpus(450)
+    corpus = invent_corpus(300)
     services = serve(corpus)
-    link(shelf, [as_csl(one) for one in corpus[150:180]])
+    link(shelf, [as_csl(one) for one in corpus[150:165]])
     fetch(shelf, services)
     ranked = [item.paper.id for item in recommended(shelf, 400)]
     ops.rate(shelf, [ranked[-1]], Rating.LATER)
@@ -164,7 +164,7 @@ def test_pruning_bounds_the_pool_and_spares_rated_and_good_papers(shelf, serve):
 def test_a_pruned_paper_that_comes_back_is_not_new_again(shelf, serve):
     corpus = [one | {"date": "2026-05-30"} for one in invent_corpus(300)]
     services = serve(corpus)
-    link(shelf, [as_csl(one) for one in corpus[150:170]])
+    link(shelf, [as_csl(one) for one in corpus[150:165]])
     fetch(shelf, services)
     before = {title: one.id for title, one in pool(shelf).items()}
     for limit in (100, 1000):
@@ -173,7 +173,7 @@ def test_a_pruned_paper_that_comes_back_is_not_new_again(shelf, serve):
         report = fetch(shelf, services)
     assert report.candidates > 200
     assert all(before.get(title, one.id) == one.id for title, one in pool(shelf).items())
-    assert len(recommended(shelf, 1000)) > 100
+    assert len(recommended(shelf, 110)) == 110
 
 
 def test_fetching_after_unlinking_the_service_starts_afresh(shelf, services, corpus):

@@ -39,7 +39,8 @@ def corpus(shelf: Shelf, progress: Progress = quiet) -> Corpus | None:
     return current_corpus(shelf, progress) if shelf.patient else _cached(shelf)
 
 
-def current_corpus(shelf: Shelf, progress: Progress = quiet) -> Corpus:
+def current_corpus(shelf: Shelf, progress: Progress = quiet, *, afresh: bool = False) -> Corpus:
+    """With `afresh`, a stale graph is not patched but rebuilt, so that it owes nothing to when it was last built."""
     if not is_stale(shelf) and (found := _cached(shelf)):
         return found
     shelf.forget("corpus")
@@ -48,7 +49,7 @@ def current_corpus(shelf: Shelf, progress: Progress = quiet) -> Corpus:
         if not is_stale(shelf) and (found := _cached(shelf)):
             return found
         state = papers.state(shelf.db)
-        facts = _current_facts(shelf, progress)
+        facts = gather(_nodes(shelf, -1, progress)) if afresh else _current_facts(shelf, progress)
         progress("Connecting papers", 0, 0)
         spin = connect(facts)
         cache.save(_folder(shelf), state.epoch, state.revision, facts, spin)

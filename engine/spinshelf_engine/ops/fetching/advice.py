@@ -12,14 +12,18 @@ from spinshelf_engine.ops.shelf import Shelf
 from spinshelf_engine.ops.topic import topics
 from spinshelf_engine.rank.model import Request
 from spinshelf_engine.rank.models import model_named, rank
+from spinshelf_engine.store import papers
 
 _MODEL = "paths"
+_MOST_REBUILT = 100_000
 _RECENT_YEARS = 2
 _STRIDE_OF_NEW = 4
 """The list of recent papers gets one place for every four of the main list."""
 
 
-def prepare(shelf: Shelf, progress: Progress) -> None:
+def prepare(shelf: Shelf, progress: Progress, *, to_decide: bool) -> None:
+    """What a fetch decides must not depend on when it was interrupted, as a patched graph's word statistics do."""
+    graph.current_corpus(shelf, progress, afresh=to_decide and len(papers.all_ids(shelf.db)) <= _MOST_REBUILT)
     for topic in (None, *topics(shelf)):
         learning.train(shelf, topic=topic, model=_MODEL, progress=progress)
 

@@ -35,6 +35,8 @@ def harvest(session: Session) -> None:
         if done >= _FIRST_TASKS and size > 4 * shown:
             session.update_recommendations()
             shown = size
+    if size > 2 * shown:
+        session.update_recommendations()
     if failing:
         session.stop_or_skip(" and ".join(sorted(failing)), next(iter(failing.values())))
         with writing(session.db):

@@ -84,7 +84,7 @@ def around_the_best(session: Session) -> Plan:
     arrived = sum(paper_id > session.log.latest_id for paper_id in candidates)
     if not arrived:
         return Plan([], {})
-    session.update_recommendations()
+    session.update_recommendations(to_decide=True)
     best = [paper_id for paper_id in advice.best_first(session.shelf, 10 * _BEST) if paper_id in candidates]
     works = fetched.about(session.db, session.source(), best)
     seeds = [Seed(works[id_], _BEST / (_BEST + rank)) for rank, id_ in enumerate(best) if id_ in works]
@@ -135,7 +135,7 @@ def _key_of(liking: Preference, work: Record) -> str:
 
 def _shares(session: Session) -> list[float]:
     """Leans towards the routes whose paths weigh most for this reader, without starving any."""
-    weights = advice.path_weights(session.shelf)
+    weights = session.log.path_weights = session.log.path_weights or advice.path_weights(session.shelf)
     earned = [sum(max(weights.get(path, 0), 0) for path in route.paths) for route in ROUTES]
     if not any(earned):
         return [route.share for route in ROUTES]

@@ -223,9 +223,21 @@ def _topic_keys(work: Record) -> list[str]:
 _KEYS_OF = {Facet.AUTHOR: _author_keys, Facet.VENUE: _venue_keys, Facet.TAG: _topic_keys}
 
 ROUTES = (
-    Route("what your papers cite", 0.27, ("cited-by-yours", "cited-together"), references, lambda ground: ()),
-    Route("what cites your papers", 0.35, ("cites-yours", "shared-references"), citing, _watch_citing),
-    Route("work by your authors", 0.20, ("same-author",), by_authors, _watch_authors),
+    Route(
+        "what your papers cite",
+        0.27,
+        ("cited-by-yours", "cited-together", "cited-by-similar"),
+        references,
+        lambda ground: (),
+    ),
+    Route(
+        "what cites your papers",
+        0.35,
+        ("cites-yours", "shared-references", "follow-up"),
+        citing,
+        _watch_citing,
+    ),
+    Route("work by your authors", 0.20, ("same-author", "co-author"), by_authors, _watch_authors),
     Route("work in your venues", 0.08, ("same-venue",), in_venues, _watch_venues),
     Route("work on your subjects", 0.10, ("shared-tag", "similar-words"), on_topics, _watch_topics),
 )

@@ -22,7 +22,7 @@ def prune(session: Session) -> None:
     candidates = candidate_ids(session.shelf)
     excess = len(candidates) - get_settings(session.shelf).pool_limit
     if excess > 0:
-        session.update_recommendations()
+        session.update_recommendations(to_decide=True)
         session.progress("Pruning the pool", 0, 0)
         place = {
             id_: rank
@@ -87,6 +87,7 @@ def _begin(session: Session) -> None:
         if is_new:
             log.began, log.latest_id = session.today, papers.latest_id(session.db)
             log.stuck_on, log.skipped = log.stuck_on if log.skipped else "", []
+            log.path_weights = None
             fetching.unpark(session.db)
         if matching.enrol(session, retry=is_new) or is_new:
             log.phase = 0

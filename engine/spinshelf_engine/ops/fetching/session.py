@@ -35,6 +35,8 @@ class Log(Struct):
     """None between fetches."""
     latest_id: int = 0
     """Of the papers that were there when it began."""
+    path_weights: dict[str, float] | None = None
+    """As they were when it first needed them."""
     stuck_on: str = ""
     """What kept failing when it was last interrupted."""
     skipped: list[str] = []
@@ -87,8 +89,8 @@ class Session:
         self._position = stage, done, total
         self._repeat_progress()
 
-    def update_recommendations(self) -> None:
-        advice.prepare(self.shelf, self.progress)
+    def update_recommendations(self, *, to_decide: bool = False) -> None:
+        advice.prepare(self.shelf, self.progress, to_decide=to_decide)
         self._progress(RECOMMENDATIONS_UPDATED, 0, 0)
 
     def works(self, names: Sequence[str]) -> list[Record]:
