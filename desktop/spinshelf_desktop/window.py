@@ -24,6 +24,9 @@ from spinshelf_engine import ops
 from spinshelf_engine.model.desk import Topic
 from spinshelf_engine.model.records import Paper
 
+_ASIDE = (View.SIMILAR, View.MERGES, View.MATCHES)
+"""Views that the sidebar does not list."""
+
 
 class Window(QMainWindow):
     def __init__(self, home: Path, memory: QSettings) -> None:
@@ -144,18 +147,16 @@ class Window(QMainWindow):
         self._stack.setCurrentWidget(self.page)
         self.page.enter(place, returning)
         self.sidebar.show_place(place)
-        arrived_at = replace(place, paper_id=None) if returning else place
-        in_sidebar = place.view is View.TOPIC or any(
-            entry.place == arrived_at for entry in self.sidebar.entries
-        )
-        self.page.back.setVisible(bool(self._trail) and not in_sidebar)
+        by_link = place.paper_id is not None and not returning
+        is_aside = place.view in _ASIDE or (place.view is View.LIBRARY and place.subject is not None)
+        self.page.back.setVisible(bool(self._trail) and (by_link or is_aside))
         self.setWindowTitle(f"{place.view} – Spinshelf")
         self.page.take_focus()
         self._show_selected()
 
     def _show_selected(self) -> None:
         self.detail.setVisible(self.page.wants_detail)
-        self.detail.show_cards(self.page.selected(), self.page.topic, self.page.origin)
+        self.detail.show_cards(self.page.selected(), replace(self.page.context, topic=self.page.topic))
 
     def _reveal(self, paper_id: int) -> None:
         """Shows a paper in the library if it is there, and otherwise in the detail pane."""

@@ -72,7 +72,6 @@ def paste(session: Session) -> None:
     button.setEnabled(False)
     text.textChanged.connect(lambda: button.setEnabled(bool(text.toPlainText().strip())))
     dialog.open()
-    text.setFocus()
 
 
 def receive(session: Session, path: Path) -> None:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from spinshelf_desktop.look import drawing, icons, theme, wording
 from spinshelf_engine.model.ranking import Evidence, Reason
 
-_MOST_WALKS = 6
+_MOST_WALKS = 5
 _TARGET = 13
 
 
@@ -23,12 +23,11 @@ class Node(Struct, frozen=True):
     reason: Reason | None = None
 
 
-def walks_of(reasons: Sequence[Reason]) -> list[tuple[Reason, Evidence]]:
-    """Each strong reason's best walk before any reason's second, grouped by reason."""
-    strong = [reason for reason in reasons if reason.evidence and reason.contribution > 0][:4]
-    rounds = zip_longest(*([(reason, each) for each in reason.evidence] for reason in strong))
+def _walks(reasons: Sequence[Reason]) -> list[tuple[Reason, Evidence]]:
+    """Each reason's best walk before any reason's second, grouped by reason."""
+    rounds = zip_longest(*([(reason, each) for each in reason.evidence] for reason in reasons))
     chosen = [walk for walks in rounds for walk in walks if walk][:_MOST_WALKS]
-    return sorted(chosen, key=lambda walk: (strong.index(walk[0]), walk[1].via or ""))
+    return sorted(chosen, key=lambda walk: (reasons.index(walk[0]), walk[1].via or ""))
 
 
 class PathDiagram(QWidget):
@@ -42,7 +41,7 @@ class PathDiagram(QWidget):
         papers: dict[int, Node] = {}
         steps: dict[tuple[str, str], Node] = {}
         self._edges: list[tuple[Node, Node]] = []
-        for reason, evidence in walks_of(reasons):
+        for reason, evidence in _walks(reasons):
             via = evidence.via or reason.label
             paper = papers.setdefault(evidence.paper, Node(evidence.title, evidence))
             self._edges.append((paper, steps.setdefault((reason.kind, via), Node(via, evidence, reason))))

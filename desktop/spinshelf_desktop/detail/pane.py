@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from msgspec import Struct
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
@@ -40,13 +41,22 @@ _HINTS = {
 }
 
 
+class Context(Struct, frozen=True):
+    """What the page wants said about its papers."""
+
+    topic: Topic | None = None
+    origin: str = "Your papers"
+    """What to call the papers that the reasons start from."""
+    rank_first: bool = False
+    """The question is where the paper ranks, even if it is owned or rated."""
+
+
 class DetailPane(QWidget):
     def __init__(self, session: Session, selection: Selection) -> None:
         super().__init__()
         self._session, self._selection = session, selection
         self.card: Card | None = None
-        self._topic: Topic | None = None
-        self._origin = ""
+        self._context = Context()
         self._back: Callback | None = None
         self._source_query, self._rank_query = Latest(session.tasks), Latest(session.tasks)
         self._rank = column()
@@ -67,18 +77,17 @@ class DetailPane(QWidget):
         self.setLayout(column(self._bar, rule(), self._body, gap=0))
         selection.updated.connect(self._follow_actions)
         session.changed.connect(self._follow_change)
-        self.show_cards([], None, "")
+        self.show_cards([], Context())
 
-    def show_cards(self, cards: list[Card], topic: Topic | None, origin: str) -> None:
-        """`origin` is what to call the papers that the reasons start from."""
+    def show_cards(self, cards: list[Card], context: Context) -> None:
         # A manuscript's reference that is stored nowhere has a negative id, and cannot be acted on.
         self._selection.choose([card.paper for card in cards if card.paper.id > 0])
         card = cards[0] if len(cards) == 1 else None
-        if card and (card, topic) == (self.card, self._topic):
+        if card and (card, context) == (self.card, self._context):
             return
         self._back = None
         same_paper = bool(card and self.card and card.paper.id == self.card.paper.id)
-        self.card, self._topic, self._origin = card, topic, origin
+        self.card, self._context = card, context
         self.redraw(keep_place=same_paper)
         if len(cards) > 1:
             self._placeholder.tell(
@@ -92,7 +101,7 @@ class DetailPane(QWidget):
 
     def peek(self, paper: Paper, back: Callback) -> None:
         """Shows a paper that is not in the list, under a way back to the one that is."""
-        self.show_cards([Card(paper)], self._topic, "Your papers")
+        self.show_cards([Card(paper)], Context(self._context.topic))
         self._back = back
         self.redraw(keep_place=False)
 
@@ -114,14 +123,16 @@ class DetailPane(QWidget):
             for word in (each.via or "").split(",")
         }
         self._rank, self._provenance = column(), column()
+        rank_first = self._context.rank_first
         if card.reasons:
-            why = Why(self._session, card.paper.id, card.reasons, self._origin)
+            why = Why(self._session, card.paper.id, card.reasons, self._context.origin)
             self._rank.addWidget(boxed(column(heading("Why this paper"), why)))
         return column(
             row(Button("Back", self._back, "back", "link"), STRETCH) if self._back else None,
             facts.header(record),
-            facts.abstract(record, lit - {""}, folded=bool(card.reasons) or not card.paper.in_library),
-            self._rank,
+            self._rank if rank_first else None,
+            facts.abstract(record, lit - {""}, folded=bool(card.reasons) or self._is_ranked(card)),
+            None if rank_first else self._rank,
             *facts.particulars(record),
             self._provenance,
             STRETCH,
@@ -129,16 +140,20 @@ class DetailPane(QWidget):
             margins=(20, 16, 20, 24),
         )
 
+    def _is_ranked(self, card: Card) -> bool:
+        settled = card.paper.in_library or card.paper.id < 0 or self._session.rating_of(card.paper.id)
+        return self._context.rank_first or not settled
+
     def _ask_for_the_rest(self, card: Card) -> None:
         # The paper may be gone by now; its list will say so.
-        if not (card.reasons or card.paper.in_library):
-            ranked = self._rank_query.ask(ops.why_not, card.paper.id, topic=self._topic)
+        if not card.reasons and self._is_ranked(card):
+            ranked = self._rank_query.ask(ops.why_not, card.paper.id, topic=self._context.topic)
             ranked.then(partial(self._show_rank, card)).otherwise(lambda _: None)
         self._source_query.ask(ops.paper, card.paper.id).then(self._show_sources).otherwise(lambda _: None)
 
     def _show_rank(self, card: Card, standing: ops.Standing) -> None:
         reasons = standing.recommendation.reasons if standing.recommendation else ()
-        why = Why(self._session, card.paper.id, reasons, self._origin) if reasons else None
+        why = Why(self._session, card.paper.id, reasons, self._context.origin) if reasons else None
         title = f"Ranked {standing.rank:,} of {standing.out_of:,}" if standing.rank else "Not in your list"
         refill(
             self._rank, boxed(column(heading(title), aside(standing.note) if standing.note else None, why))

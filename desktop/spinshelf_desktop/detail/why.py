@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from spinshelf_desktop.commands import triage
-from spinshelf_desktop.detail.diagram import Node, PathDiagram, walks_of
+from spinshelf_desktop.detail.diagram import Node, PathDiagram
 from spinshelf_desktop.look import drawing, theme, wording
 from spinshelf_desktop.session import Session
 from spinshelf_desktop.widgets.basics import (
@@ -23,11 +23,29 @@ from spinshelf_desktop.widgets.basics import (
     passing_menu,
     row,
 )
-from spinshelf_engine.model.ranking import Reason
+from spinshelf_engine.model.ranking import Kind, Reason
 from spinshelf_engine.model.wording import counted
 
-_SHOWN_AT_FIRST = 4
+Share = tuple[Reason, float]
+
+_PATHS_AT_FIRST = 5
+_NOTABLE_ADJUSTMENT = 0.05
 _LINKS = 3
+
+
+def _split(reasons: Sequence[Reason]) -> tuple[list[Share], list[Share]]:
+    """What to show at once, and the rest. Five paths of different kinds say more than five of one."""
+    shares = wording.shares(reasons)
+    paths = [reason for reason, _ in shares if reason.kind is not Kind.ADJUSTMENT]
+    leaders = [reason for reason, _ in drawing.kind_shares(paths)]
+    chosen = list(dict.fromkeys([*paths[:2], *leaders, *paths]))[:_PATHS_AT_FIRST]
+    featured = [(reason, share) for reason, share in shares if reason in chosen]
+    featured += [
+        (reason, share)
+        for reason, share in shares
+        if reason not in paths and abs(share) >= _NOTABLE_ADJUSTMENT
+    ]
+    return featured, [each for each in shares if each not in featured]
 
 
 class ShareBar(QWidget):
@@ -47,27 +65,25 @@ class Why(QWidget):
         self._session, self._paper_id = session, paper_id
         self._layout = column(ShareBar(reasons), gap=12)
         self.setLayout(self._layout)
-        if walks_of(reasons):
-            diagram = PathDiagram(reasons, origin)
+        featured, self._smaller = _split(reasons)
+        if linking := [reason for reason, _ in featured if reason.evidence]:
+            diagram = PathDiagram(linking, origin)
             diagram.paper_chosen.connect(session.revealed)
             diagram.step_chosen.connect(self._offer_step)
             self._layout.addWidget(diagram)
-        # What counts heavily against a paper matters as much as what counts for it.
-        by_size = sorted(wording.shares(reasons), key=lambda part: -abs(part[1]))
-        self._add(by_size[:_SHOWN_AT_FIRST])
-        self._smaller = by_size[_SHOWN_AT_FIRST:]
+        self._add(featured)
         if self._smaller:
             self._more = Button(
-                f"Show {counted(len(self._smaller), 'smaller reason')}", self._unfold, look="link"
+                f"Show {counted(len(self._smaller), 'more reason')}", self._unfold, look="link"
             )
-            self._layout.addLayout(row(21, self._more, STRETCH, gap=0))
+            self._layout.addLayout(row(23, self._more, STRETCH, gap=0))
 
     def _unfold(self) -> None:
         self._add(self._smaller)
         self._more.hide()
 
-    def _add(self, shares: Iterable[tuple[Reason, float]]) -> None:
-        for reason, share in sorted(shares, key=lambda part: -part[1]):
+    def _add(self, shares: Iterable[Share]) -> None:
+        for reason, share in shares:
             self._layout.addLayout(self._explained(reason, share))
 
     def _explained(self, reason: Reason, share: float) -> QLayout:

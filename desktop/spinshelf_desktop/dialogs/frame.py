@@ -3,10 +3,21 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 
 from spinshelf_desktop.look import theme, wording
 from spinshelf_desktop.widgets.basics import Button, Callback, Label, Part, column, field
+
+_INPUTS = (QLineEdit, QPlainTextEdit, QComboBox, QTreeWidget)
 
 
 class Dialog(QDialog):
@@ -22,8 +33,6 @@ class Dialog(QDialog):
             self.add(Label(text, "muted", wrap=True))
         self._buttons = QDialogButtonBox()
         self._buttons.addButton(Button(close, self.reject), QDialogButtonBox.ButtonRole.RejectRole)
-        self._layout = column(self._body, 8, self._buttons, margins=(22, 20, 22, 18))
-        self.setLayout(self._layout)
 
     def add(self, *parts: Part) -> None:
         self._body.addLayout(column(*parts))
@@ -41,11 +50,20 @@ class Dialog(QDialog):
         return button
 
     def open(self) -> None:
+        # Laid out only now, so that the buttons come last for the Tab key.
+        layout = column(self._body, 8, self._buttons, margins=(22, 20, 22, 18))
+        self.setLayout(layout)
         self.ensurePolished()
         width = max(self._width, self.minimumSizeHint().width())
         self.setMinimumWidth(width)
-        self.resize(width, self._layout.totalHeightForWidth(width))
+        self.resize(width, layout.totalHeightForWidth(width))
         super().open()
+        inputs = (
+            each for each in self.findChildren(QWidget) if isinstance(each, _INPUTS) and each.isVisible()
+        )
+        defaults = (each for each in self.findChildren(Button) if each.isDefault())
+        if first := next(inputs, None) or next(defaults, None):
+            first.setFocus()
 
 
 def tell(parent: QWidget, title: str, text: str) -> None:
@@ -66,10 +84,10 @@ def ask_text(
     dialog.add(name)
     button = dialog.offer(caption, lambda: use(name.text()))
     name.textChanged.connect(lambda typed: button.setEnabled(bool(typed.strip())))
+    button.setEnabled(False)
     name.setText(proposed)
     name.selectAll()
     dialog.open()
-    name.setFocus()
 
 
 def table(name: str, *headings: str, lines: int = 8) -> QTreeWidget:

@@ -51,12 +51,17 @@ class SettingsDialog(Dialog):
         self.model.activated.connect(self._choose_model)
         limits = sorted({*_POOL_LIMITS, session.desk.settings.pool_limit})
         self._limit = Chooser(
-            "Most candidates to keep", {str(limit): f"At most {limit:,} candidates" for limit in limits}
+            "Most candidates to keep",
+            {str(limit): f"Keep at most {limit:,} from online services" for limit in limits},
         )
         self._limit.activated.connect(lambda: self._change(pool_limit=int(self._limit.currentData())))
         self.consent = QCheckBox("Allow looking for papers online")
+        self.consent.setAccessibleName(self.consent.text())
         self.consent.clicked.connect(self._change_consent)
-        self._key, self._key_place = field("OpenAlex key"), aside(_KEY_PLACES[KeyPlace.NOWHERE])
+        self._key, self._key_place = (
+            field("OpenAlex key", "Paste your key"),
+            aside(_KEY_PLACES[KeyPlace.NOWHERE]),
+        )
         self._key.setEchoMode(QLineEdit.EchoMode.Password)
         backups = row(
             Button("Back up now", partial(profile.back_up, session)),
@@ -70,7 +75,7 @@ class SettingsDialog(Dialog):
             rule(),
             4,
             self._setting("Online", self.consent, aside("It happens only when you ask for it.")),
-            self._setting("Keep", self._limit),
+            self._setting("Candidates", self._limit),
             self._setting("OpenAlex key", row(self._key, Button("Save", self._save_key)), self._key_place),
             4,
             rule(),

@@ -1,6 +1,7 @@
 """Painting that delegates and charts share. Painted text is never read as markup."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
@@ -38,6 +39,7 @@ def text(
     return width_of(shown, font)
 
 
+@lru_cache(maxsize=2048)
 def wrapped(words: str, font: QFont, width: float, most: int) -> list[str]:
     """At most `most` lines. The last holds all that remains, for `text` to cut."""
     if width_of(words, font) <= width:
@@ -66,13 +68,13 @@ def rounded(painter: QPainter, box: QRectF, radius: float, fill: QColor, edge: Q
 
 
 def kind_shares(reasons: Sequence[Reason]) -> list[tuple[Reason, float]]:
-    """For each kind that speaks for the paper, its strongest reason and its whole share, largest first."""
+    """For each kind that speaks for the paper, its strongest reason and its whole share. Paths come first."""
     found: dict[Kind, tuple[Reason, float]] = {}
     for reason, share in wording.shares(reasons):
         if share > 0:
             strongest, so_far = found.get(reason.kind, (reason, 0.0))
             found[reason.kind] = (strongest, so_far + share)
-    return sorted(found.values(), key=lambda part: (part[0].kind is Kind.ADJUSTMENT, -part[1]))
+    return sorted(found.values(), key=lambda part: part[0].kind is Kind.ADJUSTMENT)
 
 
 def share_bar(painter: QPainter, box: QRectF, reasons: Sequence[Reason]) -> None:

@@ -32,6 +32,8 @@ class Scheme(Struct, frozen=True, kw_only=True):
     good: str
     lit: str
     kinds: dict[Kind, str]
+    toast: str
+    toast_link: str = "#a9c5ff"
     on_accent: str = "#ffffff"
 
 
@@ -52,7 +54,8 @@ LIGHT = Scheme(
     danger="#b3261e",
     danger_ground="#fceceb",
     good="#187a4b",
-    lit="#fff0b8",
+    lit="#fff3c9",
+    toast="#2a2e38",
     kinds={
         Kind.AUTHOR: "#0072b2",
         Kind.TAG: "#dc9400",
@@ -80,7 +83,8 @@ DARK = Scheme(
     danger="#ff938a",
     danger_ground="#3d2324",
     good="#62cf9a",
-    lit="#54481c",
+    lit="#4a4120",
+    toast="#414654",
     kinds={
         Kind.AUTHOR: "#3f92dc",
         Kind.TAG: "#eeb030",

@@ -135,7 +135,7 @@ class LibraryPage(Page):
         table.verticalHeader().setDefaultSectionSize(drawing.line_height(theme.font()) + 10)
         table.selectionModel().selectionChanged.connect(self.chosen)
         letter = self.fontMetrics().horizontalAdvance("0")
-        for place, letters in enumerate((0, 17, 8, 18, 12)):
+        for place, letters in enumerate((0, 16, 9, 16, 13)):
             header.resizeSection(place, letters * letter)
         header.setSectionResizeMode(_TITLE, QHeaderView.ResizeMode.Stretch)
         header.setDefaultAlignment(drawing.LEFT | Qt.AlignmentFlag.AlignVCenter)

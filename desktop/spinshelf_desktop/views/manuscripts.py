@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu, QWidget
 
 from spinshelf_desktop.commands import manuscripts, online, sharing
+from spinshelf_desktop.detail.pane import Context
 from spinshelf_desktop.dialogs.frame import Dialog, add_line, table
 from spinshelf_desktop.session import Change, Place, Session, View
 from spinshelf_desktop.views.page import CardPage
@@ -39,7 +40,7 @@ _TABS = {
 class ManuscriptsPage(CardPage):
     view = View.MANUSCRIPTS
     watches = Change(0)
-    origin = "Your references"
+    context = Context(origin="Your references")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -53,6 +53,8 @@ class NewPage(TriagePage):
             if fresh.by_topic
             else "Nothing newer has arrived since you looked at these"
         )
+        if last_fetch and last_fetch.ending is not Ending.FINISHED:
+            since = f"{online.STOPPED[last_fetch.ending]}, so there may be more than these"
         self.subtitle.setText(since if cards else "")
         self._digest.setEnabled(bool(cards))
         self.show_ranked(cards)

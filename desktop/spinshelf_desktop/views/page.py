@@ -9,7 +9,8 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from spinshelf_desktop.commands import sources
-from spinshelf_desktop.look import theme
+from spinshelf_desktop.detail.pane import Context
+from spinshelf_desktop.look import drawing, theme
 from spinshelf_desktop.session import Change, Place, Session, View
 from spinshelf_desktop.widgets.basics import STRETCH, Button, Line, Part, boxed, column, row
 from spinshelf_desktop.widgets.cards import Card, CardList
@@ -33,8 +34,7 @@ class Page(QWidget):
     view: ClassVar[View]
     watches: ClassVar[Change] = Change.ALL
     has_detail = True
-    origin = "Your papers"
-    """What the path diagram calls the papers that this page's reasons start from."""
+    context = Context()
 
     def __init__(self, session: Session, content: QWidget) -> None:
         super().__init__()
@@ -56,10 +56,10 @@ class Page(QWidget):
     def arrange(self, tools: tuple[Part, ...] = (), *under: Part) -> None:
         """Lays the page out, with tools beside its title and other controls under it."""
         top = row(self.back, self.title, STRETCH, *tools, gap=4)
-        top.addStrut(self.back.sizeHint().height() + 2)
+        top.addStrut(drawing.line_height(theme.font()) + 14)
         self.controls = boxed(column(*under, margins=(0, 10 if under else 0, 0, 0)))
         self.header = boxed(
-            column(top, self.subtitle, self.controls, gap=0, margins=(SIDE, 12, SIDE - 4, 10))
+            column(top, self.subtitle, self.controls, gap=0, margins=(SIDE, 10, SIDE - 4, 10))
         )
         layout = column(self.header, self._body, gap=0)
         layout.setStretch(1, 1)

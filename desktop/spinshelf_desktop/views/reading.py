@@ -25,10 +25,15 @@ class ReadingPage(CardPage):
         )
         self._export = menu_button("Export", export, "export", "quiet")
         self.subtitle.setText("The papers that you kept, or saved for later")
-        self.arrange((self._export,), self.tabs)
+        self._mark = Button("Mark as read", self._mark_selected, "check", "quiet")
+        self.arrange((self._mark, self._export), self.tabs)
 
     def reload(self) -> None:
         self.load(self._show, ops.reading_list)
+
+    def _mark_selected(self) -> None:
+        if papers := [card.paper for card in self.selected()]:
+            triage.mark_read(self.session, papers, not self.tabs.currentIndex())
 
     def _show(self, items: list[ops.ReadingItem]) -> None:
         to_read, read = [], []
@@ -43,6 +48,8 @@ class ReadingPage(CardPage):
         self.tabs.setTabText(1, f"Read  {len(read)}")
         cards = read if self.tabs.currentIndex() else to_read
         self._export.setEnabled(bool(cards))
+        self._mark.setEnabled(bool(cards))
+        self._mark.rename("Mark as unread" if self.tabs.currentIndex() else "Mark as read")
         self.show_cards(cards)
         if not cards and self.tabs.currentIndex():
             self.show_empty("check", "Nothing marked as read", "Select a paper under To read, and press R.")

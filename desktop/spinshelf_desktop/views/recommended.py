@@ -7,6 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QMenu, QSlider, QWidget
 
 from spinshelf_desktop.commands import online, sources, topics
+from spinshelf_desktop.detail.pane import Context
 from spinshelf_desktop.look import theme, wording
 from spinshelf_desktop.session import Change, Place, Session, View
 from spinshelf_desktop.views.triage import TriagePage
@@ -17,6 +18,7 @@ from spinshelf_desktop.widgets.filters import FilterBar
 from spinshelf_engine import ops
 from spinshelf_engine.model.ranking import Filters
 from spinshelf_engine.model.records import Paper
+from spinshelf_engine.model.wording import counted
 
 _PAGE = 30
 _STEPS = 4
@@ -90,10 +92,11 @@ class RankedPage(TriagePage):
         return partial(ops.recommend, top=top, topic=self.topic, filters=filters)
 
     def show_ranking(self, ranking: ops.Ranking) -> None:
-        cards = [Card.of(each) for each in ranking.recommendations]
+        cards = [Card.of(each, with_topic=self.topic is None) for each in ranking.recommendations]
         self._has_more = len(cards) >= self._top
         self._note = None if cards else ranking.note
-        self.subtitle.setText(ranking.note if cards else "")
+        chosen = f"Chosen from {counted(self.session.desk.overview.pool, 'paper')}, by what matters in your library"
+        self.subtitle.setText("" if not cards else chosen if ranking.personal else ranking.note)
         self.controls.setVisible(bool(cards) or self.filters.active)
         self.show_ranked(cards)
         if not cards:
@@ -113,7 +116,7 @@ class RankedPage(TriagePage):
                 "Try fewer words, or wider years.",
                 ("Clear the filters", self.filters.clear),
             )
-        elif session.tasks.jobs:
+        elif session.tasks.jobs and (overview.pool or session.tasks.jobs[-1].op is not ops.prepare):
             self.show_empty(
                 "later", f"{session.tasks.jobs[0].title}…", "Your recommendations will appear here."
             )
@@ -190,7 +193,7 @@ class TopicPage(RankedPage):
 
 class SimilarPage(RankedPage):
     view = View.SIMILAR
-    origin = "Starting from"
+    context = Context(origin="Starting from")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -86,10 +86,7 @@ class TastePage(Page):
     def _charts(self, weights: list[ops.PathWeight]) -> list[Part]:
         paths = [weight for weight in weights if weight.kind is not Kind.ADJUSTMENT]
         others = [weight for weight in weights if weight.kind is Kind.ADJUSTMENT]
-        legend = (
-            "The coloured bar is your weight, and the grey line the one that Spinshelf ships with. Drag a bar to "
-            "overrule it."
-        )
+        legend = "Bars are your weights, and grey lines the shipped ones. Drag a bar to overrule it."
         parts: list[Part] = [
             heading("How much each kind of link counts"),
             aside(legend),
@@ -108,7 +105,7 @@ class TastePage(Page):
         usual = max((abs(value) for each in weights for value in (each.shipped, each.learned)), default=0)
         most = max([_HEADROOM * usual or 1, *(abs(each.override or 0) for each in weights)])
         grid = QGridLayout()
-        grid.setVerticalSpacing(2)
+        grid.setVerticalSpacing(0)
         grid.setColumnStretch(2, 1)
         for place, weight in enumerate(sorted(weights, key=lambda each: -abs(each.shipped))):
             for cell, widget in enumerate(self._chart_row(weight, most, signed)):
@@ -121,7 +118,7 @@ class TastePage(Page):
         )
         letter = self.fontMetrics().horizontalAdvance("0")
         name = Line(wording.sentence_case(weight.label))
-        name.setFixedWidth(30 * letter)
+        name.setFixedWidth(26 * letter)
         slider = WeightSlider(weight, most, signed)
         amount = Label(
             f"{weight.learned if weight.override is None else weight.override:.2f}", "muted", theme.font(0.93)

@@ -1,5 +1,6 @@
 """Finding any paper of the pool, so that the detail pane can explain its rank."""
 
+from spinshelf_desktop.detail.pane import Context
 from spinshelf_desktop.session import Change, Session, View
 from spinshelf_desktop.views.page import CardPage
 from spinshelf_desktop.widgets.cards import Card
@@ -11,6 +12,7 @@ from spinshelf_engine.model.records import Paper
 class WhyNotPage(CardPage):
     view = View.WHY_NOT
     watches = Change.PAPERS
+    context = Context(rank_first=True)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

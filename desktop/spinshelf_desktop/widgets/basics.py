@@ -96,6 +96,8 @@ class Button(QPushButton):
         if icon:
             icons.attach(self, icon, "on_accent" if look == "primary" else "muted")
         self.rename(text)
+        if look == "link":
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
         if action:
             self.clicked.connect(lambda: action())
 

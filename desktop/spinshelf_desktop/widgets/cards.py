@@ -43,8 +43,8 @@ class Card(Struct, frozen=True):
     """A heading stands wherever this differs from the card above."""
 
     @classmethod
-    def of(cls, recommended: Recommendation, section: str = "") -> "Card":
-        topic = "" if section else recommended.topic
+    def of(cls, recommended: Recommendation, section: str = "", with_topic: bool = False) -> "Card":
+        topic = recommended.topic if with_topic else ""
         return cls(recommended.paper, recommended.reasons, topic=topic, section=section)
 
     @property
@@ -85,7 +85,7 @@ class CardDelegate(QStyledItemDelegate):
         self._title, self._small = theme.strong(1.05), theme.font(0.93)
         self._title_height, self._line = (
             drawing.line_height(self._title),
-            drawing.line_height(self._small) + 1,
+            drawing.line_height(self._small),
         )
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
@@ -93,7 +93,7 @@ class CardDelegate(QStyledItemDelegate):
         card = model.cards[index.row()]
         height = 2 * _ABOVE + len(self._title_lines(card)) * self._title_height + self._line + 1
         if card.reasons:
-            height += 2 * self._line + 7
+            height += (1 + len(self._sentence_lines(card))) * self._line + 7
         elif card.note:
             height += self._line + 3
         return QSize(1, height + (_HEADING if model.heading(index.row()) else 0))
@@ -103,8 +103,8 @@ class CardDelegate(QStyledItemDelegate):
         box = QRectF(option.rect).adjusted(_MARGIN, 0, -_MARGIN, 0)
         painter.save()
         if heading := self._view.source.heading(index.row()):
-            place = QRectF(box.left() + _PADDING, box.top() + 6, box.width() - 2 * _PADDING, _HEADING - 6)
-            drawing.text(painter, place, heading, theme.strong(0.93), "link")
+            place = QRectF(box.left() + _PADDING, box.top() + 6, box.width() - 2 * _PADDING, _HEADING - 8)
+            drawing.text(painter, place, heading, theme.strong(0.95), "muted")
             box.adjust(0, _HEADING, 0, 0)
         self._paint_ground(painter, box, option.state)
         line = QRectF(
@@ -119,15 +119,23 @@ class CardDelegate(QStyledItemDelegate):
         line.translate(0, self._line + (5 if card.reasons else 3))
         if card.reasons:
             self._paint_shares(painter, QRectF(line), card)
-            drawing.text(painter, line.translated(0, self._line + 2), card.sentence, self._small)
+            for number, words in enumerate(self._sentence_lines(card), start=1):
+                drawing.text(painter, line.translated(0, number * self._line + 2), words, self._small)
         elif card.note:
             icons.paint(painter, card.icon, line.left(), line.center().y(), size=14)
             drawing.text(painter, line.adjusted(20, 0, 0, 0), card.note, self._small, "muted")
         painter.restore()
 
     def _title_lines(self, card: Card) -> list[str]:
-        width = self._view.viewport().width() - 2 * (_MARGIN + _PADDING)
-        return drawing.wrapped(wording.title(card.paper.record), self._title, width, self._view.title_lines)
+        return drawing.wrapped(
+            wording.title(card.paper.record), self._title, self._room(), self._view.title_lines
+        )
+
+    def _sentence_lines(self, card: Card) -> list[str]:
+        return drawing.wrapped(card.sentence, self._small, self._room(), 2)
+
+    def _room(self) -> int:
+        return self._view.viewport().width() - 2 * (_MARGIN + _PADDING)
 
     def _paint_ground(self, painter: QPainter, box: QRectF, state: QStyle.StateFlag) -> None:
         edge = theme.colour("link", 0.45) if state & QStyle.StateFlag.State_HasFocus else None

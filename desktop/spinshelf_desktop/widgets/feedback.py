@@ -61,7 +61,7 @@ class Toast(QFrame):
         self.setObjectName("toast")
         self._over = over
         self._action: Callback | None = None
-        self.message = Line()
+        self.message = Line(tone="on_accent")
         self.button = Button("", self._act, look="link")
         self.setLayout(row(self.message, self.button, gap=12, margins=(14, 8, 12, 8)))
         self._timer = QTimer(self, singleShot=True, interval=7_000)

@@ -39,6 +39,7 @@ class FilterBar(QWidget):
         self.author, self.venue, self.tag = field("Author"), field("Venue"), field("Tag")
         self.since, self.until = self._year_field("From year", "From"), self._year_field("To year", "To")
         self.open_access = QCheckBox("Open access")
+        self.open_access.setAccessibleName("Open access")
         self.toggle = Button("Filters", icon="filter", look="quiet")
         self.toggle.setCheckable(True)
         self._fields = (self.words, self.author, self.venue, self.tag, self.since, self.until)

@@ -1,6 +1,6 @@
 """The map's picture. Zooming spreads the papers apart, and names appear as there is room for them."""
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QTransform, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -83,7 +83,12 @@ class MapCanvas(QWidget):
                     painter, places[dot.paper.id], dot.recommended, dot.paper.id in lit, dot.paper.id in near
                 )
             in_sight.sort(key=lambda dot: (dot.paper.id not in lit, dot.paper.id not in near))
-            self._paint_names(painter, in_sight[:_NAMES_TRIED], places, lit)
+            telling = [
+                dot
+                for dot in in_sight
+                if dot.recommended or dot.paper.id in lit | near or len(in_sight) < _NAMES_TRIED
+            ]
+            self._paint_names(painter, telling[:_NAMES_TRIED], places, lit)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom_by(1.0015 ** event.angleDelta().y(), event.position())
@@ -191,7 +196,10 @@ class MapCanvas(QWidget):
     def _paint_names(
         self, painter: QPainter, dots: list[Dot], places: dict[int, QPointF], lit: set[int]
     ) -> None:
-        taken: list[QRectF] = []
+        # A name may hide a paper of the user's, but never a recommendation.
+        taken = [
+            QRectF(places[dot.paper.id] - QPointF(4, 4), QSizeF(8, 8)) for dot in dots if dot.recommended
+        ]
         for dot in dots:
             record, place = dot.paper.record, places[dot.paper.id]
             brief = wording.creators(record) if self.zoom < 3 and dot.paper.id not in lit else ""
@@ -199,14 +207,14 @@ class MapCanvas(QWidget):
             width, height = drawing.width_of(name, self._font) + 8, self._band - 10
             left = place.x() + 10 if place.x() + 14 + width < self.width() else place.x() - 10 - width
             box = QRectF(left, place.y() - height / 2, width, height)
-            if not any(box.intersects(other) for other in taken):
+            is_lit = dot.paper.id in lit
+            if (is_lit and len(lit) < 3) or not any(box.intersects(other) for other in taken):
                 taken.append(box.adjusted(-34, -14, 34, 14))
-                is_lit = dot.paper.id in lit
                 drawing.rounded(
                     painter,
                     box,
                     4,
-                    theme.colour("raised" if is_lit else "page", 1 if is_lit else 0.7),
+                    theme.colour("raised" if is_lit else "page", 1 if is_lit else 0.92),
                     theme.colour("outline") if is_lit else None,
                 )
                 drawing.text(

@@ -24,7 +24,7 @@ class WeightSlider(QAbstractSlider):
         self.setValue(round((weight.learned if weight.override is None else weight.override) / self._unit))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setMinimumSize(120, 26)
+        self.setMinimumSize(120, 28)
         self.setAccessibleName(f"Weight of {weight.label}")
         self.setToolTip(wording.tooltip(f"Learned {weight.learned:.2f}, shipped {weight.shipped:.2f}"))
         # Several presses of an arrow key are one change.
@@ -43,15 +43,15 @@ class WeightSlider(QAbstractSlider):
     def paintEvent(self, event: QPaintEvent) -> None:
         zero, now, kind = self._x(0), self._x(self.weight), self._weight.kind
         with QPainter(self) as painter:
-            drawing.rounded(painter, QRectF(_EDGE, 6, self.width() - 2 * _EDGE, 8), 3, theme.colour("hover"))
-            drawing.rounded(painter, QRectF(zero, 6, now - zero, 8).normalized(), 3, theme.colour(kind))
-            shipped = QRectF(zero, 18, self._x(self._weight.shipped) - zero, 3).normalized()
+            drawing.rounded(painter, QRectF(_EDGE, 10, self.width() - 2 * _EDGE, 8), 3, theme.colour("hover"))
+            drawing.rounded(painter, QRectF(zero, 10, now - zero, 8).normalized(), 3, theme.colour(kind))
+            shipped = QRectF(zero, 22, self._x(self._weight.shipped) - zero, 3).normalized()
             drawing.rounded(painter, shipped, 1.5, theme.colour("faint"))
             if self._weight.override is not None:
-                painter.fillRect(QRectF(self._x(self._weight.learned) - 1, 3, 2, 14), theme.colour("text"))
+                painter.fillRect(QRectF(self._x(self._weight.learned) - 1, 7, 2, 14), theme.colour("text"))
             painter.setPen(QPen(theme.colour("link" if self.hasFocus() else kind), 1.5))
             painter.setBrush(theme.colour("accent" if self.hasFocus() else "page"))
-            painter.drawEllipse(QPointF(now, 10), 6, 6)
+            painter.drawEllipse(QPointF(now, 14), 6, 6)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() is Qt.MouseButton.LeftButton:

@@ -110,9 +110,11 @@ def propose_topics(shelf: Shelf) -> list[ProposedTopic]:
 def _pulls(shelf: Shelf, topic: Topic | None) -> dict[Facet, list[Pull]]:
     strengths: dict[Facet, dict[str, float]] = {facet: defaultdict(float) for facet in Facet}
     examples: dict[tuple[Facet, str], int] = {}
+    spellings: dict[tuple[Facet, str], str] = {}
     for item in recommend(shelf, topic=topic).recommendations:
         for reason in item.reasons:
             if reason.facet and reason.evidence and (name := reason.evidence[0].via):
+                name = spellings.setdefault((reason.facet, name.casefold()), name)
                 strengths[reason.facet][name] += reason.contribution
                 examples.setdefault((reason.facet, name), item.paper.id)
     return {

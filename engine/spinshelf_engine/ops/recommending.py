@@ -10,7 +10,7 @@ from msgspec import Struct
 from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.model.desk import Topic
 from spinshelf_engine.model.progress import Progress, quiet
-from spinshelf_engine.model.ranking import Filters, Mode, Recommendation
+from spinshelf_engine.model.ranking import Filters, Learned, Mode, Recommendation
 from spinshelf_engine.model.records import Paper
 from spinshelf_engine.ops import graph, learning, readers
 from spinshelf_engine.ops.papers import paper
@@ -32,6 +32,8 @@ class Ranking(Struct, frozen=True):
     recommendations: list[Recommendation]
     note: str = ""
     """Why the list is empty; or else how its weights were learned."""
+    personal: bool = False
+    """The weights were learned from this user."""
 
 
 class Standing(Struct, frozen=True):
@@ -49,7 +51,7 @@ class _Strand(NamedTuple):
     topic: str
     size: int
     scores: Scores
-    note: str
+    learned: Learned | None
 
 
 def recommend(
@@ -87,7 +89,10 @@ def ranking(
         for mine, strand in enumerate(strands)
     ]
     found = [by_strand[number][place] for number, place in picks if place in by_strand[number]]
-    return Ranking(found, strands[-1].note if found else _why_empty(shelf, corpus, request, topic))
+    if not found:
+        return Ranking([], _why_empty(shelf, corpus, request, topic))
+    learned = strands[-1].learned
+    return Ranking(found, learned.note, learned.personal) if learned else Ranking(found)
 
 
 def more_like(shelf: Shelf, paper_id: int, *, top: int = 50, filters: Filters = _NO_FILTERS) -> Ranking:
@@ -190,7 +195,7 @@ def _strand(
     )
     reader = reader if only is None else reader.starting_from(only)
     scores = rank(model_named(model), corpus, reader, request, learned)
-    return _Strand(topic.name if topic else "", len(reader.papers), scores, learned.note if learned else "")
+    return _Strand(topic.name if topic else "", len(reader.papers), scores, learned)
 
 
 def _interleaved(strands: list[_Strand], count: int) -> list[tuple[int, int]]:

@@ -1,0 +1,195 @@
+"""How quickly the real window answers, with 6,000 library papers in four topics and a pool of 30,000.
+
+    python -m tests.benchmarks.window [--folder FOLDER]
+    python -m tests.benchmarks.window --profile HOME      only the launch, on a prepared profile
+
+Times are by the wall clock, so run it on an idle machine. With no display it paints offscreen.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import pairwise
+from pathlib import Path
+from statistics import median
+
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from spinshelf_desktop.app import Spinshelf
+from spinshelf_desktop.commands import sources
+from spinshelf_desktop.session import Change, View
+from spinshelf_engine import ops
+from spinshelf_engine.model.records import Role
+from tests.benchmarks import grow
+
+LAUNCH = """
+import os
+from spinshelf_desktop import entry
+from spinshelf_desktop.widgets.cards import CardList
+
+def painted(self, event, paint=CardList.paintEvent):
+    paint(self, event)
+    if self.cards:
+        print("painted", flush=True)
+        os._exit(0)
+
+CardList.paintEvent = painted
+entry.main()
+"""
+SEARCHES = ("graph layout", "bone", "the", "smith 2015")
+
+
+class Paints(QObject):
+    """The times at which a widget finished painting."""
+
+    def __init__(self, widget):
+        super().__init__(widget)
+        self.times = []
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        if event.type() is QEvent.Type.Paint:
+            QTimer.singleShot(0, self, lambda: self.times.append(time.perf_counter()))
+        return False
+
+
+def wait_until(condition):
+    loop, timer = QEventLoop(), QTimer(interval=1)
+    timer.timeout.connect(lambda: condition() and loop.quit())
+    timer.start()
+    loop.exec()
+
+
+def settle(window):
+    wait_until(lambda: window.session.tasks.idle)
+    QApplication.processEvents()
+
+
+def report(name, seconds, target):
+    print(
+        f"{name:<44} median {1000 * median(seconds):6.0f} ms   worst {1000 * max(seconds):6.0f} ms   target {target} ms"
+    )
+
+
+def frame_gaps(window, start):
+    """Asks for the whole window to be painted 60 times a second while the work runs."""
+    paints, ticker = Paints(window.sidebar), QTimer(interval=16)
+    ticker.timeout.connect(window.update)
+    ticker.start()
+    start()
+    settle(window)
+    ticker.stop()
+    return [later - earlier for earlier, later in pairwise(paints.times)]
+
+
+def time_to_repaint(widget, model, act, resets):
+    """From the act to the first finished paint after the model has been replaced this many times."""
+    paints, replaced = Paints(widget), []
+    connection = model.modelReset.connect(lambda: replaced.append(time.perf_counter()))
+    began = time.perf_counter()
+    act()
+    wait_until(lambda: len(replaced) >= resets and paints.times and paints.times[-1] > replaced[resets - 1])
+    model.modelReset.disconnect(connection)
+    paints.deleteLater()
+    return [next(at for at in paints.times if at > reset) - began for reset in replaced[:resets]]
+
+
+def time_ratings(window, name):
+    window.session.visit(View.FOR_YOU)
+    settle(window)
+    cards, times = window.page.list, []
+    for key in "KLD" * 5:
+        times.append(
+            time_to_repaint(
+                cards.viewport(),
+                cards.source,
+                lambda key=key: QTest.keySequence(cards, QKeySequence(key)),
+                resets=2,
+            )
+        )
+        wait_until(lambda: window.session.tasks.idle)
+    report(f"rating to repaint, {name}", [first for first, _ in times], 150)
+    report(f"rating to re-ranked repaint, {name}", [second for _, second in times], 150)
+
+
+def time_searches(window):
+    window.session.visit(View.LIBRARY)
+    settle(window)
+    page, times = window.page, []
+    for words in SEARCHES:
+        for length in range(1, len(words) + 1):
+            began = time.perf_counter()
+            page.search.setText(words[:length])
+            settle(window)
+            times.append(time.perf_counter() - began)
+    report("library search, each key to repaint", times, 50)
+
+
+def time_launch(home):
+    times = []
+    for _ in range(5):
+        began = time.perf_counter()
+        environment = os.environ | {"SPINSHELF_HOME": str(home)}
+        with subprocess.Popen(
+            [sys.executable, "-c", LAUNCH], env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        ) as window:
+            assert window.stdout.readline().strip() == b"painted"
+            times.append(time.perf_counter() - began)
+    report("launch to painted recommendations", times, 2000)
+
+
+def use_window(home, library, pool):
+    os.environ["SPINSHELF_HOME"] = str(home)
+    spinshelf = Spinshelf(QApplication([]))
+    window, session = spinshelf.window, spinshelf.window.session
+    window.resize(1280, 720)
+    window.activateWindow()
+    settle(window)
+
+    def add_topics():
+        session.change(
+            Change.TOPICS,
+            lambda shelf: [ops.create_topic(shelf, name, collection=name) for name in grow.TOPICS],
+        )
+
+    report(
+        "frame gap, importing the library", frame_gaps(window, lambda: sources.link(session, library)), 100
+    )
+    report(
+        "frame gap, adding the pool and learning",
+        frame_gaps(window, lambda: sources.link(session, pool, Role.POOL)),
+        100,
+    )
+    time_ratings(window, "no topics")
+    report("frame gap, learning four topics", frame_gaps(window, add_topics), 100)
+    time_ratings(window, "four topics")
+    time_searches(window)
+    window.close()
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--folder", type=Path, help="keeps the grown corpus between runs")
+    parser.add_argument("--profile", type=Path)
+    arguments = parser.parse_args()
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    if arguments.profile:
+        time_launch(arguments.profile)
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        home = Path(scratch) / "profile"
+        use_window(home, *grow.write(arguments.folder or Path(scratch), 30_000))
+        time_launch(home)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,65 @@
+import shutil
+
+import pytest
+from PySide6.QtCore import QObject, QUrl, Slot
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QFileDialog
+
+from spinshelf_desktop.app import Spinshelf
+from spinshelf_engine import ops
+from spinshelf_engine.model.records import Role
+from tests.desktop import birds
+from tests.desktop.user import User
+from tests.exporters.test_zotero_connector import closed_address, zotero  # noqa: F401
+from tests.online.conftest import no_real_service, serve  # noqa: F401
+
+
+@pytest.fixture
+def launch(qtbot, qapp, monkeypatch):
+    """Opens the window on the test's profile. Only the system's file dialogs are stood in for."""
+    files, started = [], []
+    for name in ("getOpenFileName", "getSaveFileName"):
+        monkeypatch.setattr(QFileDialog, name, lambda *_: (str(files.pop(0)), ""))
+
+    def start():
+        started.append(Spinshelf(qapp))
+        started[-1].window.resize(1280, 720)
+        return User(qtbot, started[-1], files)
+
+    yield start
+    for spinshelf in started:
+        spinshelf.window.close()
+        spinshelf.window.deleteLater()
+        spinshelf.deleteLater()
+
+
+@pytest.fixture(scope="session")
+def bird_profile(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("birds")
+    with ops.Shelf(folder / "profile") as shelf:
+        ops.import_source(shelf, birds.write_library(folder))
+        ops.import_source(shelf, birds.write_pool(folder), role=Role.POOL)
+        ops.prepare(shelf)
+    return folder / "profile"
+
+
+@pytest.fixture
+def user(launch, home, bird_profile):
+    """At a window that already has recommendations."""
+    shutil.copytree(bird_profile, home)
+    return launch()
+
+
+@pytest.fixture
+def opened_links(qapp):
+    class Browser(QObject):
+        @Slot(QUrl)
+        def show(self, url):
+            links.append(url.toString())
+
+    links, browser, schemes = [], Browser(), ("http", "https", "zotero", "file")
+    for scheme in schemes:
+        QDesktopServices.setUrlHandler(scheme, browser, "show")
+    yield links
+    for scheme in schemes:
+        QDesktopServices.unsetUrlHandler(scheme)

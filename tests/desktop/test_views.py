@@ -1,0 +1,166 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    QScrollBar,
+    QToolButton,
+    QTreeWidget,
+    QWidget,
+)
+
+from spinshelf_desktop.look import theme
+from spinshelf_desktop.session import View
+from spinshelf_engine import ops
+from tests.desktop import birds
+
+
+def rows(user):
+    return [paper.record.title for paper in user.page.model.papers]
+
+
+def test_the_library_sorts_searches_and_filters(user):
+    user.go("Library")
+    assert rows(user) == birds.OWNED[::-1]
+    user.choose("Title")
+    assert rows(user) == sorted(birds.OWNED)
+    user.type("Search your library", "pell")
+    assert rows(user) == ["Owl pellets revisited"]
+    user.press("Esc")
+    user.click("Filters")
+    user.type("Author", "bo birch")
+    user.type("To year", "2007")
+    assert rows(user) == ["Heron fishing revisited", "Heron wading revisited"]
+
+
+def test_a_tag_becomes_a_topic_that_can_be_renamed_and_deleted(user):
+    user.go("Add a topic…")
+    user.click_tab(user.dialog.tabs, 2)
+    user.type("Search", "heron")
+    user.press("Down", "Space")
+    user.click("Add 1 topic")
+    assert user.page.title.text() == "Herons"
+    assert {title.split()[0] for title in user.titles[:20]} == {"Heron"}
+
+    user.click("Topic actions")
+    user.choose("Rename")
+    user.type("Rename the topic", "Waders")
+    user.press("Return")
+    assert user.page.title.text() == "Waders"
+
+    user.click("Topic actions")
+    user.choose("Delete")
+    user.click("Delete")
+    assert user.page.title.text() == "For you"
+    assert "Waders" not in [entry.text for entry in user.window.sidebar.entries]
+
+
+def test_the_map_and_its_list_share_one_selection(user):
+    user.go("Map")
+    canvas, wanted = user.page.canvas, user.page.list.cards[7].paper
+    QTest.mouseClick(
+        canvas, Qt.MouseButton.LeftButton, pos=canvas.place_of(canvas.plot.dots[wanted.id]).toPoint()
+    )
+    assert [card.paper for card in user.page.list.selected()] == [wanted]
+    user.click("Zoom in")
+    user.click("Zoom in")
+    user.press("Down")
+    following = user.page.list.cards[8].paper.id
+    assert canvas.selected == {following}
+    assert canvas.rect().contains(canvas.place_of(canvas.plot.dots[following]).toPoint())
+    by_place = sorted(canvas.plot.dots.values(), key=lambda dot: dot.x)
+    assert [dot.paper.record.year for dot in by_place] == sorted(dot.paper.record.year for dot in by_place)
+
+
+def test_a_weight_can_be_overruled_and_reset(user):
+    def reasons():
+        user.go("For you")
+        return {reason.label for card in user.page.list.cards for reason in card.reasons}
+
+    user.go("Your taste")
+    QTest.keyClick(user.find("Weight of same author"), Qt.Key.Key_Home)
+    user.wait_until(user.find("Reset the weights").isEnabled)
+    assert "same author" not in reasons()
+    user.go("Your taste")
+    user.click("Reset the weights")
+    assert "same author" in reasons()
+
+
+def test_new_shows_each_arrival_on_one_visit_and_writes_a_digest(user, launch, tmp_path):
+    user.go("New")
+    assert all(title.endswith("Ghana") for title in user.titles)
+    user.go("Sources")
+    arrival = {"id": "late", "title": "Owl hearing under snow", "authors": ["Ann Ash"], "year": 2019}
+    user.click("Add a file", file=birds.write_pool(tmp_path, [arrival]))
+    user.go("New")
+    assert user.titles == [arrival["title"]]
+    user.click("Save digest")
+    user.choose("Markdown", file=tmp_path / "digest.md")
+    assert arrival["title"] in (tmp_path / "digest.md").read_text(encoding="utf-8")
+
+    user.window.close()
+    user = launch()
+    user.go("New")
+    assert user.page.placeholder.title == "Nothing new"
+
+
+def test_a_manuscript_check_counts_only_cited_entries_and_names_its_faults(user, tmp_path, home):
+    bib, tex = tmp_path / "draft.bib", tmp_path / "draft.tex"
+    hearing = {"title": "Owl hearing revisited", "year": 2000, "doi": "10.5555/own0"}
+    bib.write_text(
+        birds.entry("a", **hearing)
+        + birds.entry("b", **hearing)
+        + birds.entry("c", "Owl eyes at dusk")
+        + birds.entry("unused", "Heron legs")
+    )
+    tex.write_text(r"\cite{a,b} \cite{c} \cite{absent}")
+    user.go("Manuscripts")
+    user.click("Choose a file", file=bib)
+    user.click("Choose the text", file=tex)
+    assert "3\nreferences\n2\nknown\n0\nretracted\n1\nduplicated" in user.text()
+    assert set(user.titles[:5]) == set(birds.OWNED[1:6])
+    user.click("Show")
+    faults = user.find("Faults", QTreeWidget)
+    assert [faults.topLevelItem(row).text(0) for row in range(faults.topLevelItemCount())] == [
+        "a and b",
+        "absent",
+    ]
+    user.click("Close")
+    user.click_tab(user.page.tabs, 2)
+    user.click_row(user.page.list, user.titles.index("Owl eyes at dusk"))
+    assert not user.find("Keep").isEnabled()
+    with ops.Shelf(home) as shelf:
+        assert len(ops.library(shelf)) == len(birds.OWNED)
+
+
+def test_the_chosen_scheme_is_applied_and_remembered(user, launch):
+    user.choose("Settings")
+    user.press("End")
+    user.click("Close")
+    user.window.close()
+    user = launch()
+    assert (
+        user.window.grab().toImage().pixelColor(user.window.sidebar.width() + 4, 100).name()
+        == theme.DARK.page
+    )
+
+
+@pytest.mark.parametrize("view", [view for view in View if view not in (View.TOPIC, View.SIMILAR)])
+def test_every_control_has_a_name_and_takes_the_keyboard(user, view):
+    user.window.session.visit(view)
+    user.settle()
+    kinds = (QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox, QLineEdit)
+    parts_of_others = (QScrollBar, QHeaderView, QToolButton)
+    controls = [
+        each
+        for each in user.visible(QWidget)
+        if isinstance(each, kinds) and not isinstance(each, parts_of_others)
+    ]
+    assert len(controls) > 1
+    assert [each for each in controls if not each.accessibleName()] == []
+    assert [each for each in controls if not each.focusPolicy() & Qt.FocusPolicy.TabFocus] == []
