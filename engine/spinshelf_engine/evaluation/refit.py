@@ -27,7 +27,8 @@ _PLAIN = np.array([feature.name == f"{feature.group}/all/concave" for feature in
 
 _PULL, _SPARSITY = 0.02, 0.001
 _LEAST_WEIGHT = 0.05
-"""Every path that passes the tests keeps a voice, so that a link which the user can see is never ignored."""
+"""Every path keeps a voice, so that a link which the user can see is never ignored."""
+_COLLEAGUE_PRIOR = 0.5
 _LAB, _LAB_CIRCLE = 3, 20
 _CROWD_READERS = 1500
 
@@ -42,7 +43,11 @@ def refit(tasks: Sequence[Task], crowd: Task | None = None, progress: Progress =
             raise InputError(f"None of the folders has a {mode} task with answers.")
         sets[mode] = fit_mode(mode, [example for task in chosen for example in examples(task)])
         in_labs = [example for task in chosen for example in examples(task, in_labs=True)]
-        sets[mode] = _refined(sets[mode], in_labs, _OF_COLLEAGUES & _FROM_ALL)
+        sets[mode] = _refined(
+            np.where(_OF_COLLEAGUES & _PLAIN, _COLLEAGUE_PRIOR, sets[mode]),
+            in_labs,
+            _OF_COLLEAGUES & _FROM_ALL,
+        )
     progress("Fitting", len(Mode), len(Mode) + 2)
     held_out = [example for task in tasks if task.mode is Mode.FOR_YOU for example in _held_out(task)]
     sets[HELD_OUT] = np.where(_OF_COLLEAGUES, sets[Mode.FOR_YOU], fit_mode(Mode.FOR_YOU, held_out))
@@ -78,7 +83,7 @@ def fit_mode(mode: Mode, found: Sequence[Example], among: Array | bool = True) -
     # A manuscript's references have no dates, so all of its starts are the same.
     free = among & (_SIGNED | walked) & (_FROM_ALL | (mode is not Mode.MANUSCRIPT))
     weights = _refined(np.zeros(len(FEATURES)), found, free)
-    return np.where(free & _PLAIN, np.maximum(weights, _LEAST_WEIGHT), weights)
+    return np.where(among & _PLAIN, np.maximum(weights, _LEAST_WEIGHT), weights)
 
 
 def _refined(prior: Array, found: Sequence[Example], free: Array, pull: float = _PULL) -> Array:

@@ -10,7 +10,7 @@ from spinshelf_engine.rank import schema
 from spinshelf_engine.rank.schema import NodeKind, Relation
 
 _FEWEST_HITS = 0.05
-_LEAST_ACCURACY = 1.1
+_LEAST_ACCURACY = 1.0
 
 RELATIONS = [relation for relation in vars(schema).values() if isinstance(relation, Relation)]
 # The library's own tags exist only on its papers, and words of a title lead back to titles.

@@ -16,7 +16,7 @@ from spinshelf_engine.graph.spin import Spin
 
 T = TypeVar("T", Facts, Spin)
 
-_LAYOUT = 1
+_LAYOUT = 3
 """Raise it whenever the arrays, or how they are computed, change."""
 
 

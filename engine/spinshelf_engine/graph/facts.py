@@ -106,7 +106,7 @@ def _read(nodes: Iterable[Node], known_venues: list[str], lexicon: Lexicon | Non
     venues = {name: number for number, name in enumerate(known_venues)}
     rows, mentions, author_counts = [], bytearray(), []
     tags, aliases, references = _HashRows(), _HashRows(), _HashRows()
-    texts, titles = Texts(), Texts()
+    texts, titles = Texts(), Texts(with_pairs=False)
     for paper_id, record, pooled in nodes:
         venue = "" if is_preprint_server(record.venue) else " ".join(venue_words(record.venue))
         work = work_key(record)

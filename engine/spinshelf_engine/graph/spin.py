@@ -44,8 +44,6 @@ class Standing:
     recency: Array
     recent_citations: Array
     venue_citation_rate: Array
-    subject_citation_rate: Array
-    reference_recency: Array
 
 
 @dataclass(frozen=True)
@@ -63,7 +61,7 @@ class Spin:
     references: Links
     """Like `citations`, with further columns for works outside the graph that several papers cite."""
     readers: Links
-    """From papers to the authors who have cited them. An author's reference lists stand in for their library."""
+    """From papers to the authors who have cited or written them. An author's reference lists stand in for their library."""
     words: Matrix
     titles: Matrix
     lexicon: Lexicon
@@ -154,9 +152,7 @@ def _readers(authors: Matrix, citations: Links) -> Matrix:
     small_teams = authors.copy()
     small_teams.data[np.repeat(degrees(authors) > _LARGEST_TEAM, degrees(authors))] = 0
     small_teams.eliminate_zeros()
-    readers = citations.backward @ small_teams
-    readers.data[:] = 1
-    return readers
+    return (citations.backward @ small_teams + authors).sign()
 
 
 def _standing(facts: Facts, citations: Links, venues: Links) -> Standing:
@@ -166,24 +162,9 @@ def _standing(facts: Facts, citations: Links, venues: Links) -> Standing:
     age = np.where(dated, np.maximum(latest - years, 0), np.nan).astype(np.float32)
     usual_age = np.nan_to_num(age, nan=float(np.median(age[dated])) if dated.any() else 0)
     recency = np.exp(-np.minimum(usual_age, 60) / _RECENT_YEARS)
-    recent_citations = citations.backward @ recency**2
     yearly_citations = degrees(citations.backward).astype(np.float32) / (usual_age + 1)
-    return Standing(
-        age,
-        recency,
-        recent_citations,
-        _mean_among_neighbours(venues.forward, yearly_citations),
-        _mean_among_neighbours(facts.words, recent_citations),
-        citations.forward @ recency / np.maximum(degrees(citations.forward), 1).astype(np.float32),
-    )
-
-
-def _mean_among_neighbours(links: Matrix, values: Array) -> Array:
-    """For each paper, the mean value of the other papers that share a node with it; NaN without any.
-
-    The rows of `links` have unit length.
-    """
-    own = (degrees(links) > 0).astype(np.float32)
-    weight = links @ (links.T @ np.ones_like(values)) - own
-    total = np.maximum(links @ (links.T @ values) - own * values, 0)
-    return np.where(weight > 1e-3, total / np.maximum(weight, 1e-3), np.nan).astype(np.float32)
+    # A paper's own citations are left out of its venue's, or a venue of one paper would count them twice.
+    others = venues.forward @ degrees(venues.backward).astype(np.float32) - 1
+    venue_citations = np.maximum(venues.forward @ (venues.backward @ yearly_citations) - yearly_citations, 0)
+    venue_rate = np.where(others > 0, venue_citations / np.maximum(others, 1), np.nan)
+    return Standing(age, recency, citations.backward @ recency**2, venue_rate)

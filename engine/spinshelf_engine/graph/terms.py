@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from spinshelf_engine.graph.arrays import Array, Matrix, Ragged, locate, mixed, places_in_rows
+from spinshelf_engine.graph.arrays import Array, Matrix, Ragged, incidence, locate, mixed, places_in_rows
 from spinshelf_engine.graph.stop_words import STOP_WORDS, WORKFLOW_TAGS
 from spinshelf_engine.model.hashing import hash64
 
@@ -19,7 +19,7 @@ _UNSPACED = "\u0e01-\u0e30\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+|[.,;:!?()]")
 _ASCII_TOKEN = re.compile(r"[a-z0-9]+|[.,;:!?()]")
 _TAG_WORD = re.compile(r"[^\W_]+[+#]*")
-_TERMS_PER_PAPER = 64
+_TERMS_PER_PAPER = 96
 _SAMPLE = 60_000
 _CHUNK = 5_000
 
@@ -106,7 +106,8 @@ class _Numbering(dict[str, int]):
 class Texts:
     """Texts, cut into words and waiting to be counted."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, with_pairs: bool = True) -> None:
+        self._with_pairs = with_pairs
         self._numbering = _Numbering()
         self._words = array("i")
         self._starts = array("q", [0])
@@ -126,7 +127,7 @@ class Texts:
         )
         words, owners = np.frombuffer(self._numbering.hashes, np.int64)[chosen.values], chosen.owners
         real = words != 0
-        pairs = np.flatnonzero(real[:-1] & real[1:])
+        pairs = np.flatnonzero(real[:-1] & real[1:] & self._with_pairs)
         terms = np.concatenate([words[real], mixed(words[pairs], words[pairs + 1])])
         return np.concatenate([owners[real], owners[pairs]]), terms
 
@@ -155,8 +156,9 @@ class Lexicon:
 
     def weigh(self, texts: Texts) -> Matrix:
         """A row of unit length for each text, holding its weightiest terms."""
-        parts = [self._weigh(texts, rows) for rows in _chunks(np.arange(len(texts)))]
-        return vstack(parts, format="csr") if parts else csr_array((0, len(self.terms)), dtype=np.float32)
+        rows = np.arange(len(texts))
+        parts = [self._weigh(texts, chunk) for chunk in _chunks(rows)]
+        return vstack(parts or [incidence(rows, rows, (0, len(self.terms)))], format="csr")
 
     def _weigh(self, texts: Texts, rows: Array) -> Matrix:
         owners, terms = texts.terms(rows)

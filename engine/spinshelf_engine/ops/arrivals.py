@@ -79,7 +79,7 @@ def _place(shelf: Shelf, channel: str) -> int:
 def _arrived(shelf: Shelf, corpus: Corpus, channel: str) -> Array:
     place, spin = _place(shelf, channel), corpus.spin
     if place:
-        return np.greater(spin.papers["id"], place)
+        return np.asarray(spin.papers["id"] > place)
     ages = spin.standing.age
     offered = Request().eligible(spin, readers.reader_of(shelf, corpus)) & ~np.isnan(ages)
     return ages == ages[offered].min() if offered.any() else np.ones(len(spin), bool)

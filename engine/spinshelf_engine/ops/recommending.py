@@ -19,7 +19,7 @@ from spinshelf_engine.ops.shelf import Shelf
 from spinshelf_engine.ops.topic import topics
 from spinshelf_engine.rank.model import Corpus, Request, Scores
 from spinshelf_engine.rank.models import model_named, rank
-from spinshelf_engine.rank.reader import Reader
+from spinshelf_engine.rank.reader import NOBODY, Reader
 from spinshelf_engine.store import papers
 
 NOT_PREPARED = "Spinshelf is still reading your papers."
@@ -109,7 +109,7 @@ def more_like(shelf: Shelf, paper_id: int, *, top: int = 50, filters: Filters = 
 def why_not(shelf: Shelf, paper_id: int, *, topic: Topic | None = None) -> Standing:
     """The rank and reasons of any paper, for the whole library or one topic."""
     corpus, detail = graph.corpus(shelf), paper(shelf, paper_id)
-    position = corpus.spin.known_positions([detail.paper.id]) if corpus else ()
+    position = corpus.spin.known_positions([detail.paper.id]) if corpus else NOBODY
     if corpus is None or not len(position):
         return Standing(None, 0, None, NOT_PREPARED)
     reader = readers.reader_of(shelf, corpus, topic)

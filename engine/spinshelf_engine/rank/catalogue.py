@@ -125,21 +125,21 @@ CITED_BY_YOUR_AUTHORS = Path(
     "cited by your authors",
     Kind.PEOPLE,
     (WRITTEN_BY(leave=0.5), HAS_CITED(leave=0.5, arrive=0.3)),
-    "It has been cited by {via}, who wrote {yours}.",
+    "{via} has cited or written it, and wrote {yours}.",
 )
 BY_FELLOW_READERS = Path(
     "by-fellow-readers",
     "its author reads like you",
     Kind.PEOPLE,
     (*_FELLOW_READERS, WROTE(leave=0.5, arrive=0.5, power=2)),
-    "Its author {via} has cited {yours}.",
+    "Its author {via} has cited or written {yours}.",
 )
 CITED_BY_FELLOW_READERS = Path(
     "cited-by-fellow-readers",
     "cited by readers like you",
     Kind.PEOPLE,
     (*_FELLOW_READERS, HAS_CITED(arrive=0.4, power=1.5)),
-    "{via} has cited it, as well as {yours}.",
+    "{via} has cited or written it, as well as {yours}.",
     scout=0.7,
 )
 COLLEAGUE = Path(

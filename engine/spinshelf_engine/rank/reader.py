@@ -30,7 +30,8 @@ class LibraryTags:
     def of(cls, spin: Spin, tags: Mapping[int, Sequence[str]]) -> "LibraryTags":
         """From each paper's tags, by position."""
         numbers: dict[int, int] = {}
-        names, rows, columns = [], [], []
+        names: list[str] = []
+        rows, columns = [], []
         for position, paper_tags in tags.items():
             for tag in paper_tags:
                 if key := tag_hash(tag):

@@ -41,7 +41,7 @@ def path_reasons(
         if len(places):
             trails = trace(walker, path.steps, papers[places], mix)
             traced.append((path, places.tolist(), contributions[places].tolist(), trails))
-    needed = set()
+    needed: set[int] = set()
     for path, _, _, trails in traced:
         for trail in chain.from_iterable(trails):
             needed.update((trail.nodes[0], _naming_paper(corpus.spin, path, trail)))

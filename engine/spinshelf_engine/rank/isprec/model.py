@@ -59,7 +59,7 @@ class Isprec:
             return Learned(_named(bpr.EQUAL), False, "This model always uses equal weights.")
         batches = bpr.batches(corpus.spin, reader, progress)
         if not batches:
-            note = f"Learning takes {bpr.FEWEST_PAPERS} library papers that the pool also has, so the weights are equal."
+            note = f"Learning takes {bpr.FEWEST_PAPERS} library papers that the pool has too, so weights are equal."
             return Learned(_named(bpr.EQUAL), False, note)
         examples = counted(sum(batch.positives for batch in batches), "held-out paper")
         return Learned(_named(bpr.fit(batches)), True, f"The weights were learned from {examples}.")

@@ -47,7 +47,7 @@ class Network:
         others = np.arange(read_by.forward.shape[1]) != reader.colleagues.me
         shown_tags = reader.tags.as_keywords[library]
         # The reader's own tags are edges too, although the graph leaves them out.
-        own_tags = shown_tags.sum(axis=0) - spin.tags.forward[library].sum(axis=0)
+        own_tags: Array = shown_tags.sum(axis=0) - spin.tags.forward[library].sum(axis=0)
         bridges = [
             _Bridge(
                 read_by.forward[library], read_by.forward, others * _reciprocal(degrees(read_by.backward))
@@ -98,7 +98,7 @@ class Sample:
     def __init__(self, network: Network, papers: Array) -> None:
         library = network.library
         near = network.spin.citations.either_way[papers]
-        self._reach = [
+        self._reach: list[Array] = [
             _THREE_STEPS * ((bridge.to_papers[papers] * bridge.spread) @ bridge.from_library.T).toarray()
             for bridge in network.bridges
         ]
@@ -111,13 +111,14 @@ class Sample:
     def scores_and_gradient(self, theta: Array) -> tuple[Array, Array]:
         """The scores, and papers × edge types. Each Z depends on θ, which the paper's equation 5 leaves out."""
         starts = _with_gradient(self._library_edges, theta) / len(self._library_edges)
-        total = np.zeros((len(self._reach[0]), 1 + len(theta)))
+        total: Array = np.zeros((len(self._reach[0]), 1 + len(theta)))
         for edge_type, reach in enumerate(self._reach):
             reached = reach @ starts
             total += theta[edge_type] * reached
             total[:, 1 + edge_type] += reached[:, 0]
 
-        arrived, leaving = self._inward @ starts, _with_gradient(self._between_edges, theta)
+        arrived: Array = self._inward @ starts
+        leaving = _with_gradient(self._between_edges, theta)
         passed = arrived * leaving[:, :1]
         passed[:, 1:] += arrived[:, :1] * leaving[:, 1:]
         reached = self._outward @ passed

@@ -9,7 +9,7 @@ from spinshelf_engine.graph.arrays import Array, Matrix
 from spinshelf_engine.graph.spin import Spin
 from spinshelf_engine.model.wording import counted
 
-SHORTLIST = 1000
+SHORTLIST = 600
 """How many candidates are scored in full. They also set every scale."""
 
 
@@ -31,10 +31,6 @@ def _relative(values: Array) -> Array:
     """On a scale that is the same for a pool of hundreds and one of millions."""
     relative: Array = values / max(float(np.sort(values[:SHORTLIST])[-10:].mean()), 1.5)
     return relative
-
-
-def _with_references(spin: Spin, papers: Array, values: Array) -> Array:
-    return np.where(_count(spin.citations.forward, papers) > 0, values, np.nan)
 
 
 def _than_average(above: bool, more: str = "more", less: str = "less") -> str:
@@ -65,29 +61,9 @@ ADJUSTMENTS = (
         lambda spin, paper, above: f"Recent papers cite it {_than_average(above)}.",
     ),
     Adjustment(
-        "reference-count",
-        "length of its reference list",
-        lambda spin, papers: np.log1p(_count(spin.citations.forward, papers)),
-        lambda spin, paper, above: (
-            f"It cites {counted(int(_count(spin.citations.forward, paper)), 'paper')} in your library and pool."
-        ),
-    ),
-    Adjustment(
-        "reference-age",
-        "age of its references",
-        lambda spin, papers: spin.standing.reference_recency[papers],
-        lambda spin, paper, above: f"It builds on recent work {_than_average(above)}.",
-    ),
-    Adjustment(
         "venue-citations",
         "citations to its venue",
         lambda spin, papers: np.log(0.05 + spin.standing.venue_citation_rate[papers]),
         lambda spin, paper, above: f"Its venue is cited {_than_average(above)}’s.",
-    ),
-    Adjustment(
-        "subject-citations",
-        "interest in its subject",
-        lambda spin, papers: np.log(0.05 + spin.standing.subject_citation_rate[papers]),
-        lambda spin, paper, above: f"Of late, its subject is cited {_than_average(above)}’s.",
     ),
 )

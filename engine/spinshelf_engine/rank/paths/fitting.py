@@ -30,7 +30,7 @@ def fit(
     """Minimises the examples' weighted cross-entropy, plus `pull` × half the squared distance from the prior,
     plus `sparsity` × the sum of the weights that are not `signed`. Those are held at 0 or above."""
     # Imported here because it would add a fifth of a second to every launch.
-    from scipy.optimize import minimize
+    from scipy.optimize import Bounds, minimize
 
     examples = [example for example in examples if example.wanted.any()]
     if not examples:
@@ -54,7 +54,8 @@ def fit(
             loss + pull / 2 * distance @ distance + penalty @ theta
         ), gradient + pull * distance + penalty
 
-    bounds = [(None, None) if free else (0, None) for free in signed]
-    options = {"maxiter": steps, "ftol": 1e-7}
-    found: Array = minimize(objective, prior, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
-    return found
+    bounds = Bounds(np.where(signed, -np.inf, 0), np.inf)
+    best = minimize(
+        objective, prior, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": steps, "ftol": 1e-7}
+    )
+    return best.x
