@@ -91,7 +91,7 @@ def network_vis(options):
 
 
 def faults(options):
-    """Each fault strikes three times: while matching, while harvesting, and near the end."""
+    """Each fault strikes up to three times: early in the harvest, while matching, and near the end."""
     catalogue = Catalogue(read_corpus(IEEE_VIS))
     kinds = {
         "no fault": None,
@@ -121,7 +121,7 @@ def faults(options):
 
 
 def large_libraries(options):
-    """Random papers of the archaeology corpus, 15% of those that have a DOI without it."""
+    """Random papers of the archaeology corpus, 15% without their DOI. Each fetches daily until none is sought."""
     corpus = read_corpus(DATA / "corpora" / "archaeology.jsonl.gz")
     catalogue, chance = Catalogue(corpus), random.Random(0)
     for size in (1000, 6000):
@@ -133,7 +133,7 @@ def large_libraries(options):
                 if stage == RECOMMENDATIONS_UPDATED and not first and len(recommended(shelf, 20)) == 20:
                     first.append(len(services.requests))
 
-            for day in (1, 2, 3):
+            for day in range(1, 11):
                 started, paced = time.process_time(), services.clock.elapsed
                 report = fetch(shelf, services, progress=watch)
                 print(
@@ -142,6 +142,10 @@ def large_libraries(options):
                     f" paced {services.clock.elapsed - paced:.0f} s,"
                     f" {time.process_time() - started:.0f} s of CPU with the stand-in's"
                 )
+                if not any(
+                    "title.search" in request.raw for request in services.requests[-report.requests :]
+                ):
+                    break
                 services.next_day()
             print(f"  {size} papers: first recommendations after {first[0]} requests (at most 30)")
 

@@ -23,6 +23,7 @@ from spinshelf_engine.store.fetching import Lookup, Step
 _FIRST_PAPERS = 1000
 _FIRST_TITLES = 15
 _SEARCHES_A_DAY = 12
+_MOST_SEARCHES = 60
 _RETRY_AFTER = timedelta(days=30)
 _UNPUBLISHED = ("manuscript", "personal_communication", "interview", "webpage", "post", "post-weblog")
 
@@ -117,7 +118,7 @@ def _take(session: Session, step: Step, among: Collection[int] | None = None) ->
     batches = list(_batches(groups, way.batch))
     for done, batch in enumerate(batches):
         session.progress(f"Finding your papers {way.label}", done, len(batches))
-        if step is Step.SEARCH and _searches_today(session) >= _SEARCHES_A_DAY:
+        if step is Step.SEARCH and _searches_today(session) >= _search_ration(session):
             return
         verdicts = _ask(session, way, batch)
         with writing(session.db):
@@ -223,13 +224,20 @@ def _as_a_preprint(session: Session, batch: Sequence[Sought]) -> list[Verdict]:
 
 def _by_search(session: Session, batch: Sequence[Sought]) -> list[Verdict]:
     found = session.openalex.titled(batch[0].own.title)
-    session.log.searches = session.today, _searches_today(session) + 1
+    session.log.searches = session.log.began or session.today, _searches_today(session) + 1
     return [verifying.by_title(batch[0].own, found)]
 
 
 def _searches_today(session: Session) -> int:
+    """A fetch counts to the day on which it began, however long it was interrupted."""
     day, count = session.log.searches or (None, 0)
-    return count if day == session.today else 0
+    return count if day == session.log.began else 0
+
+
+def _search_ration(session: Session) -> int:
+    """The first fetch needs its credits for the harvest. Later ones have more to spare for a large library."""
+    later = min(len(library_by_id(session.shelf)) // 100, _MOST_SEARCHES) if session.log.last_success else 0
+    return max(_SEARCHES_A_DAY, later)
 
 
 def _search_turn(sought: Sought) -> str:

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from spinshelf_engine.model.desk import Facet, Leaning, Preference, Rating
-from spinshelf_engine.model.identity import surname
+from spinshelf_engine.model.likeness import surname
 from spinshelf_engine.model.records import Record
 from spinshelf_engine.model.text import fold
 from spinshelf_engine.ops.fetching import advice, routes

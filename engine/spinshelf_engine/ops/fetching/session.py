@@ -44,7 +44,7 @@ class Log(Struct):
     """None while it runs, and so after a crash."""
     last_success: date | None = None
     searches: tuple[date, int] | None = None
-    """The day of the latest title search, and how many there were that day."""
+    """The latest day with title searches, and how many there were."""
     recheck_after: int = 0
     """The library paper with which the last check for retractions ended."""
 

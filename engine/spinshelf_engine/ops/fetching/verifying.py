@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from spinshelf_engine.model import identity
+from spinshelf_engine.model.likeness import surname
 from spinshelf_engine.model.records import Record
 from spinshelf_engine.model.text import fold
 
@@ -42,6 +43,6 @@ def _resembles(own: Record, other: Record) -> bool:
     if identity.match(own, main_title):
         return True
     ours, theirs = (set(fold(record.title).split()) for record in (own, other))
-    names = [{identity.surname(author) for author in record.authors} for record in (own, other)]
+    names = [{surname(author) for author in record.authors} for record in (own, other)]
     same_people = bool(names[0] & names[1]) or not all(names)
     return same_people and len(ours & theirs) >= _SHARED_WORDS * len(ours | theirs) > 0
