@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
-from spinshelf_desktop.commands import manuscripts, online, profile, sharing, sources, topics, triage
+from spinshelf_desktop.commands import manuscripts, online, profile, sharing, sources, topics
 from spinshelf_desktop.dialogs.frame import Dialog, add_line, table, tell
 from spinshelf_desktop.dialogs.settings import SettingsDialog
 from spinshelf_desktop.session import View
@@ -36,7 +36,7 @@ def build(window: "Window") -> None:
     _fill_file(bar.addMenu("&File"), window)
 
     edit = bar.addMenu("&Edit")
-    _add(edit, "&Undo rating", partial(triage.undo, session), Key.Undo).setAutoRepeat(False)
+    _add(edit, "&Undo", window.undo, Key.Undo).setAutoRepeat(False)
     _add(edit, "&Search", window.focus_search, Key.Find, "/")
     _add(edit, "Add a &topic…", partial(topics.add, session), "Ctrl+T")
     edit.addSeparator()

@@ -2,15 +2,16 @@
 
 from msgspec import Struct
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QStandardItem, QStandardItemModel
+from PySide6.QtGui import QKeySequence, QPainter, QShortcut, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from spinshelf_desktop.commands import profile, topics
 from spinshelf_desktop.look import drawing, icons, theme
 from spinshelf_desktop.session import Place, Session, View
-from spinshelf_desktop.widgets.basics import Button, Label, boxed, column, passing_menu, rule
+from spinshelf_desktop.widgets.basics import Button, Label, passing_menu
 from spinshelf_desktop.widgets.cards import Index
 from spinshelf_desktop.widgets.feedback import JobPanel
+from spinshelf_desktop.widgets.layout import boxed, column, rule
 from spinshelf_engine import ops
 from spinshelf_engine.model.desk import Topic
 
@@ -88,7 +89,10 @@ class Sidebar(QFrame):
         self.list.customContextMenuRequested.connect(self._offer_menu)
         self.list.selectionModel().currentChanged.connect(self._arrive)
         self.list.clicked.connect(self._activate)
-        self.list.activated.connect(self._activate)
+        enter = QShortcut(self.list)
+        enter.setContext(Qt.ShortcutContext.WidgetShortcut)
+        enter.setKeys([QKeySequence("Return"), QKeySequence("Enter"), QKeySequence("Space")])
+        enter.activated.connect(lambda: self._activate(self.list.currentIndex()))
         self.setLayout(
             column(self.list, JobPanel(session.tasks), self._sample_note(), gap=0, margins=(0, 10, 0, 0))
         )

@@ -81,7 +81,7 @@ class Upkeep(QObject):
 
     def _give_way(self) -> None:
         if self._preparing and self._preparing in self._session.tasks.jobs:
-            self._session.tasks.cancel(self._preparing)
+            self._session.tasks.cancel(self._preparing, milliseconds_to_obey=200)
             self._settled.start()
 
     def _do(self, title: str, op: Callable[..., Any], touched: Change) -> Job[Any]:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractItemView, QMainWindow, QSplitter, QStackedWidget
 
 from spinshelf_desktop import menus
+from spinshelf_desktop.commands import triage
 from spinshelf_desktop.commands.profile import Reporter
 from spinshelf_desktop.commands.selection import Selection
 from spinshelf_desktop.detail.pane import DetailPane
@@ -20,6 +21,7 @@ from spinshelf_desktop.views.page import Page
 from spinshelf_desktop.views.registry import PAGES
 from spinshelf_desktop.widgets.basics import passing_menu
 from spinshelf_desktop.widgets.feedback import Toast
+from spinshelf_desktop.widgets.layout import tab_stops
 from spinshelf_engine import ops
 from spinshelf_engine.model.desk import Topic
 from spinshelf_engine.model.records import Paper
@@ -64,6 +66,12 @@ class Window(QMainWindow):
         if self._trail:
             self._show(self._trail.pop(), returning=True)
 
+    def undo(self) -> None:
+        if self.toast.offers_undo:
+            self.toast.button.click()
+        else:
+            triage.undo(self.session)
+
     def refresh(self) -> None:
         self.page.sort_afresh()
 
@@ -78,7 +86,7 @@ class Window(QMainWindow):
         if not isinstance(self.page, LibraryPage):
             self.session.visit(View.LIBRARY)
         assert isinstance(self.page, LibraryPage)
-        self.page.sort_by(column)
+        self.page.table.sort_by(column)
 
     def next_pane(self) -> None:
         focused = self.focusWidget()
@@ -88,6 +96,16 @@ class Window(QMainWindow):
             self.detail.scroller.setFocus()
         else:
             self.sidebar.list.setFocus()
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """Qt's own order is that of creation, and pages are made as they are needed."""
+        stops = [
+            stop for pane in (self.sidebar, self._stack, self.detail, self.toast) for stop in tab_stops(pane)
+        ]
+        focused = self.focusWidget()
+        place = stops.index(focused) + (1 if next else -1) if focused in stops else 0
+        stops[place % len(stops)].setFocus(Qt.FocusReason.TabFocusReason)
+        return True
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _files(event.mimeData()):

@@ -113,4 +113,4 @@ def test_only_web_and_zotero_links_open(url):
 def test_wrapping_a_title_loses_no_letter(qapp, title):
     lines = drawing.wrapped(title, theme.font(), 200, 2)
     assert len(lines) == 2
-    assert "".join(lines).replace(" ", "") == title.replace(" ", "")
+    assert "".join(lines).replace(" ", "").replace("\u200f", "") == title.replace(" ", "")

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -164,3 +166,28 @@ def test_every_control_has_a_name_and_takes_the_keyboard(user, view):
     assert len(controls) > 1
     assert [each for each in controls if not each.accessibleName()] == []
     assert [each for each in controls if not each.focusPolicy() & Qt.FocusPolicy.TabFocus] == []
+
+
+def test_tab_goes_through_the_panes_in_reading_order(user):
+    user.window.sidebar.list.setFocus()
+    names = []
+    for _ in range(9):
+        user.press("Tab", settle=False)
+        names.append(user.window.focusWidget().accessibleName())
+    page = [
+        "Map",
+        "Search recommendations",
+        "Filters",
+        "From foundations to papers specific to me",
+        "For you",
+    ]
+    assert names == [*page, "Keep", "Later", "Dismiss", "More like this"]
+
+
+def test_choosing_cah_without_its_extra_says_how_to_install_it(user, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    user.choose("Settings")
+    QTest.keyClick(user.find("Ranking model"), Qt.Key.Key_End)
+    user.settle()
+    assert "pip install" in user.text(user.dialog)
+    assert user.window.session.desk.settings.model == "paths"

@@ -5,7 +5,8 @@ from functools import partial
 from spinshelf_desktop.dialogs.frame import Dialog, ask_text
 from spinshelf_desktop.look import theme, wording
 from spinshelf_desktop.session import Change, Session
-from spinshelf_desktop.widgets.basics import Callback, Glyph, Label, aside, boxed, column, notice, row
+from spinshelf_desktop.widgets.basics import Callback, Glyph, Label, aside, notice
+from spinshelf_desktop.widgets.layout import boxed, column, row
 from spinshelf_desktop.work import jobs
 from spinshelf_desktop.work.child import Step
 from spinshelf_desktop.work.tasks import Lane
@@ -58,7 +59,8 @@ def with_consent(session: Session, go: Callback) -> None:
                 )
             )
         dialog.add(notice(f"{ops.NEVER_SENT} You can withdraw this in the settings."))
-        dialog.offer("Agree and continue", agree)
+        # A stray Return must not count as consent.
+        dialog.offer("Agree and continue", agree).setDefault(False)
         dialog.open()
 
     needed = session.tasks.run(lambda shelf: [] if ops.has_consent(shelf) else ops.disclosures())

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
 from spinshelf_desktop.dialogs.frame import Dialog, add_line, table, tell
 from spinshelf_desktop.look import wording
 from spinshelf_desktop.session import Change, Session
-from spinshelf_desktop.widgets.basics import Label, notice
+from spinshelf_desktop.widgets.basics import notice, selectable
 from spinshelf_desktop.work.child import Bug
 from spinshelf_engine import ops
 from spinshelf_engine.model.errors import Cancelled, DamagedProfileError, InputError
@@ -91,9 +91,7 @@ class Reporter:
         text = f"Spinshelf met an error of its own ({bug}). Your ratings and your library are safe."
         dialog = Dialog(self._session.window, "Something went wrong", text, close="Close")
         if log := bug.log:
-            place = Label(f"If you report it, please attach {log}", "muted", wrap=True)
-            place.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            dialog.add(place)
+            dialog.add(selectable(f"If you report it, please attach {log}", "muted"))
             dialog.offer(
                 "Open the log", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(log)), primary=False
             )

@@ -72,6 +72,7 @@ def add_to_zotero(session: Session, paper_ids: list[int]) -> None:
         else:
             session.tasks.failed.emit(error)
 
+    session.job_wanted.emit()
     job = session.tasks.start("Adding to Zotero", partial(jobs.add_to_zotero, paper_ids=paper_ids))
     job.then(lambda _: session.say(f"Added {counted(len(paper_ids), 'paper')} to Zotero")).otherwise(failed)
 

@@ -5,14 +5,14 @@ import re
 from collections.abc import Collection
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from spinshelf_desktop.commands import sources
 from spinshelf_desktop.look import drawing, theme, wording
 from spinshelf_desktop.session import Session
-from spinshelf_desktop.widgets.basics import STRETCH, Button, Label, Line, aside, column, heading, notice, row
+from spinshelf_desktop.widgets.basics import Button, Line, aside, heading, notice, selectable
+from spinshelf_desktop.widgets.layout import STRETCH, column, row
 from spinshelf_engine import ops
 from spinshelf_engine.model.records import Record
 from spinshelf_engine.model.wording import counted
@@ -41,7 +41,12 @@ class Folded(QWidget):
         self._put(whole)
         self._more.hide()
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() is QEvent.Type.PaletteChange and self._lit:
+            self._put(self._text)
+
     def _put(self, text: str) -> None:
+        self._text = text
         words = "|".join(re.escape(word) for word in sorted(self._lit, key=len, reverse=True))
         pieces = re.split(rf"\b((?:{words})s?)\b", text, flags=re.IGNORECASE) if words else [text]
         marked = (
@@ -49,13 +54,6 @@ class Folded(QWidget):
             for place, piece in enumerate(html.escape(wording.breakable(piece)) for piece in pieces)
         )
         self.label.set_markup(f'<div style="line-height: 108%">{"".join(marked)}</div>')
-
-
-def selectable(text: str, tone: str = "", font: QFont | None = None) -> Label:
-    label = Label(text, tone, font, wrap=True)
-    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    label.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-    return label
 
 
 def header(record: Record) -> QLayout:

@@ -11,26 +11,14 @@ from spinshelf_desktop.detail import facts
 from spinshelf_desktop.detail.why import Why
 from spinshelf_desktop.look import wording
 from spinshelf_desktop.session import Change, Session
-from spinshelf_desktop.widgets.basics import (
-    STRETCH,
-    Button,
-    Callback,
-    Scroller,
-    aside,
-    boxed,
-    column,
-    heading,
-    menu_button,
-    refill,
-    row,
-    rule,
-)
+from spinshelf_desktop.widgets.basics import Button, Callback, aside, heading, menu_button
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_desktop.widgets.feedback import Placeholder
+from spinshelf_desktop.widgets.layout import STRETCH, Scroller, boxed, column, refill, row, rule
 from spinshelf_desktop.work.tasks import Latest
 from spinshelf_engine import ops
 from spinshelf_engine.model.desk import Rating, Topic
-from spinshelf_engine.model.ranking import Kind
+from spinshelf_engine.model.ranking import Kind, Reason
 from spinshelf_engine.model.records import Paper
 from spinshelf_engine.model.wording import counted
 
@@ -59,6 +47,7 @@ class DetailPane(QWidget):
         self._context = Context()
         self._back: Callback | None = None
         self._source_query, self._rank_query = Latest(session.tasks), Latest(session.tasks)
+        self._why: Why | None = None
         self._rank = column()
         self._provenance = column()
         self.buttons = {rating: self._rating_button(rating) for rating in Rating}
@@ -86,9 +75,13 @@ class DetailPane(QWidget):
         if card and (card, context) == (self.card, self._context):
             return
         self._back = None
-        same_paper = bool(card and self.card and card.paper.id == self.card.paper.id)
+        same_paper = card and self.card and (card.paper, context) == (self.card.paper, self._context)
         self.card, self._context = card, context
-        self.redraw(keep_place=same_paper)
+        if card and same_paper and card.reasons:
+            # The user may be reading the abstract, so only the reasons are replaced.
+            self._show_reasons(card.paper, "Why this paper", "", card.reasons)
+        else:
+            self._redraw()
         if len(cards) > 1:
             self._placeholder.tell(
                 "copy",
@@ -103,14 +96,15 @@ class DetailPane(QWidget):
         """Shows a paper that is not in the list, under a way back to the one that is."""
         self.show_cards([Card(paper)], Context(self._context.topic))
         self._back = back
-        self.redraw(keep_place=False)
+        self._redraw()
 
-    def redraw(self, keep_place: bool = True) -> None:
+    def _redraw(self) -> None:
+        self._why = None
         self._source_query.drop()
         self._rank_query.drop()
         self._body.setCurrentWidget(self.scroller if self.card else self._placeholder)
         if self.card:
-            self.scroller.fill(self._page(self.card), keep_place)
+            self.scroller.fill(self._page(self.card), keep_place=False)
             self._ask_for_the_rest(self.card)
 
     def _page(self, card: Card) -> QLayout:
@@ -125,8 +119,7 @@ class DetailPane(QWidget):
         self._rank, self._provenance = column(), column()
         rank_first = self._context.rank_first
         if card.reasons:
-            why = Why(self._session, card.paper.id, card.reasons, self._context.origin)
-            self._rank.addWidget(boxed(column(heading("Why this paper"), why)))
+            self._show_reasons(card.paper, "Why this paper", "", card.reasons)
         return column(
             row(Button("Back", self._back, "back", "link"), STRETCH) if self._back else None,
             facts.header(record),
@@ -153,11 +146,13 @@ class DetailPane(QWidget):
 
     def _show_rank(self, card: Card, standing: ops.Standing) -> None:
         reasons = standing.recommendation.reasons if standing.recommendation else ()
-        why = Why(self._session, card.paper.id, reasons, self._context.origin) if reasons else None
         title = f"Ranked {standing.rank:,} of {standing.out_of:,}" if standing.rank else "Not in your list"
-        refill(
-            self._rank, boxed(column(heading(title), aside(standing.note) if standing.note else None, why))
-        )
+        self._show_reasons(card.paper, title, standing.note, reasons)
+
+    def _show_reasons(self, paper: Paper, title: str, note: str, reasons: tuple[Reason, ...]) -> None:
+        unfolded = bool(self._why and self._why.unfolded)
+        self._why = Why(self._session, paper.id, reasons, self._context.origin, unfolded) if reasons else None
+        refill(self._rank, boxed(column(heading(title), aside(note) if note else None, self._why)))
 
     def _show_sources(self, detail: ops.PaperDetail) -> None:
         refill(self._provenance, boxed(facts.provenance(self._session, detail.said)))

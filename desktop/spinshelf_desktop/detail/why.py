@@ -11,18 +11,8 @@ from spinshelf_desktop.commands import triage
 from spinshelf_desktop.detail.diagram import Node, PathDiagram
 from spinshelf_desktop.look import drawing, theme, wording
 from spinshelf_desktop.session import Session
-from spinshelf_desktop.widgets.basics import (
-    STRETCH,
-    Button,
-    Glyph,
-    Label,
-    Line,
-    Link,
-    column,
-    menu_button,
-    passing_menu,
-    row,
-)
+from spinshelf_desktop.widgets.basics import Button, Glyph, Label, Line, Link, menu_button, passing_menu
+from spinshelf_desktop.widgets.layout import STRETCH, column, row
 from spinshelf_engine.model.ranking import Kind, Reason
 from spinshelf_engine.model.wording import counted
 
@@ -60,7 +50,9 @@ class ShareBar(QWidget):
 
 
 class Why(QWidget):
-    def __init__(self, session: Session, paper_id: int, reasons: Sequence[Reason], origin: str) -> None:
+    def __init__(
+        self, session: Session, paper_id: int, reasons: Sequence[Reason], origin: str, unfolded: bool
+    ) -> None:
         super().__init__()
         self._session, self._paper_id = session, paper_id
         self._layout = column(ShareBar(reasons), gap=12)
@@ -72,13 +64,17 @@ class Why(QWidget):
             diagram.step_chosen.connect(self._offer_step)
             self._layout.addWidget(diagram)
         self._add(featured)
-        if self._smaller:
+        self.unfolded = unfolded
+        if unfolded:
+            self._add(self._smaller)
+        elif self._smaller:
             self._more = Button(
                 f"Show {counted(len(self._smaller), 'more reason')}", self._unfold, look="link"
             )
             self._layout.addLayout(row(23, self._more, STRETCH, gap=0))
 
     def _unfold(self) -> None:
+        self.unfolded = True
         self._add(self._smaller)
         self._more.hide()
 
@@ -108,7 +104,11 @@ class Why(QWidget):
             for paper, title in list(titles.items())[:_LINKS]
         ]
         body = column(
-            Label(reason.text, font=theme.font(0.95), wrap=True), 2, *links, gap=0, margins=(24, 0, 0, 0)
+            Label(wording.in_english(reason.text), font=theme.font(0.95), wrap=True),
+            2,
+            *links,
+            gap=0,
+            margins=(24, 0, 0, 0),
         )
         return column(top, body, gap=2)
 

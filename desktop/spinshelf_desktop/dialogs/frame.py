@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
+    QApplication,
     QComboBox,
     QDialog,
     QDialogButtonBox,
@@ -15,7 +16,8 @@ from PySide6.QtWidgets import (
 )
 
 from spinshelf_desktop.look import theme, wording
-from spinshelf_desktop.widgets.basics import Button, Callback, Label, Part, column, field
+from spinshelf_desktop.widgets.basics import Button, Callback, Label, field, selectable
+from spinshelf_desktop.widgets.layout import Part, column
 
 _INPUTS = (QLineEdit, QPlainTextEdit, QComboBox, QTreeWidget)
 
@@ -24,13 +26,14 @@ class Dialog(QDialog):
     def __init__(
         self, parent: QWidget, title: str, text: str = "", close: str = "Cancel", letters: int = 68
     ) -> None:
-        super().__init__(parent)
+        # Under the dialog that is open, if there is one, so that it is neither hidden nor blocked.
+        super().__init__(QApplication.activeModalWidget() or parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._width = self.fontMetrics().averageCharWidth() * letters
         self._body = column(Label(title, font=theme.strong(1.2), wrap=True), gap=10)
         if text:
-            self.add(Label(text, "muted", wrap=True))
+            self.add(selectable(text, "muted"))
         self._buttons = QDialogButtonBox()
         self._buttons.addButton(Button(close, self.reject), QDialogButtonBox.ButtonRole.RejectRole)
 

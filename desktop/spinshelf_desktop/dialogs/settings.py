@@ -6,21 +6,11 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit
 
 from spinshelf_desktop.commands import online, profile
-from spinshelf_desktop.dialogs.frame import Dialog
+from spinshelf_desktop.dialogs.frame import Dialog, confirm, tell
 from spinshelf_desktop.look import appearance
 from spinshelf_desktop.session import Change, Session
-from spinshelf_desktop.widgets.basics import (
-    STRETCH,
-    Button,
-    Chooser,
-    Label,
-    Part,
-    aside,
-    column,
-    field,
-    row,
-    rule,
-)
+from spinshelf_desktop.widgets.basics import Button, Chooser, Label, aside, field
+from spinshelf_desktop.widgets.layout import STRETCH, Part, column, row, rule
 from spinshelf_desktop.work.tasks import Latest
 from spinshelf_engine import ops
 from spinshelf_engine.model.online import KeyPlace
@@ -54,7 +44,7 @@ class SettingsDialog(Dialog):
             "Most candidates to keep",
             {str(limit): f"Keep at most {limit:,} from online services" for limit in limits},
         )
-        self._limit.activated.connect(lambda: self._change(pool_limit=int(self._limit.currentData())))
+        self._limit.activated.connect(self._change_limit)
         self.consent = QCheckBox("Allow looking for papers online")
         self.consent.setAccessibleName(self.consent.text())
         self.consent.clicked.connect(self._change_consent)
@@ -109,11 +99,18 @@ class SettingsDialog(Dialog):
         self.consent.setChecked(state[0])
         self._key_place.setText(_KEY_PLACES[state[1]])
 
-    def _change(self, **changes: object) -> None:
-        self._session.change(Change.ORDER, lambda shelf: ops.change_settings(shelf, **changes))
+    def _change_limit(self) -> None:
+        self._session.change(
+            Change(0), partial(ops.change_settings, pool_limit=int(self._limit.currentData()))
+        )
 
     def _choose_model(self) -> None:
-        self._change(model=self.model.currentData())
+        name = self.model.currentData()
+        if name == "cah":
+            self.model.show_value(self._session.desk.settings.model)
+            self._session.tasks.run(ops.encoder_status).then(partial(_choose_cah, self._session))
+        else:
+            _use_model(self._session, name)
 
     def _change_consent(self, wanted: bool) -> None:
         self.consent.setChecked(False)
@@ -126,3 +123,21 @@ class SettingsDialog(Dialog):
         key = self._key.text()
         self._key.clear()
         self._session.change(Change(0), lambda _: ops.set_key(key))
+
+
+def _choose_cah(session: Session, status: ops.EncoderStatus) -> None:
+    def agree() -> None:
+        session.tasks.run(ops.set_encoder_consent, True).then(lambda _: _use_model(session, "cah"))
+
+    if not status.installed:
+        tell(session.window, "CAH is not installed", status.text)
+    elif status.needs_consent:
+        confirm(session.window, "Download a text encoder?", status.text, "Agree and download", agree)
+    else:
+        _use_model(session, "cah")
+
+
+def _use_model(session: Session, name: str) -> None:
+    # Learning for the old model, which may take many minutes, is of no more use.
+    session.job_wanted.emit()
+    session.change(Change.ORDER, partial(ops.change_settings, model=name))

@@ -35,6 +35,8 @@ def text(
     painter.setFont(font)
     painter.setPen(theme.colour(tone))
     flags = align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine
+    if wording.reads_right_to_left(words):
+        flags |= Qt.TextFlag.TextForceRightToLeft
     painter.drawText(box, flags, shown)
     return width_of(shown, font)
 
@@ -57,7 +59,8 @@ def wrapped(words: str, font: QFont, width: float, most: int) -> list[str]:
     # Qt counts UTF-16 units, of which an emoji or a mathematical letter has two.
     units = words.encode("utf-16-le", "replace")
     ends = [*starts[1:], len(units) // 2]
-    return [units[2 * a : 2 * b].decode("utf-16-le").strip() for a, b in zip(starts, ends, strict=True)]
+    lines = (units[2 * a : 2 * b].decode("utf-16-le").strip() for a, b in zip(starts, ends, strict=True))
+    return [wording.in_direction_of(words, line) for line in lines]
 
 
 def rounded(painter: QPainter, box: QRectF, radius: float, fill: QColor, edge: QColor | None = None) -> None:

@@ -2,6 +2,7 @@
 
 import html
 import re
+import textwrap
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 
@@ -12,8 +13,9 @@ from spinshelf_engine.model.wording import counted, quoted
 
 RATED = {Rating.KEEP: "Kept", Rating.LATER: "Saved for later", Rating.DISMISS: "Dismissed"}
 
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
-_UNBROKEN = re.compile(r"[!-~]{28}(?=[!-~])")
+_RIGHT_TO_LEFT = re.compile("[\u200f\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_FIRST_WITH_DIRECTION = re.compile(r"[^\W\d]|[\u200e\u200f\u2068]")
+_UNBROKEN = re.compile(r"[!-~]{28,}")
 
 
 def title(record: Record) -> str:
@@ -34,6 +36,23 @@ def shortened(text: str, limit: int) -> str:
 def isolated(text: str) -> str:
     """Keeps Arabic or Hebrew from reordering the words and numbers around it."""
     return f"\u2068{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text
+
+
+def reads_right_to_left(text: str) -> bool:
+    first = _FIRST_WITH_DIRECTION.search(text)
+    return bool(first and _RIGHT_TO_LEFT.match(first[0]))
+
+
+def in_direction_of(whole: str, line: str) -> str:
+    """A later line of a paragraph keeps the paragraph's direction, whatever word it starts with."""
+    if not _RIGHT_TO_LEFT.search(whole):
+        return line
+    return ("\u200f" if reads_right_to_left(whole) else "\u200e") + line
+
+
+def in_english(sentence: str) -> str:
+    """Keeps a sentence left to right, even if it starts with an Arabic or Hebrew name."""
+    return f"\u200e{sentence}" if reads_right_to_left(sentence) else sentence
 
 
 def joined(parts: Iterable[object], separator: str = " · ") -> str:
@@ -77,7 +96,7 @@ def sentence_case(text: str) -> str:
 
 def breakable(text: str) -> str:
     """Lets a label wrap a long address or formula, which it would otherwise cut off."""
-    return _UNBROKEN.sub("\\g<0>\u200b", text)
+    return _UNBROKEN.sub(lambda run: "\u200b".join(textwrap.wrap(run[0], 14)), text)
 
 
 def tooltip(*lines: str) -> str:

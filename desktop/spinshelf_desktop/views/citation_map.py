@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from spinshelf_desktop.session import Session, View
 from spinshelf_desktop.views.triage import TriagePage
-from spinshelf_desktop.widgets.basics import Button, boxed, column
+from spinshelf_desktop.widgets.basics import Button
 from spinshelf_desktop.widgets.cards import Card, CardList
+from spinshelf_desktop.widgets.layout import boxed, column
 from spinshelf_desktop.widgets.map_canvas import MapCanvas
 from spinshelf_desktop.widgets.topic_chooser import TopicChooser
 from spinshelf_desktop.work.plotting import Plot, plot

@@ -8,8 +8,9 @@ from PySide6.QtCore import QSignalBlocker
 from spinshelf_desktop.commands import sharing, sources
 from spinshelf_desktop.session import Change, Session, View
 from spinshelf_desktop.views.page import CardPage
-from spinshelf_desktop.widgets.basics import STRETCH, Button, Chooser, row
+from spinshelf_desktop.widgets.basics import Button, Chooser
 from spinshelf_desktop.widgets.cards import Card
+from spinshelf_desktop.widgets.layout import STRETCH, row
 from spinshelf_engine import ops
 from spinshelf_engine.model.records import Paper, Role
 from spinshelf_engine.model.wording import counted

@@ -7,8 +7,9 @@ from spinshelf_desktop.commands import online
 from spinshelf_desktop.look import wording
 from spinshelf_desktop.session import Change, Session, View
 from spinshelf_desktop.views.page import CardPage
-from spinshelf_desktop.widgets.basics import STRETCH, Button, Label, row, tabs
+from spinshelf_desktop.widgets.basics import Button, Label, tabs
 from spinshelf_desktop.widgets.cards import Card
+from spinshelf_desktop.widgets.layout import STRETCH, row
 from spinshelf_engine import ops
 from spinshelf_engine.model.online import MatchState, PaperMatch
 from spinshelf_engine.model.records import Paper

@@ -10,19 +10,9 @@ from spinshelf_desktop.detail.pane import Context
 from spinshelf_desktop.dialogs.frame import Dialog, add_line, table
 from spinshelf_desktop.session import Change, Place, Session, View
 from spinshelf_desktop.views.page import CardPage
-from spinshelf_desktop.widgets.basics import (
-    Button,
-    Chooser,
-    boxed,
-    column,
-    figures,
-    menu_button,
-    notice,
-    offer,
-    refill,
-    tabs,
-)
+from spinshelf_desktop.widgets.basics import Button, Chooser, figures, menu_button, notice, offer, tabs
 from spinshelf_desktop.widgets.cards import Card
+from spinshelf_desktop.widgets.layout import boxed, column, refill
 from spinshelf_desktop.work.child import Bug
 from spinshelf_desktop.work.tasks import Job
 from spinshelf_engine import ops

@@ -12,9 +12,10 @@ from spinshelf_desktop.commands import sources
 from spinshelf_desktop.detail.pane import Context
 from spinshelf_desktop.look import drawing, theme
 from spinshelf_desktop.session import Change, Place, Session, View
-from spinshelf_desktop.widgets.basics import STRETCH, Button, Line, Part, boxed, column, row
+from spinshelf_desktop.widgets.basics import Button, Line
 from spinshelf_desktop.widgets.cards import Card, CardList
 from spinshelf_desktop.widgets.feedback import Offer, Placeholder
+from spinshelf_desktop.widgets.layout import STRETCH, Part, boxed, column, row
 from spinshelf_desktop.work.child import Bug
 from spinshelf_desktop.work.tasks import Latest
 from spinshelf_engine import ops

@@ -12,9 +12,10 @@ from spinshelf_desktop.look import theme, wording
 from spinshelf_desktop.session import Change, Place, Session, View
 from spinshelf_desktop.views.triage import TriagePage
 from spinshelf_desktop.views.welcome import Welcome
-from spinshelf_desktop.widgets.basics import Button, Label, menu_button, row
+from spinshelf_desktop.widgets.basics import Button, Label, menu_button
 from spinshelf_desktop.widgets.cards import Card, CardList
 from spinshelf_desktop.widgets.filters import FilterBar
+from spinshelf_desktop.widgets.layout import row
 from spinshelf_engine import ops
 from spinshelf_engine.model.ranking import Filters
 from spinshelf_engine.model.records import Paper

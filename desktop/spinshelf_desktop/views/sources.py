@@ -10,23 +10,18 @@ from spinshelf_desktop.look import theme, wording
 from spinshelf_desktop.session import Change, Session, View
 from spinshelf_desktop.views.page import SIDE, Page
 from spinshelf_desktop.widgets.basics import (
-    STRETCH,
     Button,
     Callback,
     Chooser,
     Glyph,
     Line,
-    Part,
-    Scroller,
     aside,
-    boxed,
-    column,
     heading,
     menu_button,
     notice,
     offer,
-    row,
 )
+from spinshelf_desktop.widgets.layout import STRETCH, Part, Scroller, boxed, column, row
 from spinshelf_engine import ops
 from spinshelf_engine.model.online import Ending, Outcome
 from spinshelf_engine.model.records import Role
@@ -63,6 +58,7 @@ class SourcesPage(Page):
         self.subtitle.setText(
             "Spinshelf follows linked files and Zotero as they change, and never writes to them"
         )
+        self.setMaximumWidth(self.fontMetrics().horizontalAdvance("0") * 160)
         merges = Button("Merged papers", partial(session.visit, View.MERGES), "similar", "quiet")
         self.arrange((merges, Button("Sync now", session.sync_wanted.emit, "sync", "quiet")))
 

@@ -8,21 +8,8 @@ from spinshelf_desktop.commands import triage
 from spinshelf_desktop.look import theme, wording
 from spinshelf_desktop.session import Change, Session, View
 from spinshelf_desktop.views.page import SIDE, Page
-from spinshelf_desktop.widgets.basics import (
-    STRETCH,
-    Button,
-    Glyph,
-    Label,
-    Line,
-    Part,
-    Scroller,
-    aside,
-    boxed,
-    column,
-    heading,
-    menu_button,
-    row,
-)
+from spinshelf_desktop.widgets.basics import Button, Glyph, Label, Line, aside, heading, menu_button
+from spinshelf_desktop.widgets.layout import STRETCH, Part, Scroller, boxed, column, row
 from spinshelf_desktop.widgets.topic_chooser import TopicChooser
 from spinshelf_desktop.widgets.weight_slider import WeightSlider
 from spinshelf_engine import ops

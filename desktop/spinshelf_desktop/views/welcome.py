@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QLabel, QWidget
 from spinshelf_desktop.commands import profile, sources
 from spinshelf_desktop.look import icons, theme
 from spinshelf_desktop.session import Session
-from spinshelf_desktop.widgets.basics import STRETCH, Label, aside, boxed, column, row
+from spinshelf_desktop.widgets.basics import Label, aside
 from spinshelf_desktop.widgets.choice import Choice
+from spinshelf_desktop.widgets.layout import STRETCH, boxed, column, row
 
 
 class Welcome(QWidget):

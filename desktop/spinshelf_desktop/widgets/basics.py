@@ -1,4 +1,4 @@
-"""Labels, buttons and layouts, each made in one call. Their text is never read as markup."""
+"""Labels, buttons and menus, each made in one call. Their text is never read as markup."""
 
 from collections.abc import Callable
 
@@ -6,29 +6,22 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
-    QBoxLayout,
     QComboBox,
     QFrame,
-    QHBoxLayout,
     QLabel,
-    QLayout,
     QLineEdit,
     QListView,
     QMenu,
     QPushButton,
-    QScrollArea,
     QSizePolicy,
     QTabBar,
-    QVBoxLayout,
     QWidget,
 )
 
 from spinshelf_desktop.look import drawing, icons, theme, wording
+from spinshelf_desktop.widgets.layout import Part, boxed, column, row
 from spinshelf_engine.model.ranking import Kind
 
-STRETCH = -1
-Part = QWidget | QLayout | int | None
-"""In a row or column, a number is a gap or STRETCH, and None is left out."""
 Callback = Callable[[], object]
 
 
@@ -159,33 +152,6 @@ class Chooser(QComboBox):
         self.setCurrentIndex(self.findData(value))
 
 
-class Scroller(QScrollArea):
-    """A column that scrolls, and is replaced whole when what it shows changes."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setWidgetResizable(True)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-
-    def fill(self, layout: QLayout, keep_place: bool = True) -> None:
-        place = self.verticalScrollBar().value() if keep_place else 0
-        focused = self.focusWidget()
-        name = focused.accessibleName() if focused and focused.hasFocus() and focused is not self else None
-        if name is not None:
-            self.setFocus()
-        # The old content may be in the middle of the click that led here.
-        if old := self.takeWidget():
-            old.deleteLater()
-        content = boxed(layout)
-        self.setWidget(content)
-        content.show()
-        self.verticalScrollBar().setValue(place)
-        if name:
-            again = (child for child in content.findChildren(QWidget) if child.accessibleName() == name)
-            next(again, self).setFocus()
-
-
 def field(name: str, placeholder: str = "", width: int | None = None) -> QLineEdit:
     made = QLineEdit()
     made.setAccessibleName(name)
@@ -223,15 +189,15 @@ def heading(text: str) -> Label:
     return Label(text, font=theme.strong(1.05))
 
 
+def selectable(text: str, tone: str = "", font: QFont | None = None) -> Label:
+    label = Label(text, tone, font, wrap=True)
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    label.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+    return label
+
+
 def aside(text: str) -> Label:
     return Label(text, "muted", theme.font(0.95), wrap=True)
-
-
-def rule() -> QWidget:
-    made = QFrame()
-    made.setObjectName("rule")
-    made.setFixedHeight(1)
-    return made
 
 
 def notice(text: str, *extras: Part, tone: str = "") -> QFrame:
@@ -241,47 +207,6 @@ def notice(text: str, *extras: Part, tone: str = "") -> QFrame:
     made = boxed(row(glyph, words, *extras, margins=(10, 7, 10, 7)), "notice")
     made.setProperty("tone", tone)
     return made
-
-
-def boxed(layout: QLayout, name: str = "") -> QFrame:
-    made = QFrame()
-    made.setObjectName(name)
-    made.setLayout(layout)
-    return made
-
-
-def row(*parts: Part, gap: int = 8, margins: tuple[int, int, int, int] = (0, 0, 0, 0)) -> QBoxLayout:
-    return _filled(QHBoxLayout(), parts, gap, margins)
-
-
-def column(*parts: Part, gap: int = 8, margins: tuple[int, int, int, int] = (0, 0, 0, 0)) -> QBoxLayout:
-    return _filled(QVBoxLayout(), parts, gap, margins)
-
-
-def refill(layout: QLayout, *widgets: QWidget) -> None:
-    while item := layout.takeAt(0):
-        if old := item.widget():
-            old.hide()
-            old.deleteLater()
-    for widget in widgets:
-        layout.addWidget(widget)
-
-
-def _filled(
-    layout: QBoxLayout, parts: tuple[Part, ...], gap: int, margins: tuple[int, int, int, int]
-) -> QBoxLayout:
-    layout.setSpacing(gap)
-    layout.setContentsMargins(*margins)
-    for part in parts:
-        if isinstance(part, QWidget):
-            layout.addWidget(part)
-        elif isinstance(part, QLayout):
-            layout.addLayout(part)
-        elif part == STRETCH:
-            layout.addStretch(1)
-        elif part is not None:
-            layout.addSpacing(part)
-    return layout
 
 
 def figures(counts: dict[str, int]) -> QFrame:

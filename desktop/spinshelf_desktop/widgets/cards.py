@@ -132,7 +132,7 @@ class CardDelegate(QStyledItemDelegate):
         )
 
     def _sentence_lines(self, card: Card) -> list[str]:
-        return drawing.wrapped(card.sentence, self._small, self._room(), 2)
+        return drawing.wrapped(wording.in_english(card.sentence), self._small, self._room(), 2)
 
     def _room(self) -> int:
         return self._view.viewport().width() - 2 * (_MARGIN + _PADDING)

@@ -7,19 +7,8 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from spinshelf_desktop.look import theme
-from spinshelf_desktop.widgets.basics import (
-    STRETCH,
-    Button,
-    Callback,
-    Glyph,
-    Label,
-    Line,
-    boxed,
-    column,
-    refill,
-    row,
-    rule,
-)
+from spinshelf_desktop.widgets.basics import Button, Callback, Glyph, Label, Line
+from spinshelf_desktop.widgets.layout import STRETCH, boxed, column, refill, row, rule
 from spinshelf_desktop.work.tasks import Job, Tasks
 
 Offer = tuple[str, Callback]
@@ -79,6 +68,10 @@ class Toast(QFrame):
         self.raise_()
         self._timer.start()
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
+
+    @property
+    def offers_undo(self) -> bool:
+        return self.button.isVisible() and self.button.accessibleName() == "Undo"
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() is QEvent.Type.Resize:

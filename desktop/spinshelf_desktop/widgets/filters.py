@@ -8,7 +8,8 @@ from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator
 from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit, QWidget
 
 from spinshelf_desktop.look import icons
-from spinshelf_desktop.widgets.basics import Button, Part, boxed, column, field, row
+from spinshelf_desktop.widgets.basics import Button, field
+from spinshelf_desktop.widgets.layout import Part, boxed, column, row
 from spinshelf_engine.model.ranking import Filters
 
 

@@ -28,7 +28,6 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _SPAWN = multiprocessing.get_context("spawn")
-_MILLISECONDS_TO_OBEY = 2_000
 
 
 class Reply(Generic[T]):
@@ -82,14 +81,14 @@ class _Run:
         with suppress(OSError):
             self._orders.send(None)
 
-    def end(self) -> None:
+    def kill(self) -> None:
         self._process.kill()
+
+    def wait(self) -> None:
         self._listener.join()
-        self._process.join()
         self._orders.close()
 
-    @staticmethod
-    def _listen(reports: Connection, hear: Callable[[Step | Outcome], None]) -> None:
+    def _listen(self, reports: Connection, hear: Callable[[Step | Outcome], None]) -> None:
         with reports:
             try:
                 while isinstance(message := reports.recv(), Step):
@@ -97,6 +96,9 @@ class _Run:
             except (EOFError, OSError):
                 why = "The job ended before it was done, perhaps for lack of memory. Nothing was lost."
                 message = Outcome(error=SpinshelfError(why))
+        # A large process takes a while to go, and it is better that this thread waits than the GUI's.
+        self.kill()
+        self._process.join()
         hear(message)
 
 
@@ -111,7 +113,7 @@ class Tasks(QObject):
         self.jobs: list[Job[Any]] = []
         self._shelf: ops.Shelf | None = None
         self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="shelf")
-        self._awaited = 0
+        self.awaited = 0
         self._closed = False
         self._heard.connect(self._receive, Qt.ConnectionType.QueuedConnection)
         # One paint takes the interpreter hundreds of times, and waits this long for a busy worker each time.
@@ -124,7 +126,7 @@ class Tasks(QObject):
 
     @property
     def idle(self) -> bool:
-        return not (self._awaited or self.jobs)
+        return not (self.awaited or self.jobs)
 
     def run(self, op: Callable[Concatenate[ops.Shelf, P], T], *args: P.args, **kwargs: P.kwargs) -> Reply[T]:
         return self._submit(lambda: op(self._opened(), *args, **kwargs))
@@ -145,11 +147,11 @@ class Tasks(QObject):
         self._advance()
         return job
 
-    def cancel(self, job: Job[Any]) -> None:
+    def cancel(self, job: Job[Any], milliseconds_to_obey: int = 2_000) -> None:
         job.cancelled = True
         if job.run:
             job.run.ask_to_stop()
-            QTimer.singleShot(_MILLISECONDS_TO_OBEY, self, job.run.end)
+            QTimer.singleShot(milliseconds_to_obey, self, job.run.kill)
             self.jobs_changed.emit()
         else:
             self._receive(job, Outcome(error=Cancelled()))
@@ -159,7 +161,8 @@ class Tasks(QObject):
         jobs, self.jobs = self.jobs, []
         for job in jobs:
             if job.run:
-                job.run.end()
+                job.run.kill()
+                job.run.wait()
         self.jobs_changed.emit()
 
     def close(self) -> None:
@@ -189,7 +192,7 @@ class Tasks(QObject):
             self._heard.emit(reply, Outcome() if reply.dropped else child.attempt(self.home, work))
 
         if not self._closed:
-            self._awaited += 1
+            self.awaited += 1
             self._worker.submit(answer)
         return reply
 
@@ -213,12 +216,12 @@ class Tasks(QObject):
         if isinstance(reply, Job):
             self.jobs.remove(reply)
             if reply.run:
-                reply.run.end()
+                reply.run.wait()
             if reply.cancelled and message.error:
                 message = Outcome(error=Cancelled())
             self._advance()
         else:
-            self._awaited -= 1
+            self.awaited -= 1
         if not reply.dropped:
             self._deliver(reply, message)
 
