@@ -10,6 +10,7 @@ import click
 from spinshelf_engine import __version__, ops
 from spinshelf_engine.cli import desk, library, neural, online, profile, ranking
 from spinshelf_engine.model.errors import SpinshelfError
+from spinshelf_engine.model.text import tidy
 
 
 class _Commands(click.Group):
@@ -20,14 +21,20 @@ class _Commands(click.Group):
             with ops.plain_errors():
                 return super().invoke(ctx)
         except SpinshelfError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(tidy(str(error))) from error
         except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
             raise
         except Exception as error:
-            log = ops.write_log(ops.default_home(), error)
-            raise click.ClickException(
-                f"Spinshelf met a bug ({error!r}). Please report it with {log}"
-            ) from error
+            raise click.ClickException(_as_bug(error)) from error
+
+
+def _as_bug(error: Exception) -> str:
+    """The error's own message goes only to the log, which takes any key out of it."""
+    bug = f"Spinshelf met a bug ({type(error).__name__})."
+    try:
+        return f"{bug} Please report it with {ops.write_log(ops.default_home(), error)}"
+    except OSError:
+        return f"{bug} Its log could not be written: check the profile folder's permissions and free space."
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -6,6 +6,7 @@ from spinshelf_engine import ops
 from spinshelf_engine.cli.common import json_option, open_shelf, print_json, say
 from spinshelf_engine.cli.shapes import paper_json, paper_line
 from spinshelf_engine.model.desk import Rating
+from spinshelf_engine.model.errors import DamagedProfileError, ProfileError
 from spinshelf_engine.model.wording import counted
 
 
@@ -20,7 +21,13 @@ def rate(paper_id: str, rating: str, as_json: bool) -> None:
     shelf = open_shelf()
     chosen = None if rating == "clear" else Rating(rating)
     ops.rate(shelf, [paper_id], chosen)
-    ops.back_up_if_due(shelf)
+    try:
+        with ops.plain_errors():
+            ops.back_up_if_due(shelf)
+    except DamagedProfileError:
+        raise
+    except ProfileError:
+        say("The rating is saved, but today's backup could not be made. Check the free space.", err=True)
     if as_json:
         print_json({"id": paper_id, "rating": chosen})
 

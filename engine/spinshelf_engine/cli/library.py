@@ -154,13 +154,17 @@ def sources(as_json: bool) -> None:
 
 
 @click.command()
-def sync() -> None:
+@json_option
+def sync(as_json: bool) -> None:
     """Read every linked source that has changed."""
     shelf = open_shelf()
     with progress_bar() as progress:
         reports = ops.sync_sources(shelf, progress=progress)
-    for report in reports:
-        print_report(report)
+    if as_json:
+        print_json([{"source": report.source} | report_json(report) for report in reports])
+    else:
+        for report in reports:
+            print_report(report)
     for entry in ops.sources(shelf):
         if entry.source.trouble:
             say(f"{entry.source.name}: {entry.source.trouble}", err=True)

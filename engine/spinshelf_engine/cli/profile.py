@@ -15,6 +15,13 @@ def backup() -> None:
 
 
 @click.command()
+def backups() -> None:
+    """Print the backups, the newest first."""
+    for found in ops.backups(ops.default_home()):
+        say(str(found.path))
+
+
+@click.command()
 @click.argument("file", type=ANY_PATH, required=False)
 def restore(file: Path | None) -> None:
     """Put a backup, by default the newest, in place of the database, which is itself kept."""
@@ -27,4 +34,4 @@ def dump() -> None:
     click.echo(ops.export_user_data(open_shelf()))
 
 
-COMMANDS = (backup, restore, dump)
+COMMANDS = (backup, backups, restore, dump)

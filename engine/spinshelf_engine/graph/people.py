@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import connected_components
 
 from spinshelf_engine.graph.arrays import Array, Ragged, incidence, locate, mixed, ranges
 from spinshelf_engine.model.hashing import hash64
-from spinshelf_engine.model.identity import surname
+from spinshelf_engine.model.likeness import surname
 from spinshelf_engine.model.records import Author
 from spinshelf_engine.model.text import fold
 

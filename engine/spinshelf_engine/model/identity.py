@@ -1,13 +1,27 @@
 """Whether two records describe one paper. A false merge hides a paper, so doubt keeps them apart."""
 
 import re
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
 
-from spinshelf_engine.model import identifiers
-from spinshelf_engine.model.records import Author, Record
+from spinshelf_engine.model import identifiers, titles
+from spinshelf_engine.model.likeness import (
+    differ,
+    first_page,
+    number,
+    other_authors,
+    other_issue,
+    run_together,
+    same_authors,
+    same_place,
+    share_an_author,
+    surname,
+    venues_agree,
+    years_apart,
+)
+from spinshelf_engine.model.records import Record
 from spinshelf_engine.model.text import fold, title_key
-from spinshelf_engine.model.venues import same_venue
 
 # arXiv, bioRxiv and medRxiv (whose prefix a journal publisher shares), SSRN, Research Square, Preprints.org,
 # OSF's servers, ChemRxiv, TechRxiv and Authorea.
@@ -17,18 +31,10 @@ _PREPRINT_DOI = re.compile(
     re.IGNORECASE,
 )
 _PREPRINT_VENUE = re.compile(r"rxiv|^corr\b|^ssrn|preprint|^research square", re.IGNORECASE)
-_GENERIC_TITLE = re.compile(
-    r"((guest|the|a|an|from|in|authors?|s|editors?|to|for|this|of|special|issue|and|on) )*"
-    r"(editorial|introduction|preface|foreword|reply|response|comments?|commentary|letters?|erratum|errata"
-    r"|correction|corrigendum|discussion|conclusions?|(book )?reviews?|news|obituary|abstracts?|index"
-    r"|editors?|front matter|back matter|notes?|announcements?|untitled)"
-    r"( (to|the|editors?|special|issue|and|notes?|comments?))*"
-)
-# What sets a paper apart from its sibling: "Part II", "Erratum to", "Comment on".
-_SIBLING_WORD = re.compile(r"\d+|[ivx]{1,4}|erratum|corrigendum|correction|comments?|reply|response")
 _ONE_PER_PAPER = ("pmid:", "arxiv:", "wos:", "id:")
-_DISTINCTIVE_LETTERS = 28
-_PREPRINT_YEARS = 4
+_PREPRINT_YEARS = 6
+_KINDS_APART = frozenset({"thesis", "report", "speech", "dataset", "software", "patent"})
+"""They often have the title of the paper that grew from them."""
 
 
 class Match(IntEnum):
@@ -50,22 +56,20 @@ def is_preprint_server(venue: str) -> bool:
     return bool(_PREPRINT_VENUE.search(venue))
 
 
-def surname(author: Author) -> str:
-    """The last word of the family name, because exporters disagree on where particles belong."""
-    return fold(author.family).rpartition(" ")[2]
-
-
 def marks(record: Record) -> set[str]:
-    """Strings of which two records of one paper share at least one. They find the records to compare."""
+    """Strings of which two records of one paper share at least one. They find the records to compare.
+
+    They are stored, so changing them takes a migration.
+    """
     found = _global_ids(record)
-    title = title_key(record.title)
-    first = surname(record.authors[0]) if record.authors else ""
-    if len(title) >= _DISTINCTIVE_LETTERS:
-        found.add(title)
-    elif title:
-        found.add(f"{title}|{first or record.year}")
+    # Spellings of a name differ in how it starts: "van Zyl", "VANZYL" and "Zyl".
+    first = run_together(record.authors[0])[-3:] if record.authors else ""
+    if titles.is_distinctive(record.title):
+        found.add(title_key(record.title))
+    elif record.title:
+        found.add(f"{title_key(record.title)}|{first or record.year}")
     if record.year and first and record.volume and record.pages:
-        found.add(identifiers.of_place(first, record.year, record.volume, record.pages))
+        found.add(f"{first}|{record.year}|{number(record.volume)}|{first_page(record)}")
     return found
 
 
@@ -74,131 +78,135 @@ def work_key(record: Record) -> str:
 
     These stay separate papers, but whoever has one is not offered the other.
     """
-    title = title_key(record.title)
-    distinctive = record.authors and len(title) >= _DISTINCTIVE_LETTERS
-    return f"{title}|{surname(record.authors[0])}" if distinctive else ""
+    if record.authors and titles.is_distinctive(record.title):
+        return f"{title_key(record.title)}|{surname(record.authors[0])}"
+    return ""
 
 
 def match(a: Record, b: Record) -> Match:
-    if _global_ids(a) & _global_ids(b) and _identifier_is_credible(a, b):
+    if _share_an_identifier(a, b) and _identifier_is_credible(a, b):
         return Match.IDENTIFIER
     if not (a.title and b.title) or conflict(a, b):
         return Match.NONE
-    if title_key(a.title) == title_key(b.title):
-        return Match.TITLE if _same_edition(a, b) else Match.NONE
-    if _same_place(a, b) and _same_authors(a, b) and similar_titles(a, b) and not _siblings(a, b):
-        return Match.TITLE
-    return Match.NONE
+    is_one = _same_edition(a, b) if titles.same(a.title, b.title) else _retitled(a, b)
+    return Match.TITLE if is_one else Match.NONE
+
+
+def match_with_all(record: Record, paper: Sequence[Record]) -> Match:
+    """How well a record fits a paper's records. A preprint or a vague record must not bridge two papers."""
+    best = max((match(record, other) for other in paper), default=Match.NONE)
+    if best is not Match.TITLE:
+        return best
+    placed = any(same_place(record, other) for other in paper)
+    if any(conflict(record, other) or (not placed and _elsewhere(record, other)) for other in paper):
+        return Match.NONE
+    return best
 
 
 def conflict(a: Record, b: Record) -> bool:
     """Whether registries say that these are two papers. A preprint may differ from its published version."""
-    if _global_ids(a) & _global_ids(b):
+    if _share_an_identifier(a, b):
         return False
-    if is_preprint(a) == is_preprint(b) and a.doi and b.doi and not is_preprint(a):
+    if _two_published_dois(a, b) and not _registered_twice(a, b):
         return True
     schemes = ("arxiv:",) if is_preprint(a) or is_preprint(b) else _ONE_PER_PAPER
     return any(_has_scheme(a, scheme) and _has_scheme(b, scheme) for scheme in schemes)
-
-
-def similar_titles(a: Record, b: Record) -> bool:
-    """Whether most words of the shorter title are in the longer."""
-    ours, theirs = set(fold(a.title).split()), set(fold(b.title).split())
-    return len(ours & theirs) >= 0.6 * min(len(ours), len(theirs)) or title_key(a.title) == title_key(b.title)
-
-
-def is_edit(old: Record, new: Record) -> bool:
-    """Whether an entry that kept its key was corrected, and not replaced by another paper."""
-    if old.zotero_link or similar_titles(old, new) or _global_ids(old) & _global_ids(new):
-        return True
-    return bool(old.authors) and (old.authors, old.year) == (new.authors, new.year)
 
 
 def _global_ids(record: Record) -> set[str]:
     return {name for name in identifiers.assigned(record) if not name.startswith(identifiers.LOCAL)}
 
 
+def _share_an_identifier(a: Record, b: Record) -> bool:
+    return bool(_global_ids(a) & _global_ids(b))
+
+
 def _has_scheme(record: Record, scheme: str) -> bool:
     return any(name.startswith(scheme) for name in identifiers.assigned(record))
 
 
+def _two_published_dois(a: Record, b: Record) -> bool:
+    return differ(a.doi.lower(), b.doi.lower()) and not (is_preprint(a) or is_preprint(b))
+
+
+def _registered_twice(a: Record, b: Record) -> bool:
+    """A journal that changes publisher may give its back issues new DOIs."""
+    one_title = titles.same(a.title, b.title) and titles.is_distinctive(a.title)
+    printed_once = bool(a.volume) and a.year == b.year and same_place(a, b) and venues_agree(a, b)
+    return one_title and printed_once and same_authors(a, b)
+
+
 def _identifier_is_credible(a: Record, b: Record) -> bool:
     """Chapters often carry their book's DOI, and a pasted entry may keep that of another."""
-    if _differ(_first_page(a), _first_page(b)) and _siblings(a, b):
-        return False
-    if similar_titles(a, b):
+    if not (a.title and b.title):
         return True
-    in_a_book = {a.kind, b.kind} & {"chapter", "book"}
-    return _same_authors(a, b) and not in_a_book and not _differ(_first_page(a), _first_page(b))
+    a_preprint = is_preprint(a) or is_preprint(b)
+    other_pages = differ(first_page(a), first_page(b)) and not a_preprint
+    in_a_book = bool({a.kind, b.kind} & {"chapter", "book"}) and not a_preprint
+    if titles.same(a.title, b.title):
+        return not ((in_a_book or titles.is_generic(a.title)) and (other_pages or other_authors(a, b)))
+    if in_a_book or other_pages or other_authors(a, b) or _two_published_dois(a, b):
+        return titles.same_wording(a.title, b.title) and {a.kind, b.kind} != {"chapter", "book"}
+    if a_preprint or (same_place(a, b) and not _numbered_apart(a, b)):
+        return titles.similar(a.title, b.title) or same_authors(a, b)
+    translated = same_authors(a, b) and a.year == b.year
+    return (translated or titles.similar(a.title, b.title)) and not titles.are_siblings(a.title, b.title)
+
+
+def _numbered_apart(a: Record, b: Record) -> bool:
+    """Whether the titles are alike but for their numbers. The second part is often typed over the first."""
+    return titles.same(*(re.sub(r"\b(\d+|[IVX]+)\b", "#0", record.title) for record in (a, b)))
 
 
 def _same_edition(a: Record, b: Record) -> bool:
     """Whether two records with one title are one paper, and not a reprint, a column or a namesake."""
-    distinctive = len(title_key(a.title)) >= _DISTINCTIVE_LETTERS
-    gap = abs(a.year - b.year) if a.year and b.year else None
-    if a.authors and b.authors:
-        if not _same_authors(a, b):
+    distinctive = titles.is_distinctive(a.title) and not titles.is_notice(a.title)
+    gap = years_apart(a, b)
+    if titles.is_generic(a.title):
+        placed = same_place(a, b) or (a.kind == b.kind == "chapter" and bool(a.venue and b.venue))
+        one_venue = venues_agree(a, b) and not _elsewhere(a, b)
+        return gap == 0 and placed and one_venue and not other_issue(a, b) and not other_authors(a, b)
+    if not (a.authors and b.authors):
+        one_page = bool(a.url) and a.url == b.url and not gap
+        if not (one_page or (gap == 0 and (distinctive or same_place(a, b)))):
             return False
-    elif gap != 0 or not (distinctive or _same_place(a, b)):
-        return False
-    if _GENERIC_TITLE.fullmatch(fold(a.title)):
-        return gap == 0 and _same_place(a, b) and not _differ(a.issue, b.issue) and _venues_agree(a, b)
+    elif not same_authors(a, b):
+        # A misspelt first author. A letter and its reply can share a title and a page, but no author.
+        return distinctive and gap == 0 and same_place(a, b) and share_an_author(a, b)
     if is_preprint(a) or is_preprint(b):
-        return gap is None or gap <= _PREPRINT_YEARS
-    if _same_place(a, b):
-        return not gap or gap == 1 or _venues_agree(a, b)
-    if _differ(a.volume, b.volume) or _differ(_first_page(a), _first_page(b)):
-        return False
-    if _differ(a.issue, b.issue) or _other_kind_of_work(a, b):
+        years = _PREPRINT_YEARS if distinctive else 2
+        return (gap or 0) <= years and "thesis" not in (a.kind, b.kind)
+    if same_place(a, b) and (distinctive or not other_issue(a, b)):
+        return (gap or 0) <= 1 or (bool(a.volume and b.volume) and venues_agree(a, b))
+    if _elsewhere(a, b) or other_issue(a, b):
         return False
     if gap == 1:
-        return distinctive and "book" not in (a.kind, b.kind) and _venues_agree(a, b)
-    return not gap and (distinctive or _venues_agree(a, b))
+        return distinctive and "book" not in (a.kind, b.kind) and venues_agree(a, b)
+    return distinctive or venues_agree(a, b)
 
 
-def _same_authors(a: Record, b: Record) -> bool:
-    """Whether each first author is among the other's authors: versions reorder them, and lists get cut."""
-    if not (a.authors and b.authors):
+def _retitled(a: Record, b: Record) -> bool:
+    """Whether two titles name what one author printed in one place."""
+    if not (a.volume and b.volume and same_place(a, b) and same_authors(a, b)) or other_issue(a, b):
         return False
-    return _is_among(a.authors[0], b.authors) and _is_among(b.authors[0], a.authors)
+    # Every article of an online journal starts on page 1, and meeting abstracts share their page.
+    crowded = first_page(a) == "1" or len(set(fold(f"{a.pages} {b.pages}").split())) == 1
+    alike = titles.same_wording if crowded else titles.nearly_same
+    return (years_apart(a, b) or 0) <= 1 and alike(a.title, b.title)
 
 
-def _is_among(author: Author, others: tuple[Author, ...]) -> bool:
-    name = surname(author)
-    return any(name in fold(other.name).split() and not _other_person(author, other) for other in others)
-
-
-def _other_person(a: Author, b: Author) -> bool:
-    ours, theirs = ({word[0] for word in fold(one.given).split()} for one in (a, b))
-    return surname(a) == surname(b) and bool(ours and theirs) and not ours & theirs
+def _elsewhere(a: Record, b: Record) -> bool:
+    """Whether the two were published in different places, which makes them two papers whatever their titles."""
+    if is_preprint(a) or is_preprint(b):
+        return False
+    other_place = differ(number(a.volume), number(b.volume)) or differ(first_page(a), first_page(b))
+    return other_place or (years_apart(a, b) or 0) > 1 or _other_kind_of_work(a, b)
 
 
 def _other_kind_of_work(a: Record, b: Record) -> bool:
-    """A thesis, a talk and the journal paper that grew from them often share a title."""
     kinds = {a.kind, b.kind}
     if len(kinds) == 1 or "" in kinds:
         return False
     if kinds == {"article-journal", "paper-conference"}:
-        return not _venues_agree(a, b)
-    return "thesis" in kinds or kinds in ({"book", "article-journal"}, {"book", "chapter"})
-
-
-def _siblings(a: Record, b: Record) -> bool:
-    differing = set(fold(a.title).split()) ^ set(fold(b.title).split())
-    return any(_SIBLING_WORD.fullmatch(word) for word in differing)
-
-
-def _same_place(a: Record, b: Record) -> bool:
-    return bool(a.volume and a.pages) and (fold(a.volume), _first_page(a)) == (fold(b.volume), _first_page(b))
-
-
-def _venues_agree(a: Record, b: Record) -> bool:
-    return not (a.venue and b.venue) or same_venue(a.venue, b.venue)
-
-
-def _first_page(record: Record) -> str:
-    return fold(record.pages).partition(" ")[0]
-
-
-def _differ(ours: str, theirs: str) -> bool:
-    return bool(ours and theirs) and fold(ours) != fold(theirs)
+        return not venues_agree(a, b)
+    return bool(kinds & _KINDS_APART) or kinds in ({"book", "article-journal"}, {"book", "chapter"})

@@ -6,7 +6,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from spinshelf_engine.model import identifiers
-from spinshelf_engine.model.identity import is_preprint, surname
+from spinshelf_engine.model.identity import is_preprint
+from spinshelf_engine.model.likeness import surname
 from spinshelf_engine.model.records import Author, Record, Role
 from spinshelf_engine.model.sources import Statement
 from spinshelf_engine.model.text import fold
@@ -21,6 +22,20 @@ _PRIVATE: dict[str, Any] = {
     "zotero_pdf_link": "",
 }
 _JOINED = ("ids", "references", "collections", "topic_ids", "arxiv_categories")
+
+_OF_THE_VERSION = (
+    "kind",
+    "year",
+    "venue",
+    "venue_id",
+    "volume",
+    "issue",
+    "pages",
+    "publisher",
+    "isbn",
+    "issn",
+)
+"""Filled from a preprint and its published version together, these would cite a paper that does not exist."""
 
 
 def without_private(record: Record) -> Record:
@@ -44,6 +59,11 @@ def as_published(statements: Sequence[Statement]) -> Record:
     return _merged([*others, *(replace(without_private(record), tags=()) for record in own)])
 
 
+def as_public(statements: Sequence[Statement]) -> Record:
+    """The paper as the user sees it, without their tags or anything else that only their library knows."""
+    return replace(without_private(as_shown(statements)), tags=as_published(statements).tags)
+
+
 def _by_owner(statements: Sequence[Statement]) -> tuple[list[Record], list[Record]]:
     if len(statements) > 1:
         statements = sorted(statements, key=lambda s: (is_preprint(s.record), s.role is Role.COLLEAGUE, s.id))
@@ -56,8 +76,9 @@ def _merged(records: Sequence[Record]) -> Record:
     if len(records) == 1:
         return first
     fields: dict[str, Any] = {}
+    one_version = _of_the_leading_version(records)
     for name in Record.__struct_fields__:
-        values = [getattr(record, name) for record in records]
+        values = [getattr(record, name) for record in (one_version if name in _OF_THE_VERSION else records)]
         if name in _JOINED:
             fields[name] = tuple(dict.fromkeys(item for value in values for item in value))
         else:
@@ -70,6 +91,12 @@ def _merged(records: Sequence[Record]) -> Record:
     fields["authors"] = _with_keys(fields["authors"], records)
     fields["added"] = min((record.added for record in records if record.added), default="")
     return Record(**fields)
+
+
+def _of_the_leading_version(records: Sequence[Record]) -> list[Record]:
+    """The records of the version that the first names. One with no venue or DOI names none."""
+    telling = [record for record in records if record.venue or record.doi]
+    return [r for r in records if not (r.venue or r.doi) or is_preprint(r) == is_preprint(telling[0])]
 
 
 def _distinct(tags: Iterable[str]) -> tuple[str, ...]:

@@ -11,7 +11,11 @@ _FILLER = re.compile(
     r"the|of|on|and|for|in|at|a|an|de|des|du|la|der|und|fur|et|amp|\d+(st|nd|rd|th)|(19|20)\d\d"
     r"|first|second|third|(four|fif|six|seven|eigh|nin|ten)th"
 )
-_ASIDE = re.compile(r"\([^()]*(\d{2}|[Cc]at\.)[^()]*\)|['’]\d\d\b")
+_ASIDE = re.compile(
+    r"\([^()]*(\d{2}|[Cc]at\.)[^()]*\)|['’]\d\d\b"
+    # What PubMed appends, as in "Veterinary surgery : VS".
+    r"| : ((the |an? )?(official|international journal|publication)\b.*|[A-Z]{2,}$)"
+)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -27,6 +31,10 @@ def abbreviates(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
     """Whether each word of `short` is cut from its word in `full`. One-word names are never abbreviated."""
     if len(short) != len(full) or len(short) < 2:
         return short == full
+    if (
+        short[-1] in set("abcdex") and short[-1] != full[-1]
+    ):  # Physical Review A is not Physical Review Applied.
+        return False
     return all(_is_cut_from(word, whole) for word, whole in zip(short, full, strict=True))
 
 

@@ -125,7 +125,7 @@ from spinshelf_engine.ops.triage import (
     undo_rating,
 )
 from spinshelf_engine.rank.models import MODELS
-from spinshelf_engine.store.database import plain_errors
+from spinshelf_engine.store.faults import plain_errors
 
 __all__ = [
     "DIGEST_FORMATS",

@@ -1,13 +1,13 @@
 """Linking files and Zotero, and keeping up with them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
 
 from spinshelf_engine import importers
-from spinshelf_engine.model.errors import InputError
+from spinshelf_engine.model.errors import Cancelled, InputError
 from spinshelf_engine.model.progress import Progress, quiet
 from spinshelf_engine.model.records import Record, Role
 from spinshelf_engine.model.sources import Report, Source, SourceKind
@@ -20,6 +20,17 @@ from spinshelf_engine.store.database import writing
 _POOL_BATCH = 5_000
 """A pool is stored in steps, so that memory stays bounded and a rating never waits long for the write lock."""
 _GROUP_ROLES = (Role.LIBRARY, Role.COLLEAGUE, Role.IGNORED)
+_FAILED = "failed "
+"""Before a stamp, it says that a sync should try again, though nothing has changed."""
+
+
+class _Place(Struct, frozen=True):
+    """A source that may not be linked yet."""
+
+    kind: SourceKind
+    role: Role
+    name: str
+    location: str
 
 
 class LinkedSource(Struct, frozen=True):
@@ -46,33 +57,22 @@ def import_source(
 
     Naming a colleague makes the papers theirs. `trust_removals` applies deletions that look like an accident.
     """
-    path = path.expanduser().resolve()
+    path = _real(path)
     database = importers.zotero_database(path)
     kind, name = (SourceKind.ZOTERO, "Zotero") if database else (SourceKind.FILE, path.name)
     if colleague or role is Role.COLLEAGUE:
         role, name = Role.COLLEAGUE, tidy(colleague or "")
         if not name:
             raise InputError("A colleague needs a name.")
-    path = database or path
-    stamp = _stamp(kind, path)
-
-    def link() -> Source:
-        source = stored.ensure(shelf.db, kind, role, name, str(path))
-        stored.update(shelf.db, source.id, name=name)
-        return source
-
-    if database:
-        report = _sync_zotero(shelf, database, link, trust_removals, progress)
-    else:
-        reading = importers.read_file(path, progress)
-        batch = _POOL_BATCH if role is Role.POOL else None
-        report = sync.sync(
-            shelf.db, link, reading.entries, batch=batch, trust_removals=trust_removals, progress=progress
-        )
-        report.format = reading.format
-    stored.update(shelf.db, link().id, stamp=stamp)
-    report.source = name
-    return report
+    place = _Place(kind, role, name, str(database or path))
+    was_linked = stored.find(shelf.db, kind, role, place.location)
+    try:
+        return _read(shelf, place, trust_removals, progress)
+    except InputError:
+        # The steps of a pool are stored one by one.
+        if not was_linked and (begun := stored.find(shelf.db, kind, role, place.location)):
+            sync.unlink(shelf.db, begun)
+        raise
 
 
 def import_text(shelf: Shelf, text: str, *, progress: Progress = quiet) -> Report:
@@ -86,19 +86,22 @@ def import_text(shelf: Shelf, text: str, *, progress: Progress = quiet) -> Repor
 
 def changed_sources(shelf: Shelf) -> list[Source]:
     """The linked files that differ from when they were last read. It costs one `stat` for each."""
-    on_disk = (s for s in stored.linked(shelf.db) if s.kind in (SourceKind.FILE, SourceKind.ZOTERO))
-    return [source for source in on_disk if _stamp(source.kind, Path(source.location)) != source.stamp]
+    return [source for source in _on_disk(shelf) if _stamp(source) != source.stamp.removeprefix(_FAILED)]
 
 
 def sync_sources(shelf: Shelf, *, progress: Progress = quiet) -> list[Report]:
     """Reads every changed source again. One that cannot be read keeps its papers, and notes its trouble."""
     reports = []
-    for source in changed_sources(shelf):
-        stamp = _stamp(source.kind, Path(source.location))
+    for source in _on_disk(shelf):
+        stamp = _stamp(source)
+        if stamp == source.stamp:
+            continue
         try:
-            reports.append(_read_again(shelf, source, progress))
+            reports.append(_read(shelf, source, False, progress))
         except InputError as error:
-            stored.update(shelf.db, source.id, stamp=stamp, trouble=f"{error} Its papers were kept.")
+            stored.update(
+                shelf.db, source.id, stamp=_FAILED + stamp, trouble=f"{error} Its papers were kept."
+            )
     return reports
 
 
@@ -107,10 +110,13 @@ def set_group_role(shelf: Shelf, source_id: int, role: Role, *, progress: Progre
     group = stored.get(shelf.db, source_id)
     if group.parent_id is None or role not in _GROUP_ROLES:
         raise InputError("Only a Zotero group has a choice of role: library, colleague or ignored.")
-    with filing.filing(shelf.db) as filer:
-        stored.update(shelf.db, group.id, role=role)
-        filer.touch(papers.ids_from(shelf.db, group.id))
-        return _read_again(shelf, stored.get(shelf.db, group.parent_id), progress)
+    with writing(shelf.db):
+        if role is Role.IGNORED:
+            return Report(group.name, "Zotero", removed=_ignore(shelf, group))
+        with filing.filing(shelf.db) as filer:
+            stored.update(shelf.db, group.id, role=role)
+            filer.touch(papers.ids_from(shelf.db, group.id))
+        return _read(shelf, stored.get(shelf.db, group.parent_id), False, progress)
 
 
 def unlink(shelf: Shelf, source_id: int, *, progress: Progress = quiet) -> None:
@@ -118,26 +124,72 @@ def unlink(shelf: Shelf, source_id: int, *, progress: Progress = quiet) -> None:
     source = stored.get(shelf.db, source_id)
     if source.kind is SourceKind.RETAINED:
         raise InputError("That is no linked source. See them with: spinshelf sources")
-    if source.parent_id is not None:
-        # A group that was only forgotten would come back with the next sync of its database.
-        with writing(shelf.db):
-            sync.empty(shelf.db, source)
-            stored.update(shelf.db, source.id, role=Role.IGNORED)
-        return
     progress("Unlinking", 0, 0)
-    sync.unlink(shelf.db, source)
+    if source.parent_id is None:
+        sync.unlink(shelf.db, source)
+    else:
+        # A group that was only forgotten would come back with the next sync of its database.
+        _ignore(shelf, source)
 
 
-def _read_again(shelf: Shelf, source: Source, progress: Progress) -> Report:
-    colleague = source.name if source.role is Role.COLLEAGUE else None
-    return import_source(
-        shelf, Path(source.location), role=source.role, colleague=colleague, progress=progress
-    )
+def _ignore(shelf: Shelf, group: Source) -> int:
+    with writing(shelf.db):
+        removed = sync.empty(shelf.db, group)
+        stored.update(shelf.db, group.id, role=Role.IGNORED, trouble="")
+    return removed
+
+
+def _on_disk(shelf: Shelf) -> list[Source]:
+    return [s for s in stored.linked(shelf.db) if s.kind in (SourceKind.FILE, SourceKind.ZOTERO)]
+
+
+def _real(path: Path) -> Path:
+    try:
+        real = path.expanduser().resolve()
+        str(real).encode()
+    except (RuntimeError, ValueError) as error:
+        raise InputError(
+            f"{str(path)!r} is no path that can be linked. Check it, or rename the file."
+        ) from error
+    return real
+
+
+def _read(shelf: Shelf, place: _Place | Source, trust_removals: bool, progress: Progress) -> Report:
+    path, stamp = Path(place.location), _stamp(place)
+
+    def link() -> Source:
+        source = stored.ensure(shelf.db, place.kind, place.role, place.name, place.location)
+        stored.update(shelf.db, source.id, name=place.name)
+        return source
+
+    def note(**columns: str) -> None:
+        if source := stored.find(shelf.db, place.kind, place.role, place.location):
+            stored.update(shelf.db, source.id, **columns)
+
+    if place.kind is SourceKind.ZOTERO:
+        report = _sync_zotero(shelf, path, link, trust_removals, progress)
+    else:
+        reading = importers.read_file(path, progress)
+        batch = _POOL_BATCH if place.role is Role.POOL else None
+        try:
+            report = sync.sync(
+                shelf.db, link, reading.entries, batch=batch, trust_removals=trust_removals, progress=progress
+            )
+        except Cancelled:
+            # Without this, the window would at once start again what the user has just stopped.
+            note(stamp=_FAILED + stamp, trouble="Reading it was cancelled. Sync to read the rest.")
+            raise
+        report.format = reading.format
+    note(stamp=stamp)
+    report.source = place.name
+    return report
 
 
 def _sync_zotero(
     shelf: Shelf, database: Path, link: Callable[[], Source], trust_removals: bool, progress: Progress
 ) -> Report:
+    if not importers.zotero_database(database):
+        raise InputError(f"{database} is missing, or is no longer a Zotero database.")
     libraries = importers.read_zotero(database, progress)
     if not any(isinstance(entry, Record) for library in libraries for entry in library.entries):
         raise InputError(f"{database} is a Zotero database with no papers in it.")
@@ -156,9 +208,7 @@ def _sync_zotero(
                 stored.update(shelf.db, group.id, name=library.name)
                 entries[group.id] = library.entries
         for part in stored.linked(shelf.db):
-            if part.parent_id == main.id and part.role is Role.IGNORED:
-                sync.empty(shelf.db, part)
-            elif main.id in (part.id, part.parent_id):
+            if main.id in (part.id, part.parent_id) and part.role is not Role.IGNORED:
                 find = partial(stored.get, shelf.db, part.id)
                 said = entries.get(part.id, [])
                 report.include(
@@ -167,8 +217,9 @@ def _sync_zotero(
     return report
 
 
-def _stamp(kind: SourceKind, path: Path) -> str:
-    files: Iterable[Path] = importers.zotero_files(path) if kind is SourceKind.ZOTERO else [path]
+def _stamp(place: _Place | Source) -> str:
+    path = Path(place.location)
+    files = importers.zotero_files(path) if place.kind is SourceKind.ZOTERO else [path]
     return " ".join(map(_size_and_time, files))
 
 

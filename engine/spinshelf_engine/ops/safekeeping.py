@@ -1,7 +1,9 @@
 """Backups, the export of the user's own data, and the error log."""
 
 import platform
+import re
 import traceback
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -10,12 +12,15 @@ import msgspec
 from spinshelf_engine import __version__
 from spinshelf_engine.model.errors import InputError
 from spinshelf_engine.model.progress import Progress, quiet
+from spinshelf_engine.model.sources import SourceKind
 from spinshelf_engine.ops.papers import library_by_id
 from spinshelf_engine.ops.shelf import Shelf
 from spinshelf_engine.ops.topic import topic_paper_ids
 from spinshelf_engine.store import backups as stored
 from spinshelf_engine.store import database, desk, filing, papers, settings, sources
 from spinshelf_engine.store.schema import FORMAT_NAMES
+
+_LABELLED_KEY = re.compile(r"(Bearer |api_key=)[^\s&'\"]+")
 
 
 class Backup(msgspec.Struct, frozen=True):
@@ -35,7 +40,9 @@ def back_up(shelf: Shelf, *, progress: Progress = quiet) -> Path:
 
 def backup_is_due(shelf: Shelf) -> bool:
     """Once a day, from the time that the profile holds work which no source could bring back."""
-    return stored.is_due(shelf.home) and bool(filing.worked_on(shelf.db) or desk.topics(shelf.db))
+    db = shelf.db
+    pasted = (source for source in sources.linked(db) if source.kind is SourceKind.PASTED)
+    return stored.is_due(shelf.home) and bool(filing.worked_on(db) or desk.topics(db) or any(pasted))
 
 
 def back_up_if_due(shelf: Shelf, *, progress: Progress = quiet) -> Path | None:
@@ -46,13 +53,20 @@ def back_up_if_due(shelf: Shelf, *, progress: Progress = quiet) -> Path | None:
 
 
 def restore(home: Path, backup: Path | None = None) -> Path:
-    """Puts a backup, by default the newest, in place of the database. Close this process's shelves first."""
-    backup = backup or next(iter(stored.existing(home)), None)
-    if backup is None:
-        raise InputError(f"There is no backup. To start afresh, move {home / database.FILE_NAME} away.")
-    home.mkdir(parents=True, exist_ok=True)
-    stored.restore(backup, home / database.FILE_NAME)
-    return backup
+    """Puts a backup in place of the database: by default the newest that is whole, and that no restore made.
+
+    Close this process's shelves first.
+    """
+    home.mkdir(parents=True, exist_ok=True, mode=0o700)
+    if backup:
+        stored.restore(backup, home / database.FILE_NAME)
+        return backup
+    replaced = stored.existing(home, stored.REPLACED)
+    for candidate in stored.existing(home):
+        with suppress(InputError):
+            if candidate not in replaced:
+                return restore(home, candidate)
+    raise InputError(f"There is no backup that can be restored. To start afresh, move {home} away.")
 
 
 def export_user_data(shelf: Shelf) -> str:
@@ -70,6 +84,15 @@ def export_user_data(shelf: Shelf) -> str:
                 for topic in desk.topics(db)
             ],
             "preferences": desk.preferences(db),
+            "placed_records": [
+                {
+                    "paper": said.paper_id,
+                    "source": said.source_id,
+                    "key": said.record.key,
+                    "title": said.record.title,
+                }
+                for said in papers.statements(db, "pinned")
+            ],
             "sources": sources.linked(db),
             "settings": settings.everything(db),
         }
@@ -77,10 +100,20 @@ def export_user_data(shelf: Shelf) -> str:
 
 
 def write_log(home: Path, error: BaseException) -> Path:
-    """Appends an unexpected error's traceback, without the values of any variables, to the profile's log."""
-    home.mkdir(parents=True, exist_ok=True)
+    """Appends an unexpected error's traceback to the profile's log, without any variable's value or key."""
+    home.mkdir(parents=True, exist_ok=True, mode=0o700)
     log = home / "errors.log"
     heading = f"{database.now()} Spinshelf {__version__}, {platform.platform()}"
-    with log.open("a", encoding="utf-8") as file:
-        file.write(f"{heading}\n{''.join(traceback.format_exception(error))}\n")
+    with log.open("a", encoding="utf-8", errors="backslashreplace") as file:
+        file.write(f"{heading}\n{_without_keys(''.join(traceback.format_exception(error)))}\n")
     return log
+
+
+def _without_keys(text: str) -> str:
+    """An error's message may quote a header or an address."""
+    # Imported here because the keyring is slow to load.
+    from spinshelf_engine.sources import keys
+
+    if key := keys.find()[1]:
+        text = text.replace(key, "[key]").replace(repr(key)[1:-1], "[key]")
+    return _LABELLED_KEY.sub(r"\1[key]", text)

@@ -1,14 +1,15 @@
 """Taking papers away: exports, citations and Zotero."""
 
+import re
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from spinshelf_engine import exporters
 from spinshelf_engine.model.desk import Rating
-from spinshelf_engine.model.merging import as_published, without_private
+from spinshelf_engine.model.merging import as_public
 from spinshelf_engine.model.records import Record
-from spinshelf_engine.ops.papers import library, paper, papers_by_id
+from spinshelf_engine.ops.papers import library, library_by_id, paper, papers_by_id
 from spinshelf_engine.ops.shelf import Shelf
 from spinshelf_engine.store import desk, papers
 
@@ -27,16 +28,8 @@ def export_kept(shelf: Shelf, format: str, *, whole_library: bool = False) -> st
 def share_file(shelf: Shelf) -> str:
     """The library as BibTeX for a colleague: no tags or collections of the user's, and no dismissed papers."""
     dismissed = {j.paper_id for j in desk.judgements(shelf.db).values() if j.rating is Rating.DISMISS}
-    shared = [owned for owned in library(shelf) if owned.id not in dismissed]
-    said = papers.statements_of(shelf.db, [owned.id for owned in shared])
-    records = [
-        replace(
-            without_private(owned.record),
-            tags=as_published(said[owned.id]).tags,
-            url=owned.record.url if owned.record.url.startswith(("http://", "https://")) else "",
-        )
-        for owned in shared
-    ]
+    said = papers.statements_of(shelf.db, library_by_id(shelf).keys() - dismissed)
+    records = [_without_private_link(as_public(statements)) for statements in said.values()]
     return exporters.export(records, "bibtex")
 
 
@@ -50,6 +43,12 @@ def add_to_zotero(shelf: Shelf, paper_ids: Iterable[int]) -> None:
     from spinshelf_engine.sources import zotero_connector
 
     zotero_connector.add_to_zotero(_records(shelf, paper_ids))
+
+
+def _without_private_link(record: Record) -> Record:
+    """A saved address may hold a password, or a session's or a signed download's token."""
+    is_plain = re.fullmatch(r"https?://[^?@;#]+", record.url)
+    return record if is_plain else replace(record, url="")
 
 
 def _records(shelf: Shelf, paper_ids: Iterable[int]) -> list[Record]:

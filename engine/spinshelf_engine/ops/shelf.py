@@ -1,15 +1,19 @@
 """An open profile."""
 
 import os
+import sqlite3
 from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from platformdirs import user_data_path
 
-from spinshelf_engine.store.database import connect, plain_errors
+from spinshelf_engine.model.errors import DamagedProfileError
+from spinshelf_engine.store.database import connect
+from spinshelf_engine.store.faults import DAMAGED, is_whole, plain_errors
 
 T = TypeVar("T")
+_UNEXPECTED = (sqlite3.DatabaseError, LookupError, TypeError, ValueError)
 
 
 def default_home() -> Path:
@@ -53,5 +57,10 @@ class Shelf:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
-        self.close()
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        try:
+            # Damage that SQLite does not notice shows as any error at all, and would be taken for a bug.
+            if isinstance(error, _UNEXPECTED) and not is_whole(self.db.conn):
+                raise DamagedProfileError(DAMAGED) from error
+        finally:
+            self.close()

@@ -1,5 +1,6 @@
 """Copies of the database, kept in the profile folder."""
 
+import re
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
@@ -7,17 +8,21 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from spinshelf_engine.model.errors import InputError
+from spinshelf_engine.model.errors import DamagedProfileError, InputError
+from spinshelf_engine.store import faults
+from spinshelf_engine.store.schema import FORMAT_NAMES
 
 ROUTINE = "routine"
+REPLACED = "before-restore"
 _INTERVAL = timedelta(days=1)
 _KEPT_OF_EACH_KIND = 3
 _STAMP = "%Y%m%dT%H%M%S.%f"
+_STAMPED = re.compile(r"\d{8}T\d{6}\.\d{6}_")
 
 
 def existing(home: Path, kind: str = "*") -> list[Path]:
     """Backups, newest first."""
-    return sorted((home / "backups").glob(f"*_{kind}.sqlite"), reverse=True)
+    return _stamped(home, f"*_{kind}.sqlite")
 
 
 def made_at(backup: Path) -> datetime:
@@ -25,56 +30,88 @@ def made_at(backup: Path) -> datetime:
 
 
 def is_due(home: Path) -> bool:
-    latest = existing(home, ROUTINE)
-    return not latest or datetime.now(UTC) - made_at(latest[0]) > _INTERVAL
+    # A backup from the future, made while the clock was wrong, must not put off all others.
+    return all(abs(datetime.now(UTC) - made_at(backup)) > _INTERVAL for backup in existing(home, ROUTINE))
 
 
 def write(db: Database, home: Path, kind: str) -> Path:
     """Makes a backup. It takes its name only once it is whole, and only then do older ones go."""
-    folder = home / "backups"
-    folder.mkdir(exist_ok=True)
-    target = folder / f"{datetime.now(UTC).strftime(_STAMP)}_{kind}.sqlite"
+    target = _new_name(home, f"{kind}.sqlite")
     partial = target.with_suffix(".partial")
     try:
-        # Unlike a copy of pages, this reads every table, so a damaged database never replaces a good backup.
         db.execute("VACUUM INTO ?", [str(partial)])
+        with closing(sqlite3.connect(partial)) as copy:
+            if not faults.is_whole(copy):
+                raise DamagedProfileError(faults.DAMAGED)
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
-    abandoned = [left for left in folder.glob("*.partial*") if made_at(target) - made_at(left) > _INTERVAL]
-    for old in [*existing(home, kind)[_KEPT_OF_EACH_KIND:], *abandoned]:
+    abandoned = [left for left in _stamped(home, "*.partial*") if made_at(target) - made_at(left) > _INTERVAL]
+    earlier = [backup for backup in existing(home, kind) if backup != target]
+    for old in [*earlier[_KEPT_OF_EACH_KIND - 1 :], *abandoned]:
         old.unlink(missing_ok=True)
     return target
 
 
 def restore(backup: Path, database: Path) -> None:
     """Replaces the database's content. What it held is kept in the backups folder, even if damaged."""
-    home = database.parent
-    with closing(sqlite3.connect("")) as copy:
-        _load(backup, copy)
-        copy.execute("UPDATE state SET epoch = lower(hex(randomblob(8)))")
-        copy.commit()
-        try:
-            with closing(Database(database, execute_plugins=False)) as current:
-                write(current, home, "before-restore")
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise
-            stamp = datetime.now(UTC).strftime(_STAMP)
-            for part in home.glob(f"{database.name}*"):
-                part.replace(home / "backups" / f"{stamp}_{part.name}.damaged")
-        with closing(sqlite3.connect(database)) as target:
-            copy.backup(target)
-            target.execute("PRAGMA journal_mode = WAL")
-
-
-def _load(backup: Path, into: sqlite3.Connection) -> None:
+    staged = _new_name(database.parent, "restoring.partial")
     try:
-        with closing(sqlite3.connect(f"{backup.resolve().as_uri()}?immutable=1", uri=True)) as source:
-            source.execute("SELECT epoch FROM state")
-            whole = source.execute("PRAGMA quick_check").fetchone()[0] == "ok"
-            source.backup(into)
-    except sqlite3.DatabaseError as error:
-        raise InputError(f"{backup} cannot be restored ({error}). Choose another backup.") from error
-    if not whole:
-        raise InputError(f"{backup} is damaged. Choose another backup.")
+        _stage(backup, staged)
+        if database.exists() and _backed_up(database):
+            # Written through SQLite, so that a window which has the database open follows.
+            with closing(sqlite3.connect(staged)) as source, closing(sqlite3.connect(database)) as target:
+                source.backup(target)
+        else:
+            for part in sorted(database.parent.glob(f"{database.name}*"), reverse=True):
+                part.replace(_new_name(database.parent, f"{part.name}.damaged"))
+            staged.replace(database)
+    finally:
+        staged.unlink(missing_ok=True)
+
+
+def _stage(backup: Path, staged: Path) -> None:
+    with closing(sqlite3.connect(staged)) as copy:
+        if not backup.is_file():
+            raise InputError(f"{backup} does not exist. Choose another backup.")
+        try:
+            with closing(sqlite3.connect(f"{backup.resolve().as_uri()}?immutable=1", uri=True)) as source:
+                number = source.execute("PRAGMA user_version").fetchone()[0]
+                source.backup(copy)
+        except sqlite3.DatabaseError as error:
+            if not faults.is_damage(error):
+                raise
+            raise InputError(f"{backup} cannot be restored ({error}). Choose another backup.") from error
+        if number > len(FORMAT_NAMES):
+            raise InputError(f"{backup} was written by a newer Spinshelf. Update Spinshelf to restore it.")
+        if not faults.is_whole(copy):
+            raise InputError(f"{backup} is damaged, or no backup of Spinshelf's. Choose another backup.")
+        with copy:
+            copy.execute("UPDATE state SET epoch = lower(hex(randomblob(8)))")
+        copy.execute("PRAGMA journal_mode = WAL")
+
+
+def _backed_up(database: Path) -> bool:
+    """False if it is too damaged for that."""
+    try:
+        with closing(Database(database, execute_plugins=False)) as current:
+            if not faults.is_whole(current.conn):
+                return False
+            write(current, database.parent, REPLACED)
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        if not faults.is_damage(error):
+            raise
+        return False
+    return True
+
+
+def _new_name(home: Path, ending: str) -> Path:
+    (home / "backups").mkdir(exist_ok=True)
+    return home / "backups" / f"{datetime.now(UTC).strftime(_STAMP)}_{ending}"
+
+
+def _stamped(home: Path, pattern: str) -> list[Path]:
+    """Without any files that the user put there."""
+    return sorted(
+        (file for file in (home / "backups").glob(pattern) if _STAMPED.match(file.name)), reverse=True
+    )

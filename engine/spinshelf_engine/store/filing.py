@@ -7,17 +7,16 @@ import msgspec
 from msgspec.structs import replace
 from sqlite_utils import Database
 
-from spinshelf_engine.model import identity
+from spinshelf_engine.model import edits, identity
 from spinshelf_engine.model.hashing import hash64
-from spinshelf_engine.model.merging import as_shown, without_private
+from spinshelf_engine.model.merging import as_public
 from spinshelf_engine.model.records import Record, Role
 from spinshelf_engine.model.sources import SourceKind, Statement
 from spinshelf_engine.store import papers, sources
-from spinshelf_engine.store.database import id_list, writing
+from spinshelf_engine.store.database import IN_LIST, id_list, writing
 from spinshelf_engine.store.schema import USER_WORK
 
 _encode = msgspec.json.Encoder().encode
-_IN_IDS = "IN (SELECT value FROM json_each(?))"
 _WORKED_ON = " UNION ".join(f"SELECT paper_id FROM {table}" for table in USER_WORK)
 
 
@@ -44,8 +43,10 @@ class Filer:
         self._db = db
         self._sql = db.conn.execute
         self._revision = papers.state(db).revision + 1
-        self._indexed: int = self._sql("SELECT coalesce(max(id), 0) FROM records").fetchone()[0]
+        self._unindexed: list[int] = []
         self._changed = False
+        self.leaving: set[int] = set()
+        """Records that the caller will remove. They have no say in where an edited record belongs."""
 
     def add(
         self,
@@ -54,20 +55,22 @@ class Filer:
         *,
         succeeds: Statement | None = None,
         paper_id: int | None = None,
+        former_id: int | None = None,
     ) -> bool:
         """Stores a record with the paper that it describes, and says whether that paper is new.
 
         `succeeds` is the entry's earlier version, which the caller removes afterwards. `paper_id` pins it.
+        A new paper takes `former_id`, if that is free.
         """
         marks = papers.mark_hashes(record)
         if succeeds and succeeds.pinned and paper_id is None:
-            paper_id = succeeds.paper_id
+            paper_id = papers.current_id(self._db, succeeds.paper_id)
         pinned = paper_id is not None
         if paper_id is None:
             paper_id = self._paper_for(record, marks, succeeds)
         is_new = paper_id is None
         if paper_id is None:
-            paper_id = self._new_paper()
+            paper_id = self._new_paper(former_id)
         else:
             self.touch([paper_id])
         self._insert(source_id, paper_id, record, marks, pinned)
@@ -78,16 +81,16 @@ class Filer:
         if not record_ids:
             return
         doomed = id_list(record_ids)
-        affected = {row[0] for row in self._sql(f"SELECT paper_id FROM records WHERE id {_IN_IDS}", [doomed])}
+        affected = {row[0] for row in self._sql(f"SELECT paper_id FROM records WHERE id {IN_LIST}", [doomed])}
         leaving = set(record_ids)
         for paper_id, said in papers.statements_of(self._db, affected & worked_on(self._db)).items():
             if all(statement.id in leaving for statement in said):
-                self._retain(paper_id, without_private(as_shown(said)))
+                self._retain(paper_id, as_public(said))
         self._index()
-        self._sql(f"DELETE FROM records WHERE id {_IN_IDS}", [doomed])
+        self._sql(f"DELETE FROM records WHERE id {IN_LIST}", [doomed])
         self.touch(affected)
         self._sql(
-            f"DELETE FROM papers WHERE id {_IN_IDS}"
+            f"DELETE FROM papers WHERE id {IN_LIST}"
             " AND NOT EXISTS (SELECT 1 FROM records WHERE paper_id = papers.id)",
             [id_list(affected)],
         )
@@ -104,7 +107,12 @@ class Filer:
         self._sql("UPDATE records SET pinned = 1 WHERE paper_id = ?", [paper_id])
 
     def join(self, survivor: int, other: int) -> None:
-        """Makes two papers one. Where both were rated, the survivor's rating stands."""
+        """Makes two papers one. Where both were rated, the later rating stands."""
+        self._sql(
+            "DELETE FROM ratings WHERE paper_id IN (SELECT paper_id FROM ratings LEFT JOIN history USING (paper_id)"
+            " WHERE paper_id IN (?, ?) GROUP BY paper_id ORDER BY max(step) DESC LIMIT 1 OFFSET 1)",
+            [survivor, other],
+        )
         for table in ("records", "former_ids", *USER_WORK):
             self._sql(f"UPDATE OR IGNORE {table} SET paper_id = ? WHERE paper_id = ?", [survivor, other])
             self._sql(f"DELETE FROM {table} WHERE paper_id = ?", [other])
@@ -115,7 +123,7 @@ class Filer:
     def touch(self, paper_ids: Iterable[int]) -> None:
         """Tells the graph's cache to read these papers again."""
         self._changed = True
-        self._sql(f"UPDATE papers SET revision = ? WHERE id {_IN_IDS}", [self._revision, id_list(paper_ids)])
+        self._sql(f"UPDATE papers SET revision = ? WHERE id {IN_LIST}", [self._revision, id_list(paper_ids)])
 
     def finish(self) -> None:
         if not self._changed:
@@ -127,30 +135,40 @@ class Filer:
             " AND other.source_id != records.source_id)",
             [SourceKind.RETAINED],
         )
-        self._sql("UPDATE state SET revision = ?", [self._revision])
+        self._sql("UPDATE state SET revision = max(revision, ?)", [self._revision])
 
     def _paper_for(self, record: Record, marks: list[int], succeeds: Statement | None) -> int | None:
         candidates = papers.sharing_marks(self._db, marks)
-        if succeeds:
-            said = papers.statements_of(self._db, [succeeds.paper_id]).get(succeeds.paper_id, [])
-            candidates[succeeds.paper_id] = [other for other in said if other.id != succeeds.id]
+        if not (candidates or succeeds):
+            return None
         found = papers.matches(record, candidates)
-        if succeeds and said and _may_stay(record, candidates[succeeds.paper_id]):
-            found = {succeeds.paper_id: identity.Match.IDENTIFIER} | found
+        if succeeds:
+            # An earlier record of this sync may have merged its paper into another.
+            own = papers.current_id(self._db, succeeds.paper_id) or succeeds.paper_id
+            candidates[own] = [
+                other
+                for other in papers.statements_of(self._db, [own]).get(own, [])
+                if other.id != succeeds.id and other.id not in self.leaving
+            ]
+            found.pop(own, None)
+            if not any(edits.parts_them(succeeds.record, record, s.record) for s in candidates[own]):
+                found = {own: identity.Match.IDENTIFIER} | found
         if not found:
             return None
-        home, *others = found
+        best, *others = found
+        home = best
         for other in others:
-            by_identifier = min(found[home], found[other]) is identity.Match.IDENTIFIER
+            by_identifier = min(found[best], found[other]) is identity.Match.IDENTIFIER
             if _are_one(candidates[home], candidates[other], by_identifier):
                 candidates[min(home, other)] = candidates[home] + candidates[other]
                 self.join(min(home, other), max(home, other))
                 home = min(home, other)
         return home
 
-    def _new_paper(self) -> int:
+    def _new_paper(self, former_id: int | None = None) -> int:
         self._changed = True
-        return self._sql("INSERT INTO papers (revision) VALUES (?)", (self._revision,)).lastrowid or 0
+        free_id = None if former_id is None or papers.current_id(self._db, former_id) else former_id
+        return self._sql("INSERT INTO papers VALUES (?, ?)", (free_id, self._revision)).lastrowid or 0
 
     def _insert(self, source_id: int, paper_id: int, record: Record, marks: list[int], pinned: bool) -> None:
         data = _encode(record)
@@ -158,6 +176,7 @@ class Filer:
             "INSERT INTO records (source_id, paper_id, key, digest, pinned, data) VALUES (?, ?, ?, ?, ?, ?)",
             (source_id, paper_id, record.key, hash64(data), pinned, data.decode()),
         ).lastrowid
+        self._unindexed.append(record_id or 0)
         self._db.conn.executemany("INSERT INTO marks VALUES (?, ?)", [(mark, record_id) for mark in marks])
 
     def _retain(self, paper_id: int, record: Record) -> None:
@@ -169,19 +188,10 @@ class Filer:
     def _index(self) -> None:
         self._sql(
             "INSERT INTO search (rowid, title, authors, venue, tags, numbers, abstract)"
-            " SELECT * FROM record_text WHERE id > ?",
-            [self._indexed],
+            f" SELECT * FROM record_text WHERE id {IN_LIST}",
+            [id_list(self._unindexed)],
         )
-        self._indexed = self._sql("SELECT coalesce(max(id), ?) FROM records", [self._indexed]).fetchone()[0]
-
-
-def _may_stay(edited: Record, companions: list[Statement]) -> bool:
-    """Whether an edited entry still belongs with the other records of its paper."""
-    return all(
-        identity.match(edited, other.record)
-        or (identity.similar_titles(edited, other.record) and not identity.conflict(edited, other.record))
-        for other in companions
-    )
+        self._unindexed.clear()
 
 
 def _are_one(ours: list[Statement], theirs: list[Statement], by_identifier: bool) -> bool:

@@ -1,6 +1,5 @@
 """Reading papers and the records behind them."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -10,15 +9,17 @@ from sqlite_utils import Database
 
 from spinshelf_engine.model import identity
 from spinshelf_engine.model.desk import Rating
+from spinshelf_engine.model.errors import DamagedProfileError
 from spinshelf_engine.model.hashing import hash64
 from spinshelf_engine.model.merging import as_shown
 from spinshelf_engine.model.records import Paper, Record, Role
 from spinshelf_engine.model.sources import Statement
-from spinshelf_engine.store.database import id_list
+from spinshelf_engine.store import fulltext
+from spinshelf_engine.store.database import IN_LIST, id_list
+from spinshelf_engine.store.faults import DAMAGED
 
 _decode = msgspec.json.Decoder(Record).decode
 _ROLES = {role.value: role for role in Role}
-_IN_IDS = "IN (SELECT value FROM json_each(?))"
 _MOST_PER_MARK = 40
 """A mark that more records share, such as a book's DOI on each chapter, says little about identity."""
 
@@ -40,11 +41,19 @@ def statements(db: Database, where: str, parameters: Sequence[object] = ()) -> I
         parameters,
     )
     for record_id, paper_id, source_id, role, pinned, data in rows:
-        yield Statement(record_id, paper_id, source_id, _ROLES[role], bool(pinned), _decode(data))
+        try:
+            statement = Statement(record_id, paper_id, source_id, _ROLES[role], bool(pinned), _decode(data))
+        except (msgspec.DecodeError, KeyError, TypeError) as error:
+            raise DamagedProfileError(DAMAGED) from error
+        yield statement
 
 
 def statements_of(db: Database, paper_ids: Iterable[int]) -> dict[int, list[Statement]]:
-    return dict(_by_paper(statements(db, f"paper_id {_IN_IDS}", [id_list(paper_ids)])))
+    return dict(_by_paper(statements(db, f"paper_id {IN_LIST}", [id_list(paper_ids)])))
+
+
+def statements_by_id(db: Database, record_ids: Iterable[int]) -> list[Statement]:
+    return list(statements(db, f"records.id {IN_LIST}", [id_list(record_ids)]))
 
 
 def changed_since(db: Database, revision: int) -> Iterator[tuple[int, list[Statement]]]:
@@ -103,18 +112,16 @@ def current_id(db: Database, paper_id: int) -> int | None:
 
 def search(db: Database, text: str, among: Iterable[int] | None = None, column: str = "") -> set[int]:
     """Papers that have every word of the text, each perhaps unfinished. No word is an operator."""
-    words = re.findall(r"[^\W_]+", text)
-    if not words:
+    query = fulltext.query(text, column)
+    if not (query.indexed or query.literals):
         return set()
-    query = " ".join(f'"{word}"*' for word in words)
-    if column:
-        query = f"{column}: ({query})"
-    if among is None:
-        return set(
-            _column(db, "SELECT paper_id FROM records WHERE id IN (SELECT rowid FROM search(?))", query)
-        )
-    sql = f"SELECT paper_id FROM records WHERE paper_id {_IN_IDS} AND +id IN (SELECT rowid FROM search(?))"
-    return set(_column(db, sql, id_list(among), query))
+    conditions = [(f"paper_id {IN_LIST}", id_list(among))] if among is not None else []
+    if query.indexed:
+        # The "+" keeps SQLite from looking up every match when only a few papers are asked about.
+        conditions.append((f"{'+' if conditions else ''}id IN (SELECT rowid FROM search(?))", query.indexed))
+    conditions += [(query.has_literal, literal) for literal in query.literals]
+    clauses, parameters = zip(*conditions, strict=True)
+    return set(_column(db, f"SELECT paper_id FROM records WHERE {' AND '.join(clauses)}", *parameters))
 
 
 def mark_hashes(record: Record) -> list[int]:
@@ -130,13 +137,11 @@ def sharing_marks(db: Database, marks: Iterable[int]) -> dict[int, list[Statemen
 
 def matches(record: Record, candidates: dict[int, list[Statement]]) -> dict[int, identity.Match]:
     """Which candidates the record describes, the best first."""
-    found: dict[int, identity.Match] = {}
-    for paper_id, said in candidates.items():
-        best = max((identity.match(record, s.record) for s in said), default=identity.Match.NONE)
-        if best is identity.Match.IDENTIFIER or (
-            best and not any(identity.conflict(record, s.record) for s in said)
-        ):
-            found[paper_id] = best
+    fits = {
+        paper_id: identity.match_with_all(record, [s.record for s in said])
+        for paper_id, said in candidates.items()
+    }
+    found = {paper_id: fit for paper_id, fit in fits.items() if fit}
 
     def preference(paper_id: int) -> tuple[int, bool, int]:
         return -found[paper_id], all(s.record.year != record.year for s in candidates[paper_id]), paper_id

@@ -1,11 +1,19 @@
 """The stored format. Its number is the count of migrations; a released migration never changes."""
 
+from collections.abc import Callable
+
 from sqlite_utils import Database, Migrations
 
 migrations = Migrations("spinshelf")
+FORMAT_NAMES: list[str] = []
 
 
-@migrations()
+def next_format(migrate: Callable[[Database], None]) -> None:
+    migrations()(migrate)
+    FORMAT_NAMES.append(migrate.__name__)
+
+
+@next_format
 def format_1(db: Database) -> None:
     db.executescript("""
         CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -49,6 +57,14 @@ def format_1(db: Database) -> None:
         CREATE INDEX records_by_paper ON records (paper_id);
         CREATE INDEX records_by_source ON records (source_id, key, digest, paper_id);
 
+        -- The paper of each record that left its source. If the file was only half saved, it gets its id back.
+        CREATE TABLE departed (
+            source_id INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
+            digest INTEGER NOT NULL,
+            former_id INTEGER NOT NULL,
+            PRIMARY KEY (source_id, digest)
+        ) WITHOUT ROWID;
+
         CREATE TABLE marks (
             mark INTEGER NOT NULL,
             record_id INTEGER NOT NULL REFERENCES records ON DELETE CASCADE,
@@ -60,10 +76,11 @@ def format_1(db: Database) -> None:
         CREATE VIEW record_text AS SELECT
             id,
             json_extract(data, '$.title') AS title,
-            json_extract(data, '$.authors') AS authors,
+            -- Without the schemes of the authors' keys, or "open" would find every paper from OpenAlex.
+            replace(replace(json_extract(data, '$.authors'), '"openalex:', '"0'), '"key:', '"') AS authors,
             json_extract(data, '$.venue') AS venue,
             json_extract(data, '$.tags') AS tags,
-            json_extract(data, '$.year') || ' ' || coalesce(json_extract(data, '$.doi'), '') AS numbers,
+            ifnull(json_extract(data, '$.year'), '') || ' ' || ifnull(json_extract(data, '$.doi'), '') AS numbers,
             json_extract(data, '$.abstract') AS abstract
         FROM records;
         CREATE VIRTUAL TABLE search USING fts5 (
@@ -141,8 +158,6 @@ def format_1(db: Database) -> None:
         );
     """)
 
-
-FORMAT_NAMES = (format_1.__name__,)
 
 USER_WORK = ("ratings", "history", "topic_papers", "preferences")
 """The tables whose `paper_id` keeps a paper alive, and follows it through a merge."""

@@ -36,6 +36,10 @@ def ensure(
         return get(db, db.table("sources").insert(row).last_rowid or 0)
 
 
+def find(db: Database, kind: SourceKind, role: Role, location: str) -> Source | None:
+    return next((s for s in linked(db) if (s.kind, s.role, s.location) == (kind, role, location)), None)
+
+
 def update(db: Database, source_id: int, **columns: str) -> None:
     db.table("sources").update(source_id, columns)
 

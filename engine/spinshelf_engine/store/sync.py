@@ -3,18 +3,20 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
+import msgspec
 from sqlite_utils import Database
 
-from spinshelf_engine.model import identity
+from spinshelf_engine.model.edits import earlier_versions
 from spinshelf_engine.model.progress import Progress, quiet
 from spinshelf_engine.model.records import Problem, Record
-from spinshelf_engine.model.sources import Report, Source, Statement
+from spinshelf_engine.model.sources import Report, Source
+from spinshelf_engine.model.wording import counted
 from spinshelf_engine.store import papers, sources
-from spinshelf_engine.store.database import now, writing
+from spinshelf_engine.store.database import IN_LIST, id_list, now, writing
 from spinshelf_engine.store.filing import Filer, digest, filing
 
 _SUSPICIOUS_LOSS = 20
-"""Losing more than half of a source is taken for an accident from this many records on."""
+"""Losing more than half of a source is taken for an accident from this many papers on."""
 
 
 def sync(
@@ -39,20 +41,20 @@ def sync(
         present.update(records)
         with filing(db) as filer:
             source = link()
-            claimed: set[int] = set()
-            for done, (fingerprint, record) in enumerate(records.items()):
+            stored = _stored(db, source, None if batch is None else {r.key for r in records.values()})
+            new = {
+                fingerprint: record for fingerprint, record in records.items() if fingerprint not in stored
+            }
+            gone = [] if only_add else [record_id for old, record_id in stored.items() if old not in present]
+            filer.leaving.update(gone)
+            earlier = earlier_versions(new, papers.statements_by_id(db, gone) if new else [])
+            returning = _returning(db, source, new)
+            for done, (fingerprint, record) in enumerate(new.items()):
                 if batch is None and done % 500 == 0:
-                    progress("Filing papers", done, len(records))
-                same_key = _with_key(db, source, record.key, fingerprint)
-                if same_key is not None:
-                    gone = [
-                        found
-                        for found, old in same_key.items()
-                        if old not in present and found not in claimed
-                    ]
-                    earlier = _earlier_version(db, record, gone) if record.key else None
-                    claimed.update([earlier.id] if earlier else [])
-                    report.added += filer.add(source.id, record, succeeds=earlier)
+                    progress("Filing papers", done, len(new))
+                report.added += filer.add(
+                    source.id, record, succeeds=earlier.get(fingerprint), former_id=returning.get(fingerprint)
+                )
             if is_last and not only_add:
                 _drop_missing(db, filer, source, present, report, trust_removals)
     report.merged = report.records - report.added - len(report.problems)
@@ -88,11 +90,12 @@ def unlink(db: Database, source: Source) -> None:
         db.execute("DELETE FROM sources WHERE id = ?", [source.id])
 
 
-def empty(db: Database, source: Source) -> None:
+def empty(db: Database, source: Source) -> int:
+    """Removes the source's records, and counts them."""
     with filing(db) as filer:
-        filer.remove(
-            [row[0] for row in db.execute("SELECT id FROM records WHERE source_id = ?", [source.id])]
-        )
+        record_ids = [row[0] for row in db.execute("SELECT id FROM records WHERE source_id = ?", [source.id])]
+        filer.remove(record_ids)
+    return len(record_ids)
 
 
 def _chunks(
@@ -106,19 +109,18 @@ def _chunks(
             return
 
 
-def _with_key(db: Database, source: Source, key: str, fingerprint: int) -> dict[int, int] | None:
-    """The digests of the source's records with this key, by record; None if this very record is stored."""
-    where = "FROM records WHERE source_id = ? AND key = ?"
-    if db.conn.execute(f"SELECT 1 {where} AND digest = ?", (source.id, key, fingerprint)).fetchone():
-        return None
-    return dict(db.conn.execute(f"SELECT id, digest {where} LIMIT 20", (source.id, key)).fetchall())
+def _stored(db: Database, source: Source, keys: set[str] | None) -> dict[int, int]:
+    """The ids of the source's records by digest: all of them, or those with these keys."""
+    sql = "SELECT digest, id FROM records WHERE source_id = ?"
+    if keys is None:
+        return dict(db.conn.execute(sql, [source.id]))
+    return dict(db.conn.execute(f"{sql} AND key {IN_LIST}", [source.id, msgspec.json.encode(keys).decode()]))
 
 
-def _earlier_version(db: Database, record: Record, record_ids: list[int]) -> Statement | None:
-    stored = (
-        found for record_id in record_ids for found in papers.statements(db, "records.id = ?", [record_id])
-    )
-    return next((old for old in stored if identity.is_edit(old.record, record)), None)
+def _returning(db: Database, source: Source, digests: Iterable[int]) -> dict[int, int]:
+    """The ids that these records' papers had when they left the source, by digest."""
+    sql = f"SELECT digest, former_id FROM departed WHERE source_id = ? AND digest {IN_LIST}"
+    return dict(db.conn.execute(sql, [source.id, id_list(digests)]))
 
 
 def _drop_missing(
@@ -133,17 +135,26 @@ def _drop_missing(
             missing.append((record_id, paper_id, key))
     superseded = [record_id for record_id, paper_id, _ in missing if paper_id in live]
     unreadable = {problem.key for problem in report.problems if problem.key}
-    gone = [
-        record_id for record_id, paper_id, key in missing if paper_id not in live and key not in unreadable
-    ]
+    gone = {record: paper for record, paper, key in missing if paper not in live and key not in unreadable}
 
-    cut_short = any(problem.cut_short for problem in report.problems)
-    most_lost = len(gone) > len(live) and (len(gone) >= _SUSPICIOUS_LOSS or not live)
-    trouble = ""
-    if gone and (cut_short or most_lost) and not trust_removals:
-        cause = "ends in the middle of an entry" if cut_short else "has lost most of its entries"
-        trouble = f"It {cause}, so the {len(gone)} that are missing from it were kept."
-        report.held, gone = len(gone), []
-    report.removed = len(gone)
-    filer.remove(superseded + gone)
+    lost, trouble = len(set(gone.values())), ""
+    if lost and not trust_removals and (cause := _accident(report, lost, len(live))):
+        trouble = f"It {cause}, so what is missing from it was kept ({counted(lost, 'paper')})."
+        report.held, lost, gone = lost, 0, {}
+    report.removed = lost
+    db.execute(
+        f"INSERT OR REPLACE INTO departed SELECT source_id, digest, paper_id FROM records WHERE id {IN_LIST}",
+        [id_list(gone)],
+    )
+    filer.remove([*superseded, *gone])
     sources.update(db, source.id, synced_at=now(), trouble=trouble)
+
+
+def _accident(report: Report, lost: int, remaining: int) -> str:
+    """Why the loss of papers does not look like the user's wish, or ""."""
+    if any(problem.cut_short for problem in report.problems):
+        return "ends in the middle of an entry"
+    none_stayed = remaining <= report.added
+    if lost > remaining and (lost >= _SUSPICIOUS_LOSS or none_stayed):
+        return "has lost most of its entries"
+    return ""

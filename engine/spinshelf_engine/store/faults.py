@@ -1,0 +1,70 @@
+"""Telling failures of the disk and damage to the database from bugs."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from spinshelf_engine.model.errors import DamagedProfileError, ProfileError
+from spinshelf_engine.model.hashing import hash64
+
+DAMAGED = "The profile's database is damaged. Restore a backup: spinshelf restore"
+
+_NO_ROOM = "The disk is full or failing, so the change was not saved. Free some space."
+_NO_ACCESS = "The profile folder cannot be written. Check its permissions and free space."
+_BUSY = "Another Spinshelf is busy with this profile. Try again when it has finished."
+_OUTSIDE_CAUSES = {
+    sqlite3.SQLITE_FULL: _NO_ROOM,
+    sqlite3.SQLITE_IOERR: _NO_ROOM,
+    sqlite3.SQLITE_READONLY: _NO_ACCESS,
+    sqlite3.SQLITE_CANTOPEN: _NO_ACCESS,
+    sqlite3.SQLITE_PERM: _NO_ACCESS,
+    sqlite3.SQLITE_BUSY: _BUSY,
+    sqlite3.SQLITE_LOCKED: _BUSY,
+}
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Turns failures of the disk and the database into messages. Bugs pass through."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise DamagedProfileError(DAMAGED) from error
+        if _code(error) in _OUTSIDE_CAUSES:
+            raise ProfileError(_OUTSIDE_CAUSES[_code(error)]) from error
+        raise
+    except BrokenPipeError:
+        raise  # `spinshelf list | head` has not failed.
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        raise ProfileError(
+            f"{error.strerror or error}{place}. Check the free space and the permissions, then try again."
+        ) from error
+
+
+def is_damage(error: Exception) -> bool:
+    """For the error of a query that any whole database answers."""
+    return _code(error) not in _OUTSIDE_CAUSES
+
+
+def is_whole(connection: sqlite3.Connection) -> bool:
+    """Reads all of the database. SQLite keeps no checksums, so each record is held against its digest."""
+    try:
+        return (
+            connection.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
+            and connection.execute("PRAGMA foreign_key_check").fetchone() is None
+            and connection.execute("SELECT epoch, revision FROM state").fetchone() is not None
+            and all(
+                data is not None and hash64(data) == digest
+                for digest, data in connection.execute("SELECT digest, CAST(data AS BLOB) FROM records")
+            )
+        )
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        if is_damage(error):
+            return False
+        raise
+
+
+def _code(error: Exception) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF

@@ -1,0 +1,40 @@
+"""What the user typed, as a query of the search index."""
+
+import re
+from typing import NamedTuple
+
+from spinshelf_engine.model.text import tidy
+
+_COLUMNS = ("title", "authors", "venue", "tags", "abstract")
+_WORD = re.compile(r"([^\W_]+)((?:\+\+|[+#])(?![^\W_]))?")
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]")
+"""Thai, Lao, kana, Chinese characters and Hangul."""
+_MOST_WORDS = 100
+
+
+class Query(NamedTuple):
+    indexed: str
+    """In FTS5's syntax, or ""."""
+    literals: list[str]
+    """What the index cannot tell: signs, as in "C++", and words inside text that has no spaces."""
+    has_literal: str
+    """An SQL condition on `records`, with one literal as its parameter."""
+
+
+def query(text: str, column: str = "") -> Query:
+    words, literals = [], []
+    for stem, signs in _WORD.findall(tidy(text))[:_MOST_WORDS]:
+        if _UNSPACED.search(stem):
+            literals.append(stem.lower())
+        elif signs:
+            words.append(f'"{stem}"')
+            literals.append(stem.lower() + signs)
+        else:
+            words.append(f'"{stem}"*')
+    indexed = " ".join(words)
+    searched = " || ' ' || ".join(f"ifnull({name}, '')" for name in ([column] if column else _COLUMNS))
+    return Query(
+        f"{column}: ({indexed})" if column and indexed else indexed,
+        literals,
+        f"instr((SELECT lower({searched}) FROM record_text WHERE record_text.id = records.id), ?)",
+    )

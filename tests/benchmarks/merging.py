@@ -1,0 +1,91 @@
+"""False and missed merges in real libraries, measured by hiding every identifier and judging by the DOIs.
+
+python -m tests.benchmarks.merging [--show]
+"""
+
+import argparse
+import tempfile
+from collections import defaultdict
+from functools import partial
+from itertools import combinations
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from spinshelf_engine import ops
+from spinshelf_engine.importers import read_file
+from spinshelf_engine.model.identity import is_preprint
+from spinshelf_engine.model.records import Record, Role
+from spinshelf_engine.model.sources import SourceKind
+from spinshelf_engine.store import papers, sources, sync
+from tests.real_data import DATA
+
+TOGETHER = {
+    "veterinary": ("libraries/zotero-veterinary.bib", "libraries/zotero-veterinary.csv"),
+    "materials": ("libraries/endnote-materials.bib", "libraries/endnote-materials.xml"),
+    "visualisation": ("libraries/zotero-network-vis.bib", "corpora/ieee-vis.jsonl.gz"),
+    "archaeology": ("corpora/archaeology.jsonl.gz",),
+}
+
+
+def merged(files, *, hide):
+    """Files the records as an import does. Gives the papers, each a list of its records as they were read."""
+    originals = {}
+    with tempfile.TemporaryDirectory() as home, ops.Shelf(Path(home)) as shelf:
+        for name, records in files.items():
+            numbered = {f"{name} {number}": record for number, record in enumerate(records)}
+            hidden = {"doi": "", "ids": (), "url": ""} if hide else {}
+            link = partial(sources.ensure, shelf.db, SourceKind.FILE, Role.LIBRARY, name, name)
+            sync.sync(
+                shelf.db, link, (replace(record, key=key, **hidden) for key, record in numbered.items())
+            )
+            originals |= numbered
+        return [[originals[s.record.key] for s in said] for _, said in papers.changed_since(shelf.db, -1)]
+
+
+def judged(found):
+    """Pairs of records: all that share a DOI, those of them left apart, and those merged in spite of two DOIs."""
+    by_doi, false = defaultdict(list), []
+    for number, records in enumerate(found):
+        known = [record for record in records if record.doi]
+        for record in known:
+            by_doi[record.doi.lower()].append((number, record))
+        false += [
+            (a, b)
+            for a, b in combinations(known, 2)
+            if a.doi.lower() != b.doi.lower() and not (is_preprint(a) or is_preprint(b))
+        ]
+    true = [pair for sharing in by_doi.values() for pair in combinations(sharing, 2)]
+    return true, [(a, b) for (ours, a), (theirs, b) in true if ours != theirs], false
+
+
+def described(record):
+    authors = ", ".join(author.name for author in record.authors[:2])
+    return f"{record.title} | {authors} | {record.year} | {record.venue} {record.volume}({record.issue}) {record.pages}"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--show", action="store_true", help="print each wrong pair")
+    parser.add_argument("--only", choices=TOGETHER)
+    arguments = parser.parse_args()
+    print(f"{'':14} {'DOIs':7} {'records':>7} {'papers':>7} {'pairs':>6} {'missed':>6} {'false':>6}")
+    for label in [arguments.only] if arguments.only else TOGETHER:
+        files = {
+            name: [entry for entry in read_file(DATA / name).entries if isinstance(entry, Record)]
+            for name in TOGETHER[label]
+        }
+        for hide in (False, True):
+            found = merged(files, hide=hide)
+            true, missed, false = judged(found)
+            print(
+                f"{label:14} {'hidden' if hide else 'shown':7} {sum(map(len, found)):7} {len(found):7}"
+                f" {len(true):6} {len(missed):6} {len(false):6}"
+            )
+            for fault, pairs in (("missed", missed), ("false", false)) if arguments.show else ():
+                for a, b in pairs:
+                    print(f"  {fault:6} {described(a)}\n         {described(b)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,186 @@
+"""The command line's shapes and exit statuses."""
+
+import json
+import os
+import sys
+
+import pytest
+
+from tests.importers.zotero_fixture import make_zotero
+from tests.real_data import DATA, needs_real_data
+from tests.store.libraries import MOTHS, OWLS, VOLES, assert_refused, entry, json_of, run, write
+
+AWKWARD = OWLS | {
+    "title": r"50\% of C++ \& {DNA} in CO$_2$: a < b, “über” 猫",
+    "author": "van der Aalst, Wil and {Owl Watch, Inc.}",
+    "doi": "10.5555/owl_1",
+    "keywords": "secret tag, noon",
+    "groups": "Secret project",
+    "note": "secret note",
+    "file": "/home/secret/owls.pdf",
+    "url": "https://example.org/owls.pdf?token=secret",
+    "date-added": "2021-03-04",
+}
+
+
+@pytest.fixture
+def library(tmp_path):
+    file = write(tmp_path / "library.bib", entry("o", AWKWARD), entry("v", VOLES), entry("again", VOLES))
+    assert run("import", file).exit_code == 0
+    return file
+
+
+def test_an_import_with_problems_succeeds_and_its_counts_add_up(tmp_path):
+    broken = "@article{x,\n title = {Never {closed,\n}\n"
+    report = json_of("import", write(tmp_path / "a.bib", entry("o", OWLS), broken, entry("again", OWLS)))
+    assert (report["records"], report["added"], report["merged"]) == (3, 1, 1)
+    (problem,) = report["problems"]
+    assert set(problem) == {"where", "why"}
+    assert "8" in problem["where"]
+
+
+def test_list_gives_papers_with_null_for_what_is_unknown(library):
+    assert json_of("list", "--search", "voles") == [
+        {
+            "id": "2",
+            "title": VOLES["title"],
+            "authors": [{"family": "Cedar", "given": "Cy"}],
+            "year": 2018,
+            "venue": None,
+            "doi": None,
+            "tags": [],
+            "collections": [],
+            "retracted": False,
+        }
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["import", "missing.bib", "--json"], "does not exist"),
+        (["import", "two\nlines.bib"], "does not exist"),
+        (["import", "."], "folder"),
+        (["import", "x" * 5000], "cannot be reached"),
+        (["import", "library.bib", "--colleague", " "], "name"),
+        (["pool", "add", "missing.jsonl"], "does not exist"),
+        (["rate", "99", "keep"], "no paper"),
+        (["rate", "9" * 30, "keep"], "no paper"),
+        (["show", "owls"], "no paper"),
+        (["merge", "1", "1"], "already"),
+        (["unlink", "9" * 30], "no source"),
+        (["group", "1", "ignored"], "Zotero group"),
+        (["topic", "remove", "nothing"], "No topic"),
+        (["restore"], "no backup"),
+        (["restore", "missing.sqlite"], "does not exist"),
+        (["restore", "library.bib"], "cannot be restored"),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_a_mistake_is_one_line_and_changes_nothing(library, monkeypatch, arguments, cause):
+    monkeypatch.chdir(library.parent)
+    before = run("dump").stdout
+    assert_refused(run(*arguments), cause)
+    assert run("dump").stdout == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_file_name_that_is_no_unicode_is_refused_clearly(tmp_path):
+    assert_refused(run("import", write(tmp_path / os.fsdecode(b"caf\xe9.bib"), entry("o", OWLS))), "rename")
+
+
+@pytest.mark.parametrize(
+    "arguments", [["import"], ["rate", "1", "love"], ["export"], ["topic", "add", "T"], ["fly"]]
+)
+def test_wrong_usage_has_status_2(arguments):
+    assert run(*arguments).exit_code == 2
+
+
+def test_a_merge_is_shown_and_undone(library):
+    records = json_of("show", 2)["records"]
+    assert run("separate", records[1]["record"]).exit_code == 0
+    assert json_of("import", library)["added"] == 0
+    assert [paper["id"] for paper in json_of("list")] == ["1", "2", "3"]
+
+
+def test_sync_reports_changes_and_trouble(library):
+    write(library, entry("o", AWKWARD), entry("m", MOTHS))
+    assert [(report["added"], report["removed"]) for report in json_of("sync")] == [(1, 1)]
+    library.unlink()
+    assert "Its papers were kept" in run("sync").stderr
+    assert len(json_of("list")) == 2
+
+
+def test_a_group_becomes_a_colleague(tmp_path):
+    run("import", make_zotero(tmp_path / "Zotero").parent)
+    assert run("group", 2, "colleague").exit_code == 0
+    assert [(s["name"], s["role"]) for s in json_of("sources")] == [
+        ("Zotero", "library"),
+        ("Owl lab", "colleague"),
+    ]
+
+
+def test_export_gives_the_kept_papers(library, tmp_path):
+    run("pool", "add", write(tmp_path / "pool.bib", entry("m", MOTHS)))
+    assert json_of("rate", 3, "keep") == {"id": "3", "rating": "keep"}
+    assert [item["title"] for item in json.loads(run("export", "--format", "csl-json").stdout)] == [
+        MOTHS["title"]
+    ]
+
+
+def read_back(format_, tmp_path, monkeypatch):
+    """The library as listed before and after a journey through an export. No format carries collections."""
+
+    def listed():
+        return [paper | {"collections": None, "retracted": None} for paper in json_of("list")]
+
+    before, exported = (
+        listed(),
+        write(tmp_path / "exported", run("export", "--all", "--format", format_).stdout),
+    )
+    monkeypatch.setenv("SPINSHELF_HOME", str(tmp_path / "another"))
+    assert json_of("import", exported)["problems"] == []
+    return before, listed()
+
+
+@pytest.mark.parametrize("format_", ["bibtex", "ris", "csl-json"])
+def test_an_export_reads_back_unchanged(library, tmp_path, monkeypatch, format_):
+    before, after = read_back(format_, tmp_path, monkeypatch)
+    assert after == before
+
+
+@needs_real_data
+@pytest.mark.parametrize("format_", ["bibtex", "ris", "csl-json"])
+@pytest.mark.parametrize("name", ["dblp-crossref.bib", "pubmed-balloon.nbib", "biblatex-examples.bib"])
+def test_a_real_library_reads_back_unchanged(tmp_path, monkeypatch, name, format_):
+    run("import", DATA / "libraries" / name)
+    before, after = read_back(format_, tmp_path, monkeypatch)
+    assert after == before
+
+
+def test_a_shared_file_holds_nothing_private(library, tmp_path):
+    run("import", make_zotero(tmp_path / "Zotero"))
+    run("rate", 2, "dismiss")
+    shared = run("share").stdout
+    assert shared.count("@") == 3
+    for private in ("secret", "Secret", "2021-03-04", "zotero", "manual", "private", "2024", VOLES["title"]):
+        assert private not in shared
+
+
+def test_a_kept_paper_does_not_share_the_tags_of_its_unlinked_source(library):
+    run("rate", 1, "keep")
+    run("unlink", 1)
+    shared = run("share").stdout
+    assert "10.5555/owl" in shared
+    assert "secret" not in shared
+
+
+def test_dump_holds_the_users_own_work(library):
+    run("rate", 1, "later")
+    run("topic", "add", "Prey", "--paper", 2)
+    run("separate", 3)
+    dump = json.loads(run("dump").stdout)
+    assert [(rating["paper_id"], rating["rating"]) for rating in dump["ratings"]] == [(1, "later")]
+    assert [(topic["name"], topic["papers"]) for topic in dump["topics"]] == [("Prey", [2])]
+    assert [(placed["key"], placed["paper"]) for placed in dump["placed_records"]] == [("again", 3)]
+    assert [paper["id"] for paper in dump["papers"]] == [1, 2, 3]

@@ -1,0 +1,189 @@
+"""Which records are one paper."""
+
+from itertools import permutations
+
+import pytest
+
+from spinshelf_engine import ops
+from spinshelf_engine.model.records import Role
+from spinshelf_engine.model.venues import same_venue
+from tests.real_data import DATA, needs_real_data
+from tests.store.libraries import OWLS, entry
+
+TITLE = OWLS["title"]
+PLACE = {"volume": "12", "number": "3", "pages": "201--210"}
+DOI = {"doi": "10.5555/owl"}
+PREPRINT = {"journal": "arXiv preprint arXiv:1801.01234", "year": 2018}
+CHAPTER = {"kind": "incollection", "journal": "", "booktitle": "Birds of the North"}
+
+ONE_PAPER = {
+    "letter case and punctuation": ({}, {"title": f"{TITLE.upper()}."}),
+    "a DOI as a link": (DOI, {"doi": "https://doi.org/10.5555/OWL", "title": "Why tawny owls hunt at noon"}),
+    "a DOI on one side": (DOI, {}),
+    "initials and an abbreviated venue": (
+        {"title": "Owls"},
+        {"title": "Owls", "author": "A. Ash", "journal": "J. Night Birds"},
+    ),
+    "online a year early": (PLACE, {"year": 2019}),
+    "a preprint": (PREPRINT, PLACE | DOI),
+    "a preprint with its own DOI": (
+        PREPRINT | {"doi": "10.1101/2018.01.02.123456", "journal": "bioRxiv"},
+        DOI,
+    ),
+    "a retitled preprint": (
+        PREPRINT | {"title": "Daylight hunting"},
+        DOI | {"eprint": "1801.01234", "archiveprefix": "arXiv"},
+    ),
+    "a surname run together": ({"author": "van Zyl, M."}, {"author": "VANZYL, M"}),
+    "an umlaut spelt out": ({"author": "Müller, Eva"}, {"author": "Mueller, E."}),
+    "a lost first initial": ({"author": "Ash, ME"}, {"author": "Ash, E."}),
+    "a misspelt first author": (PLACE, PLACE | {"author": "Asch, Ann and Birch, Bo"}),
+    "a supplement's volume": (PLACE, PLACE | {"volume": "12 Suppl 1", "number": ""}),
+    "in press": (PLACE, {"volume": "in press"}),
+    "a number in words": (
+        PLACE | {"title": "Noon hunts of three owls"},
+        PLACE | {"title": "Noon hunts of 3 owls"},
+    ),
+    "a misspelt title": (PLACE, PLACE | {"title": TITLE.replace("northern", "nothern")}),
+    "a dropped subtitle": (PLACE, PLACE | {"title": f"{TITLE}: evidence from a long and patient survey"}),
+    "one page range under two kinds": (
+        {"pages": "8--15"},
+        {"pages": "8--15", "kind": "inproceedings", "journal": "ICNB"},
+    ),
+    "a DOI from each of two publishers": (PLACE | DOI, PLACE | {"doi": "10.6666/new"}),
+    "a numbered chapter": (CHAPTER | DOI | {"title": "Chapter 15 - Owls"}, CHAPTER | DOI | {"title": "Owls"}),
+    "one book's introduction": (CHAPTER | {"title": "Introduction"}, CHAPTER | {"title": "INTRODUCTION"}),
+    "one editorial": (PLACE | {"title": "Editorial"}, PLACE | {"title": "Editorial."}),
+    "a correction as two databases name it": (
+        DOI | {"title": f"Erratum: {TITLE}"},
+        DOI | {"title": f"{TITLE} (vol 11, pg 7, 2019)"},
+    ),
+    "one web page": 2
+    * ({"kind": "online", "author": "", "year": "", "journal": "", "url": "https://example.org/owls"},),
+}
+TWO_PAPERS = {
+    "editorials of one year": ({"title": "Editorial"}, {"title": "Editorial"}),
+    "editorials of two issues": (
+        PLACE | {"title": "Editorial"},
+        PLACE | {"title": "Editorial", "number": "4"},
+    ),
+    "editorials of two journals": (
+        PLACE | {"title": "Editorial"},
+        PLACE | {"title": "Editorial", "journal": "Voles"},
+    ),
+    "two parts": ({"title": f"{TITLE}. Part I"}, {"title": f"{TITLE}. Part II"}),
+    "two parts, one typed over the other": (
+        PLACE | DOI | {"title": f"{TITLE}. Part I"},
+        PLACE | DOI | {"title": f"{TITLE}. Part II"},
+    ),
+    "lettered parts": (PLACE | {"title": f"{TITLE}, part A"}, PLACE | {"title": f"{TITLE}, part B"}),
+    "a comment": (PLACE, PLACE | {"title": f"Comment on ``{TITLE}''"}),
+    "a comment with the article's DOI": (DOI, DOI | {"title": f"Comment on: {TITLE}", "author": "Elm, Ed"}),
+    "a letter and its reply on one page": (PLACE, PLACE | {"author": "Elm, Ed"}),
+    "an erratum": (PLACE, {"title": f"Erratum: {TITLE}"}),
+    "two corrections": ({"title": f"Correction: {TITLE}"}, {"title": f"Correction: {TITLE}", "year": 2021}),
+    "two DOIs": (DOI, {"doi": "10.5555/other"}),
+    "namesakes": ({"author": "Wang, Li"}, {"author": "Wang, Yu"}),
+    "chapters with their book's DOI": (
+        CHAPTER | DOI | {"title": "Hearing in northern tawny owls"},
+        CHAPTER | DOI | {"title": "Moult in northern tawny owls"},
+    ),
+    "a book and its chapter": (
+        DOI | {"kind": "book", "title": "Owls"},
+        CHAPTER | DOI | {"title": "Owls: an overview"},
+    ),
+    "a copied PMID": (
+        DOI | {"pmid": "12", "title": "Owls at noon"},
+        {"pmid": "12", "doi": "10.5555/b", "title": "Young owls at noon", "year": 2016},
+    ),
+    "a copied DOI": (DOI, DOI | {"title": "Voles under snow", "author": "Elm, Ed"}),
+    "a thesis": ({"kind": "phdthesis", "journal": ""}, {}),
+    "a thesis and a preprint": ({"kind": "phdthesis", "journal": ""}, PREPRINT),
+    "a conference paper": ({"kind": "inproceedings", "journal": "", "booktitle": "Bird Congress"}, {}),
+    "a reprint": (PLACE, {"year": 2024}),
+    "two editions": ({"kind": "book"}, {"kind": "book", "year": 2021}),
+    "abstracts on one page": (
+        {"volume": "12", "pages": "736", "title": "Hearing of tawny owls in northern forests"},
+        {"volume": "12", "pages": "736", "title": "Moult of tawny owls in northern forests"},
+    ),
+    "articles that start on page 1": (
+        {"volume": "12", "pages": "1--9", "title": "Hearing of tawny owls in northern forests"},
+        {"volume": "12", "pages": "1--12", "title": "Moult of tawny owls in northern forests"},
+    ),
+    "C and C++": (
+        {"title": "Counting owls at speed with programs in C"},
+        {"title": "Counting owls at speed with programs in C++"},
+    ),
+    "Chinese titles": ({"title": "猫头鹰的听觉"}, {"title": "猫头鹰的视觉"}),
+}
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["forwards", "backwards"])
+@pytest.mark.parametrize("case", ONE_PAPER | TWO_PAPERS)
+def test_two_records_are_one_paper_or_two(shelf, link, case, order):
+    first, second = (ONE_PAPER | TWO_PAPERS)[case][::order]
+    link("first.bib", entry("a", OWLS | first))
+    report = link("second.bib", entry("b", OWLS | second))
+    expected = (1, 0, 1) if case in ONE_PAPER else (2, 1, 0)
+    assert (len(ops.library(shelf)), report.added, report.merged) == expected
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_a_preprint_does_not_join_a_conference_paper_to_a_journal_paper(shelf, link, order):
+    versions = [PREPRINT, {"kind": "inproceedings", "journal": "Bird Congress", "year": 2018}, PLACE | DOI]
+    link("owls.bib", *(entry(f"v{place}", OWLS | versions[place]) for place in order))
+    assert len(ops.library(shelf)) == 2
+
+
+def test_a_record_with_both_identifiers_joins_the_two_papers_that_have_one_each(shelf, link):
+    link("a.bib", entry("a", OWLS | PREPRINT, title="Daylight hunting"), entry("b", OWLS | DOI))
+    first, second = (paper.id for paper in ops.library(shelf))
+    link("b.bib", entry("c", OWLS | DOI, eprint="1801.01234", archiveprefix="arXiv"))
+    assert [paper.id for paper in ops.library(shelf)] == [first]
+    assert ops.paper_id_of(shelf, second) == first
+
+
+def test_many_chapters_with_one_doi_each_find_their_own_duplicate(shelf, link):
+    chapters = [entry(f"c{n}", OWLS | CHAPTER | DOI, title=f"The owls of valley {n}") for n in range(60)]
+    assert link("a.bib", *chapters).added == 60
+    assert link("b.bib", *chapters).added == 0
+
+
+def test_a_merged_paper_shows_the_published_version_with_the_tags_of_both(shelf, link):
+    link("a.bib", entry("a", OWLS | PREPRINT, volume="abs/1801.01234", keywords="owls", abstract="Hunger."))
+    link("b.bib", entry("b", OWLS | DOI, keywords="Owls, noon"))
+    (record,) = (paper.record for paper in ops.library(shelf))
+    assert (record.year, record.venue, record.volume) == (2020, "Journal of Night Birds", "")
+    assert (record.doi, record.abstract, record.tags) == ("10.5555/owl", "Hunger.", ("Owls", "noon"))
+
+
+def test_the_users_fields_win_and_a_colleagues_collections_stay_theirs(shelf, link):
+    link("pool.bib", entry("p", OWLS | DOI, title=TITLE.upper()), role=Role.POOL)
+    link("eve.bib", entry("e", OWLS, groups="Eve's thesis"), colleague="Eve")
+    link("mine.bib", entry("m", OWLS))
+    (record,) = (paper.record for paper in ops.library(shelf))
+    assert (record.title, record.doi, record.collections) == (TITLE, "10.5555/owl", ())
+
+
+@pytest.mark.parametrize(
+    ("short", "full", "same"),
+    [
+        ("IEEE Trans. Vis. Comput. Graph.", "IEEE Transactions on Visualization and Computer Graphics", True),
+        ("Proc. Natl. Acad. Sci.", "Proceedings of the National Academy of Sciences", True),
+        ("VETERINARY SURGERY", "Veterinary surgery : VS", True),
+        ("Owl Res.", "Owl research : official journal of the Owl Society", True),
+        ("Phys. Rev. A", "Physical Review Applied", False),
+        ("Phys. Rev. B", "Physical Review E", False),
+        ("Nat. Phys.", "Nature Photonics", False),
+    ],
+)
+def test_spellings_of_a_venue(short, full, same):
+    assert same_venue(short, full) is same
+
+
+@needs_real_data
+def test_two_exports_of_one_search_give_each_doi_once(shelf):
+    for name in ("zotero-veterinary.bib", "zotero-veterinary.csv"):
+        ops.import_source(shelf, DATA / "libraries" / name)
+    dois = [paper.record.doi.lower() for paper in ops.library(shelf) if paper.record.doi]
+    assert len(dois) == len(set(dois)) > 1_000

@@ -1,0 +1,268 @@
+"""Following a linked file as it changes."""
+
+import json
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from spinshelf_engine import ops
+from spinshelf_engine.importers import limits
+from spinshelf_engine.model.desk import Rating
+from spinshelf_engine.model.errors import Cancelled, InputError
+from spinshelf_engine.model.records import Role
+from spinshelf_engine.ops import linking
+from spinshelf_engine.store import papers
+from tests.online.catalogue import invent_corpus
+from tests.store.libraries import (
+    MOTHS,
+    OWLS,
+    VOLES,
+    assert_whole,
+    content,
+    entry,
+    ids,
+    source_named,
+    write,
+    write_pool,
+)
+
+THREE = (entry("o", OWLS), entry("v", VOLES), entry("m", MOTHS))
+CORPUS = invent_corpus(6)
+FILES = {
+    "bibtex": (
+        "",
+        "@article{{{id},\n title = {{{title}}},\n author = {{Ash, Ann}},\n year = {year}\n}}\n",
+        "",
+    ),
+    "ris": ("", "TY  - JOUR\nTI  - {title}\nAU  - Ash, Ann\nPY  - {year}\nER  - \n\n", ""),
+    "pubmed": (
+        "",
+        "PMID- {year}\nOWN - NLM\nTI  - {title}\nFAU - Ash, Ann\nDP  - {year}\nSO  - Owls. {year}.\n\n",
+        "",
+    ),
+    "csv": ("Key,Publication Year,Author,Title,DOI\n", '"{id}","{year}","Ash, Ann","{title}","{doi}"\n', ""),
+    "csl": (
+        "[",
+        '{{"id": "{id}", "type": "book", "title": "{title}"}},\n',
+        '{"id": "z", "type": "book", "title": "Z"}]',
+    ),
+    "endnote": (
+        "<xml><records>",
+        "<record><titles><title>{title}</title></titles><dates><year>{year}</year></dates></record>",
+        "</records></xml>",
+    ),
+    "pool": ("", '{{"id": "{id}", "title": "{title}", "year": {year}}}\n', ""),
+}
+
+
+def test_importing_twice_changes_nothing(shelf, link):
+    entries = (*THREE, entry("o", OWLS), entry("again", OWLS), entry("", {"title": "Editorial"}))
+    first, before = link("a.bib", *entries), content(shelf)
+    second = link("a.bib", *entries)
+    assert [(r.records, r.added, r.merged, r.removed) for r in (first, second)] == [
+        (6, 4, 2, 0),
+        (6, 0, 6, 0),
+    ]
+    assert content(shelf) == before
+    assert not ops.changed_sources(shelf)
+
+
+def test_additions_edits_and_deletions_follow(shelf, link, tmp_path):
+    link("a.bib", entry("o", OWLS), entry("v", VOLES))
+    owls = ids(shelf)[OWLS["title"]]
+    ops.rate(shelf, [owls], Rating.LATER)
+    write(tmp_path / "a.bib", entry("m", MOTHS), entry("o", OWLS, title="Daylight hunting"))
+    (report,) = ops.sync_sources(shelf)
+    assert (report.added, report.removed) == (1, 1)
+    assert ids(shelf) == {"Daylight hunting": owls, MOTHS["title"]: 3}
+    assert [item.paper.id for item in ops.reading_list(shelf)] == [owls]
+    assert not ops.sync_sources(shelf)
+
+
+@pytest.mark.parametrize("keys", [("o", "o"), ("o", "renamed"), ("", "")], ids=["kept", "changed", "none"])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"title": OWLS["title"].replace("northern", "nothern")},
+        {"year": 2012},
+        {"author": "Ashe, Ann"},
+        {"doi": "10.5555/corrected"},
+    ],
+    ids=lambda edit: next(iter(edit)),
+)
+def test_a_corrected_entry_keeps_its_id_whatever_becomes_of_its_key(shelf, link, keys, edit):
+    link("a.bib", entry(keys[0], OWLS, doi="10.5555/owl"), entry("v", VOLES))
+    report = link("a.bib", entry(keys[1], OWLS | {"doi": "10.5555/owl"} | edit), entry("v", VOLES))
+    assert (report.added, report.removed) == (0, 0)
+    assert list(ids(shelf).values()) == [1, 2]
+
+
+def test_keys_dealt_anew_do_not_move_a_rating(shelf, link):
+    link("a.bib", entry("ash2020a", OWLS))
+    link("a.bib", entry("ash2020a", OWLS, title="A census of barn owls"), entry("ash2020b", OWLS))
+    assert ids(shelf) == {OWLS["title"]: 1, "A census of barn owls": 2}
+
+
+def test_another_paper_under_an_old_key_does_not_inherit_its_rating(shelf, link):
+    link("a.bib", entry("ref", OWLS), entry("m", MOTHS))
+    ops.rate(shelf, [1], Rating.DISMISS)
+    link("a.bib", entry("ref", VOLES), entry("m", MOTHS))
+    assert ids(shelf)[VOLES["title"]] not in ops.judgements(shelf)
+
+
+def test_duplicates_that_are_retitled_together_keep_their_id(shelf, link):
+    link("a.bib", entry("a", OWLS), entry("b", OWLS))
+    link("a.bib", *(entry(key, OWLS, title="Daylight hunting") for key in "ab"))
+    assert ids(shelf) == {"Daylight hunting": 1}
+
+
+def test_a_rated_paper_outlives_its_entry_and_gets_it_back(shelf, link):
+    link("a.bib", entry("o", OWLS, keywords="private"), *THREE[1:])
+    ops.rate(shelf, [1], Rating.LATER)
+    link("a.bib", *THREE[1:])
+    assert OWLS["title"] not in ids(shelf)
+    assert [(i.paper.record.title, i.paper.record.tags) for i in ops.reading_list(shelf)] == [
+        (OWLS["title"], ())
+    ]
+    link("a.bib", *THREE)
+    assert ids(shelf)[OWLS["title"]] == 1
+    assert not ops.merged_papers(shelf)
+
+
+def test_an_entry_with_a_new_typing_error_keeps_its_paper(shelf, link):
+    link("a.bib", *THREE)
+    report = link("a.bib", THREE[0], "@article{v,\n title = {Voles {keep,\n year = 2018\n}\n", THREE[2])
+    assert (len(report.problems), report.removed, len(ids(shelf))) == (1, 0, 3)
+
+
+@pytest.mark.parametrize("accident", [None, "", "% nothing\n", "\0" * 500, "<html>Sign in</html>"], ids=repr)
+def test_a_missing_or_empty_source_keeps_its_papers_and_says_why(shelf, link, tmp_path, accident):
+    link("a.bib", *THREE)
+    before, file = content(shelf), tmp_path / "a.bib"
+    file.unlink() if accident is None else write(file, accident)
+    assert ops.sync_sources(shelf) == []
+    assert "Its papers were kept" in source_named(shelf, "a.bib").trouble
+    assert not ops.changed_sources(shelf)
+    write(file, *THREE)
+    ops.sync_sources(shelf)
+    assert (content(shelf), source_named(shelf, "a.bib").trouble) == (before, "")
+
+
+@pytest.mark.parametrize("format_", FILES)
+def test_a_file_cut_anywhere_loses_no_paper_and_no_id(shelf, tmp_path, format_):
+    shelf.db.execute("PRAGMA synchronous = OFF")
+    start, template, end = FILES[format_]
+    entries = [template.format(**paper) for paper in CORPUS[:3]]
+    text, file = start + "".join(entries) + end, tmp_path / "library"
+    ops.import_source(shelf, write(file, text))
+    before = ids(shelf)
+    ends = [len(start + "".join(entries[:count]).rstrip()) for count in (1, 2, 3)]
+    between = {end + offset for end in ends for offset in range(-16, 4)}
+    for length in range(len(text)):
+        write(file, text[:length])
+        ops.sync_sources(shelf)
+        assert ids(shelf), text[:length]
+        # A file that is cut as an entry ends cannot be told from one whose last entries were deleted.
+        if length in between:
+            write(file, text)
+            ops.sync_sources(shelf)
+        assert ids(shelf).items() >= before.items(), text[:length]
+
+
+def test_losing_most_entries_is_held_back_until_the_user_confirms_it(shelf, link):
+    entries = [entry(paper["id"], {"title": paper["title"]}) for paper in invent_corpus(30)]
+    link("a.bib", *entries)
+    assert (link("a.bib", *entries[:5]).held, len(ids(shelf))) == (25, 30)
+    assert "25" in source_named(shelf, "a.bib").trouble
+    assert (link("a.bib", *entries[:5], trust_removals=True).removed, len(ids(shelf))) == (25, 5)
+
+
+def test_unlinking_removes_only_what_the_source_alone_brought(shelf, link):
+    link("a.bib", entry("o", OWLS, keywords="from a"), *THREE[1:])
+    link("b.bib", entry("o", OWLS, keywords="from b"))
+    ops.rate(shelf, [ids(shelf)[VOLES["title"]]], Rating.KEEP)
+    ops.unlink(shelf, source_named(shelf, "a.bib").id)
+    assert [(p.id, p.record.tags) for p in ops.library(shelf)] == [(1, ("from b",)), (2, ())]
+    assert papers.count(shelf.db) == 2
+    assert [linked.source.name for linked in ops.sources(shelf)] == ["b.bib"]
+
+
+def test_each_paste_adds_to_the_earlier_ones(shelf):
+    for text in (
+        "10.5555/a\n10.5555/b",
+        "10.5555/B\n10.5555/c",
+        entry("k", OWLS),
+        entry("k", OWLS, title="Voles"),
+    ):
+        ops.import_text(shelf, text)
+    assert len(ops.library(shelf)) == 5
+
+
+def stop_at(wanted):
+    def progress(stage, done, total):
+        if stage == wanted and done:
+            raise Cancelled
+
+    return progress
+
+
+def test_a_cancelled_import_changes_nothing(shelf, link):
+    link("a.bib", *THREE)
+    before = content(shelf), ops.sources(shelf)
+    with pytest.raises(Cancelled):
+        link("b.jsonl", *map(json.dumps, invent_corpus(600)), progress=stop_at("Filing papers"))
+    assert (content(shelf), ops.sources(shelf)) == before
+
+
+def test_a_pool_that_is_refused_halfway_leaves_nothing(shelf, link, monkeypatch):
+    monkeypatch.setattr(linking, "_POOL_BATCH", 2)
+    monkeypatch.setattr(limits, "LINES", 5)
+    with pytest.raises(InputError, match="limits"):
+        link("pool.jsonl", *map(json.dumps, CORPUS), role=Role.POOL)
+    assert (ops.sources(shelf), papers.count(shelf.db)) == ([], 0)
+
+
+def test_a_cancelled_pool_goes_on_only_when_a_sync_is_asked_for(shelf, link, monkeypatch):
+    monkeypatch.setattr(linking, "_POOL_BATCH", 300)
+    with pytest.raises(Cancelled):
+        link("pool.jsonl", *map(json.dumps, invent_corpus(1100)), role=Role.POOL, progress=stop_at("Reading"))
+    assert (papers.count(shelf.db), ops.changed_sources(shelf)) == (900, [])
+    ops.sync_sources(shelf)
+    assert (papers.count(shelf.db), source_named(shelf, "pool.jsonl").trouble) == (1100, "")
+
+
+def test_a_pool_read_in_steps_follows_its_file(shelf, tmp_path, monkeypatch):
+    monkeypatch.setattr(linking, "_POOL_BATCH", 2)
+    ops.import_source(shelf, write_pool(tmp_path / "pool", CORPUS), role=Role.POOL)
+    write_pool(tmp_path / "pool", [*CORPUS[:1:-1], CORPUS[1] | {"title": "Retitled"}])
+    (report,) = ops.sync_sources(shelf)
+    assert (report.added, report.removed, papers.all_ids(shelf.db)) == (0, 1, [2, 3, 4, 5, 6])
+    assert ops.paper(shelf, 2).paper.record.title == "Retitled"
+
+
+@settings(max_examples=25)
+@given(st.integers())
+def test_after_any_edits_the_library_is_what_the_files_say(tmp_path_factory, seed):
+    chance, folder, files = random.Random(seed), tmp_path_factory.mktemp("edits"), {}
+    with ops.Shelf(folder) as shelf:
+        shelf.db.execute("PRAGMA synchronous = OFF")
+        for _ in range(6):
+            name, before = chance.choice("ab"), ids(shelf)
+            files[name] = chance.choices(CORPUS, k=chance.randint(1, 5))
+            entries = (
+                entry(
+                    chance.choice(["", "x", "y"]),
+                    OWLS,
+                    title=p["title"],
+                    year=p["year"],
+                    volume=chance.choice(["", 1]),
+                )
+                for p in files[name]
+            )
+            ops.import_source(shelf, write(folder / name, *entries), trust_removals=True)
+            titles = {paper["title"] for listed in files.values() for paper in listed}
+            assert sorted(paper.record.title for paper in ops.library(shelf)) == sorted(titles)
+            assert all(ids(shelf)[title] == before[title] for title in titles & before.keys())
+    assert_whole(folder)
