@@ -159,12 +159,12 @@ def test_a_file_cut_anywhere_loses_no_paper_and_no_id(shelf, tmp_path, format_):
     ops.import_source(shelf, write(file, text))
     before = ids(shelf)
     ends = [len(start + "".join(entries[:count]).rstrip()) for count in (1, 2, 3)]
-    between = {end + offset for end in ends for offset in range(-16, 4)}
+    between = {end + offset for end in ends for offset in range(-16, 10)}
     for length in range(len(text)):
         write(file, text[:length])
         ops.sync_sources(shelf)
         assert ids(shelf), text[:length]
-        # A file that is cut as an entry ends cannot be told from one whose last entries were deleted.
+        # A file that is cut where two entries meet cannot be told from one whose last entries were deleted.
         if length in between:
             write(file, text)
             ops.sync_sources(shelf)

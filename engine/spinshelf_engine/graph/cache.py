@@ -2,9 +2,10 @@
 
 import dataclasses
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
@@ -43,12 +44,40 @@ def save(folder: Path, epoch: str, revision: int, facts: Facts, spin: Spin) -> N
 def load(file: Path, kind: type[T]) -> T | None:
     """None if the file is gone or damaged, which its checksums tell. A damaged file is deleted."""
     try:
-        with file.open("rb") as stream, np.load(stream, allow_pickle=False) as arrays:
-            loaded: T = _restore(kind, "", arrays)
+        with zipfile.ZipFile(file) as archive:
+            loaded: T = _restore(kind, "", _Arrays(archive))
             return loaded
-    except (OSError, ValueError, KeyError, EOFError, NotImplementedError, SyntaxError, zipfile.BadZipFile):
+    except (
+        OSError,
+        ValueError,
+        KeyError,
+        EOFError,
+        RuntimeError,
+        SyntaxError,
+        TokenError,
+        zipfile.BadZipFile,
+    ):
         _discard(file)
         return None
+
+
+class _Arrays:
+    """Stricter than `np.load`, which takes a damaged name for an absent array, and believes a damaged shape."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        for member in archive.infolist():
+            archive.open(member).close()
+
+    def __contains__(self, name: str) -> bool:
+        return f"{name}.npy" in self._archive.namelist()
+
+    def __getitem__(self, name: str) -> Array:
+        with self._archive.open(f"{name}.npy") as member:
+            array: Array = np.lib.format.read_array(member)
+            if member.read(1):  # The checksum is compared only at a member's end.
+                raise zipfile.BadZipFile(name)
+        return array
 
 
 def _discard(file: Path) -> None:
@@ -72,7 +101,7 @@ def _flatten(value: Any, name: str) -> Iterator[tuple[str, Array]]:
         yield name, np.asarray(value)
 
 
-def _restore(kind: Any, name: str, arrays: Mapping[str, Array]) -> Any:
+def _restore(kind: Any, name: str, arrays: _Arrays) -> Any:
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):
         fields = get_type_hints(kind).items()
         return kind(**{field: _restore(hint, f"{name}.{field}", arrays) for field, hint in fields})
@@ -83,7 +112,7 @@ def _restore(kind: Any, name: str, arrays: Mapping[str, Array]) -> Any:
     return int(arrays[name]) if kind is int else arrays[name]
 
 
-def _matrix(name: str, arrays: Mapping[str, Array]) -> Matrix:
+def _matrix(name: str, arrays: _Arrays) -> Matrix:
     columns = arrays[f"{name}:columns"]
     values = arrays[f"{name}:values"] if f"{name}:values" in arrays else np.ones(len(columns), np.float32)
     rows, width = arrays[f"{name}:shape"]

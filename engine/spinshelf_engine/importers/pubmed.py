@@ -22,7 +22,8 @@ def _read(source: Source) -> Iterator[Entry]:
         entry = _record(record)
         # PubMed ends every article with an SO line.
         is_whole = record.has("SO") or record.has("BTI")
-        if record.is_last and not is_whole and (had_citation_line or record.has("OWN")):
+        should_have_one = had_citation_line or record.has("OWN") or not record.has("TI")
+        if record.is_last and not is_whole and should_have_one:
             entry = Problem(record.where, "The file ends inside this record: no SO line.", entry.key, True)
         had_citation_line |= record.has("SO")
         yield entry

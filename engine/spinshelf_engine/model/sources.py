@@ -56,7 +56,7 @@ class Report(Struct):
     merged: int = 0
     removed: int = 0
     held: int = 0
-    """Records that left the source but were kept, because the source looks incomplete."""
+    """Papers that left the source but were kept, because the source looks incomplete."""
     problems: list[Problem] = []
 
     def include(self, other: "Report") -> None:

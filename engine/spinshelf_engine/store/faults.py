@@ -2,10 +2,13 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+
+from sqlite_utils import Database
 
 from spinshelf_engine.model.errors import DamagedProfileError, ProfileError
 from spinshelf_engine.model.hashing import hash64
+from spinshelf_engine.store.schema import FORMAT_NAMES, migrations
 
 DAMAGED = "The profile's database is damaged. Restore a backup: spinshelf restore"
 
@@ -53,6 +56,7 @@ def is_whole(connection: sqlite3.Connection) -> bool:
     try:
         return (
             connection.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
+            and _has_every_column(connection)
             and connection.execute("PRAGMA foreign_key_check").fetchone() is None
             and connection.execute("SELECT epoch, revision FROM state").fetchone() is not None
             and all(
@@ -64,6 +68,18 @@ def is_whole(connection: sqlite3.Connection) -> bool:
         if is_damage(error):
             return False
         raise
+
+
+def _has_every_column(connection: sqlite3.Connection) -> bool:
+    sql = (
+        "SELECT t.name, c.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c WHERE t.type = 'table'"
+    )
+    (number,) = connection.execute("PRAGMA user_version").fetchone()
+    if number > len(FORMAT_NAMES):
+        return True
+    with closing(Database(memory=True, execute_plugins=False)) as model:
+        migrations.apply(model, stop_before=FORMAT_NAMES[number:])
+        return number > 0 and set(model.conn.execute(sql)) <= set(connection.execute(sql))
 
 
 def _code(error: Exception) -> int:

@@ -16,7 +16,7 @@ def next_format(migrate: Callable[[Database], None]) -> None:
 @next_format
 def format_1(db: Database) -> None:
     db.executescript("""
-        CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+        CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL CHECK (json_valid(value)));
 
         -- `revision` grows with every change to papers. `epoch` is drawn anew by a restore, so that a cache
         -- of one history is never taken for another.
@@ -96,15 +96,15 @@ def format_1(db: Database) -> None:
         -- The user's own work. No cascade reaches it: a paper that it names cannot be deleted.
         CREATE TABLE ratings (
             paper_id INTEGER PRIMARY KEY REFERENCES papers,
-            rating TEXT NOT NULL,
+            rating TEXT NOT NULL CHECK (rating IN ('keep', 'later', 'dismiss')),
             rated_at TEXT NOT NULL,
             read_at TEXT
         );
         CREATE TABLE history (
             step INTEGER NOT NULL,
             paper_id INTEGER NOT NULL REFERENCES papers,
-            rating TEXT,
-            previous TEXT,
+            rating TEXT CHECK (rating IN ('keep', 'later', 'dismiss')),
+            previous TEXT CHECK (previous IN ('keep', 'later', 'dismiss')),
             at TEXT NOT NULL,
             previous_at TEXT,
             previous_read_at TEXT,

@@ -1,0 +1,201 @@
+"""Jobs that are killed at a random moment, and what must hold afterwards. The soak benchmark runs many."""
+
+import multiprocessing
+import os
+import shutil
+import sqlite3
+import time
+from contextlib import closing
+from unittest.mock import patch
+
+from spinshelf_engine import ops
+from spinshelf_engine.model.desk import Facet, Leaning, Rating
+from spinshelf_engine.model.online import Ending
+from spinshelf_engine.model.records import Role
+from spinshelf_engine.ops import linking
+from spinshelf_engine.store import desk, papers, schema, settings
+from tests.online.catalogue import invent_corpus
+from tests.online.stand_in import FakeClock, StandIn
+from tests.store.libraries import assert_whole, entry, write, write_pool
+
+CORPUS = invent_corpus(400)
+OWNED, POOLED, UNSEEN = CORPUS[100:130], CORPUS[:100], CORPUS[130:]
+# Children are forked from a process that has loaded Spinshelf, so that every kill lands in the job itself.
+PROCESSES = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
+if os.name == "posix":
+    PROCESSES.set_forkserver_preload([__name__])
+
+
+def write_library(path, corpus):
+    fields = ({name: paper[name] for name in ("title", "year", "doi")} for paper in corpus)
+    authors = (" and ".join(paper["authors"]) for paper in corpus)
+    return write(path, *(entry(f["doi"], f, author=names) for f, names in zip(fields, authors, strict=True)))
+
+
+def make_profile(folder):
+    """A profile in which the user has done some of everything."""
+    with ops.Shelf(folder / "profile") as shelf:
+        ops.import_source(shelf, write_library(folder / "library.bib", OWNED))
+        ops.import_source(shelf, write_pool(folder / "pool.jsonl", POOLED), role=Role.POOL)
+        for paper_id, rating in (
+            (1, Rating.LATER),
+            (40, Rating.KEEP),
+            (41, Rating.LATER),
+            (42, Rating.DISMISS),
+        ):
+            ops.rate(shelf, [paper_id], rating)
+        ops.mark_read(shelf, 41)
+        ops.create_topic(shelf, "Chosen", paper_ids=[2, 4, 6])
+        ops.lean(shelf, 3, Facet.AUTHOR, OWNED[2]["authors"][0], Leaning.FOLLOW)
+        ops.change_settings(shelf, specificity=0.5)
+    return folder / "profile"
+
+
+def own_work(shelf):
+    db, topics = shelf.db, ops.topics(shelf)
+    chosen = [desk.chosen_papers(db, topic.id) for topic in topics]
+    history = [(item.change, item.paper.record.doi) for item in ops.history(shelf)]
+    return ops.judgements(shelf), history, topics, chosen, ops.preferences(shelf), ops.get_settings(shelf)
+
+
+def work_in(home):
+    assert_whole(home)
+    with ops.Shelf(home) as shelf:
+        return own_work(shelf)
+
+
+def importing(folder):
+    with ops.Shelf(folder / "profile") as shelf, patch.object(linking, "_POOL_BATCH", 40):
+        ops.import_source(shelf, folder / "more.bib")
+        ops.import_source(shelf, folder / "more.jsonl", role=Role.POOL)
+
+
+def syncing(folder):
+    with ops.Shelf(folder / "profile") as shelf, patch.object(linking, "_POOL_BATCH", 40):
+        ops.sync_sources(shelf)
+
+
+def fetching(folder):
+    with ops.Shelf(folder / "profile") as shelf:
+        assert ops.fetch(shelf, agreed=True, clock=FakeClock()).outcome.ending is Ending.FINISHED
+
+
+def learning(folder):
+    with ops.Shelf(folder / "profile") as shelf:
+        ops.prepare(shelf)
+
+
+def migrating(folder):
+    """Opens the profile as a later version would, whose format adds a filled table and a column."""
+
+    @schema.next_format
+    def format_of_the_future(db):
+        db.execute("CREATE TABLE future AS SELECT a.id, b.title FROM papers AS a, record_text AS b")
+        db.execute("ALTER TABLE ratings ADD COLUMN stars INTEGER")
+        settings.put(db, "future", True)
+
+    ops.Shelf(folder / "profile").close()
+
+
+def restoring(folder):
+    with ops.Shelf(folder / "profile") as shelf:
+        backup = ops.back_up(shelf)
+    ops.restore(folder / "profile", backup)
+
+
+JOBS = {job.__name__: job for job in (importing, syncing, fetching, learning, migrating, restoring)}
+
+
+class Hurried(FakeClock):
+    """For the stand-in, whose clients are in other processes: it never finds them too fast."""
+
+    def seconds(self):
+        self.elapsed += 4
+        return self.elapsed
+
+
+class Trial:
+    """One job on one profile. It is first run whole, which gives its length and the right result."""
+
+    def __init__(self, folder, job):
+        self.folder, self.job, self.home = folder, JOBS[job], make_profile(folder)
+        self.services = StandIn(CORPUS[:250], budget=10**9, clock=Hurried())
+        write_library(folder / "more.bib", CORPUS[90:200])
+        write_pool(folder / "more.jsonl", UNSEEN)
+        if self.job is syncing:
+            edited = [paper | {"title": f"{paper['title']} revisited"} for paper in OWNED[5:]]
+            write_library(folder / "library.bib", edited + UNSEEN[:80])
+            write_pool(folder / "pool.jsonl", POOLED[20:] + UNSEEN[80:])
+        self.work, self.library_before, _ = self._look()
+        shutil.copytree(self.home, folder / "start")
+
+    def __enter__(self):
+        self.services.__enter__()
+        self.seconds = min(self._run_from_the_start(None) for _ in range(2))
+        _, self.library_after, self.all_papers = self._look()
+        return self
+
+    def __exit__(self, *exception):
+        self.services.__exit__()
+
+    def kill_and_check(self, chance):
+        """Says whether the job was still running when the signal came."""
+        was_killed = self._run_from_the_start(chance.uniform(0, self.seconds)) is None
+        assert_whole(self.home)
+        for backup in ops.backups(self.home):
+            with closing(sqlite3.connect(backup.path)) as connection:
+                assert connection.execute("SELECT count(*) FROM ratings").fetchone() == (4,)
+        work, library, _ = self._look()
+        assert work == self.work
+        assert library in (self.library_before, self.library_after)
+        self._run(None)
+        assert_whole(self.home)
+        assert self._look() == (self.work, self.library_after, self.all_papers)
+        if self.job is not migrating:
+            with ops.Shelf(self.home) as shelf:
+                assert ops.recommend(shelf, top=3).recommendations
+        return was_killed
+
+    def _look(self):
+        """The user's work, the library, and every paper. A migrated profile is opened as its version would."""
+        with closing(sqlite3.connect(self.home / "spinshelf.sqlite")) as connection:
+            (number,) = connection.execute("PRAGMA user_version").fetchone()
+            tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+        is_migrated = number > len(schema.FORMAT_NAMES)
+        assert is_migrated == ("future" in tables)
+        names = schema.FORMAT_NAMES + ["format_of_the_future"] * is_migrated
+        if is_migrated:
+            assert f"format-{number - 1}" in ops.backups(self.home)[0].path.name
+        with patch("spinshelf_engine.store.database.FORMAT_NAMES", names), ops.Shelf(self.home) as shelf:
+            everything = papers.load(shelf.db, papers.all_ids(shelf.db)).values()
+            library = {paper.id: paper.record.title for paper in ops.library(shelf)}
+            return own_work(shelf), library, sorted(paper.record.doi for paper in everything)
+
+    def _run_from_the_start(self, patience):
+        shutil.rmtree(self.home)
+        shutil.copytree(self.folder / "start", self.home)
+        return self._run(patience)
+
+    def _run(self, patience):
+        """The seconds that the job took, or None if it was killed."""
+        hearing, started = PROCESSES.Pipe(duplex=False)
+        child = PROCESSES.Process(
+            target=_work, args=(self.job, self.folder, self.services.environment, started)
+        )
+        child.start()
+        assert hearing.poll(120)
+        start = time.monotonic()
+        child.join(patience)
+        if child.is_alive():
+            child.kill()
+            child.join()
+            return None
+        assert child.exitcode == 0
+        return time.monotonic() - start
+
+
+def _work(job, folder, addresses, started):
+    os.environ.update(addresses, NO_PROXY="127.0.0.1", PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring")
+    os.environ.pop("OPENALEX_API_KEY", None)
+    started.send(True)
+    job(folder)
