@@ -9,8 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractItemView, QMainWindow, QSplitter, QStackedWidget
 
 from spinshelf_desktop import menus
-from spinshelf_desktop.commands import triage
-from spinshelf_desktop.commands.profile import Reporter
+from spinshelf_desktop.commands import profile, triage
 from spinshelf_desktop.commands.selection import Selection
 from spinshelf_desktop.detail.pane import DetailPane
 from spinshelf_desktop.session import Change, Place, Session, View
@@ -51,7 +50,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         menus.build(self)
         self._recall_layout()
-        session.tasks.failed.connect(Reporter(session))
+        session.tasks.failed.connect(self._report)
         session.remarked.connect(self.toast.say)
         session.visited.connect(self._visit)
         session.revealed.connect(self._reveal)
@@ -126,6 +125,11 @@ class Window(QMainWindow):
         if self.detail.isVisible():
             self.memory.setValue("panes", self._splitter.saveState())
         super().closeEvent(event)
+
+    def _report(self, error: Exception) -> None:
+        # It may be claiming what has just failed.
+        self.toast.hide()
+        profile.report(self.session, error)
 
     def _recall_layout(self) -> None:
         letter = self.fontMetrics().horizontalAdvance("0")

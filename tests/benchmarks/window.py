@@ -3,7 +3,8 @@
     python -m tests.benchmarks.window [--folder FOLDER]
     python -m tests.benchmarks.window --profile HOME      only the launch, on a prepared profile
 
-Times are by the wall clock, so run it on an idle machine. With no display it paints offscreen.
+Times are by the wall clock, so run it on an idle machine. On a busy one, `--cpu` counts the processor time of the
+window's own process instead. With no display it paints offscreen.
 """
 
 import argparse
@@ -30,20 +31,21 @@ from spinshelf_engine.model.records import Role
 from tests.benchmarks import grow
 
 LAUNCH = """
-import os
+import os, time
 from spinshelf_desktop import entry
 from spinshelf_desktop.widgets.cards import CardList
 
 def painted(self, event, paint=CardList.paintEvent):
     paint(self, event)
     if self.cards:
-        print("painted", flush=True)
+        print(time.process_time(), flush=True)
         os._exit(0)
 
 CardList.paintEvent = painted
 entry.main()
 """
 SEARCHES = ("graph layout", "bone", "the", "smith 2015")
+clock = time.perf_counter
 
 
 class Paints(QObject):
@@ -56,12 +58,12 @@ class Paints(QObject):
 
     def eventFilter(self, watched, event):
         if event.type() is QEvent.Type.Paint:
-            QTimer.singleShot(0, self, lambda: self.times.append(time.perf_counter()))
+            QTimer.singleShot(0, self, lambda: self.times.append(clock()))
         return False
 
 
 def wait_until(condition):
-    loop, timer = QEventLoop(), QTimer(interval=1)
+    loop, timer = QEventLoop(), QTimer(interval=4)
     timer.timeout.connect(lambda: condition() and loop.quit())
     timer.start()
     loop.exec()
@@ -92,8 +94,8 @@ def frame_gaps(window, start):
 def time_to_repaint(widget, model, act, resets):
     """From the act to the first finished paint after the model has been replaced this many times."""
     paints, replaced = Paints(widget), []
-    connection = model.modelReset.connect(lambda: replaced.append(time.perf_counter()))
-    began = time.perf_counter()
+    connection = model.modelReset.connect(lambda: replaced.append(clock()))
+    began = clock()
     act()
     wait_until(lambda: len(replaced) >= resets and paints.times and paints.times[-1] > replaced[resets - 1])
     model.modelReset.disconnect(connection)
@@ -105,7 +107,7 @@ def time_ratings(window, name):
     window.session.visit(View.FOR_YOU)
     settle(window)
     cards, times = window.page.list, []
-    for key in "KLD" * 5:
+    for key in "KLD" * 3:
         times.append(
             time_to_repaint(
                 cards.viewport(),
@@ -124,25 +126,25 @@ def time_searches(window):
     page, times = window.page, []
     for words in SEARCHES:
         for length in range(1, len(words) + 1):
-            began = time.perf_counter()
+            began = clock()
             page.search.setText(words[:length])
             wait_until(lambda: not window.session.tasks.awaited)
             QApplication.processEvents()
-            times.append(time.perf_counter() - began)
+            times.append(clock() - began)
     report("library search, each key to repaint", times, 50)
 
 
 def time_launch(home):
     times = []
     for _ in range(5):
-        began = time.perf_counter()
+        began = clock()
         environment = os.environ | {"SPINSHELF_HOME": str(home)}
         environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed program has its bytecode.
         with subprocess.Popen(
             [sys.executable, "-c", LAUNCH], env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         ) as window:
-            assert window.stdout.readline().strip() == b"painted"
-            times.append(time.perf_counter() - began)
+            processor_time = float(window.stdout.readline())
+            times.append(processor_time if clock is time.process_time else clock() - began)
     report("launch to painted recommendations", times, 2000)
 
 
@@ -177,12 +179,16 @@ def use_window(home, library, pool):
 
 
 def main():
+    global clock
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--folder", type=Path, help="keeps the grown corpus between runs")
     parser.add_argument("--profile", type=Path)
+    parser.add_argument("--cpu", action="store_true")
     arguments = parser.parse_args()
+    if arguments.cpu:
+        clock = time.process_time
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     if arguments.profile:

@@ -114,7 +114,7 @@ def test_checking_a_manuscripts_references(researcher, corpus, tmp_path):
     user.go("Manuscripts")
     user.drop(write_bib(tmp_path / "draft.bib", listed))
     user.click("Check every entry")
-    assert f"{len(listed)}\nreferences\n{len(listed)}\nknown" in user.text()
+    assert f"{len(listed)}\nentries\n{len(listed)}\nknown" in user.text()
     assert "your references" in user.text(user.window.detail)
     owned = user.page.list.cards
     user.click_tab(user.page.tabs, 1)

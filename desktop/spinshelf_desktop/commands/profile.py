@@ -59,40 +59,25 @@ def restore(session: Session, damaged: bool = False) -> None:
     session.tasks.run_closed(partial(ops.backups, session.home)).then(choose)
 
 
-class Reporter:
-    """Tells the user of failures. One cause often fails several requests at once, and is told once."""
-
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._last = ""
-
-    def __call__(self, error: Exception) -> None:
-        session = self._session
-        already_told = repr(error) == self._last and (
-            isinstance(error, DamagedProfileError) or session.window.findChildren(Dialog)
+def report(session: Session, error: Exception) -> None:
+    if isinstance(error, Cancelled):
+        session.say("Cancelled")
+    elif isinstance(error, DamagedProfileError):
+        restore(session, damaged=True)
+    elif isinstance(error, Bug):
+        _show_bug(session, error)
+    else:
+        tell(
+            session.window,
+            "That cannot be used" if isinstance(error, InputError) else "That did not work",
+            str(error),
         )
-        self._last = repr(error)
-        if already_told:
-            return
-        if isinstance(error, Cancelled):
-            session.say("Cancelled")
-        elif isinstance(error, DamagedProfileError):
-            restore(session, damaged=True)
-        elif isinstance(error, Bug):
-            self._show_bug(error)
-        else:
-            tell(
-                session.window,
-                "That cannot be used" if isinstance(error, InputError) else "That did not work",
-                str(error),
-            )
 
-    def _show_bug(self, bug: Bug) -> None:
-        text = f"Spinshelf met an error of its own ({bug}). Your ratings and your library are safe."
-        dialog = Dialog(self._session.window, "Something went wrong", text, close="Close")
-        if log := bug.log:
-            dialog.add(selectable(f"If you report it, please attach {log}", "muted"))
-            dialog.offer(
-                "Open the log", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(log)), primary=False
-            )
-        dialog.open()
+
+def _show_bug(session: Session, bug: Bug) -> None:
+    text = f"Spinshelf met an error of its own ({bug}). Your ratings and your library are safe."
+    dialog = Dialog(session.window, "Something went wrong", text, close="Close")
+    if log := bug.log:
+        dialog.add(selectable(f"If you report it, please attach {log}", "muted"))
+        dialog.offer("Open the log", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(log)), primary=False)
+    dialog.open()

@@ -29,6 +29,7 @@ class Dialog(QDialog):
         # Under the dialog that is open, if there is one, so that it is neither hidden nor blocked.
         super().__init__(QApplication.activeModalWidget() or parent)
         self.setWindowTitle(title)
+        self.setAccessibleDescription(text)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._width = self.fontMetrics().averageCharWidth() * letters
         self._body = column(Label(title, font=theme.strong(1.2), wrap=True), gap=10)
@@ -53,6 +54,9 @@ class Dialog(QDialog):
         return button
 
     def open(self) -> None:
+        if self._is_already_open():
+            self.deleteLater()
+            return
         # Laid out only now, so that the buttons come last for the Tab key.
         layout = column(self._body, 8, self._buttons, margins=(22, 20, 22, 18))
         self.setLayout(layout)
@@ -67,6 +71,12 @@ class Dialog(QDialog):
         defaults = (each for each in self.findChildren(Button) if each.isDefault())
         if first := next(inputs, None) or next(defaults, None):
             first.setFocus()
+
+    def _is_already_open(self) -> bool:
+        """One cause often fails several requests at once, and is told once."""
+        saying = self.windowTitle(), self.accessibleDescription()
+        shown = (each for each in QApplication.topLevelWidgets() if each.isVisible())
+        return any((each.windowTitle(), each.accessibleDescription()) == saying for each in shown)
 
 
 def tell(parent: QWidget, title: str, text: str) -> None:

@@ -24,8 +24,9 @@ class MapPage(TriagePage):
 
     def __init__(self, session: Session) -> None:
         canvas = MapCanvas()
-        super().__init__(session, partial(_stacked, canvas))
-        self.canvas = canvas
+        splitter = QSplitter(Qt.Orientation.Vertical)
+        super().__init__(session, partial(_stacked, splitter, canvas))
+        self.canvas, self._splitter = canvas, splitter
         self._own: Paper | None = None
         """A paper of the user's that was clicked. The list holds only recommendations."""
         self._topics = TopicChooser(session, self.view)
@@ -61,6 +62,8 @@ class MapPage(TriagePage):
             else ""
         )
         self.show_ranked([Card.of(each) for each in mapped.recommendations])
+        if below := self._splitter.widget(1):
+            below.setVisible(bool(self.list.cards))
         if plotted.dots:
             self.show_content()
         else:
@@ -80,8 +83,7 @@ class MapPage(TriagePage):
             self.chosen.emit()
 
 
-def _stacked(canvas: MapCanvas, cards: CardList) -> QWidget:
-    splitter = QSplitter(Qt.Orientation.Vertical)
+def _stacked(splitter: QSplitter, canvas: MapCanvas, cards: CardList) -> QWidget:
     splitter.setHandleWidth(1)
     splitter.addWidget(canvas)
     splitter.addWidget(boxed(column(cards, margins=(0, 6, 0, 0))))

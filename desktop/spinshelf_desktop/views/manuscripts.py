@@ -17,6 +17,7 @@ from spinshelf_desktop.work.child import Bug
 from spinshelf_desktop.work.tasks import Job
 from spinshelf_engine import ops
 from spinshelf_engine.model.errors import Cancelled
+from spinshelf_engine.model.ranking import Kind, Recommendation
 from spinshelf_engine.model.records import Paper
 from spinshelf_engine.model.wording import counted, listed
 
@@ -57,8 +58,9 @@ class ManuscriptsPage(CardPage):
         return result if isinstance(result, ops.ManuscriptCheck) else None
 
     def enter(self, place: Place, returning: bool = False) -> None:
-        if isinstance(place.subject, ops.Manuscript) and not returning:
-            self._shown = place.subject
+        if not returning:
+            # The file or the pool may have changed since the last visit.
+            self._shown = place.subject if isinstance(place.subject, ops.Manuscript) else self._shown
             self._drop_result()
         super().enter(place, returning)
 
@@ -136,15 +138,15 @@ class ManuscriptsPage(CardPage):
             f"{scope}. Those that Spinshelf does not know still count, by their authors and words."
         )
         counts = {
-            "references": check.records,
+            "entries": check.records,
             "known": check.matched,
             "retracted": len(check.retracted),
             "duplicated": len(check.duplicates),
         }
         refill(self._coverage, boxed(column(figures(counts), self._warning(check))))
         parts = [
-            list(map(Card.of, check.in_library)),
-            list(map(Card.of, check.not_in_library)),
+            list(map(_suggestion, check.in_library)),
+            list(map(_suggestion, check.not_in_library)),
             _references(check),
         ]
         for place, (caption, cards) in enumerate(zip(_TABS, parts, strict=True)):
@@ -198,6 +200,12 @@ class ManuscriptsPage(CardPage):
         if self._shown:
             self.session.tasks.run(ops.forget_manuscript, self._shown)
             self.reload()
+
+
+def _suggestion(recommended: Recommendation) -> Card:
+    """To an author, "cited by 9 of your references" says more than any stronger reason."""
+    citations = (reason.text for reason in recommended.reasons if reason.kind is Kind.CITATION)
+    return Card(recommended.paper, recommended.reasons, note=next(citations, ""))
 
 
 def _references(check: ops.ManuscriptCheck) -> list[Card]:

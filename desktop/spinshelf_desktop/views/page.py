@@ -8,7 +8,7 @@ from typing import ClassVar, Concatenate, ParamSpec, TypeVar
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
-from spinshelf_desktop.commands import sources
+from spinshelf_desktop.commands import profile, sources
 from spinshelf_desktop.detail.pane import Context
 from spinshelf_desktop.look import drawing, theme
 from spinshelf_desktop.session import Change, Place, Session, View
@@ -20,6 +20,7 @@ from spinshelf_desktop.work.child import Bug
 from spinshelf_desktop.work.tasks import Latest
 from spinshelf_engine import ops
 from spinshelf_engine.model.desk import Topic
+from spinshelf_engine.model.errors import DamagedProfileError
 from spinshelf_engine.model.records import Paper
 
 P = ParamSpec("P")
@@ -163,7 +164,10 @@ class Page(QWidget):
     def _show_failure(self, error: Exception) -> None:
         self._slow.stop()
         why = "Spinshelf met an error of its own." if isinstance(error, Bug) else str(error)
-        self.show_empty("warning", "This view could not be loaded", why, ("Try again", self.reload))
+        offer: Offer = ("Try again", self.reload)
+        if isinstance(error, DamagedProfileError):
+            offer = ("Restore a backup…", partial(profile.restore, self.session, damaged=True))
+        self.show_empty("warning", "This view could not be loaded", why, offer)
         if isinstance(error, Bug):
             self.session.tasks.failed.emit(error)
 

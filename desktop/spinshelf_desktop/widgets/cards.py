@@ -36,7 +36,7 @@ class Card(Struct, frozen=True):
     paper: Paper
     reasons: tuple[Reason, ...] = ()
     note: str = ""
-    """Said in the place of a reason, beside `icon`."""
+    """Said in the place of the strongest reason; where there are no reasons, beside `icon`."""
     icon: str = "info"
     topic: str = ""
     section: str = ""
@@ -52,7 +52,7 @@ class Card(Struct, frozen=True):
         """The strongest reason that names the user's papers, if there is one."""
         telling = (reason for reason in self.reasons if reason.evidence and reason.contribution > 0)
         best = next(telling, self.reasons[0] if self.reasons else None)
-        return best.text if best else self.note
+        return self.note or (best.text if best else "")
 
 
 class CardModel(QAbstractListModel):

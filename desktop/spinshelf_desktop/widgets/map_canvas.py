@@ -146,6 +146,7 @@ class MapCanvas(QWidget):
         return {key: transform.map(QPointF(dot.x, dot.y)) for key, dot in self.plot.dots.items()}
 
     def _look_at(self, centre: QPointF) -> None:
+        self._hovered = None
         edge = 0.5 / self.zoom
         self._centre = QPointF(min(max(centre.x(), edge), 1 - edge), min(max(centre.y(), edge), 1 - edge))
         self.update()

@@ -54,7 +54,8 @@ class Catalogue:
     ) -> Listing:
         rows = [row for paper_id, row in self._rows.items() if among is None or paper_id in among]
         total = len(rows)
-        if filters.words:
+        # Some word of nearly every paper starts with any one letter, and finding them all is slow.
+        if len(filters.words) > 1 or not filters.words.isascii():
             found = ops.search_library(shelf, filters.words)
             rows = [row for row in rows if row.paper.id in found]
         for name, typed in (("authors", filters.author), ("venue", filters.venue), ("tags", filters.tag)):
