@@ -8,7 +8,7 @@ from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.model.progress import Progress, quiet
 from spinshelf_engine.model.ranking import Learned, Mode
 from spinshelf_engine.rank.model import Model
-from spinshelf_engine.rank.models import rank
+from spinshelf_engine.rank.models import lacks_index, rank
 from spinshelf_engine.rank.reader import Reader
 
 
@@ -33,6 +33,8 @@ def rankings(
         zip(questions, readers(pool, questions, with_colleagues), strict=True)
     ):
         progress("Ranking", done, len(questions))
+        if not done and lacks_index(model, pool.corpus):
+            shared = model.learn(pool.corpus, reader, progress)
         learned = shared
         # As in the app, checking a manuscript learns nothing from it.
         if learned is None and question.task is not Mode.MANUSCRIPT:

@@ -11,6 +11,7 @@ from spinshelf_engine.ops import graph, learning, readers
 from spinshelf_engine.ops.recommending import NOT_PREPARED, recommend
 from spinshelf_engine.ops.settings import get_settings, weight_overrides
 from spinshelf_engine.ops.shelf import Shelf
+from spinshelf_engine.rank.cah.metapaths import META_PATHS
 from spinshelf_engine.rank.catalogue import PATHS
 from spinshelf_engine.rank.clusters import clusters
 from spinshelf_engine.rank.models import model_named
@@ -62,6 +63,7 @@ def taste(shelf: Shelf, *, topic: Topic | None = None) -> Taste:
     shipped, overrides = model.weights(reader, None), weight_overrides(shelf, name, topic)
     wording = {path.name: (path.label, path.kind) for path in PATHS}
     wording |= {adjustment.name: (adjustment.label, Kind.ADJUSTMENT) for adjustment in ADJUSTMENTS}
+    wording |= {path.name: (path.label, path.kind) for path in META_PATHS}
     weights = [
         PathWeight(
             path,

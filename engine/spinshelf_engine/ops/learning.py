@@ -7,13 +7,13 @@ from spinshelf_engine.model.desk import Topic
 from spinshelf_engine.model.hashing import hash64
 from spinshelf_engine.model.progress import Progress, quiet
 from spinshelf_engine.model.ranking import Learned
-from spinshelf_engine.ops import graph
+from spinshelf_engine.ops import graph, neural
 from spinshelf_engine.ops.readers import reader_of
 from spinshelf_engine.ops.settings import get_settings
 from spinshelf_engine.ops.shelf import Shelf
 from spinshelf_engine.ops.topic import scope_of, topics
 from spinshelf_engine.rank.model import Corpus
-from spinshelf_engine.rank.models import model_named
+from spinshelf_engine.rank.models import lacks_index, model_named
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.store import weights
 
@@ -22,7 +22,7 @@ def needs_preparing(shelf: Shelf) -> bool:
     if graph.is_stale(shelf) or (corpus := graph.corpus(shelf)) is None:
         return True
     model = get_settings(shelf).model
-    return any(
+    return lacks_index(model_named(model), corpus) or any(
         weights.exact(shelf.db, model, scope_of(topic), _basis(corpus, reader_of(shelf, corpus, topic)))
         is None
         for topic in (None, *topics(shelf))
@@ -62,6 +62,9 @@ def _learn(
 ) -> Learned:
     scope, basis = scope_of(topic), _basis(corpus, reader)
     found = weights.exact(shelf.db, model, scope, basis)
+    if lacks_index(model_named(model), corpus):
+        neural.download_encoder(shelf, progress=progress)
+        found = None
     if found is None:
         found = model_named(model).learn(corpus, replace(reader, wishes=()), progress)
         weights.save(shelf.db, model, scope, basis, found)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
@@ -77,3 +77,10 @@ class Model(Protocol):
 
     def weights(self, reader: Reader, learned: Learned | None) -> dict[str, float]:
         """The weight of each path, by name."""
+
+
+@runtime_checkable
+class Indexing(Protocol):
+    """A model whose `learn` also makes an index of the corpus, which every mode needs."""
+
+    def is_indexed(self, corpus: Corpus) -> bool: ...

@@ -7,7 +7,8 @@ import numpy as np
 
 from spinshelf_engine.model.errors import InputError
 from spinshelf_engine.model.ranking import Learned
-from spinshelf_engine.rank.model import Corpus, Model, Request, Scores
+from spinshelf_engine.rank.cah.source import require_extra
+from spinshelf_engine.rank.model import Corpus, Indexing, Model, Request, Scores
 from spinshelf_engine.rank.reader import NOBODY, Reader
 from spinshelf_engine.rank.wishes import followed_papers, with_wishes
 
@@ -15,6 +16,7 @@ MODELS = {
     "paths": "paths.model:PATHS_MODEL",
     "isprec++": "isprec.model:ISPREC_PLUS_PLUS",
     "isprec": "isprec.model:ISPREC",
+    "cah": "cah.model:CAH",
 }
 """Each is imported when it is first used, so that an optional one costs the others nothing."""
 
@@ -22,9 +24,16 @@ MODELS = {
 def model_named(name: str) -> Model:
     if name not in MODELS:
         raise InputError(f"There is no model named {name!r}. Choose from {', '.join(MODELS)}.")
+    if name == "cah":
+        require_extra()
     module, _, attribute = MODELS[name].partition(":")
     model: Model = getattr(import_module(f"spinshelf_engine.rank.{module}"), attribute)
     return model
+
+
+def lacks_index(model: Model, corpus: Corpus) -> bool:
+    """Whether the model must learn again whatever weights are stored, as when its cache was deleted."""
+    return isinstance(model, Indexing) and not model.is_indexed(corpus)
 
 
 def rank(model: Model, corpus: Corpus, reader: Reader, request: Request, learned: Learned | None) -> Scores:

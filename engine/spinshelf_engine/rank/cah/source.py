@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from spinshelf_engine.model.errors import ConsentError, InputError, ServiceError
+from spinshelf_engine.model.hashing import hash64
 from spinshelf_engine.model.progress import Progress
 
 VARIABLE = "SPINSHELF_CAH_ENCODER"
@@ -58,6 +59,13 @@ class Source:
         return cls(name if on_hub else str(path.resolve()), on_hub, named_by_user=True)
 
     @property
+    def stamp(self) -> str:
+        """Changes when the encoder does, also for other weights in the same folder."""
+        weights = Path(self.name, WEIGHTS)
+        written = weights.stat().st_mtime_ns if not self.on_hub and weights.is_file() else 0
+        return f"{abs(hash64(f'{self.name} {written}')):x}"
+
+    @property
     def disclosure(self) -> str:
         size = " (about 440 MB)" if self.name == SCIBERT else ""
         return (
@@ -94,11 +102,12 @@ class Source:
         return self._download(progress)
 
     def _download(self, progress: Progress) -> Path:
-        from huggingface_hub import HfApi, errors, hf_hub_download
+        from huggingface_hub import HfApi, errors
         from huggingface_hub.utils import httpx
 
         progress(_DOWNLOADING, 0, 0)
-        api, bar = HfApi(), _bar_for(progress)
+        # A login to the hub is used only for a model of the user's choice, which may be private.
+        api, bar = HfApi(token=None if self.named_by_user else False), _bar_for(progress)
         try:
             info = api.model_info(self.name)
             files, revision = {file.rfilename for file in info.siblings or ()}, info.sha
@@ -109,7 +118,7 @@ class Source:
                 revision = next((offer.git_reference for offer in offers), None)
             # The weights come last, so that a download which was cut short never looks whole.
             for file in (*files.intersection(_SMALL_FILES), WEIGHTS) if revision else ():
-                hf_hub_download(self.name, file, revision=revision, tqdm_class=bar)
+                api.hf_hub_download(self.name, file, revision=revision, tqdm_class=bar)
         except (OSError, httpx.HTTPError, errors.HFValidationError) as error:
             raise ServiceError(
                 f"The text encoder {self.name} could not be downloaded ({first_line(error)}). "
