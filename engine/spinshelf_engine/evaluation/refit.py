@@ -13,6 +13,7 @@ from spinshelf_engine.model.errors import InputError
 from spinshelf_engine.model.progress import Progress, quiet
 from spinshelf_engine.model.ranking import Mode
 from spinshelf_engine.rank.catalogue import COLLEAGUE
+from spinshelf_engine.rank.naming import row
 from spinshelf_engine.rank.paths import personal
 from spinshelf_engine.rank.paths.features import features_of, shortlist
 from spinshelf_engine.rank.paths.fitting import Example, fit
@@ -28,13 +29,14 @@ _PLAIN = np.array([feature.name == f"{feature.group}/all/concave" for feature in
 _PULL, _SPARSITY = 0.02, 0.001
 _LEAST_WEIGHT = 0.05
 """Every path keeps a voice, so that a link which the user can see is never ignored."""
-_COLLEAGUE_PRIOR = 0.5
+_COLLEAGUE_GUESS = 0.5
 _LAB, _LAB_CIRCLE = 3, 20
 _CROWD_READERS = 1500
 
 
 def refit(tasks: Sequence[Task], crowd: Task | None = None, progress: Progress = quiet) -> Defaults:
-    """Each mode is fitted on the tasks' answers. `HELD_OUT` and `CROWD` use only their readers' libraries."""
+    """Each mode is fitted on the tasks' answers. `HELD_OUT`, `CROWD` and the weights of colleagues use only
+    readers' libraries; without a crowd to learn those last from, they are a plain guess."""
     sets: dict[str, Array] = {}
     for done, mode in enumerate(Mode):
         progress("Fitting", done, len(Mode) + 2)
@@ -42,35 +44,27 @@ def refit(tasks: Sequence[Task], crowd: Task | None = None, progress: Progress =
         if not chosen:
             raise InputError(f"None of the folders has a {mode} task with answers.")
         sets[mode] = fit_mode(mode, [example for task in chosen for example in examples(task)])
-        in_labs = [example for task in chosen for example in examples(task, in_labs=True)]
-        sets[mode] = _refined(
-            np.where(_OF_COLLEAGUES & _PLAIN, _COLLEAGUE_PRIOR, sets[mode]),
-            in_labs,
-            _OF_COLLEAGUES & _FROM_ALL,
-        )
     progress("Fitting", len(Mode), len(Mode) + 2)
     held_out = [example for task in tasks if task.mode is Mode.FOR_YOU for example in _held_out(task)]
-    sets[HELD_OUT] = np.where(_OF_COLLEAGUES, sets[Mode.FOR_YOU], fit_mode(Mode.FOR_YOU, held_out))
+    sets[HELD_OUT] = fit_mode(Mode.FOR_YOU, held_out)
+
+    progress("Fitting", len(Mode) + 1, len(Mode) + 2)
+    in_a_lab = np.where(_OF_COLLEAGUES, _PLAIN * _COLLEAGUE_GUESS, sets[Mode.FOR_YOU])
     if crowd:
-        progress("Fitting", len(Mode) + 1, len(Mode) + 2)
+        in_a_lab = _refined(in_a_lab, list(_with_colleagues(crowd, _LAB)), _OF_COLLEAGUES & _FROM_ALL)
+    sets = {name: np.where(_OF_COLLEAGUES, in_a_lab, weights) for name, weights in sets.items()}
+    if crowd:
         sets[CROWD] = _refined(
-            sets[Mode.FOR_YOU], list(_in_a_crowd(crowd)), np.ones(len(FEATURES), bool), _PULL / 10
+            in_a_lab, list(_with_colleagues(crowd)), np.ones(len(FEATURES), bool), _PULL / 10
         )
     return Defaults({str(name): _named(weights) for name, weights in sets.items()})
 
 
-def examples(task: Task, *, in_labs: bool = False) -> Iterator[Example]:
-    """Each reader's shortlist with their answers. `in_labs` gives them a few like-minded readers as colleagues."""
-    pool, random = task.pool, np.random.default_rng(0)
-    libraries = pool.colleagues(task.questions).read_by.backward
-    for number, question in enumerate(task.questions):
-        reader = pool.reader(question)
-        if in_labs:
-            overlaps = libraries[:, reader.papers].sum(axis=1) * (np.arange(libraries.shape[0]) != number)
-            lab = random.permutation(largest(overlaps, _LAB_CIRCLE))[:_LAB]
-            mates = {str(mate): libraries[[mate]].indices for mate in lab if mate != number}
-            reader = replace(reader, colleagues=Colleagues.of(pool.corpus.spin, mates))
-        answer = task.answers[str(question.reader)]
+def examples(task: Task) -> Iterator[Example]:
+    """Each reader's shortlist, with their answers."""
+    pool = task.pool
+    for question in task.questions:
+        reader, answer = pool.reader(question), task.answers[str(question.reader)]
         eligible = pool.request(question).eligible(pool.corpus.spin, reader)
         eligible[pool.find(answer.ignore)] = False
         found = shortlist(pool.corpus.spin, reader, eligible)
@@ -79,6 +73,8 @@ def examples(task: Task, *, in_labs: bool = False) -> Iterator[Example]:
 
 def fit_mode(mode: Mode, found: Sequence[Example], among: Array | bool = True) -> Array:
     """Weights for the features that pass the hits and accuracy tests, and that the mask `among` allows."""
+    if not found:
+        return np.where(_PLAIN, _LEAST_WEIGHT, 0)
     walked = support([(np.abs(example.features), example.wanted) for example in found]).passes
     # A manuscript's references have no dates, so all of its starts are the same.
     free = among & (_SIGNED | walked) & (_FROM_ALL | (mode is not Mode.MANUSCRIPT))
@@ -107,13 +103,20 @@ def _held_out(task: Task) -> Iterator[Example]:
             yield personal.held_out_example(spin, reader, split)
 
 
-def _in_a_crowd(task: Task) -> Iterator[Example]:
-    random, everyone = np.random.default_rng(0), task.pool.colleagues(task.questions)
+def _with_colleagues(task: Task, lab: int | None = None) -> Iterator[Example]:
+    """Readers with a part of their library hidden, and as colleagues everyone, or a few like-minded readers."""
+    spin, random = task.pool.corpus.spin, np.random.default_rng(0)
+    everyone = task.pool.colleagues(task.questions)
     for number in random.permutation(len(task.questions))[:_CROWD_READERS].tolist():
         reader = task.pool.reader(task.questions[number], replace(everyone, me=number))
         hidden = random.permutation(reader.papers)[: len(reader.papers) // 6]
+        if lab:
+            overlaps = everyone.read_by.forward[np.setdiff1d(reader.papers, hidden)].sum(axis=0)
+            mates = random.permutation(np.setdiff1d(largest(overlaps, _LAB_CIRCLE), number))[:lab]
+            libraries = {str(mate): row(everyone.read_by.backward, mate) for mate in mates}
+            reader = replace(reader, colleagues=Colleagues.of(spin, libraries))
         if len(hidden):
-            yield personal.held_out_example(task.pool.corpus.spin, reader, personal.Split(hidden, hidden))
+            yield personal.held_out_example(spin, reader, personal.Split(hidden, hidden))
 
 
 def _named(weights: Array) -> dict[str, float]:

@@ -60,8 +60,10 @@ class Spin:
     citations: Links
     references: Links
     """Like `citations`, with further columns for works outside the graph that several papers cite."""
+    citers: Links
+    """From papers to the authors who have cited them. An author's reference lists stand in for their library."""
     readers: Links
-    """From papers to the authors who have cited or written them. An author's reference lists stand in for their library."""
+    """Like `citers`, with a paper's own authors too, so that a paper has readers before it has citations."""
     words: Matrix
     titles: Matrix
     lexicon: Lexicon
@@ -93,6 +95,7 @@ def connect(facts: Facts) -> Spin:
     venues = Links.of(_venues(facts))
     references = Links.of(_references(facts))
     citations = Links(references.forward[:, :count], references.backward[:count])
+    citers = _citers(authors, citations)
     standing = _standing(facts, citations, venues)
     return Spin(
         facts.papers,
@@ -103,7 +106,8 @@ def connect(facts: Facts) -> Spin:
         venues,
         citations,
         references,
-        Links.of(_readers(authors, citations)),
+        Links.of(citers),
+        Links.of(citers.maximum(authors)),
         facts.words,
         facts.titles,
         facts.lexicon,
@@ -148,11 +152,11 @@ def _references(facts: Facts) -> Matrix:
     return incidence(rows[real], columns[real], (count, count + len(outside)))
 
 
-def _readers(authors: Matrix, citations: Links) -> Matrix:
+def _citers(authors: Matrix, citations: Links) -> Matrix:
     small_teams = authors.copy()
     small_teams.data[np.repeat(degrees(authors) > _LARGEST_TEAM, degrees(authors))] = 0
     small_teams.eliminate_zeros()
-    return (citations.backward @ small_teams + authors).sign()
+    return (citations.backward @ small_teams).sign()
 
 
 def _standing(facts: Facts, citations: Links, venues: Links) -> Standing:

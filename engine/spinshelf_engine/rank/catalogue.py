@@ -11,6 +11,7 @@ from spinshelf_engine.rank.schema import (
     HAS_TAG,
     HAS_TITLE_WORD,
     HAS_WORD,
+    KNOWS,
     LABELLED,
     MENTIONED_IN,
     PUBLISHED,
@@ -44,7 +45,13 @@ class Path:
     scout: float = 0
     """Its say in choosing the shortlist. Only paths that have one are walked across the whole pool."""
     floor: float = 0
-    """A path is scaled to its strongest candidates, plus this, so that a faint link is not blown up."""
+    """A path is scaled to its strongest candidates. If they reach only this, it counts half."""
+
+    @property
+    def follows_citations(self) -> bool:
+        return any(
+            step.relation in (CITES, CITED_BY, REFERS_TO, CITED_BY_AUTHOR, HAS_CITED) for step in self.steps
+        )
 
     @property
     def route(self) -> str:
@@ -125,21 +132,21 @@ CITED_BY_YOUR_AUTHORS = Path(
     "cited by your authors",
     Kind.PEOPLE,
     (WRITTEN_BY(leave=0.5), HAS_CITED(leave=0.5, arrive=0.3)),
-    "{via} has cited or written it, and wrote {yours}.",
+    "It has been cited by {via}, who wrote {yours}.",
 )
 BY_FELLOW_READERS = Path(
     "by-fellow-readers",
     "its author reads like you",
     Kind.PEOPLE,
     (*_FELLOW_READERS, WROTE(leave=0.5, arrive=0.5, power=2)),
-    "Its author {via} has cited or written {yours}.",
+    "Its author {via} has cited {yours}.",
 )
-CITED_BY_FELLOW_READERS = Path(
-    "cited-by-fellow-readers",
-    "cited by readers like you",
+KNOWN_TO_FELLOW_READERS = Path(
+    "known-to-fellow-readers",
+    "known to readers like you",
     Kind.PEOPLE,
-    (*_FELLOW_READERS, HAS_CITED(arrive=0.4, power=1.5)),
-    "{via} has cited or written it, as well as {yours}.",
+    (*_FELLOW_READERS, KNOWS(arrive=0.4, power=1.5)),
+    "{via} has cited or written it, and has cited {yours}.",
     scout=0.7,
 )
 COLLEAGUE = Path(
@@ -201,7 +208,7 @@ PATHS = (
     CO_AUTHOR,
     CITED_BY_YOUR_AUTHORS,
     BY_FELLOW_READERS,
-    CITED_BY_FELLOW_READERS,
+    KNOWN_TO_FELLOW_READERS,
     COLLEAGUE,
     SHARED_TAG,
     TAG_IN_TEXT,

@@ -101,6 +101,8 @@ class Reader:
     dismissed: Array = field(default_factory=NOBODY.copy)
     hidden: Array = field(default_factory=NOBODY.copy)
     """Papers that no walk passes through, because they are held out."""
+    hidden_authors: Array = field(default_factory=NOBODY.copy)
+    """Authors whose reference lists would give held-out papers away."""
     wishes: tuple[Wish, ...] = ()
     noun: str = "papers"
     """What reasons call the starting papers, as in "9 of your references"."""

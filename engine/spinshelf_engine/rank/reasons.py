@@ -14,7 +14,7 @@ from spinshelf_engine.model.wording import listed, quoted
 from spinshelf_engine.rank.catalogue import Path
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.naming import Namer, row
-from spinshelf_engine.rank.schema import HAS_CITED, NodeKind
+from spinshelf_engine.rank.schema import AUTHORS_READING, NodeKind
 from spinshelf_engine.rank.tracing import Trail, trace
 from spinshelf_engine.rank.walks import Walker
 
@@ -70,7 +70,7 @@ def _naming_paper(spin: Spin, path: Path, trail: Trail) -> int:
     """The paper whose record names the node in between."""
     if _via_kind(path) in (None, *_PAPER_KINDS):
         return trail.nodes[path.via]
-    if path.steps[path.via].relation is HAS_CITED:
+    if path.steps[path.via].relation in AUTHORS_READING:
         return int(row(spin.authors.backward, trail.nodes[path.via])[0])
     return trail.nodes[path.via + 1]
 
@@ -84,7 +84,7 @@ class _Writer:
 
     def reasons(self, path: Path, values: list[float], trails: list[list[Trail]]) -> Iterable[Reason]:
         kind, route = _via_kind(path), path.route
-        is_on_candidate = path.via == len(path.steps) - 1 and path.steps[-1].relation is not HAS_CITED
+        is_on_candidate = path.via == len(path.steps) - 1 and path.steps[-1].relation not in AUTHORS_READING
         facet = Facet.__members__.get(kind.name) if kind and is_on_candidate else None
         for value, to_paper in zip(values, trails, strict=True):
             known = [trail for trail in to_paper if trail.nodes[0] in self._ids]

@@ -109,7 +109,13 @@ REFERS_TO, REFERRED_BY = _both_ways(
     "refers to", "referred by", NodeKind.WORK, lambda spin, _: spin.references
 )
 CITED_BY_AUTHOR, HAS_CITED = _both_ways(
-    "cited by author", "has cited", NodeKind.AUTHOR, lambda spin, _: spin.readers
+    "cited by author", "has cited", NodeKind.AUTHOR, lambda spin, _: spin.citers
+)
+KNOWS = Relation(
+    "has cited or written",
+    NodeKind.AUTHOR,
+    P,
+    lambda spin, _: Edges(spin.readers.backward, spin.readers.forward),
 )
 READ_BY, READ = _both_ways("read by", "read", NodeKind.COLLEAGUE, lambda _, reader: reader.colleagues.read_by)
 HAS_TAG = Relation("has tag", P, NodeKind.TAG, lambda _, reader: Edges(reader.tags.as_keywords, None))
@@ -125,3 +131,5 @@ MENTIONED_IN = Relation(
 LINKED_BY_CITATION = Relation(
     "cites or cited by", P, P, lambda spin, _: Edges(*[spin.citations.either_way] * 2)
 )
+
+AUTHORS_READING = (CITED_BY_AUTHOR, HAS_CITED, KNOWS)

@@ -9,7 +9,7 @@ from spinshelf_engine.graph.arrays import Array, Matrix, largest, locate
 from spinshelf_engine.graph.spin import Spin
 from spinshelf_engine.model.desk import Leaning
 from spinshelf_engine.rank.reader import Reader
-from spinshelf_engine.rank.schema import Edges, NodeKind, Relation, Step
+from spinshelf_engine.rank.schema import AUTHORS_READING, Edges, NodeKind, Relation, Step
 
 Walk = tuple[Step, ...]
 
@@ -90,6 +90,10 @@ class Walker:
             step = walk[-1]
             nodes, values = self.reach(walk[:-1])
             closed = self._closed.get(step.relation.source, []) if len(walk) > 1 else []
+            if step.relation.source is NodeKind.AUTHOR and any(
+                each.relation in AUTHORS_READING for each in walk
+            ):
+                closed = [*closed, self.reader.hidden_authors]
             if step.outside:
                 closed = [
                     *closed,

@@ -20,6 +20,7 @@ class Adjustment(NamedTuple):
     """NaN where the metadata does not tell, which then counts neither way."""
     sentence: Callable[[Spin, int, bool], str]
     """From the paper's position, and whether its measure is above the candidates' mean."""
+    counts_citations: bool = True
 
 
 def _count(matrix: Matrix, papers: Array | int) -> Array:
@@ -45,6 +46,7 @@ ADJUSTMENTS = (
         lambda spin, paper, above: (
             f"It is from {spin.papers['year'][paper]}, {_than_average(above, 'older', 'newer')}."
         ),
+        counts_citations=False,
     ),
     Adjustment(
         "citations",

@@ -77,16 +77,30 @@ def shortlist(
 
     walks = walks_of(paths)
     raw = np.stack([walker.at(walk, papers).T[start_columns] for _, walk in walks])
-    # The smaller the library, the less its paths are trusted over what holds for any reader.
-    doubt = 1 + 1 / max(len(reader.papers), 1)
-    floors = np.array([[path.floor if walk is path.steps else 0] for path, walk in walks], np.float32)
-    scales = _peak(raw[..., usual]) * doubt + floors + np.float32(1e-30)
+    peaks = _peak(raw[..., usual]) + np.float32(1e-30)
+    coverage = _coverage(spin, reader)
+    trust: dict[str, float] = {}
+    for (path, _), peak in zip(walks, peaks[:, 0].tolist(), strict=True):
+        trust.setdefault(path.name, peak / (peak + path.floor) * (coverage if path.follows_citations else 1))
+    # The smaller the library, the less its paths count against what holds for any reader.
+    size_trust = len(reader.papers) / (len(reader.papers) + 1)
+    scales = peaks / np.array([[max(size_trust * trust[path.name], 1e-6)] for path, _ in walks], np.float32)
     scaled = np.minimum(raw / scales[..., None], _PEAK).reshape(-1, len(papers))
-    adjustments = [_centred(adjustment.measure(spin, papers), usual) for adjustment in ADJUSTMENTS]
+    adjustments = [
+        _centred(each.measure(spin, papers), usual) * (coverage if each.counts_citations else 1)
+        for each in ADJUSTMENTS
+    ]
     features = np.vstack(
         [scaled, np.log1p(10 * scaled) / np.log(11, dtype=np.float32), *adjustments], dtype=np.float32
     )
     return Shortlist(papers, features.T, scales, walker, start_columns)
+
+
+def _coverage(spin: Spin, reader: Reader) -> float:
+    """How far citations speak for this library. A pool that knows little of it has another field's classics."""
+    starts = spin.references.forward.indptr
+    is_known = spin.papers["pooled"][reader.papers] | (starts[reader.papers + 1] > starts[reader.papers])
+    return (1 + int(is_known.sum())) / (1 + len(is_known))
 
 
 def _starts(spin: Spin, reader: Reader) -> tuple[Array, Array]:

@@ -38,8 +38,7 @@ class Split(NamedTuple):
 def splits(spin: Spin, reader: Reader) -> tuple[list[Split], bool]:
     """Parts of the library to hide, and whether they follow its dates. The first is for the self-test.
 
-    A hidden paper must look like any candidate, so only those that the pool also has are wanted, and no
-    walk passes through the reader's own publications, which cite their library.
+    A hidden paper must look like any candidate, so only those that the pool also has are wanted.
     """
     usable = spin.papers["pooled"][reader.papers] & ~reader.wrote & ~np.isin(reader.papers, reader.liked)
     count = int(usable.sum())
@@ -61,11 +60,13 @@ def splits(spin: Spin, reader: Reader) -> tuple[list[Split], bool]:
 
 
 def held_out_example(spin: Spin, reader: Reader, split: Split) -> Example:
+    """The reader's own publications cite their library, so walks avoid those and their authors' reading."""
+    own = reader.papers[reader.wrote]
     earlier = replace(
-        reader.without(split.hidden), hidden=np.union1d(split.hidden, reader.papers[reader.wrote])
+        reader.without(np.union1d(split.hidden, own)), hidden_authors=spin.authors.forward[own].indices
     )
     eligible = Request().eligible(spin, earlier)
-    eligible[np.setdiff1d(split.hidden, split.wanted)] = False
+    eligible[np.setdiff1d(earlier.hidden, split.wanted)] = False
     found = shortlist(spin, earlier, eligible)
     wanted = np.isin(found.papers, split.wanted)
     return Example(found.features, wanted, int(wanted.sum()))

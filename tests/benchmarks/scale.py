@@ -1,0 +1,106 @@
+"""Time and peak memory of each stage, with a library of 6,000 papers and pools of several sizes.
+
+    python -m tests.benchmarks.scale FOLDER [30000 300000 1000000]
+
+FOLDER takes the grown corpora and a profile for each size; the largest needs about 12 GB.
+Each stage runs in a process of its own, so that its memory is its own.
+"""
+
+import multiprocessing
+import resource
+import shutil
+import subprocess
+import sys
+import time
+import timeit
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from statistics import median
+
+from spinshelf_engine import ops
+from spinshelf_engine.model.records import Role
+from spinshelf_engine.ops import graph
+from tests.benchmarks import grow
+from tests.benchmarks.tables import print_table
+from tests.real_data import DATA
+
+
+def import_library(shelf, library, pool):
+    ops.import_source(shelf, library)
+
+
+def add_pool(shelf, library, pool):
+    ops.import_source(shelf, pool, role=Role.POOL)
+
+
+def build_graph(shelf, library, pool):
+    graph.corpus(shelf)
+
+
+def learn(shelf, library, pool):
+    ops.train(shelf)
+
+
+def first_recommendations(shelf, library, pool):
+    assert len(ops.recommend(shelf).recommendations) == 50
+
+
+def re_rank_with_reasons(shelf, library, pool):
+    ops.recommend(shelf)
+    return median(timeit.repeat(lambda: ops.recommend(shelf), number=1, repeat=9))
+
+
+def update_graph_after_one_new_paper(shelf, library, pool):
+    ops.import_text(
+        shelf, "@article{new, author = {Fenn, Ada}, title = {Eel bones from a midden}, year = 2024}"
+    )
+    graph.corpus(shelf)
+
+
+STAGES = (import_library, add_pool, build_graph, learn, first_recommendations, re_rank_with_reasons)
+
+
+def _measured(stage, home, files):
+    began = time.perf_counter()
+    with ops.Shelf(home) as shelf:
+        seconds = stage(shelf, *files) or time.perf_counter() - began
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def measure(stage, home, files):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        seconds, megabytes = process.submit(_measured, stage, home, files).result()
+    print(home.name, stage.__name__, f"{seconds:.3f} s, {megabytes:.0f} MB", file=sys.stderr, flush=True)
+    return f"{seconds:.3g} s, {megabytes:,.0f} MB"
+
+
+def first_job(shelf, library, pool):
+    for stage in (import_library, add_pool, first_recommendations):
+        stage(shelf, library, pool)
+
+
+def fresh(home):
+    shutil.rmtree(home, ignore_errors=True)
+    return home
+
+
+def main(folder, sizes):
+    real = DATA / "libraries" / "zotero-network-vis.bib", DATA / "corpora" / "ieee-vis.jsonl.gz"
+    print(
+        "From a real library and pool to recommendations:",
+        measure(first_job, fresh(folder / "real"), real),
+        "\n",
+    )
+    columns = []
+    for size in sizes:
+        files, home = grow.write(folder, size), fresh(folder / f"profile-{size}")
+        columns.append([measure(stage, home, files) for stage in STAGES])
+        subprocess.run([sys.executable, "-m", "tests.benchmarks.window", "--profile", home], check=True)
+        columns[-1].append(measure(update_graph_after_one_new_paper, home, files))
+    names = [stage.__name__.replace("_", " ") for stage in (*STAGES, update_graph_after_one_new_paper)]
+    print_table(["pool", *(f"{size:,}" for size in sizes)], zip(names, *columns, strict=True))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), [int(size) for size in sys.argv[2:]] or [30_000, 300_000, 1_000_000])
