@@ -152,6 +152,7 @@ def use_window(home, library, pool):
     os.environ["SPINSHELF_HOME"] = str(home)
     spinshelf = Spinshelf(QApplication([]))
     window, session = spinshelf.window, spinshelf.window.session
+    session.tasks.failed.connect(lambda error: sys.exit(f"A job failed: {error}"))
     window.resize(1280, 720)
     window.activateWindow()
     settle(window)

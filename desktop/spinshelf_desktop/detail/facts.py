@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from spinshelf_desktop.commands import sources
-from spinshelf_desktop.look import drawing, theme, wording
+from spinshelf_desktop.look import theme, wording
 from spinshelf_desktop.session import Session
 from spinshelf_desktop.widgets.basics import Button, Line, aside, heading, notice, selectable
 from spinshelf_desktop.widgets.layout import STRETCH, column, row
@@ -65,7 +65,6 @@ def header(record: Record) -> QLayout:
         [record.venue, record.year, cited, "Open access" if record.open_access_url else ""]
     )
     title = selectable(wording.shortened(wording.title(record), 500), font=theme.strong(1.28))
-    title.setAlignment(drawing.LEFT)
     return column(
         notice("This paper has been retracted.", tone="danger") if record.retracted else None,
         title,

@@ -72,7 +72,7 @@ class MapPage(TriagePage):
                 "map",
                 "Nothing to map yet",
                 text,
-                ("Go to For you", partial(self.session.visit, View.FOR_YOU)),
+                self.way_to(View.FOR_YOU),
             )
 
     def _choose(self, paper: Paper) -> None:

@@ -58,7 +58,7 @@ class ColleaguesPage(CardPage):
                 "Link a colleague’s library file, or make a Zotero group a colleague under Sources. Their papers "
                 "become candidates, and the reasons name them."
             )
-            offers = ("Link a file…", self._add), ("Go to Sources", partial(self.session.visit, View.SOURCES))
+            offers = ("Link a file…", self._add), self.way_to(View.SOURCES)
             self.show_empty(
                 "people", "This library is empty" if names else "Read along with your lab", text, *offers
             )

@@ -138,6 +138,9 @@ class Page(QWidget):
         self.placeholder.tell(icon, title, text, *offers)
         self._switch(self.placeholder)
 
+    def way_to(self, view: View) -> Offer:
+        return f"Go to {view}", partial(self.session.visit, view)
+
     def show_alone(self, widget: QWidget) -> None:
         """Gives it the whole page, without the heading."""
         self._body.addWidget(widget)

@@ -59,7 +59,7 @@ class ReadingPage(CardPage):
                 "reading",
                 "Nothing to read",
                 how,
-                ("Go to For you", partial(self.session.visit, View.FOR_YOU)),
+                self.way_to(View.FOR_YOU),
             )
 
 
@@ -86,7 +86,7 @@ class HistoryPage(CardPage):
                 "history",
                 "No ratings yet",
                 text,
-                ("Go to For you", partial(self.session.visit, View.FOR_YOU)),
+                self.way_to(View.FOR_YOU),
             )
 
     @staticmethod

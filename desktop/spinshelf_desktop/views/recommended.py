@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QMenu, QSlider, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QSlider, QWidget
 
 from spinshelf_desktop.commands import online, sources, topics
 from spinshelf_desktop.detail.pane import Context
@@ -44,6 +44,7 @@ class Specificity(QWidget):
         )
         ends = [Label(end, "muted", theme.font(0.9)) for end in ("Foundations", "Specific")]
         self.setLayout(row(ends[0], self.slider, ends[1], gap=6, margins=(4, 0, 4, 0)))
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._show_setting()
         self.slider.valueChanged.connect(
             lambda step: session.change(Change.ORDER, partial(ops.change_settings, specificity=step / _STEPS))

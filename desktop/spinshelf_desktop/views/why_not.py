@@ -45,7 +45,7 @@ class WhyNotPage(CardPage):
                 "search",
                 "Spinshelf does not know this paper",
                 text,
-                ("Go to Sources", lambda: self.session.visit(View.SOURCES)),
+                self.way_to(View.SOURCES),
             )
 
 

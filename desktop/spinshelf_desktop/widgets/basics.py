@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
-    QAbstractButton,
     QComboBox,
     QFrame,
     QLabel,
@@ -108,19 +107,16 @@ class Button(QPushButton):
             super().keyPressEvent(event)
 
 
-class Link(QAbstractButton):
+class Link(Button):
     """A paper's title that leads to the paper."""
 
     def __init__(self, text: str, action: Callback) -> None:
-        super().__init__()
+        super().__init__("", action, look="link")
         self._words = text
         self.setAccessibleName(text)
         self.setToolTip(wording.tooltip(text))
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(drawing.line_height(theme.font(0.95)) + 2)
-        self.clicked.connect(lambda: action())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         font = theme.font(0.95)
@@ -128,12 +124,6 @@ class Link(QAbstractButton):
         with QPainter(self) as painter:
             icons.paint(painter, "file", 0, self.height() / 2, "faint", 12)
             drawing.text(painter, QRectF(self.rect()).adjusted(18, 0, 0, 0), self._words, font, "link")
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.click()
-        else:
-            super().keyPressEvent(event)
 
 
 class Chooser(QComboBox):
