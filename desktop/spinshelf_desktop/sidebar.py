@@ -152,8 +152,9 @@ class Sidebar(QFrame):
             self.show_place(self.place)
         self.list.verticalScrollBar().setValue(scrolled)
 
-    def _arrive(self, index: Index) -> None:
-        place = self.entries[index.row()].place if index.isValid() else None
+    def _arrive(self, index: Index, previous: Index) -> None:
+        # With no previous entry it is not the user who moves, but Qt, giving a focused list a current one.
+        place = self.entries[index.row()].place if index.isValid() and previous.isValid() else None
         if place and place != self.place and self.list.hasFocus():
             self._session.visited.emit(place)
             self.list.setFocus()

@@ -102,7 +102,8 @@ class Window(QMainWindow):
             stop for pane in (self.sidebar, self._stack, self.detail, self.toast) for stop in tab_stops(pane)
         ]
         focused = self.focusWidget()
-        place = stops.index(focused) + (1 if next else -1) if focused in stops else 0
+        step, first_of_page = 1 if next else -1, len(tab_stops(self.sidebar))
+        place = stops.index(focused) + step if focused in stops else first_of_page
         stops[place % len(stops)].setFocus(Qt.FocusReason.TabFocusReason)
         return True
 

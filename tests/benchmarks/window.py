@@ -135,8 +135,16 @@ def time_searches(window):
 
 
 def time_launch(home):
+    report("launch, after a change from outside", launches(home, forget=True), 2000)
+    report("launch, with the profile as it was left", launches(home, forget=False), 2000)
+
+
+def launches(home, forget):
+    """Times to painted recommendations, with or without the list that the last window kept."""
     times = []
-    for _ in range(5):
+    for _ in range(3):
+        if forget:
+            (home / "cache" / "for-you.json").unlink(missing_ok=True)
         began = clock()
         environment = os.environ | {"SPINSHELF_HOME": str(home)}
         environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed program has its bytecode.
@@ -145,7 +153,7 @@ def time_launch(home):
         ) as window:
             processor_time = float(window.stdout.readline())
             times.append(processor_time if clock is time.process_time else clock() - began)
-    report("launch to painted recommendations", times, 2000)
+    return times
 
 
 def use_window(home, library, pool):

@@ -120,3 +120,13 @@ def test_with_no_display_it_says_what_to_do():
     assert done.returncode == 1
     assert "cannot open its window" in done.stderr
     assert "libxcb-cursor0" in done.stderr
+
+
+def test_the_list_kept_for_the_next_launch_is_dropped_by_a_rating_from_outside(user, home):
+    shown = user.titles
+    user.window.close()
+    with ops.Shelf(home) as shelf:
+        kept = ops.last_list(shelf).recommendations
+        assert [each.paper.record.title for each in kept] == shown
+        ops.rate(shelf, [kept[0].paper.id], Rating.DISMISS)
+        assert ops.last_list(shelf) is None

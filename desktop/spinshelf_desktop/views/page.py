@@ -132,6 +132,7 @@ class Page(QWidget):
         self.query.ask(op, *args, **kwargs).then(arrived).otherwise(self._show_failure)
 
     def show_content(self) -> None:
+        self._slow.stop()
         self._switch(self.content)
 
     def show_empty(self, icon: str, title: str, text: str = "", *offers: Offer) -> None:

@@ -165,7 +165,21 @@ class ForYouPage(RankedPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._welcome = Welcome(session)
+        session.tasks.run(ops.last_list).then(self._show_last)
         self.arrange((self.resort, Button("Map", self.show_on_map, "map", "quiet")), self.filters)
+
+    def ranker(self, top: int, filters: Filters) -> Callable[[ops.Shelf], ops.Ranking]:
+        def rank(shelf: ops.Shelf) -> ops.Ranking:
+            ranking = ops.recommend(shelf, top=top, filters=filters)
+            if filters == Filters():
+                ops.keep_list(shelf, ranking)
+            return ranking
+
+        return rank
+
+    def _show_last(self, ranking: ops.Ranking | None) -> None:
+        if ranking:
+            self.show_ranked([Card.of(each, with_topic=True) for each in ranking.recommendations])
 
     def explain_empty(self, note: str) -> None:
         overview = self.session.desk.overview

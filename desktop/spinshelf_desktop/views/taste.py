@@ -125,6 +125,8 @@ class TastePage(Page):
 
     def _self_test(self, taste: ops.Taste) -> QWidget:
         text = taste.self_test_text or "There are too few papers here for Spinshelf to test itself."
+        if self.session.desk.settings.model != "paths":
+            text = "Spinshelf tests itself only with the Paths model."
         return _panel("Does it work for you?", Label(text, wrap=True))
 
     def _preferences(self) -> QWidget | None:

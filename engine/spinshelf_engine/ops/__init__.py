@@ -20,6 +20,7 @@ from spinshelf_engine.ops.insight import (
     self_test_text,
     taste,
 )
+from spinshelf_engine.ops.last_list import keep_list, last_list
 from spinshelf_engine.ops.learning import needs_preparing, prepare, train
 from spinshelf_engine.ops.linking import (
     LinkedSource,
@@ -193,8 +194,10 @@ __all__ = [
     "import_text",
     "install_sample",
     "judgements",
+    "keep_list",
     "key_place",
     "last_fetch",
+    "last_list",
     "lean",
     "library",
     "manuscripts",
