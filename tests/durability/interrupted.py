@@ -5,7 +5,7 @@ import os
 import shutil
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from unittest.mock import patch
 
 from spinshelf_engine import ops
@@ -120,6 +120,7 @@ class Trial:
     def __init__(self, folder, job):
         self.folder, self.job, self.home = folder, JOBS[job], make_profile(folder)
         self.services = StandIn(CORPUS[:250], budget=10**9, clock=Hurried())
+        self._serving = ExitStack()
         write_library(folder / "more.bib", CORPUS[90:200])
         write_pool(folder / "more.jsonl", UNSEEN)
         if self.job is syncing:
@@ -130,13 +131,15 @@ class Trial:
         shutil.copytree(self.home, folder / "start")
 
     def __enter__(self):
-        self.services.__enter__()
+        self._serving.enter_context(self.services)
+        # A killed client leaves the stand-in with a broken connection, which it would print.
+        self._serving.enter_context(patch("socketserver.BaseServer.handle_error"))
         self.seconds = min(self._run_from_the_start(None) for _ in range(2))
         _, self.library_after, self.all_papers = self._look()
         return self
 
     def __exit__(self, *exception):
-        self.services.__exit__()
+        self._serving.close()
 
     def kill_and_check(self, chance):
         """Says whether the job was still running when the signal came."""

@@ -15,26 +15,27 @@ _MOST_WORDS = 100
 class Query(NamedTuple):
     indexed: str
     """In FTS5's syntax, or ""."""
-    literals: list[str]
-    """What the index cannot tell: signs, as in "C++", and words inside text that has no spaces."""
-    has_literal: str
-    """An SQL condition on `records`, with one literal as its parameter."""
+    patterns: list[str]
+    """For LIKE, what the index cannot tell: signs, as in "C++", and words inside text that has no spaces."""
+    has_pattern: str
+    """An SQL condition on `records`, which takes one pattern twice."""
 
 
 def query(text: str, column: str = "") -> Query:
-    words, literals = [], []
+    words, patterns = [], []
     for stem, signs in _WORD.findall(tidy(text))[:_MOST_WORDS]:
         if _UNSPACED.search(stem):
-            literals.append(stem.lower())
+            patterns.append(f"%{stem}%")
         elif signs:
             words.append(f'"{stem}"')
-            literals.append(stem.lower() + signs)
+            patterns.append(f"%{stem}{signs}%")
         else:
             words.append(f'"{stem}"*')
     indexed = " ".join(words)
     searched = " || ' ' || ".join(f"ifnull({name}, '')" for name in ([column] if column else _COLUMNS))
     return Query(
         f"{column}: ({indexed})" if column and indexed else indexed,
-        literals,
-        f"instr((SELECT lower({searched}) FROM record_text WHERE record_text.id = records.id), ?)",
+        patterns,
+        # The first test alone would also find field names and addresses, but it is ten times as fast.
+        f"data LIKE ? AND (SELECT {searched} FROM record_text WHERE record_text.id = records.id) LIKE ?",
     )

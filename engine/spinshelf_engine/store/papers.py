@@ -113,14 +113,16 @@ def current_id(db: Database, paper_id: int) -> int | None:
 def search(db: Database, text: str, among: Iterable[int] | None = None, column: str = "") -> set[int]:
     """Papers that have every word of the text, each perhaps unfinished. No word is an operator."""
     query = fulltext.query(text, column)
-    if not (query.indexed or query.literals):
+    if not (query.indexed or query.patterns):
         return set()
-    conditions = [(f"paper_id {IN_LIST}", id_list(among))] if among is not None else []
+    clauses, parameters = ([], []) if among is None else ([f"paper_id {IN_LIST}"], [id_list(among)])
     if query.indexed:
         # The "+" keeps SQLite from looking up every match when only a few papers are asked about.
-        conditions.append((f"{'+' if conditions else ''}id IN (SELECT rowid FROM search(?))", query.indexed))
-    conditions += [(query.has_literal, literal) for literal in query.literals]
-    clauses, parameters = zip(*conditions, strict=True)
+        clauses.append(f"{'+' if clauses else ''}id IN (SELECT rowid FROM search(?))")
+        parameters.append(query.indexed)
+    for pattern in query.patterns:
+        clauses.append(query.has_pattern)
+        parameters += [pattern, pattern]
     return set(_column(db, f"SELECT paper_id FROM records WHERE {' AND '.join(clauses)}", *parameters))
 
 
