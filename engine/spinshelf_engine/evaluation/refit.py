@@ -13,7 +13,6 @@ from spinshelf_engine.model.errors import InputError
 from spinshelf_engine.model.progress import Progress, quiet
 from spinshelf_engine.model.ranking import Mode
 from spinshelf_engine.rank.catalogue import COLLEAGUE
-from spinshelf_engine.rank.naming import row
 from spinshelf_engine.rank.paths import personal
 from spinshelf_engine.rank.paths.features import features_of, shortlist
 from spinshelf_engine.rank.paths.fitting import Example, fit
@@ -106,15 +105,20 @@ def _held_out(task: Task) -> Iterator[Example]:
 def _with_colleagues(task: Task, lab: int | None = None) -> Iterator[Example]:
     """Readers with a part of their library hidden, and as colleagues everyone, or a few like-minded readers."""
     spin, random = task.pool.corpus.spin, np.random.default_rng(0)
-    everyone = task.pool.colleagues(task.questions)
-    for number in random.permutation(len(task.questions))[:_CROWD_READERS].tolist():
+    libraries = [random.permutation(task.pool.find(question.library)) for question in task.questions]
+    chosen = random.permutation(len(libraries))[:_CROWD_READERS].tolist()
+    held_out = {number: libraries[number][: len(libraries[number]) // 6] for number in chosen}
+    # A held-out paper must not count its own reader among those who have it.
+    shown = {str(n): library[len(held_out.get(n, ())) :] for n, library in enumerate(libraries)}
+    everyone = Colleagues.of(spin, shown)
+    for number, hidden in held_out.items():
         reader = task.pool.reader(task.questions[number], replace(everyone, me=number))
-        hidden = random.permutation(reader.papers)[: len(reader.papers) // 6]
         if lab:
             overlaps = everyone.read_by.forward[np.setdiff1d(reader.papers, hidden)].sum(axis=0)
             mates = random.permutation(np.setdiff1d(largest(overlaps, _LAB_CIRCLE), number))[:lab]
-            libraries = {str(mate): row(everyone.read_by.backward, mate) for mate in mates}
-            reader = replace(reader, colleagues=Colleagues.of(spin, libraries))
+            reader = replace(
+                reader, colleagues=Colleagues.of(spin, {str(mate): shown[str(mate)] for mate in mates})
+            )
         if len(hidden):
             yield personal.held_out_example(spin, reader, personal.Split(hidden, hidden))
 

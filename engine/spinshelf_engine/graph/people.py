@@ -41,6 +41,7 @@ _COMMON_SURNAMES = frozenset(
 _COAUTHORS_COMPARED = 12
 
 
+@lru_cache(maxsize=1 << 14)
 def spelling(author: Author) -> int:
     return hash64(f"{author.family}|{author.given}|{author.key}")
 

@@ -157,9 +157,10 @@ COLLEAGUE = Path(
     "{via} has it, as well as {yours}.",
     twins=(
         (READ_BY(leave=0.5, arrive=0.5), READ(leave=0.3, arrive=0.3, power=2)),
-        (READ_BY(leave=1), READ(leave=0.7, arrive=0.6)),
+        (READ_BY(), READ(ridge=30)),
+        (READ_BY(leave=0.4), READ(ridge=100, arrive=0.3)),
     ),
-    scout=2,
+    scout=4,
     floor=0.05,
 )
 SHARED_TAG = Path(
@@ -168,7 +169,11 @@ SHARED_TAG = Path(
     Kind.TAG,
     (HAS_TAG(leave=0.5), TAG_OF(leave=0.5, arrive=0.5)),
     "It shares the tag {via} with {yours}.",
-    scout=0.5,
+    twins=(
+        (HAS_TAG(leave=0.5), TAG_OF(leave=1, arrive=0.3, power=2)),
+        (HAS_TAG(leave=1), TAG_OF(leave=0.7, arrive=0.2)),
+    ),
+    scout=1,
 )
 TAG_IN_TEXT = Path(
     "tag-in-text",

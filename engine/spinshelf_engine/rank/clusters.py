@@ -7,7 +7,7 @@ from scipy.sparse import hstack
 
 from spinshelf_engine.graph.arrays import Array, Matrix, incidence, largest
 from spinshelf_engine.rank.model import Corpus
-from spinshelf_engine.rank.naming import Namer
+from spinshelf_engine.rank.naming import Namer, without_parts
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.schema import NodeKind
 
@@ -64,6 +64,4 @@ def _name(corpus: Corpus, reader: Reader, words: Matrix, members: Array) -> str:
         namer.name(NodeKind.WORD, term, paper) or ""
         for term, paper in zip(terms.tolist(), holders, strict=True)
     ]
-    # "Graph drawing" says more than "graph" and "drawing".
-    whole = [name for name in names if name and not any(name != other and name in other for other in names)]
-    return ", ".join(whole[:3]).capitalize()
+    return ", ".join(without_parts([name for name in names if name])[:3]).capitalize()

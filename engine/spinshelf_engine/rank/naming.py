@@ -46,8 +46,6 @@ class Namer:
     def name(self, kind: NodeKind, node: int, on_paper: int) -> str | None:
         """The node's name as this paper, which is linked to it, gives it."""
         match kind:
-            case NodeKind.PAPER | NodeKind.WORK:
-                return self.title(node) if node in self._records else None
             case NodeKind.COLLEAGUE:
                 return self._reader.colleagues.names[node]
             case NodeKind.LABEL:
@@ -65,12 +63,20 @@ class Namer:
 
     def in_both(self, word: str, paper: int) -> str:
         """The singular, where one paper has a word in the plural and this one has not."""
-        text = self._text(paper)
-        shorter = " ".join(map(singular, word.split()))
-        return shorter if word not in text and shorter in text and shorter in word else word
+        if not word.endswith("s") or word in self._text(paper):
+            return word
+        shorter = singular(word)
+        return shorter if shorter in word and shorter in self._text(paper) else word
 
     def _text(self, paper: int) -> str:
         if paper not in self._texts:
             record = self._records.get(paper, Record())
             self._texts[paper] = f"{record.title}. {record.abstract}".lower()
         return self._texts[paper]
+
+
+def without_parts(words: list[str]) -> list[str]:
+    """Drops a word that another holds: "graph drawing" says more than "graph"."""
+    return [
+        word for word in dict.fromkeys(words) if not any(word != other and word in other for other in words)
+    ]

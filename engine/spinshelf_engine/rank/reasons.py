@@ -1,7 +1,7 @@
 """Paths' contributions, put into words with their evidence."""
 
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +13,14 @@ from spinshelf_engine.model.ranking import Evidence, Kind, Reason
 from spinshelf_engine.model.wording import listed, quoted
 from spinshelf_engine.rank.catalogue import Path
 from spinshelf_engine.rank.model import Corpus
-from spinshelf_engine.rank.naming import Namer, row
-from spinshelf_engine.rank.schema import AUTHORS_READING, NodeKind
-from spinshelf_engine.rank.tracing import Trail, trace
+from spinshelf_engine.rank.naming import Namer, without_parts
+from spinshelf_engine.rank.reader import NOBODY, Reader
+from spinshelf_engine.rank.schema import AUTHORS_READING, PUBLISHED, TAG_OF, WROTE, NodeKind
+from spinshelf_engine.rank.tracing import Trails, trace
 from spinshelf_engine.rank.walks import Walker
 
 _PAPER_KINDS = (NodeKind.PAPER, NodeKind.WORK)
+_FACETS = {WROTE: Facet.AUTHOR, TAG_OF: Facet.TAG, PUBLISHED: Facet.VENUE}
 _UNQUOTED = (NodeKind.AUTHOR, NodeKind.VENUE, NodeKind.COLLEAGUE)
 
 
@@ -39,18 +41,18 @@ def path_reasons(
     for path, contributions, mix in shares:
         places = np.flatnonzero(contributions)
         if len(places):
-            trails = trace(walker, path.steps, papers[places], mix)
-            traced.append((path, places.tolist(), contributions[places].tolist(), trails))
-    needed: set[int] = set()
-    for path, _, _, trails in traced:
-        for trail in chain.from_iterable(trails):
-            needed.update((trail.nodes[0], _naming_paper(corpus.spin, path, trail)))
-    records = corpus.records(sorted(paper for paper in needed if paper < len(corpus.spin)))
-    writer = _Writer(walker, Namer(corpus.spin, walker.reader, records), records.keys())
+            traced.append(
+                (path, places, contributions[places], trace(walker, path.steps, papers[places], mix))
+            )
+    named = [
+        part for path, _, _, t in traced for part in (t.nodes[:, 0], _naming_papers(corpus.spin, path, t))
+    ]
+    needed = np.unique(np.concatenate([NOBODY, *named]))
+    writer = _Writer(corpus, walker.reader, needed[needed < len(corpus.spin)])
     reasons: list[list[Reason]] = [[] for _ in papers]
-    for path, numbers, values, trails in traced:
-        for number, reason in zip(numbers, writer.reasons(path, values, trails), strict=True):
-            reasons[number].append(reason)
+    for path, places, contributions, trails in traced:
+        for place, reason in zip(places.tolist(), writer.reasons(path, contributions, trails), strict=True):
+            reasons[place].append(reason)
     return reasons
 
 
@@ -66,65 +68,77 @@ def _via_kind(path: Path) -> NodeKind | None:
     return path.steps[path.via - 1].relation.target if len(path.steps) > 1 else None
 
 
-def _naming_paper(spin: Spin, path: Path, trail: Trail) -> int:
-    """The paper whose record names the node in between."""
+def _facet(path: Path) -> Facet | None:
+    """Set if the node in between is an author, tag or venue of the candidate itself."""
+    is_last = path.via == len(path.steps) - 1
+    return _FACETS.get(path.steps[-1].relation) if is_last else None
+
+
+def _naming_papers(spin: Spin, path: Path, trails: Trails) -> Array:
+    """For each trail, the paper whose record names the node in between."""
+    between = trails.nodes[:, path.via]
     if _via_kind(path) in (None, *_PAPER_KINDS):
-        return trail.nodes[path.via]
+        return between
     if path.steps[path.via].relation in AUTHORS_READING:
-        return int(row(spin.authors.backward, trail.nodes[path.via])[0])
-    return trail.nodes[path.via + 1]
+        wrote = spin.authors.backward
+        return np.asarray(wrote.indices[wrote.indptr[between]])
+    return trails.nodes[:, path.via + 1]
 
 
 class _Writer:
-    def __init__(self, walker: Walker, namer: Namer, papers: Iterable[int]) -> None:
-        self._namer, self._spin, self._reader = namer, walker.spin, walker.reader
-        self._own = set(walker.reader.papers[walker.reader.wrote].tolist())
-        positions = list(papers)
-        self._ids = dict(zip(positions, walker.spin.ids(np.array(positions, np.int64)), strict=True))
+    def __init__(self, corpus: Corpus, reader: Reader, papers: Array) -> None:
+        records = corpus.records(papers.tolist())
+        self._spin, self._reader, self._namer = corpus.spin, reader, Namer(corpus.spin, reader, records)
+        self._own = set(corpus.spin.ids(reader.papers[reader.wrote]))
+        ids = zip(papers.tolist(), corpus.spin.ids(papers), strict=True)
+        self._papers = {at: (paper_id, self._namer.title(at)) for at, paper_id in ids if at in records}
 
-    def reasons(self, path: Path, values: list[float], trails: list[list[Trail]]) -> Iterable[Reason]:
-        kind, route = _via_kind(path), path.route
-        is_on_candidate = path.via == len(path.steps) - 1 and path.steps[-1].relation not in AUTHORS_READING
-        facet = Facet.__members__.get(kind.name) if kind and is_on_candidate else None
-        for value, to_paper in zip(values, trails, strict=True):
-            known = [trail for trail in to_paper if trail.nodes[0] in self._ids]
-            evidence = [self._evidence(path, kind, trail) for trail in known]
+    def reasons(self, path: Path, contributions: Array, trails: Trails) -> Iterator[Reason]:
+        evidence: list[list[Evidence]] = [[] for _ in contributions]
+        counts = [0] * len(contributions)
+        for owner, count, item in zip(
+            trails.owners.tolist(), trails.starts.tolist(), self._evidence(path, trails), strict=True
+        ):
+            if item and item not in evidence[owner]:
+                evidence[owner].append(item)
+                counts[owner] = counts[owner] or count
+        kind, facet, route = _via_kind(path), _facet(path), path.route
+        for value, items, count in zip(contributions.tolist(), evidence, counts, strict=True):
             text = (
-                self._sentence(path, kind, known[0], evidence)
-                if known
-                else "The papers behind this have changed."
+                self._sentence(path, kind, items, count)
+                if items
+                else "The papers behind this have been removed."
             )
-            yield Reason(
-                path.name, path.label, path.kind, value, text, tuple(dict.fromkeys(evidence)), facet, route
-            )
+            yield Reason(path.name, path.label, path.kind, value, text, tuple(items), facet, route)
 
-    def _evidence(self, path: Path, kind: NodeKind | None, trail: Trail) -> Evidence:
-        start, node = trail.nodes[0], trail.nodes[path.via]
-        via = self._namer.name(kind, node, _naming_paper(self._spin, path, trail)) if kind else None
-        if via and kind is NodeKind.WORD:
-            via = self._namer.in_both(via, start)
-        return Evidence(
-            self._ids[start],
-            self._namer.title(start),
-            via,
-            self._ids.get(node) if kind in _PAPER_KINDS else None,
-        )
+    def _evidence(self, path: Path, trails: Trails) -> Iterator[Evidence | None]:
+        """None for a trail from a paper that was deleted after the graph was built."""
+        kind = _via_kind(path)
+        is_paper, is_word = kind in _PAPER_KINDS, kind is NodeKind.WORD
+        name = cache(self._namer.name)
+        columns = trails.nodes[:, 0], trails.nodes[:, path.via], _naming_papers(self._spin, path, trails)
+        for start, node, on_paper in zip(*(column.tolist() for column in columns), strict=True):
+            via_paper, via = self._papers.get(node, (None, None)) if is_paper else (None, None)
+            if kind and not is_paper:
+                via = name(kind, node, on_paper)
+            if via and is_word:
+                via = self._namer.in_both(via, start)
+            yield Evidence(*self._papers[start], via, via_paper) if start in self._papers else None
 
-    def _sentence(self, path: Path, kind: NodeKind | None, best: Trail, evidence: Sequence[Evidence]) -> str:
-        title, via = quoted(evidence[0].title), evidence[0].via
-        whose = "your own " if best.nodes[0] in self._own else "your " if self._reader.are_own else ""
+    def _sentence(self, path: Path, kind: NodeKind | None, evidence: Sequence[Evidence], count: int) -> str:
+        best = evidence[0]
+        title, via = quoted(best.title), best.via
+        whose = "your own " if best.paper in self._own else "your " if self._reader.are_own else ""
         paper, papers = whose + title, f"your {self._reader.noun}"
         if "{vias}" in path.sentence:
-            words = dict.fromkeys(item.via for item in evidence if item.via)
+            words = without_parts([item.via for item in evidence if item.via])
             some = (
-                f"{papers}, such as {title}"
-                if any(item.paper != evidence[0].paper for item in evidence)
-                else paper
+                f"{papers}, such as {title}" if any(item.paper != best.paper for item in evidence) else paper
             )
             return path.sentence.format(vias=listed([quoted(word) for word in words]) or "words", some=some)
-        yours = f"{best.starts} of {papers}, including {title}" if best.starts > 1 else paper
         if via is None:
             via = "a work outside your pool" if kind is NodeKind.WORK else "(since changed)"
         elif kind not in _UNQUOTED:
             via = quoted(via)
+        yours = f"{count} of {papers}, including {title}" if count > 1 else paper
         return path.sentence.format(via=via, paper=paper, yours=yours)

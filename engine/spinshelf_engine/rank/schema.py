@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum
-from typing import NamedTuple
+from enum import StrEnum
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,7 +13,7 @@ from spinshelf_engine.graph.spin import Links, Spin
 from spinshelf_engine.rank.reader import Reader
 
 
-class NodeKind(Enum):
+class NodeKind(StrEnum):
     """The values are the letters of a meta-path, as in U-P-A-P."""
 
     PAPER = "P"
@@ -63,30 +63,24 @@ class Relation:
     target: NodeKind
     edges: Callable[[Spin, Reader], Edges]
 
-    def __call__(
-        self,
-        *,
-        leave: float = 0,
-        arrive: float = 0,
-        power: float = 1,
-        recent: bool = False,
-        outside: bool = False,
-    ) -> "Step":
-        return Step(self, leave, arrive, power, recent, outside)
+    def __call__(self, **options: Any) -> "Step":
+        return Step(self, **options)
 
 
 class Step(NamedTuple):
     relation: Relation
-    leave: float
+    leave: float = 0
     """Hubs are discounted: what leaves a node is divided by its degree to this power."""
-    arrive: float
+    arrive: float = 0
     """Likewise for what arrives at one."""
-    power: float
+    power: float = 1
     """Above 1, the few nodes that were reached most strongly count for more than the many reached weakly."""
-    recent: bool
+    recent: bool = False
     """Leave newer papers with more weight."""
-    outside: bool
+    outside: bool = False
     """Leave only from outside the library: not from its papers, or not from the authors of the first step."""
+    ridge: float = 0
+    """If set, the nodes share out their weight by a ridge regression, so that two alike count little more than one."""
 
 
 def _both_ways(

@@ -7,19 +7,23 @@ import numpy as np
 from spinshelf_engine.graph.arrays import Array, Ragged, locate, places_in_rows
 from spinshelf_engine.rank.walks import Walk, Walker
 
-_BRANCHES = {1: (5,), 2: (3, 3), 3: (2, 1, 2), 4: (2, 1, 1, 2)}
+_BRANCHES = {1: (5,), 2: (2, 3), 3: (2, 1, 1), 4: (2, 1, 1, 1)}
 """By a walk's length: how many ways back are followed at each of its steps."""
 
 
-class Trail(NamedTuple):
-    nodes: list[int]
-    """From the reader's paper to the candidate."""
-    starts: int
-    """How many of the reader's papers lead to `nodes[1]`."""
+class Trails(NamedTuple):
+    """A row for each trail. Those to one paper are together, the strongest first."""
+
+    owners: Array
+    """The place of the trail's end among the papers that were traced."""
+    nodes: Array
+    """From the reader's paper to that end."""
+    starts: Array
+    """How many of the reader's papers lead to the trail's second node."""
 
 
-def trace(walker: Walker, walk: Walk, papers: Array, mix: Array) -> list[list[Trail]]:
-    """The strongest trails to each paper, the best first. `mix` weighs the walker's columns."""
+def trace(walker: Walker, walk: Walk, papers: Array, mix: Array) -> Trails:
+    """The strongest trails to each paper. `mix` weighs the walker's columns."""
     owners, chain, counts = np.arange(len(papers)), [papers], np.zeros(len(papers), np.int64)
     for depth in range(len(walk), 0, -1):
         targets, inverse = np.unique(chain[0], return_inverse=True)
@@ -28,12 +32,7 @@ def trace(walker: Walker, walk: Walk, papers: Array, mix: Array) -> list[list[Tr
         parents = branches.owners
         owners, counts = owners[parents], linked[inverse][parents]
         chain = [branches.values, *(nodes[parents] for nodes in chain)]
-    trails: list[list[Trail]] = [[] for _ in papers]
-    for owner, nodes, count in zip(
-        owners.tolist(), np.stack(chain, 1).tolist(), counts.tolist(), strict=True
-    ):
-        trails[owner].append(Trail(nodes, count))
-    return trails
+    return Trails(owners, np.stack(chain, axis=1), counts)
 
 
 def _sources(walker: Walker, walk: Walk, targets: Array, mix: Array, most: int) -> tuple[Ragged, Array]:

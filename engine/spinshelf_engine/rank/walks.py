@@ -15,6 +15,7 @@ Walk = tuple[Step, ...]
 
 _WIDTH = 2_000
 """After its first step, a walk goes on from this many nodes at most, so that its cost does not grow with the pool."""
+_REGRESSED = 200
 
 
 class Frontier(NamedTuple):
@@ -102,6 +103,8 @@ class Walker:
             if closed:
                 passable = _except(nodes, np.concatenate(closed))
                 nodes, values = nodes[passable], values.take(passable, 0)
+            if step.ridge:
+                nodes, values = _shared_out(nodes, values, self.edges(step).forward, step.ridge)
             if step.power != 1:
                 values = (values * _reciprocal_peaks(values)) ** np.float32(step.power)
             if step.recent:
@@ -130,6 +133,16 @@ def _except(nodes: Array, closed: Array) -> Array:
     places = locate(nodes, closed)
     passable[places[places >= 0]] = False
     return np.flatnonzero(passable)
+
+
+def _shared_out(nodes: Array, values: Array, forward: Matrix | None, ridge: float) -> Frontier:
+    """The mixture of the strongest nodes' rows that best rebuilds the library, without its negative parts."""
+    assert forward is not None
+    sizes = forward.indptr[nodes + 1] - forward.indptr[nodes]
+    strongest = np.sort(largest(values[:, 0] / np.sqrt(sizes + ridge), _REGRESSED))
+    rows = forward[nodes[strongest]]
+    likeness = (rows @ rows.T).toarray() + ridge * np.eye(len(strongest), dtype=np.float32)
+    return Frontier(nodes[strongest], np.maximum(np.linalg.solve(likeness, values[strongest]), 0))
 
 
 def _dense(nodes: Array, values: Array, size: int) -> Array:

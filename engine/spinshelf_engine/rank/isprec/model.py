@@ -61,7 +61,7 @@ class Isprec:
         if not batches:
             note = f"Learning takes {bpr.FEWEST_PAPERS} library papers that the pool has too, so weights are equal."
             return Learned(_named(bpr.EQUAL), False, note)
-        examples = counted(sum(batch.positives for batch in batches), "held-out paper")
+        examples = counted(sum(batch.positives for batch in batches), "library paper")
         return Learned(_named(bpr.fit(batches)), True, f"The weights were learned from {examples}.")
 
     def learns_for_all(self, reader: Reader) -> bool:

@@ -128,7 +128,7 @@ def _promising(walker: Walker, eligible: Array, size: int, paths: tuple[Path, ..
             nodes, values = walker.reach(path.steps)
             wanted = np.flatnonzero(eligible[nodes])
             by_start = values.take(wanted, 0).T
-            weights = path.scout / len(by_start) / (_peak(by_start) + np.float32(1e-30))
+            weights = path.scout / len(by_start) / (_peak(by_start) + np.float32(path.floor or 1e-30))
             promise[nodes[wanted]] += weights @ by_start
     shortlisted: Array = candidates[largest(promise[candidates], size)]
     return shortlisted

@@ -15,10 +15,9 @@ from spinshelf_engine.rank.catalogue import PATHS
 from spinshelf_engine.rank.model import Request
 from spinshelf_engine.rank.paths.features import shortlist
 from spinshelf_engine.rank.paths.fitting import Example, fit
-from spinshelf_engine.rank.paths.weights import GROUPS, HELD_OUT, IS_PATH, Defaults, Weights
+from spinshelf_engine.rank.paths.weights import GROUPS, HALF_A_CROWD, HELD_OUT, IS_PATH, Defaults, Weights
 from spinshelf_engine.rank.reader import Reader
 
-FEWEST_PAPERS = 20
 SELF_TEST_TOP = 20
 
 _HIDDEN_SHARE = 0.15
@@ -35,6 +34,11 @@ class Split(NamedTuple):
     """Those of the hidden papers that are to be found again."""
 
 
+def fewest_papers(reader: Reader) -> int:
+    """How many papers it takes to adapt. Weights for a crowd were fitted on real libraries, so it takes more."""
+    return 20 if len(reader.colleagues) < HALF_A_CROWD else 100
+
+
 def splits(spin: Spin, reader: Reader) -> tuple[list[Split], bool]:
     """Parts of the library to hide, and whether they follow its dates. The first is for the self-test.
 
@@ -42,7 +46,7 @@ def splits(spin: Spin, reader: Reader) -> tuple[list[Split], bool]:
     """
     usable = spin.papers["pooled"][reader.papers] & ~reader.wrote & ~np.isin(reader.papers, reader.liked)
     count = int(usable.sum())
-    if count < FEWEST_PAPERS:
+    if count < fewest_papers(reader):
         return [], False
     added = np.nan_to_num(reader.added, nan=-np.inf)
     dated = len(np.unique(added[usable])) > 2
@@ -76,22 +80,22 @@ def learn(spin: Spin, reader: Reader, defaults: Defaults, progress: Progress) ->
     usual = defaults.for_reader(Mode.FOR_YOU, reader)
     parts, dated = splits(spin, reader)
     weights, self_test, lessons = usual, None, []
-    note = f"Adapting the shipped weights takes {FEWEST_PAPERS} library papers that the pool also has, or ratings."
+    note = f"These are the shipped weights. They adapt to you once you rate papers, or the pool knows {fewest_papers(reader)} of yours."
     if parts:
         test, *training = _examples(spin, reader, parts, progress)
         reference = defaults.for_reader(HELD_OUT, reader)
         trial = _moved(usual, reference, training, _LIBRARY_PULL)
         hits = [_hits(test, tried) for tried in (trial, usual, _equal(usual), _equal(usual, Kind.WORDS))]
         self_test = SelfTest(len(parts[0].wanted), dated, *hits)
-        note = "Weights adapted to your library did worse in the self-test, so the shipped ones are used."
+        note = "These are the shipped weights: those adapted to your library did worse in the self-test."
         if self_test.personal >= self_test.shipped:
             weights = _moved(usual, reference, [test, *training], _LIBRARY_PULL)
-            lessons.append(counted(sum(len(part.wanted) for part in parts), "held-out library paper"))
+            lessons.append(counted(sum(len(part.wanted) for part in parts), "library paper"))
     if rated := _ratings_example(spin, reader, weights):
         weights = _moved(weights, weights, [rated], _RATINGS_PULL)
         lessons.append(counted(len(reader.liked) + len(reader.dismissed), "rating"))
     if lessons:
-        note = f"The shipped weights were adapted to {' and '.join(lessons)}."
+        note = f"The weights were adapted to you, using {' and '.join(lessons)}."
     return Learned(weights.named(), bool(lessons), note, self_test)
 
 

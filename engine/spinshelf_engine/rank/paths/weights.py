@@ -28,7 +28,8 @@ MEMBERSHIP = np.array([[feature.group == group for group in GROUPS] for feature 
 _PLAIN = np.array(
     [feature.name in (feature.group, f"{feature.group}/all/concave") for feature in features_of()]
 )
-_HALF_A_CROWD = 500
+HALF_A_CROWD = 500
+"""With this many colleagues, the weights are halfway to those of `CROWD`."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class Defaults:
         alone = self._vectors[purpose]
         if purpose not in (Mode.FOR_YOU, HELD_OUT) or CROWD not in self._vectors:
             return Weights(alone)
-        crowdedness = len(reader.colleagues) ** 2 / (len(reader.colleagues) ** 2 + _HALF_A_CROWD**2)
+        crowdedness = len(reader.colleagues) ** 2 / (len(reader.colleagues) ** 2 + HALF_A_CROWD**2)
         return Weights((1 - crowdedness) * alone + crowdedness * self._vectors[CROWD])
 
     def adapted(self, mode: Mode, reader: Reader, chosen: Mapping[str, float]) -> Weights:
