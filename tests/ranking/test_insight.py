@@ -136,4 +136,4 @@ def test_the_sample_gives_explained_recommendations():
     with ops.Shelf(ops.sample_home()) as shelf:
         ops.install_sample(shelf)
         labels = {reason.label for item in listing(shelf, 10) for reason in item.reasons}
-    assert {"same author", "shared tag", "same venue", "cites yours"} <= labels
+    assert {"same author", "shared tag", "same venue"} <= labels

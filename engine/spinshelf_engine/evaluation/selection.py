@@ -28,7 +28,7 @@ class Support(NamedTuple):
 
     @property
     def passes(self) -> Array:
-        return (self.hits >= _FEWEST_HITS) & (self.accuracy >= _LEAST_ACCURACY)
+        return (self.hits >= _FEWEST_HITS) & (self.accuracy > _LEAST_ACCURACY)
 
 
 def support(readers: Sequence[tuple[Array, Array]]) -> Support:

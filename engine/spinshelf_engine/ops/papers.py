@@ -34,12 +34,21 @@ def library(shelf: Shelf) -> list[Paper]:
 
 def library_by_id(shelf: Shelf) -> dict[int, Paper]:
     with reading(shelf.db):
-        linked = shelf.remember(
+        linked, kept = linked_papers(shelf), frozenset(papers.kept_ids(shelf.db))
+        version = papers.state(shelf.db), kept
+        return shelf.remember(
+            "library", version, lambda: linked | papers.load(shelf.db, kept - linked.keys())
+        )
+
+
+def linked_papers(shelf: Shelf) -> dict[int, Paper]:
+    """The library without the papers that were only kept here."""
+    with reading(shelf.db):
+        return shelf.remember(
             "linked papers",
             papers.state(shelf.db),
             lambda: papers.load(shelf.db, papers.ids_in_role(shelf.db, Role.LIBRARY)),
         )
-        return linked | papers.load(shelf.db, papers.kept_ids(shelf.db) - linked.keys())
 
 
 def search_library(shelf: Shelf, text: str) -> set[int]:

@@ -7,47 +7,41 @@ from math import log1p, nan
 
 import numpy as np
 
+from spinshelf_engine.graph.spin import Spin
 from spinshelf_engine.model.desk import Judgement, Rating, Topic
 from spinshelf_engine.model.records import Paper, Record
-from spinshelf_engine.ops.papers import colleagues, library_by_id
+from spinshelf_engine.ops.papers import colleagues, library_by_id, linked_papers
 from spinshelf_engine.ops.shelf import Shelf
-from spinshelf_engine.ops.topic import scope_of, topic_paper_ids
+from spinshelf_engine.ops.topic import topic_paper_ids
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.naming import facet_names
-from spinshelf_engine.rank.reader import Colleagues, Reader, Wish, plain_reader
+from spinshelf_engine.rank.reader import Colleagues, LibraryTags, Reader, Wish, plain_reader
 from spinshelf_engine.store import desk, papers
 
 
 def reader_of(shelf: Shelf, corpus: Corpus, topic: Topic | None = None) -> Reader:
     owned, judged = library_by_id(shelf), desk.judgements(shelf.db)
-    members = topic_paper_ids(shelf, topic) if topic else owned.keys()
-    ratings = tuple((paper_id, judged[paper_id]) for paper_id in judged if paper_id in members)
+    version = corpus.version, papers.state(shelf.db)
+    # A rating must re-rank at once, so the linked papers, which it cannot change, are read only once.
+    linked = shelf.remember(
+        "linked reader", version, lambda: starting_from(shelf, corpus, linked_papers(shelf))
+    )
 
-    def load() -> Reader:
-        chosen = {paper_id: owned[paper_id] for paper_id in members if paper_id in owned}
-        return starting_from(shelf, corpus, chosen | papers.load(shelf.db, members - owned.keys()), judged)
+    def with_kept() -> Reader:
+        kept = {paper_id: owned[paper_id] for paper_id in owned.keys() - linked_papers(shelf).keys()}
+        return as_user(shelf, corpus, _with(corpus.spin, linked, kept, judged))
 
-    version = corpus.version, papers.state(shelf.db), frozenset(members), ratings
-    return as_user(shelf, corpus, shelf.remember(f"reader of {scope_of(topic)}", version, load))
+    user = shelf.remember("reader", (version, *judged.values(), *desk.preferences(shelf.db)), with_kept)
+    if topic is None:
+        return user
+    members = topic_paper_ids(shelf, topic)
+    user = _with(corpus.spin, user, papers.load(shelf.db, members - owned.keys()), judged)
+    return user.starting_from(np.isin(user.papers, corpus.spin.positions(members)))
 
 
-def starting_from(
-    shelf: Shelf, corpus: Corpus, chosen: Mapping[int, Paper], judged: Mapping[int, Judgement] | None = None
-) -> Reader:
+def starting_from(shelf: Shelf, corpus: Corpus, chosen: Mapping[int, Paper]) -> Reader:
     """A reader who has these papers and the user's colleagues, but none of the user's ratings."""
-    spin = corpus.spin
-    positions = zip(spin.positions(chosen).tolist(), chosen.values(), strict=True)
-    placed = {position: paper for position, paper in positions if position >= 0}
-    reader = plain_reader(
-        spin, {at: paper.record.tags for at, paper in placed.items()}, _colleagues(shelf, corpus)
-    )
-    ordered = [placed[position] for position in reader.papers.tolist()]
-    return replace(
-        reader,
-        added=np.array([_year_added(paper, (judged or {}).get(paper.id)) for paper in ordered], float),
-        wrote=np.array([paper.record.mine for paper in ordered], bool),
-        interest=np.array([_interest(paper.record) for paper in ordered], np.float32),
-    )
+    return _with(corpus.spin, plain_reader(corpus.spin, {}, _colleagues(shelf, corpus)), chosen, {})
 
 
 def as_user(shelf: Shelf, corpus: Corpus, reader: Reader) -> Reader:
@@ -60,6 +54,29 @@ def as_user(shelf: Shelf, corpus: Corpus, reader: Reader) -> Reader:
         liked=spin.known_positions(judged.keys() - dismissed),
         dismissed=spin.known_positions(dismissed - owned.keys()),
         wishes=_wishes(shelf, corpus),
+    )
+
+
+def _with(
+    spin: Spin, reader: Reader, further: Mapping[int, Paper], judged: Mapping[int, Judgement]
+) -> Reader:
+    """The reader, with further papers to start from."""
+    positions = zip(spin.positions(further).tolist(), further.values(), strict=True)
+    placed = {position: paper for position, paper in positions if position >= 0}
+    if not placed:
+        return reader
+    starts = np.append(reader.papers, list(placed))
+    order, new = np.argsort(starts), placed.values()
+    return replace(
+        reader,
+        papers=starts[order],
+        added=np.append(reader.added, [_year_added(paper, judged.get(paper.id)) for paper in new])[order],
+        wrote=np.append(reader.wrote, [paper.record.mine for paper in new])[order],
+        interest=np.append(reader.interest, [_interest(paper.record) for paper in new])[order],
+        tags=LibraryTags.of(
+            spin, {position: paper.record.tags for position, paper in placed.items()}, reader.tags
+        ),
+        known=np.union1d(reader.known, starts),
     )
 
 

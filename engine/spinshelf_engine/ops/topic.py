@@ -6,9 +6,9 @@ from spinshelf_engine.model.desk import Topic, TopicKind
 from spinshelf_engine.model.errors import InputError
 from spinshelf_engine.model.records import Paper
 from spinshelf_engine.model.text import tidy
-from spinshelf_engine.ops.papers import library_by_id, paper_id_of, papers_by_id
+from spinshelf_engine.ops.papers import library_by_id, linked_papers, paper_id_of, papers_by_id
 from spinshelf_engine.ops.shelf import Shelf
-from spinshelf_engine.store import desk
+from spinshelf_engine.store import desk, papers
 from spinshelf_engine.store.database import writing
 
 
@@ -62,13 +62,17 @@ def topic_papers(shelf: Shelf, topic: Topic) -> list[Paper]:
 def topic_paper_ids(shelf: Shelf, topic: Topic) -> set[int]:
     if topic.kind is TopicKind.PAPERS:
         return desk.chosen_papers(shelf.db, topic.id)
+    owned, linked = library_by_id(shelf), linked_papers(shelf)
+    known = shelf.remember(
+        f"in {topic.kind} {topic.value}", papers.state(shelf.db), lambda: _members(topic, linked.values())
+    )
+    return known | _members(topic, (owned[paper_id] for paper_id in owned.keys() - linked.keys()))
+
+
+def _members(topic: Topic, among: Iterable[Paper]) -> set[int]:
     wanted = topic.value.casefold()
     field = "tags" if topic.kind is TopicKind.TAG else "collections"
-    return {
-        paper.id
-        for paper in library_by_id(shelf).values()
-        if wanted in map(str.casefold, getattr(paper.record, field))
-    }
+    return {paper.id for paper in among if wanted in map(str.casefold, getattr(paper.record, field))}
 
 
 def scope_of(topic: Topic | None) -> str:

@@ -37,7 +37,7 @@ class Path:
     steps: Walk
     sentence: str
     """{paper} is one of the reader's papers, and {yours} all that the first step links, with their number.
-    {via} is the node in between. {vias} lists the strongest few, and {some} is what they lead to."""
+    {via} is the node in between, and {knows} says whether that author wrote or cited the candidate."""
     via: int = 1
     """The step after which that node is reached."""
     twins: tuple[Walk, ...] = ()
@@ -112,7 +112,7 @@ CITED_BY_SIMILAR = Path(
     "cited by similar papers",
     Kind.NEIGHBOUR,
     (*_WORDED_ALIKE, CITES(leave=0.3, arrive=0.3, power=3, recent=True, outside=True)),
-    "It is cited by {via}, which has words in common with {paper}.",
+    "It is cited by {via}, whose words resemble those of {paper}.",
     via=2,
     scout=1,
 )
@@ -146,7 +146,7 @@ KNOWN_TO_FELLOW_READERS = Path(
     "known to readers like you",
     Kind.PEOPLE,
     (*_FELLOW_READERS, KNOWS(arrive=0.4, power=1.5)),
-    "{via} has cited or written it, and has cited {yours}.",
+    "{via} {knows} it, and has cited {yours}.",
     scout=0.7,
 )
 COLLEAGUE = Path(
@@ -191,14 +191,14 @@ SAME_VENUE = Path(
     scout=0.05,
 )
 SIMILAR_WORDS = Path(
-    "similar-words", "similar words", Kind.WORDS, _WORDED_ALIKE, "It shares {vias} with {some}.", scout=2
+    "similar-words", "similar words", Kind.WORDS, _WORDED_ALIKE, "It shares {via} with {paper}.", scout=2
 )
 SIMILAR_TITLE = Path(
     "similar-title",
     "similar title",
     Kind.WORDS,
     (HAS_TITLE_WORD(), TITLE_WORD_OF()),
-    "Its title shares {via} with {yours}.",
+    "Its title shares {via} with {paper}.",
 )
 
 PATHS = (

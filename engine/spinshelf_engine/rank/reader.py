@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array, hstack
 
 from spinshelf_engine.graph.arrays import Array, Matrix, incidence, locate
 from spinshelf_engine.graph.spin import Links, Spin
@@ -18,6 +19,8 @@ NOBODY: Array = np.zeros(0, np.int64)
 class LibraryTags:
     """The tags on the reader's papers, their own included, which the graph leaves out."""
 
+    numbers: dict[int, int]
+    """From a tag's hash to its place in `names`."""
     names: list[str]
     holders: Matrix
     """Papers × names."""
@@ -27,11 +30,13 @@ class LibraryTags:
     """The graph's terms × names: a text holds a name as a phrase if it has all of its terms."""
 
     @classmethod
-    def of(cls, spin: Spin, tags: Mapping[int, Sequence[str]]) -> "LibraryTags":
-        """From each paper's tags, by position."""
-        numbers: dict[int, int] = {}
-        names: list[str] = []
-        rows, columns = [], []
+    def of(
+        cls, spin: Spin, tags: Mapping[int, Sequence[str]], earlier: "LibraryTags | None" = None
+    ) -> "LibraryTags":
+        """From each paper's tags, by position. Adding to earlier ones takes time only for the new papers."""
+        numbers, names = (dict(earlier.numbers), list(earlier.names)) if earlier else ({}, [])
+        known = len(names)
+        rows, keys = [], []
         for position, paper_tags in tags.items():
             for tag in paper_tags:
                 if key := tag_hash(tag):
@@ -39,15 +44,20 @@ class LibraryTags:
                         numbers[key] = len(names)
                         names.append(tag)
                     rows.append(position)
-                    columns.append(numbers[key])
-        papers, labels = np.array(rows, np.int64), np.array(columns, np.int64)
-        keywords = locate(spin.tag_hashes, np.fromiter(numbers, np.int64))[labels]
-        return cls(
-            names,
-            incidence(papers, labels, (len(spin), len(names))),
-            incidence(papers[keywords >= 0], keywords[keywords >= 0], (len(spin), len(spin.tag_hashes))),
-            _phrases(spin, names),
+                    keys.append(key)
+        papers, labels = np.array(rows, np.int64), np.array([numbers[key] for key in keys], np.int64)
+        keywords = locate(spin.tag_hashes, np.array(keys, np.int64))
+        holders = incidence(papers, labels, (len(spin), len(names)))
+        as_keywords = incidence(
+            papers[keywords >= 0], keywords[keywords >= 0], (len(spin), len(spin.tag_hashes))
         )
+        terms = _phrases(spin, names[known:])
+        if earlier:
+            old = earlier.holders
+            holders += csr_array((old.data, old.indices, old.indptr), shape=holders.shape)
+            as_keywords += earlier.as_keywords
+            terms = hstack([earlier.terms, terms], format="csr")
+        return cls(numbers, names, holders, as_keywords, terms)
 
 
 def _phrases(spin: Spin, names: list[str]) -> Matrix:

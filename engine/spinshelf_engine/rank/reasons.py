@@ -15,7 +15,7 @@ from spinshelf_engine.rank.catalogue import Path
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.naming import Namer, without_parts
 from spinshelf_engine.rank.reader import NOBODY, Reader
-from spinshelf_engine.rank.schema import AUTHORS_READING, PUBLISHED, TAG_OF, WROTE, NodeKind
+from spinshelf_engine.rank.schema import AUTHORS_READING, KNOWS, PUBLISHED, TAG_OF, WROTE, NodeKind
 from spinshelf_engine.rank.tracing import Trails, trace
 from spinshelf_engine.rank.walks import Walker
 
@@ -95,21 +95,27 @@ class _Writer:
 
     def reasons(self, path: Path, contributions: Array, trails: Trails) -> Iterator[Reason]:
         evidence: list[list[Evidence]] = [[] for _ in contributions]
-        counts = [0] * len(contributions)
-        for owner, count, item in zip(
-            trails.owners.tolist(), trails.starts.tolist(), self._evidence(path, trails), strict=True
+        sentences = ["The papers behind this have been removed."] * len(contributions)
+        strongest: dict[int, int] = {}
+        for trail, (owner, item) in enumerate(
+            zip(trails.owners.tolist(), self._evidence(path, trails), strict=True)
         ):
             if item and item not in evidence[owner]:
                 evidence[owner].append(item)
-                counts[owner] = counts[owner] or count
+                strongest.setdefault(owner, trail)
         kind, facet, route = _via_kind(path), _facet(path), path.route
-        for value, items, count in zip(contributions.tolist(), evidence, counts, strict=True):
-            text = (
-                self._sentence(path, kind, items, count)
-                if items
-                else "The papers behind this have been removed."
-            )
+        counts, verbs = trails.starts.tolist(), self._verbs(path, trails)
+        for owner, trail in strongest.items():
+            sentences[owner] = self._sentence(path, kind, evidence[owner], counts[trail], verbs[trail])
+        for value, text, items in zip(contributions.tolist(), sentences, evidence, strict=True):
             yield Reason(path.name, path.label, path.kind, value, text, tuple(items), facet, route)
+
+    def _verbs(self, path: Path, trails: Trails) -> list[str]:
+        """For each trail, how an author who knows the candidate does so."""
+        if path.steps[-1].relation is not KNOWS or not len(trails.nodes):
+            return [""] * len(trails.nodes)
+        wrote = self._spin.authors.forward[trails.nodes[:, -1], trails.nodes[:, -2]]
+        return ["wrote" if each else "has cited" for each in wrote.tolist()]
 
     def _evidence(self, path: Path, trails: Trails) -> Iterator[Evidence | None]:
         """None for a trail from a paper that was deleted after the graph was built."""
@@ -125,20 +131,19 @@ class _Writer:
                 via = self._namer.in_both(via, start)
             yield Evidence(*self._papers[start], via, via_paper) if start in self._papers else None
 
-    def _sentence(self, path: Path, kind: NodeKind | None, evidence: Sequence[Evidence], count: int) -> str:
+    def _sentence(
+        self, path: Path, kind: NodeKind | None, evidence: Sequence[Evidence], count: int, knows: str
+    ) -> str:
         best = evidence[0]
         title, via = quoted(best.title), best.via
         whose = "your own " if best.paper in self._own else "your " if self._reader.are_own else ""
         paper, papers = whose + title, f"your {self._reader.noun}"
-        if "{vias}" in path.sentence:
-            words = without_parts([item.via for item in evidence if item.via])
-            some = (
-                f"{papers}, such as {title}" if any(item.paper != best.paper for item in evidence) else paper
-            )
-            return path.sentence.format(vias=listed([quoted(word) for word in words]) or "words", some=some)
-        if via is None:
+        if kind is NodeKind.WORD:
+            words = without_parts([item.via for item in evidence if item.via and item.paper == best.paper])
+            via = listed([quoted(word) for word in words]) or "words"
+        elif via is None:
             via = "a work outside your pool" if kind is NodeKind.WORK else "(since changed)"
         elif kind not in _UNQUOTED:
             via = quoted(via)
         yours = f"{count} of {papers}, including {title}" if count > 1 else paper
-        return path.sentence.format(via=via, paper=paper, yours=yours)
+        return path.sentence.format(via=via, paper=paper, yours=yours, knows=knows)

@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spinshelf_engine.graph.arrays import Array, Ragged, locate, places_in_rows
+from spinshelf_engine.graph.arrays import Array, Ragged, largest, locate, places_in_rows
+from spinshelf_engine.rank.schema import NodeKind
 from spinshelf_engine.rank.walks import Walk, Walker
 
 _BRANCHES = {1: (5,), 2: (2, 3), 3: (2, 1, 1), 4: (2, 1, 1, 1)}
 """By a walk's length: how many ways back are followed at each of its steps."""
+_NEAREST, _WORDS_OF_THE_NEAREST = 3, 3
 
 
 class Trails(NamedTuple):
@@ -25,13 +27,17 @@ class Trails(NamedTuple):
 def trace(walker: Walker, walk: Walk, papers: Array, mix: Array) -> Trails:
     """The strongest trails to each paper. `mix` weighs the walker's columns."""
     owners, chain, counts = np.arange(len(papers)), [papers], np.zeros(len(papers), np.int64)
-    for depth in range(len(walk), 0, -1):
+    while len(chain) <= len(walk):
+        depth = len(walk) + 1 - len(chain)
         targets, inverse = np.unique(chain[0], return_inverse=True)
-        sources, linked = _sources(walker, walk[:depth], targets, mix, _BRANCHES[len(walk)][depth - 1])
+        if walk[depth - 1].relation.source is NodeKind.WORD:
+            sources, linked = _through_words(walker, walk[:depth], targets, mix, is_last=depth == len(walk))
+        else:
+            sources, linked = _sources(walker, walk[:depth], targets, mix, _BRANCHES[len(walk)][depth - 1])
         branches = sources.take(inverse)
         parents = branches.owners
         owners, counts = owners[parents], linked[inverse][parents]
-        chain = [branches.values, *(nodes[parents] for nodes in chain)]
+        chain = [*branches.values.T, *(nodes[parents] for nodes in chain)]
     return Trails(owners, np.stack(chain, axis=1), counts)
 
 
@@ -49,8 +55,40 @@ def _sources(walker: Walker, walk: Walk, targets: Array, mix: Array, most: int) 
     rows, places = rows[real], places[real]
     linked = np.bincount(rows, minlength=len(targets))
 
-    sent = edges.data[real] * (values.take(places, 0) @ mix).astype(np.float64)
-    order = np.argsort(rows - sent / (2 * sent.max(initial=1e-30)), kind="stable")
-    best = order[places_in_rows(linked) < most]
-    best = best[sent[best] > 0]
-    return Ragged.of(nodes[places[best]], np.bincount(rows[best], minlength=len(targets))), linked
+    best = _strongest(rows, edges.data[real] * (values.take(places, 0) @ mix), most)
+    return Ragged.of(nodes[places[best], None], np.bincount(rows[best], minlength=len(targets))), linked
+
+
+def _through_words(
+    walker: Walker, walk: Walk, targets: Array, mix: Array, is_last: bool
+) -> tuple[Ragged, Array]:
+    """Two steps at once: pairs of a paper of the reader's and a word.
+
+    The word that sends most is the library's commonest, for every target. The nearest papers tell more.
+    """
+    nodes, values = walker.leaving(walk[:-1])
+    backward = walker.edges(walk[-1]).backward
+    assert backward is not None
+    ours, theirs = walker.rows_from(walk[:-1]), backward[targets]
+    likeness = (ours @ theirs.T).toarray().T * (values @ mix)
+    nearest = [largest(row, min(_NEAREST if is_last else 1, np.count_nonzero(row))) for row in likeness]
+    counts = np.array([len(places) for places in nearest])
+    rows, places = np.repeat(np.arange(len(targets)), counts), np.concatenate(nearest)
+
+    shared = theirs[rows].multiply(ours[places]).tocsr()
+    pairs = np.repeat(np.arange(len(rows)), np.diff(shared.indptr))
+    most = np.where((places_in_rows(counts) == 0) & is_last, _WORDS_OF_THE_NEAREST, 1)
+    best = _strongest(pairs, shared.data, most[pairs])
+    found = np.stack([nodes[places[pairs[best]]], shared.indices[best]], axis=1)
+    return Ragged.of(found, np.bincount(rows[pairs[best]], minlength=len(targets))), np.ones(
+        len(targets), np.int64
+    )
+
+
+def _strongest(rows: Array, strengths: Array, most: Array | int) -> Array:
+    """The places of each row's strongest few, row by row. `rows` is rising."""
+    order = np.argsort(
+        rows - strengths.astype(np.float64) / (2 * strengths.max(initial=1e-30)), kind="stable"
+    )
+    best: Array = order[places_in_rows(np.bincount(rows)) < most]
+    return np.compress(strengths[best] > 0, best)

@@ -79,8 +79,10 @@ def held_out_example(spin: Spin, reader: Reader, split: Split) -> Example:
 def learn(spin: Spin, reader: Reader, defaults: Defaults, progress: Progress) -> Learned:
     usual = defaults.for_reader(Mode.FOR_YOU, reader)
     parts, dated = splits(spin, reader)
-    weights, self_test, lessons = usual, None, []
-    note = f"These are the shipped weights. They adapt to you once you rate papers, or the pool knows {fewest_papers(reader)} of yours."
+    weights, self_test, lessons, fewest = usual, None, [], fewest_papers(reader)
+    note = (
+        f"These are the shipped weights. They adapt once you rate papers, or the pool has {fewest} of yours."
+    )
     if parts:
         test, *training = _examples(spin, reader, parts, progress)
         reference = defaults.for_reader(HELD_OUT, reader)
