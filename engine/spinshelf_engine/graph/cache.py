@@ -17,7 +17,7 @@ from spinshelf_engine.graph.spin import Spin
 
 T = TypeVar("T", Facts, Spin)
 
-_LAYOUT = 4
+_LAYOUT = 5
 """Raise it whenever the arrays, or how they are computed, change."""
 
 
@@ -66,8 +66,15 @@ class _Arrays:
 
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
+        self._ones = np.ones(0, np.float32)
         for member in archive.infolist():
             archive.open(member).close()
+
+    def ones(self, count: int) -> Array:
+        """Matrices of links share their values, which are half of their size."""
+        if count > len(self._ones):
+            self._ones = np.ones(count, np.float32)
+        return self._ones[:count]
 
     def __contains__(self, name: str) -> bool:
         return f"{name}.npy" in self._archive.namelist()
@@ -114,6 +121,8 @@ def _restore(kind: Any, name: str, arrays: _Arrays) -> Any:
 
 def _matrix(name: str, arrays: _Arrays) -> Matrix:
     columns = arrays[f"{name}:columns"]
-    values = arrays[f"{name}:values"] if f"{name}:values" in arrays else np.ones(len(columns), np.float32)
+    values = arrays[f"{name}:values"] if f"{name}:values" in arrays else arrays.ones(len(columns))
     rows, width = arrays[f"{name}:shape"]
-    return csr_array((values, columns, arrays[f"{name}:starts"]), shape=(rows, width))
+    matrix = csr_array((values, columns, arrays[f"{name}:starts"]), shape=(rows, width))
+    matrix.data = values  # The constructor copies a part of a larger array.
+    return matrix

@@ -51,6 +51,8 @@ class Spin:
     """Papers are known by their position, which is their place in order of id."""
 
     papers: Array
+    versioned: Array
+    """The papers of which the graph holds another version."""
     authors: Links
     spellings: Array
     """For each entry of `authors.forward`, the hash of the name as that paper gives it."""
@@ -72,9 +74,13 @@ class Spin:
     def __len__(self) -> int:
         return len(self.papers)
 
+    @cached_property
+    def _ids(self) -> Array:
+        return self.papers["id"].copy()
+
     def positions(self, paper_ids: Iterable[int]) -> Array:
         """-1 for a paper that is not in the graph."""
-        return locate(self.papers["id"], np.fromiter(paper_ids, np.int64))
+        return locate(self._ids, np.fromiter(paper_ids, np.int64))
 
     def known_positions(self, paper_ids: Iterable[int]) -> Array:
         """In rising order, without the papers that are not in the graph."""
@@ -82,7 +88,7 @@ class Spin:
         return positions[positions >= 0]
 
     def ids(self, positions: Array) -> list[int]:
-        found: list[int] = self.papers["id"][positions].tolist()
+        found: list[int] = self._ids[positions].tolist()
         return found
 
 
@@ -99,6 +105,7 @@ def connect(facts: Facts) -> Spin:
     standing = _standing(facts, citations, venues)
     return Spin(
         facts.papers,
+        _versioned(facts.papers["work"]),
         Links.of(authors),
         spellings,
         Links.of(tags),
@@ -117,6 +124,11 @@ def connect(facts: Facts) -> Spin:
 
 def degrees(matrix: Matrix) -> Array:
     return np.diff(matrix.indptr)
+
+
+def _versioned(works: Array) -> Array:
+    _, inverse, counts = np.unique(works, return_inverse=True, return_counts=True)
+    return np.flatnonzero((counts[inverse] > 1) & (works != 0))
 
 
 def _authors(mentions: Ragged, count: int) -> tuple[Matrix, Array]:

@@ -1,20 +1,37 @@
 """Groups of a library's papers that are about one thing."""
 
+import re
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import hstack
 
-from spinshelf_engine.graph.arrays import Array, Matrix, incidence, largest
+from spinshelf_engine.graph.arrays import Array, Matrix, incidence
+from spinshelf_engine.graph.terms import phrase_terms, singular, tag_hash
+from spinshelf_engine.model.records import Record
 from spinshelf_engine.rank.model import Corpus
-from spinshelf_engine.rank.naming import Namer, without_parts
 from spinshelf_engine.rank.reader import Reader
-from spinshelf_engine.rank.schema import NodeKind
 
 _SMALLEST = 5
 _MOST = 8
 _RESTARTS = 5
 _ROUNDS = 20
+
+Phrase = tuple[str, ...]
+
+_READ_FOR_A_NAME = 250
+_WORTH_BY_LENGTH = {1: 1.0, 2: 3.0, 3: 3.6, 4: 4.0}
+"""One word is in more titles than a phrase, but seldom names a subject."""
+_TAG_WORTH = 1.5
+_ENOUGH = 0.5
+"""A phrase that this share of a cluster has names it alone."""
+# Chinese and Japanese have no spaces, so each character counts as a word.
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_]+(?:['’-][^\W_]+)*")
+_JOINT = re.compile("['’-]")
+_STOCK_PHRASE = re.compile("state.of.the.art", re.IGNORECASE)
+_GENRE_WORDS = frozenset({"approach", "case", "introduction", "overview", "report", "survey", "toward"})
+"""They tell a paper's kind and not its subject, except in a long name such as "Sloan Digital Sky Survey"."""
 
 
 class Cluster(NamedTuple):
@@ -34,12 +51,11 @@ def clusters(corpus: Corpus, reader: Reader) -> list[Cluster]:
     random = np.random.default_rng(0)
     _, labels = max((_k_means(rows, count, random) for _ in range(_RESTARTS)), key=lambda result: result[0])
 
-    found = []
-    for label in np.argsort(-np.bincount(labels[labels >= 0], minlength=count), kind="stable"):
-        members = np.flatnonzero(labels == label)
-        if len(members) >= _SMALLEST and (name := _name(corpus, reader, words, members)):
-            found.append(Cluster(name, reader.papers[members]))
-    return found
+    by_size = np.argsort(-np.bincount(labels[labels >= 0], minlength=count), kind="stable")
+    groups = [papers for label in by_size if len(papers := reader.papers[labels == label]) >= _SMALLEST]
+    samples = (random.permutation(papers)[:_READ_FOR_A_NAME].tolist() for papers in groups)
+    names = _names([list(corpus.records(sample).values()) for sample in samples])
+    return [Cluster(name, papers) for name, papers in zip(names, groups, strict=True) if name]
 
 
 def _k_means(rows: Matrix, count: int, random: np.random.Generator) -> tuple[float, Array]:
@@ -55,13 +71,81 @@ def _k_means(rows: Matrix, count: int, random: np.random.Generator) -> tuple[flo
     return float(likeness.max(axis=1).sum()), np.where(likeness.any(axis=1), labels, -1)
 
 
-def _name(corpus: Corpus, reader: Reader, words: Matrix, members: Array) -> str:
-    inside = words[members]
-    terms = largest(inside.mean(axis=0) - words.mean(axis=0), 8)
-    holders = reader.papers[members[inside[:, terms].toarray().argmax(axis=0)]].tolist()
-    namer = Namer(corpus.spin, reader, corpus.records(holders))
-    names = [
-        namer.name(NodeKind.WORD, term, paper) or ""
-        for term, paper in zip(terms.tolist(), holders, strict=True)
+def _names(groups: list[list[Record]]) -> list[str]:
+    """For each group, the tag or title phrase that sets it apart, and a second if that leaves many papers out."""
+    spellings: dict[Phrase, Counter[str]] = defaultdict(Counter)
+    holders: list[dict[Phrase, set[int]]] = [defaultdict(set) for _ in groups]
+    tags: set[Phrase] = set()
+    for group, held in zip(groups, holders, strict=True):
+        for number, record in enumerate(group):
+            own_tags = [tag for tag in record.tags if tag_hash(tag) and tag in _phrases(tag)]
+            tags.update(map(_key, own_tags))
+            for text in (*own_tags, *_phrases(record.title)):
+                held[_key(text)].add(number)
+                spellings[_key(text)][text] += 1
+
+    def worth(phrase: Phrase, place: int) -> float:
+        """Of each paper that has the phrase. It is little if the other groups have the phrase too."""
+        shares = [len(held.get(phrase, ())) / len(group) for held, group in zip(holders, groups, strict=True)]
+        form = _WORTH_BY_LENGTH[len(phrase)] * (_TAG_WORTH if phrase in tags else 1)
+        return form * (shares[place] / sum(shares)) ** 2
+
+    names, taken = [], set[Phrase]()
+    for place, (group, held) in enumerate(zip(groups, holders, strict=True)):
+        shared = [phrase for phrase, papers in held.items() if len(papers) > 1 and phrase not in taken]
+        chosen = _choose({phrase: worth(phrase, place) for phrase in shared}, held, len(group))
+        taken.update(chosen)
+        name = " and ".join(_as_in_prose(spellings[phrase].most_common(1)[0][0], group) for phrase in chosen)
+        names.append(name[:1].upper() + name[1:])
+    return names
+
+
+def _choose(worth: dict[Phrase, float], holders: dict[Phrase, set[int]], size: int) -> list[Phrase]:
+    if not worth:
+        return []
+    first = max(worth, key=lambda phrase: worth[phrase] * len(holders[phrase]))
+    if len(first) > 1 and len(holders[first]) >= _ENOUGH * size:
+        return [first]
+    # The second speaks above all for the papers that the first leaves out.
+    others = {
+        phrase: each * (len(holders[phrase]) + len(holders[phrase] - holders[first]))
+        for phrase, each in worth.items()
+        if _parts(phrase).isdisjoint(_parts(first))
+    }
+    return [first, max(others, key=others.__getitem__)] if others else [first]
+
+
+def _phrases(text: str) -> list[str]:
+    """Every run of a few words that no punctuation or stop word interrupts."""
+    found: list[str] = []
+    run: list[re.Match[str]] = []
+    text = _STOCK_PHRASE.sub(",", text)
+    for word in _WORD.finditer(text):
+        if run and text[run[-1].end() : word.start()].strip():
+            run = []
+        is_stop_word = not any(map(phrase_terms, _JOINT.split(word[0])))
+        run = [] if is_stop_word else [*run, word][-max(_WORTH_BY_LENGTH) :]
+        found += [text[first.start() : word.end()] for first in run]
+    return [phrase for phrase in found if len(_key(phrase)) > 2 or _GENRE_WORDS.isdisjoint(_key(phrase))]
+
+
+def _key(text: str) -> Phrase:
+    return tuple(singular(word) for word in _WORD.findall(text.lower()))
+
+
+def _parts(phrase: Phrase) -> set[str]:
+    return {part for word in phrase for part in _JOINT.split(word)}
+
+
+def _as_in_prose(phrase: str, records: list[Record]) -> str:
+    """With the capitals of names and acronyms, and without those that only a title gives it."""
+    plain_titles = [
+        record.title
+        for record in records
+        if 2 * sum(map(str.islower, record.title.split())) > len(record.title.split())
     ]
-    return ", ".join(without_parts([name for name in names if name])[:3]).capitalize()
+    prose = "\n".join([*plain_titles, *(record.abstract for record in records)])
+    seen = Counter(re.findall(rf"(?<=[a-z] )(?i:{re.escape(phrase)})", prose))
+    if seen:
+        return str(seen.most_common(1)[0][0])
+    return _WORD.sub(lambda word: word[0].lower() if word[0].istitle() else word[0], phrase)

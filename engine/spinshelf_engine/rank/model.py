@@ -41,8 +41,8 @@ class Request:
 
     def eligible(self, spin: Spin, reader: Reader) -> Array:
         """A mask of what may be offered: no paper that the reader has or has rated, in any version."""
-        works = spin.papers["work"][reader.known]
-        mask: Array = spin.papers["offered"] & ~np.isin(spin.papers["work"], works[works != 0])
+        mask, works = spin.papers["offered"].copy(), spin.papers["work"]
+        mask[spin.versioned[np.isin(works[spin.versioned], works[reader.known])]] = False
         mask[reader.known] = False
         return mask if self.allowed is None else mask & self.allowed
 

@@ -26,9 +26,8 @@ class Frontier(NamedTuple):
 
 
 class Walker:
-    def __init__(self, spin: Spin, reader: Reader, starts: Array, *, width: int = _WIDTH) -> None:
+    def __init__(self, spin: Spin, reader: Reader, starts: Array) -> None:
         self.spin, self.reader = spin, reader
-        self._width = width
         self._reached = {Walk(): Frontier(reader.papers, starts.astype(np.float32))}
         self._leaving: dict[Walk, Frontier] = {}
         self._rows_from: dict[Walk, Matrix] = {}
@@ -48,9 +47,9 @@ class Walker:
                 assert isinstance(backward, csr_array), (
                     "a relation that is computed on demand can only end a walk"
                 )
-                arrived = backward @ _dense(nodes, values, backward.shape[1])
-            elif len(walk) > 1 and len(nodes) > self._width:
-                strongest = np.sort(largest(_strength(values), self._width))
+                arrived = _scan(backward, _dense(nodes, values, backward.shape[1]))
+            elif len(walk) > 1 and len(nodes) > _WIDTH:
+                strongest = np.sort(largest(_strength(values), _WIDTH))
                 arrived = forward[nodes[strongest]].T @ values[strongest]
             else:
                 arrived = self.rows_from(walk).T @ values
@@ -143,6 +142,18 @@ def _shared_out(nodes: Array, values: Array, forward: Matrix | None, ridge: floa
     rows = forward[nodes[strongest]]
     likeness = (rows @ rows.T).toarray() + ridge * np.eye(len(strongest), dtype=np.float32)
     return Frontier(nodes[strongest], np.maximum(np.linalg.solve(likeness, values[strongest]), 0))
+
+
+def _scan(backward: Matrix, sent: Array) -> Array:
+    """`backward @ sent`, exact for the strongest rows. For speed, the others get a blend of the columns."""
+    if sent.shape[1] == 1 or backward.shape[0] <= 2 * _WIDTH:
+        return backward @ sent
+    sizes = np.array([np.linalg.norm(column) for column in sent.T], np.float32)
+    blend = backward @ (sent @ (1 / np.maximum(sizes, 1e-9) / len(sizes)))
+    strongest = largest(blend, 2 * _WIDTH)
+    arrived: Array = blend[:, None] @ sizes[None]
+    arrived[strongest] = backward[strongest] @ sent
+    return arrived
 
 
 def _dense(nodes: Array, values: Array, size: int) -> Array:

@@ -34,12 +34,6 @@ def _relative(values: Array) -> Array:
     return relative
 
 
-def _tag_count(spin: Spin, papers: Array) -> Array:
-    """Many tags match something by chance. A paper with none says nothing either way."""
-    counts = _count(spin.tags.forward, papers)
-    return np.where(counts > 0, np.log1p(counts), np.nan)
-
-
 def _than_average(above: bool, more: str = "more", less: str = "less") -> str:
     return f"{more if above else less} than the average candidate"
 
@@ -74,10 +68,11 @@ ADJUSTMENTS = (
         lambda spin, papers: np.log(0.05 + spin.standing.venue_citation_rate[papers]),
         lambda spin, paper, above: f"Its venue is cited {_than_average(above)}’s.",
     ),
+    # Many tags match something by chance, and a paper with none should not lose by that alone.
     Adjustment(
         "tag-count",
         "number of tags",
-        _tag_count,
+        lambda spin, papers: np.log1p(_count(spin.tags.forward, papers)),
         lambda spin, paper, above: f"It has {_than_average(above, 'more tags', 'fewer tags')}.",
         counts_citations=False,
     ),
