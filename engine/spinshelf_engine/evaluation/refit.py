@@ -114,7 +114,7 @@ def _with_colleagues(task: Task, lab: int | None = None) -> Iterator[Example]:
     for number, hidden in held_out.items():
         reader = task.pool.reader(task.questions[number], replace(everyone, me=number))
         if lab:
-            overlaps = everyone.read_by.forward[np.setdiff1d(reader.papers, hidden)].sum(axis=0)
+            overlaps: Array = everyone.read_by.forward[np.setdiff1d(reader.papers, hidden)].sum(axis=0)
             mates = random.permutation(np.setdiff1d(largest(overlaps, _LAB_CIRCLE), number))[:lab]
             reader = replace(
                 reader, colleagues=Colleagues.of(spin, {str(mate): shown[str(mate)] for mate in mates})

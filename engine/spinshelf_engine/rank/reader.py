@@ -54,8 +54,8 @@ class LibraryTags:
         terms = _phrases(spin, names[known:])
         if earlier:
             old = earlier.holders
-            holders += csr_array((old.data, old.indices, old.indptr), shape=holders.shape)
-            as_keywords += earlier.as_keywords
+            holders = holders.maximum(csr_array((old.data, old.indices, old.indptr), shape=holders.shape))
+            as_keywords = as_keywords.maximum(earlier.as_keywords)
             terms = hstack([earlier.terms, terms], format="csr")
         return cls(numbers, names, holders, as_keywords, terms)
 

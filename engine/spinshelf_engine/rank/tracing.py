@@ -71,7 +71,7 @@ def _through_words(
     assert backward is not None
     ours, theirs = walker.rows_from(walk[:-1]), backward[targets]
     likeness = (ours @ theirs.T).toarray().T * (values @ mix)
-    nearest = [largest(row, min(_NEAREST if is_last else 1, np.count_nonzero(row))) for row in likeness]
+    nearest = [largest(row, min(_NEAREST if is_last else 1, int(np.count_nonzero(row)))) for row in likeness]
     counts = np.array([len(places) for places in nearest])
     rows, places = np.repeat(np.arange(len(targets)), counts), np.concatenate(nearest)
 

@@ -149,7 +149,8 @@ def _scan(backward: Matrix, sent: Array) -> Array:
     if sent.shape[1] == 1 or backward.shape[0] <= 2 * _WIDTH:
         return backward @ sent
     sizes = np.array([np.linalg.norm(column) for column in sent.T], np.float32)
-    blend = backward @ (sent @ (1 / np.maximum(sizes, 1e-9) / len(sizes)))
+    blended: Array = sent @ (1 / np.maximum(sizes, 1e-9) / len(sizes))
+    blend = backward @ blended
     strongest = largest(blend, 2 * _WIDTH)
     arrived: Array = blend[:, None] @ sizes[None]
     arrived[strongest] = backward[strongest] @ sent

@@ -110,14 +110,14 @@ class Sample:
 
     def scores_and_gradient(self, theta: Array) -> tuple[Array, Array]:
         """The scores, and papers × edge types. Each Z depends on θ, which the paper's equation 5 leaves out."""
-        starts = _with_gradient(self._library_edges, theta) / len(self._library_edges)
+        starts: Array = _with_gradient(self._library_edges, theta) / len(self._library_edges)
         total: Array = np.zeros((len(self._reach[0]), 1 + len(theta)))
         for edge_type, reach in enumerate(self._reach):
             reached = reach @ starts
             total += theta[edge_type] * reached
             total[:, 1 + edge_type] += reached[:, 0]
 
-        arrived: Array = self._inward @ starts
+        arrived = np.asarray(self._inward @ starts)
         leaving = _with_gradient(self._between_edges, theta)
         passed = arrived * leaving[:, :1]
         passed[:, 1:] += arrived[:, :1] * leaving[:, 1:]
