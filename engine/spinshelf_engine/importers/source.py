@@ -82,9 +82,11 @@ class Source:
                 yield number, line.lstrip("\ufeff")
 
     def _decoded(self, data: bytes) -> charset_normalizer.CharsetMatch:
-        best = charset_normalizer.from_bytes(
+        matches = charset_normalizer.from_bytes(
             data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-        ).best()
+        )
+        # Windows-1252 fits almost any bytes, and can score higher than UTF-8 that is valid and so is meant.
+        best = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
         if best is None:
             raise InputError(f"{self.name} is not in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
         return best
