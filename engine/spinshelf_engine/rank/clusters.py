@@ -5,12 +5,14 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.sparse import hstack
 
 from spinshelf_engine.graph.arrays import Array, Matrix, incidence
-from spinshelf_engine.graph.terms import phrase_terms, singular, tag_hash
+from spinshelf_engine.graph.terms import phrase_terms, singular
 from spinshelf_engine.model.records import Record
 from spinshelf_engine.rank.model import Corpus
+from spinshelf_engine.rank.naming import row
 from spinshelf_engine.rank.reader import Reader
 
 _SMALLEST = 5
@@ -23,7 +25,8 @@ Phrase = tuple[str, ...]
 _READ_FOR_A_NAME = 250
 _WORTH_BY_LENGTH = {1: 1.0, 2: 3.0, 3: 3.6, 4: 4.0}
 """One word is in more titles than a phrase, but seldom names a subject."""
-_TAG_WORTH = 1.5
+_TAG_AND_TITLE = 1.5
+_ONLY_A_TAG = 0.5
 _ENOUGH = 0.5
 """A phrase that this share of a cluster has names it alone."""
 # Chinese and Japanese have no spaces, so each character counts as a word.
@@ -53,8 +56,8 @@ def clusters(corpus: Corpus, reader: Reader) -> list[Cluster]:
 
     by_size = np.argsort(-np.bincount(labels[labels >= 0], minlength=count), kind="stable")
     groups = [papers for label in by_size if len(papers := reader.papers[labels == label]) >= _SMALLEST]
-    samples = (random.permutation(papers)[:_READ_FOR_A_NAME].tolist() for papers in groups)
-    names = _names([list(corpus.records(sample).values()) for sample in samples])
+    samples = (random.permutation(papers)[:_READ_FOR_A_NAME] for papers in groups)
+    names = _names([_with_own_tags(corpus, reader, sample) for sample in samples])
     return [Cluster(name, papers) for name, papers in zip(names, groups, strict=True) if name]
 
 
@@ -71,29 +74,45 @@ def _k_means(rows: Matrix, count: int, random: np.random.Generator) -> tuple[flo
     return float(likeness.max(axis=1).sum()), np.where(likeness.any(axis=1), labels, -1)
 
 
+def _with_own_tags(corpus: Corpus, reader: Reader, papers: Array) -> list[Record]:
+    tags = reader.tags
+    return [
+        replace(record, tags=tuple(tags.names[tag] for tag in row(tags.holders, paper)))
+        for paper, record in corpus.records(papers.tolist()).items()
+    ]
+
+
 def _names(groups: list[list[Record]]) -> list[str]:
     """For each group, the tag or title phrase that sets it apart, and a second if that leaves many papers out."""
     spellings: dict[Phrase, Counter[str]] = defaultdict(Counter)
     holders: list[dict[Phrase, set[int]]] = [defaultdict(set) for _ in groups]
-    tags: set[Phrase] = set()
+    tags, in_titles = set[Phrase](), set[Phrase]()
     for group, held in zip(groups, holders, strict=True):
         for number, record in enumerate(group):
-            own_tags = [tag for tag in record.tags if tag_hash(tag) and tag in _phrases(tag)]
+            own_tags = [tag for tag in record.tags if tag in _phrases(tag)]
+            phrases = _phrases(record.title)
             tags.update(map(_key, own_tags))
-            for text in (*own_tags, *_phrases(record.title)):
+            in_titles.update(map(_key, phrases))
+            for text in (*own_tags, *phrases):
                 held[_key(text)].add(number)
                 spellings[_key(text)][text] += 1
 
     def worth(phrase: Phrase, place: int) -> float:
         """Of each paper that has the phrase. It is little if the other groups have the phrase too."""
         shares = [len(held.get(phrase, ())) / len(group) for held, group in zip(holders, groups, strict=True)]
-        form = _WORTH_BY_LENGTH[len(phrase)] * (_TAG_WORTH if phrase in tags else 1)
+        form = _WORTH_BY_LENGTH[len(phrase)]
+        if phrase not in in_titles:
+            # A one-word tag that no title has, such as "not-cited", is mostly the reader's bookkeeping.
+            form *= _ONLY_A_TAG if len(phrase) > 1 else 0
+        elif phrase in tags:
+            form *= _TAG_AND_TITLE
         return form * (shares[place] / sum(shares)) ** 2
 
     names, taken = [], set[Phrase]()
     for place, (group, held) in enumerate(zip(groups, holders, strict=True)):
         shared = [phrase for phrase, papers in held.items() if len(papers) > 1 and phrase not in taken]
-        chosen = _choose({phrase: worth(phrase, place) for phrase in shared}, held, len(group))
+        worthy = {phrase: each for phrase in shared if (each := worth(phrase, place))}
+        chosen = _choose(worthy, held, len(group))
         taken.update(chosen)
         name = " and ".join(_as_in_prose(spellings[phrase].most_common(1)[0][0], group) for phrase in chosen)
         names.append(name[:1].upper() + name[1:])
@@ -145,7 +164,8 @@ def _as_in_prose(phrase: str, records: list[Record]) -> str:
         if 2 * sum(map(str.islower, record.title.split())) > len(record.title.split())
     ]
     prose = "\n".join([*plain_titles, *(record.abstract for record in records)])
-    seen = Counter(re.findall(rf"(?<=[a-z] )(?i:{re.escape(phrase)})", prose))
-    if seen:
+    if seen := Counter(re.findall(rf"(?<=[a-z] )(?i:{re.escape(phrase)})", prose)):
         return str(seen.most_common(1)[0][0])
+    if phrase.isupper() and " " in phrase:
+        return phrase.lower()
     return _WORD.sub(lambda word: word[0].lower() if word[0].istitle() else word[0], phrase)
