@@ -11,11 +11,13 @@ from spinshelf_engine.ops import graph, readers
 from spinshelf_engine.ops.recommending import NOT_PREPARED, ranking
 from spinshelf_engine.ops.shelf import Shelf
 from spinshelf_engine.rank.model import Corpus, Request
-from spinshelf_engine.store import settings
+from spinshelf_engine.store import fetched, settings
 
 DIGEST_FORMATS = digests.FORMATS
 SHOWN = 30
 _WINDOW = "window"
+_YEARS_STILL_NEWS = 1
+"""Services list a paper of December in the next year."""
 
 
 class Arrivals(Struct, frozen=True):
@@ -25,6 +27,7 @@ class Arrivals(Struct, frozen=True):
     """For `mark_visited`."""
     note: str
     """Why there are none."""
+    first_visit: bool = False
 
 
 def new_papers(
@@ -40,7 +43,7 @@ def new_papers(
     for item in sorted(found.recommendations, key=lambda item: (not item.topic, item.topic)):
         by_topic.setdefault(item.topic, []).append(item)
     if by_topic:
-        return Arrivals(by_topic, int(corpus.spin.papers["id"][-1]), "")
+        return Arrivals(by_topic, int(corpus.spin.papers["id"][-1]), "", not _place(shelf, channel))
     reader = readers.reader_of(shelf, corpus)
     is_set_up = len(reader.papers) and Request().eligible(corpus.spin, reader).any()
     return Arrivals(
@@ -78,8 +81,15 @@ def _place(shelf: Shelf, channel: str) -> int:
 
 def _arrived(shelf: Shelf, corpus: Corpus, channel: str) -> Array:
     place, spin = _place(shelf, channel), corpus.spin
-    if place:
-        return np.asarray(spin.papers["id"] > place)
     ages = spin.standing.age
     offered = Request().eligible(spin, readers.reader_of(shelf, corpus)) & ~np.isnan(ages)
-    return ages == ages[offered].min() if offered.any() else np.ones(len(spin), bool)
+    if not offered.any():
+        return np.asarray(spin.papers["id"] > place)
+    if not place:
+        return np.asarray(ages == ages[offered].min())
+    arrived = np.asarray(spin.papers["id"] > place)
+    # A search also brings the classics around the library, whenever it gets to them. They are no news.
+    old = np.flatnonzero(arrived & (ages > ages[offered].min() + _YEARS_STILL_NEWS))
+    if len(old):
+        arrived[old] = ~np.isin(spin.papers["id"][old], np.fromiter(fetched.paper_ids(shelf.db), np.int64))
+    return arrived
