@@ -94,8 +94,5 @@ class Upkeep(QObject):
         return job.then(lambda _: self._session.announce(touched)).otherwise(failed)
 
     def _tell(self, reports: list[Report]) -> None:
-        news = [each for each in reports if each.added or each.removed or each.held]
-        if news:
-            self._session.say(
-                report.summary(news[-1]), ("Sources", lambda: self._session.visit(View.SOURCES))
-            )
+        if news := report.changes(reports):
+            self._session.say(news, ("Sources", lambda: self._session.visit(View.SOURCES)))

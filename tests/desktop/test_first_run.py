@@ -12,7 +12,7 @@ def test_an_import_leads_to_a_recommendation_whose_evidence_leads_into_the_libra
     user = launch()
     assert "Welcome to Spinshelf" in user.text()
     user.click("Import a file", file=birds.write_library(tmp_path))
-    assert "birds.bib: 12 found, 12 added" in user.text()
+    assert "birds.bib: 12 found, 12 new" in user.text()
     assert user.page.placeholder.title == "One more step"
 
     user.click("Add local metadata", file=birds.write_pool(tmp_path))
@@ -49,7 +49,7 @@ def test_a_dropped_file_is_imported_and_its_unreadable_entry_is_reported_with_it
     user = launch()
     user.drop(library, settle=False)
     user.wait_until(lambda: user.dialog)
-    assert "3\nfound\n2\nadded\n0\nmerged\n1\nunreadable" in user.text()
+    assert "3\nfound\n2\nnew\n0\nalready known\n1\nunreadable" in user.text()
     assert "line 2" in user.find("Unreadable entries", QTreeWidget).topLevelItem(0).text(0)
 
 

@@ -21,6 +21,7 @@ def test_an_edit_to_a_linked_file_is_followed_and_a_missing_file_empties_nothing
     library.write_text(library.read_text() + birds.entry("new", "Owl eyes"))
     user = launch()
     user.wait_until(lambda: library_size(user) == 13)
+    assert "birds.bib: 1 new" in user.text().splitlines()
     library.unlink()
     user.go("Sources")
     user.click("Sync now")

@@ -96,11 +96,13 @@ def test_a_weight_can_be_overruled_and_reset(user):
 def test_new_shows_each_arrival_on_one_visit_and_writes_a_digest(user, launch, tmp_path):
     user.go("New")
     assert all(title.endswith("Ghana") for title in user.titles)
+    assert "last visit" not in user.text()
     user.go("Sources")
     arrival = {"id": "late", "title": "Owl hearing under snow", "authors": ["Ann Ash"], "year": 2019}
     user.click("Add a file", file=birds.write_pool(tmp_path, [arrival]))
     user.go("New")
     assert user.titles == [arrival["title"]]
+    assert "since your last visit" in user.text()
     user.click("Save digest")
     user.choose("Markdown", file=tmp_path / "digest.md")
     assert arrival["title"] in (tmp_path / "digest.md").read_text(encoding="utf-8")

@@ -6,8 +6,10 @@ from msgspec.structs import replace
 from spinshelf_engine import ops
 from spinshelf_engine.model.desk import Facet, Leaning, Rating
 from spinshelf_engine.model.errors import Cancelled
+from spinshelf_engine.model.ranking import SelfTest
 from spinshelf_engine.model.records import Role
 from spinshelf_engine.ops import graph
+from spinshelf_engine.ops.insight import self_test_text
 from tests.ranking.test_commands import OWNED, RECORDS, write_bib
 from tests.ranking.worlds import paper, write_pool
 
@@ -137,3 +139,8 @@ def test_the_sample_gives_explained_recommendations():
         ops.install_sample(shelf)
         labels = {reason.label for item in listing(shelf, 10) for reason in item.reasons}
     assert {"same author", "shared tag", "same venue"} <= labels
+
+
+def test_a_self_test_that_found_nothing_says_that_it_cannot_tell():
+    assert "cannot tell" in self_test_text(SelfTest(22, False, 0, 0, 0, 0))
+    assert "It found 3 with weights adapted to you" in self_test_text(SelfTest(22, False, 3, 0, 0, 0))

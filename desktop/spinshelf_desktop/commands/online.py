@@ -58,7 +58,7 @@ def with_consent(session: Session, go: Callback) -> None:
                     "panel",
                 )
             )
-        dialog.add(notice(f"{ops.NEVER_SENT} You can withdraw this in the settings."))
+        dialog.add(notice(f"{ops.NEVER_SENT} You can withdraw your consent in the settings."))
         # A stray Return must not count as consent.
         dialog.offer("Agree and continue", agree).setDefault(False)
         dialog.open()

@@ -43,6 +43,12 @@ class ShareBar(QWidget):
         super().__init__()
         self._reasons = reasons
         self.setFixedHeight(8)
+        # A part of the bar can be longer than any one percentage below it, which needs explaining.
+        parts = []
+        for strongest, share in drawing.kind_shares(reasons):
+            alike = (each for each in reasons if each.kind is strongest.kind and each.contribution > 0)
+            parts.append(f"{wording.percent(share)}: {', '.join(each.label for each in alike)}")
+        self.setToolTip(wording.tooltip(*parts))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -10,9 +10,22 @@ from spinshelf_engine.model.wording import counted
 
 
 def summary(report: Report) -> str:
-    counts = _counts(report)
-    said = (f"{number:,} {what}" for what, number in counts.items() if number or what == "added")
-    return f"{wording.isolated(report.source)}: {', '.join(said)}"
+    return _line(report, _counts(report))
+
+
+def changes(reports: list[Report]) -> str:
+    """What a sync changed, in each source that it changed."""
+    told = []
+    for report in reports:
+        counts = {
+            "new": report.added,
+            "removed": report.removed,
+            "missing but kept": report.held,
+            "unreadable": len(report.problems),
+        }
+        if report.added or report.removed or report.held:
+            told.append(_line(report, counts))
+    return "; ".join(told)
 
 
 def show(parent: QWidget, report: Report) -> None:
@@ -31,8 +44,13 @@ def show(parent: QWidget, report: Report) -> None:
     dialog.open()
 
 
+def _line(report: Report, counts: dict[str, int]) -> str:
+    said = (f"{number:,} {what}" for what, number in counts.items() if number or what == "found")
+    return f"{wording.isolated(report.source)}: {', '.join(said)}"
+
+
 def _counts(report: Report) -> dict[str, int]:
-    counts = {"found": report.records, "added": report.added, "merged": report.merged}
+    counts = {"found": report.records, "new": report.added, "already known": report.merged}
     return (
         counts
         | {"unreadable": len(report.problems)}

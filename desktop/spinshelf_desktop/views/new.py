@@ -41,20 +41,21 @@ class NewPage(TriagePage):
         fresh, last_fetch = found
         if fresh.by_topic:
             self._arrivals, self._unseen_up_to = fresh, fresh.up_to
-        rest = "The rest of your library" if len(self._arrivals.by_topic) > 1 else ""
+        rest = "For the rest of your library" if len(self._arrivals.by_topic) > 1 else ""
         cards = [
             Card.of(each, topic or rest)
             for topic, recommended in self._arrivals.by_topic.items()
             for each in recommended
             if not self.session.rating_of(each.paper.id)
         ]
-        since = (
-            "The best of what has arrived since your last visit"
-            if fresh.by_topic
-            else "Nothing newer has arrived since you looked at these"
-        )
         if last_fetch and last_fetch.ending is not Ending.FINISHED:
             since = f"{online.STOPPED[last_fetch.ending]}, so there may be more than these"
+        elif not fresh.by_topic:
+            since = "Nothing newer has arrived since you looked at these"
+        elif fresh.first_visit:
+            since = "The best of the latest year. From now on, you see here what has arrived since"
+        else:
+            since = "The best of what has arrived since your last visit"
         self.subtitle.setText(since if cards else "")
         self._digest.setEnabled(bool(cards))
         self.show_ranked(cards)

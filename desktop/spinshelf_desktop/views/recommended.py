@@ -97,12 +97,20 @@ class RankedPage(TriagePage):
         cards = [Card.of(each, with_topic=self.topic is None) for each in ranking.recommendations]
         self._has_more = len(cards) >= self._top
         self._note = None if cards else ranking.note
-        chosen = f"Chosen from {counted(self.session.desk.overview.pool, 'paper')}, by what matters in your library"
-        self.subtitle.setText("" if not cards else chosen if ranking.personal else ranking.note)
+        self.subtitle.setText(self._basis(ranking) if cards else "")
         self.controls.setVisible(bool(cards) or self.filters.active)
         self.show_ranked(cards)
         if not cards:
             self.explain_empty(ranking.note)
+
+    def _basis(self, ranking: ops.Ranking) -> str:
+        desk = self.session.desk
+        chosen = f"Chosen from {counted(desk.overview.pool, 'paper')}"
+        if ranking.personal:
+            return f"{chosen}, by what matters in {'this topic' if self.topic else 'your library'}"
+        if desk.settings.model == "paths":
+            return f"{chosen}. As you rate them, Spinshelf learns what matters to you"
+        return ranking.note
 
     def explain_empty(self, note: str) -> None:
         session = self.session

@@ -83,7 +83,7 @@ class SourcesPage(Page):
         session = self.session
         fetching = section(
             "Online",
-            "Citations, abstracts and candidates from public services. Spinshelf asks before it sends anything.",
+            "Citations, abstracts and candidates from public services. Nothing is sent without your consent.",
             tuple(Role),
             ("Review matches", partial(session.visit, View.MATCHES)),
             ("Find papers…", partial(online.fetch, session)),

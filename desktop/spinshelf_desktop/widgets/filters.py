@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import structs
 from PySide6.QtCore import QRegularExpression, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator
-from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QCompleter, QDialog, QLineEdit, QWidget
 
 from spinshelf_desktop.look import icons
 from spinshelf_desktop.widgets.basics import Button, field
@@ -24,6 +24,9 @@ class SearchField(QLineEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
+            if not self.text() and isinstance(self.window(), QDialog):
+                event.ignore()
+                return
             self.clear()
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.left.emit()

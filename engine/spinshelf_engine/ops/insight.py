@@ -93,10 +93,12 @@ def self_test_text(test: SelfTest | None) -> str:
         if test.latest
         else f"{test.hidden} of your papers at random"
     )
+    method = f"Spinshelf hid {which}, and looked for them in the top {SELF_TEST_TOP}."
+    if not any((test.personal, test.shipped, test.equal, test.text_only)):
+        return f"{method} No way of ranking found any, so the test cannot tell which suits you best."
     return (
-        f"Spinshelf hid {which}, and looked for them in the top {SELF_TEST_TOP}. It found {test.personal} with weights "
-        f"adapted to you, {test.shipped} with the shipped weights, {test.equal} with equal weights, and "
-        f"{test.text_only} by text alone."
+        f"{method} It found {test.personal} with weights adapted to you, {test.shipped} with the shipped "
+        f"weights, {test.equal} with equal weights, and {test.text_only} by text alone."
     )
 
 

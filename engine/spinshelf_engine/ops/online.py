@@ -106,7 +106,7 @@ def last_fetch(shelf: Shelf) -> Outcome | None:
         return log.outcome
     try:
         with _only_fetch(shelf):
-            message = "The last fetch ended abruptly, with nothing lost. The next one goes on from there."
+            message = "The last search ended abruptly, with nothing lost. The next one goes on from there."
             return read_log(shelf).outcome or Outcome(Ending.CRASHED, message, _CLOCK.now())
     except ProfileError:
         return None

@@ -77,7 +77,8 @@ def paper_id_of(shelf: Shelf, name: int | str) -> int:
     found = papers.current_id(shelf.db, int(text)) if text.isdecimal() and len(text) < 19 else None
     if found is None:
         raise InputError(
-            f"There is no paper with the id {text!r}. `spinshelf recommend` and `list` show ids."
+            f"There is no paper with the id {text!r}. An id is the number in brackets that "
+            "`spinshelf recommend`, `list` and `pool search` show."
         )
     return found
 

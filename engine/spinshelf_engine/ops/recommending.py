@@ -264,4 +264,4 @@ def _gap(found: Recommendation, leaders: Iterable[Recommendation], number: int) 
     for leader in leaders:
         for reason in leader.reasons:
             behind[reason.label] = behind.get(reason.label, 0) + reason.contribution
-    return f"It falls behind the first ten most on “{max(behind, key=behind.__getitem__)}”."
+    return f"The first ten lead it mostly because of “{max(behind, key=behind.__getitem__)}”."

@@ -67,13 +67,13 @@ def run(session: Session) -> Outcome:
             session.update_recommendations()
         return outcome
     except (Cancelled, KeyboardInterrupt):
-        _end(session, Ending.CANCELLED, "The fetch was stopped. The next one goes on from there.")
+        _end(session, Ending.CANCELLED, "The search was stopped. The next one goes on from there.")
         raise
     if session.log.skipped and not fetched.paper_ids(session.db):
         session.log.began = None
         return _end(session, Ending.SERVICE, "Nothing could be fetched. Test the services: spinshelf doctor")
     session.log.last_success, session.log.began = session.log.began, None
-    return _end(session, Ending.FINISHED, "The fetch finished.")
+    return _end(session, Ending.FINISHED, "The search finished.")
 
 
 def _begin(session: Session) -> None:

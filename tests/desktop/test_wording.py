@@ -1,0 +1,33 @@
+"""What a newcomer reads, and the habits that they bring."""
+
+import re
+
+from spinshelf_desktop.detail.why import ShareBar
+from tests.desktop import birds
+
+
+def test_escape_clears_a_dialogs_search_and_then_closes_the_dialog(user):
+    user.go("Add a topic…")
+    user.type("Search", "owl")
+    user.press("Esc")
+    assert user.find("Search").text() == ""
+    user.find("Search").setFocus()
+    user.press("Esc")
+    assert user.dialog is None
+
+
+def test_the_first_list_is_introduced_without_jargon(user):
+    assert user.page.subtitle.text().startswith("Chosen from 126 papers. As you rate them")
+
+
+def test_papers_that_the_pool_had_are_reported_as_known_and_not_as_nothing_added(user, tmp_path):
+    more = tmp_path / "more.bib"
+    more.write_text(birds.entry("a", "Owl hearing in Norway", doi="10.5555/owl.hearing.norway"))
+    user.press("Ctrl+O", file=more)
+    assert "more.bib: 1 found, 1 already known" in user.text().splitlines()
+
+
+def test_the_bar_names_the_reasons_in_each_of_its_parts(user):
+    tip = user.visible(ShareBar)[0].toolTip()
+    assert all(each.label in tip for each in user.window.detail.card.reasons if each.contribution > 0)
+    assert 95 <= sum(map(int, re.findall(r"(\d+)%", tip))) <= 105
