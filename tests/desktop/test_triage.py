@@ -105,10 +105,10 @@ def test_more_like_this_starts_from_one_paper(user):
 
 def test_why_not_explains_a_paper_that_is_not_recommended(user):
     user.press("Ctrl+K")
-    user.type("Title or author", "basalt lava peru")
+    user.type("Title, author", "basalt lava peru")
     assert "Nothing links it to your papers" in user.text()
     user.press("Ctrl+A")
-    user.type("Title or author", "owl moult peru")
+    user.type("Title, author", "owl moult peru")
     assert "Ranked " in user.text()
     assert " of 126" in user.text()
 

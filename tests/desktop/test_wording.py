@@ -31,3 +31,21 @@ def test_the_bar_names_the_reasons_in_each_of_its_parts(user):
     tip = user.visible(ShareBar)[0].toolTip()
     assert all(each.label in tip for each in user.window.detail.card.reasons if each.contribution > 0)
     assert 95 <= sum(map(int, re.findall(r"(\d+)%", tip))) <= 105
+
+
+def test_a_paper_is_found_by_its_doi(user):
+    user.go("Why not?")
+    user.type("Title", "https://doi.org/10.5555/OWL.hearing.norway")
+    assert user.titles == ["Owl hearing in Norway"]
+    user.go("Library")
+    user.type("Search your library", "10.5555/own1")
+    assert user.shown_title == birds.OWNED[1]
+
+
+def test_dropping_a_manuscripts_text_asks_for_its_references(user, tmp_path):
+    bib, tex = tmp_path / "draft.bib", tmp_path / "draft.tex"
+    bib.write_text(birds.entry("a", "Owl eyes") + birds.entry("unused", "Heron legs"))
+    tex.write_text(r"\cite{a}")
+    user.drop(tex)
+    user.click("Choose the .bib file", file=bib)
+    assert [each.paper.record.title for each in user.page.check.references] == ["Owl eyes"]

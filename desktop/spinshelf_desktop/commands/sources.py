@@ -78,6 +78,8 @@ def receive(session: Session, path: Path) -> None:
     """A file was dropped on the window, or opened with Spinshelf, with no word of what it is for."""
     if path.suffix.lower() in _POOL_ENDINGS:
         link(session, path, Role.POOL)
+    elif manuscripts.is_text(path):
+        manuscripts.choose(session, path)
     elif session.desk.overview.library:
         _ask_what_for(session, path)
     else:

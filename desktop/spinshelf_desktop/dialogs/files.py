@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 _LIBRARY_PATTERNS = "*.bib *.bibtex *.ris *.json *.nbib *.xml *.csv *.txt *.sqlite"
 LIBRARIES = f"Libraries ({_LIBRARY_PATTERNS})"
 METADATA = f"Metadata ({_LIBRARY_PATTERNS} *.jsonl *.gz)"
-MANUSCRIPTS = "Manuscripts (*.tex *.aux *.bcf)"
+MANUSCRIPT_ENDINGS = (".tex", ".aux", ".bcf")
+MANUSCRIPTS = f"Manuscripts (*{' *'.join(MANUSCRIPT_ENDINGS)})"
 
 
 def to_open(parent: QWidget, title: str, kinds: str) -> Path | None:

@@ -76,7 +76,7 @@ class LibraryPage(Page):
             self.show_empty(
                 "search",
                 "No paper matches",
-                "Search covers titles, authors, venues, years, tags and abstracts.",
+                "Search covers titles, authors, venues, years, tags, abstracts and whole DOIs.",
                 ("Clear the search", self.filters.clear),
             )
         else:

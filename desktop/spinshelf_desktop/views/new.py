@@ -53,7 +53,7 @@ class NewPage(TriagePage):
         elif not fresh.by_topic:
             since = "Nothing newer has arrived since you looked at these"
         elif fresh.first_visit:
-            since = "The best of the latest year. From now on, you see here what has arrived since"
+            since = "The best of the latest year. Next time, you see only what has arrived since"
         else:
             since = "The best of what has arrived since your last visit"
         self.subtitle.setText(since if cards else "")

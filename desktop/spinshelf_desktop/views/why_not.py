@@ -17,7 +17,7 @@ class WhyNotPage(CardPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.mark_ratings()
-        self.search = self._words = SearchField("Title or author of the paper that you expected")
+        self.search = self._words = SearchField("Title, author or DOI of the paper that you expected")
         self._words.textChanged.connect(self.reload_from_top)
         self._words.left.connect(self.list.setFocus)
         self.subtitle.setText("Where any paper ranks for you, and why")

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from spinshelf_engine.model.desk import Judgement
 from spinshelf_engine.model.errors import InputError
+from spinshelf_engine.model.identifiers import parse_doi
 from spinshelf_engine.model.records import Paper, Record, Role
 from spinshelf_engine.model.sources import Source, SourceKind
 from spinshelf_engine.ops.shelf import Shelf
@@ -54,15 +55,24 @@ def linked_papers(shelf: Shelf) -> dict[int, Paper]:
 def search_library(shelf: Shelf, text: str) -> set[int]:
     """The library papers that have every word in their title, authors, venue, year, tags or abstract."""
     owned = library_by_id(shelf).keys()
+    if named := _named_by_doi(shelf, text):
+        return named & owned
     return papers.search(shelf.db, text, among=owned) if text.strip() else set(owned)
 
 
 def search_pool(shelf: Shelf, text: str, limit: int = 50) -> list[Paper]:
     """Papers outside the library that have every word, those that have them in the title first."""
-    found = papers.search(shelf.db, text) - library_by_id(shelf).keys()
+    found = (_named_by_doi(shelf, text) or papers.search(shelf.db, text)) - library_by_id(shelf).keys()
     in_title = papers.search(shelf.db, text, column="title")
     best = sorted(found, key=lambda paper_id: (paper_id not in in_title, -paper_id))[:limit]
     return papers_by_id(shelf, best)
+
+
+def _named_by_doi(shelf: Shelf, text: str) -> set[int]:
+    """The full-text index holds no DOIs."""
+    doi = parse_doi(text)
+    found = papers.find(shelf.db, Record(doi=doi)) if doi else None
+    return set() if found is None else {found}
 
 
 def papers_by_id(shelf: Shelf, paper_ids: list[int]) -> list[Paper]:
