@@ -94,6 +94,7 @@ def test_reading_can_be_cancelled(read, name):
         (b"\xef\xbb\xbf \r\n", "is empty"),
         (b"%PDF-1.7\n@book{a, title = {T}}", "a PDF"),
         (word_document(), "a Word document"),
+        (b"PK\x03\x04\x14\0[Content_Types].xml", "an office document"),
         (b"<!DOCTYPE html>\n<pre>\n@book{a, title = {T}}</pre>", "an HTML page"),
         (b"SQLite format 3\0", "an SQLite database"),
         (b"\\documentclass{article}", "a LaTeX document"),

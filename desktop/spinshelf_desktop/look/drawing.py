@@ -11,7 +11,6 @@ from spinshelf_engine.model.ranking import Kind, Reason
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute
-CENTRE = Qt.AlignmentFlag.AlignHCenter
 
 
 def width_of(text: str, font: QFont) -> float:

@@ -99,7 +99,10 @@ def topic_remove(name: str) -> None:
 @click.option("--all", "whole_library", is_flag=True, help="The whole library, not only the kept papers.")
 def export(format_: str, whole_library: bool) -> None:
     """Print the kept papers for another program."""
-    click.echo(ops.export_kept(open_shelf(), format_, whole_library=whole_library), nl=False)
+    text = ops.export_kept(open_shelf(), format_, whole_library=whole_library)
+    click.echo(text, nl=False)
+    if not whole_library and not text.strip("[] \n"):
+        say("You have kept no papers yet. --all exports the whole library.", err=True)
 
 
 @click.command()

@@ -15,7 +15,7 @@ from spinshelf_engine.model.wording import byline
 Sections = Mapping[str, Sequence[Recommendation]]
 
 _TITLE = "New papers from Spinshelf"
-_UNTITLED_SECTION = "From your library"
+_UNTITLED_SECTION = "For your library"
 _MARKDOWN_MARK = re.compile(r"[\\`*_\[\]|#$~]|^[-+]|(?<=^\d)[.)]")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _STYLE = (

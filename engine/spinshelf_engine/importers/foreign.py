@@ -8,6 +8,7 @@ _BY_FIRST_BYTES = (
     (rb"%PDF-", f"a PDF. {_EXPORT}"),
     (rb"PK\x03\x04.*?word/", f"a Word document. {_EXPORT}"),
     (rb"PK\x03\x04.*?xl/", "an Excel workbook. Save it as CSV, and import that."),
+    (rb"PK\x03\x04.*?(?:\[Content_Types]|_rels/|opendocument)", f"an office document. {_EXPORT}"),
     (rb"PK\x03\x04", "a ZIP archive. Unpack it, and import the file inside."),
     (rb"\xd0\xcf\x11\xe0", f"an old Word or Excel document. {_EXPORT}"),
     (rb"\{\\rtf", f"an RTF document. {_EXPORT}"),

@@ -66,11 +66,6 @@ def mark_visited(shelf: Shelf, up_to: int, *, channel: str = _WINDOW) -> None:
         settings.put(shelf.db, f"visited {channel}", up_to)
 
 
-def digest(shelf: Shelf, format: str, *, top: int = SHOWN, progress: Progress = quiet) -> str:
-    """What New shows in the window, as a document."""
-    return digest_of(new_papers(shelf, top=top, progress=progress), format)
-
-
 def digest_of(arrivals: Arrivals, format: str) -> str:
     return digests.write(arrivals.by_topic, arrivals.note, format)
 

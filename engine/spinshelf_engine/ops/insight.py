@@ -79,12 +79,6 @@ def taste(shelf: Shelf, *, topic: Topic | None = None) -> Taste:
     return Taste(weights, note, test, self_test_text(test), _pulls(shelf, topic))
 
 
-def path_weights(shelf: Shelf) -> dict[str, float]:
-    """The weight of each path in For you, under the default model."""
-    learned = learning.train(shelf, model="paths")
-    return learned.weights | weight_overrides(shelf, "paths", None)
-
-
 def self_test_text(test: SelfTest | None) -> str:
     if test is None:
         return ""

@@ -42,6 +42,8 @@ class Path:
     """The step after which that node is reached."""
     twins: tuple[Walk, ...] = ()
     """The same relations with other discounts. They have weights of their own, and show as one reason."""
+    evidence_steps: Walk = ()
+    """A twin to trace for evidence instead, if its strongest links tell a reader more."""
     scout: float = 0
     """Its say in choosing the shortlist. Only paths that have one are walked across the whole pool."""
     floor: float = 0
@@ -62,6 +64,7 @@ _CITED = (CITES(leave=0.3),)
 _CITING = (CITED_BY(leave=0.5),)
 _BY_AUTHORS = (WRITTEN_BY(leave=0.5), WROTE(leave=0.5, arrive=0.5))
 _FELLOW_READERS = (CITED_BY_AUTHOR(leave=0.5, arrive=0.5),)
+_BY_RARER_TAGS = (HAS_TAG(leave=1), TAG_OF(leave=0.7, arrive=0.2))
 _WORDED_ALIKE = (HAS_WORD(), WORD_OF())
 _CITED_TOGETHER = (*_CITING, CITES(leave=0.5, arrive=0.3, recent=True))
 
@@ -171,8 +174,9 @@ SHARED_TAG = Path(
     "It shares the tag {via} with {yours}.",
     twins=(
         (HAS_TAG(leave=0.5), TAG_OF(leave=1, arrive=0.3, power=2)),
-        (HAS_TAG(leave=1), TAG_OF(leave=0.7, arrive=0.2)),
+        _BY_RARER_TAGS,
     ),
+    evidence_steps=_BY_RARER_TAGS,
     scout=1,
 )
 TAG_IN_TEXT = Path(

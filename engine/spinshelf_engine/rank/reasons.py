@@ -42,7 +42,12 @@ def path_reasons(
         places = np.flatnonzero(contributions)
         if len(places):
             traced.append(
-                (path, places, contributions[places], trace(walker, path.steps, papers[places], mix))
+                (
+                    path,
+                    places,
+                    contributions[places],
+                    trace(walker, path.evidence_steps or path.steps, papers[places], mix),
+                )
             )
     named = [
         part for path, _, _, t in traced for part in (t.nodes[:, 0], _naming_papers(corpus.spin, path, t))

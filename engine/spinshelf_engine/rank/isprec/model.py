@@ -30,7 +30,7 @@ TWO_CITATIONS_AWAY = Path(
 def _as_walked_here(path: Path) -> Path:
     """The catalogue's wording, with the discounts of a random walk."""
     first, *rest = (step.relation for step in path.steps)
-    return replace(path, steps=(first(), *(relation(leave=1) for relation in rest)))
+    return replace(path, steps=(first(), *(relation(leave=1) for relation in rest)), evidence_steps=())
 
 
 META_PATHS = (

@@ -80,9 +80,7 @@ def learn(spin: Spin, reader: Reader, defaults: Defaults, progress: Progress) ->
     usual = defaults.for_reader(Mode.FOR_YOU, reader)
     parts, dated = splits(spin, reader)
     weights, self_test, lessons, fewest = usual, None, [], fewest_papers(reader)
-    note = (
-        f"These are the shipped weights. They adapt once you rate papers, or the pool has {fewest} of yours."
-    )
+    note = f"These are the shipped weights. They adapt once you rate papers, or {fewest} of yours are also in the pool."
     if parts:
         test, *training = _examples(spin, reader, parts, progress)
         reference = defaults.for_reader(HELD_OUT, reader)
