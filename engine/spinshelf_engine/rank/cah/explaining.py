@@ -80,7 +80,7 @@ class _Writer:
         if evidence:
             text = f"Its meaning is close to your {quoted(evidence[0].title)}"
         else:
-            text = f"Its meaning leans {'towards' if value > 0 else 'away from'} that of your {self._noun}"
+            text = f"Its meaning leans {_direction(value)} that of your {self._noun}"
         if words:
             text += f", with most attention on {listed([quoted(word) for word in words.values()][:SHOWN])}"
         return Reason(MEANING, MEANING_LABEL, Kind.WORDS, value, f"{text}.", tuple(evidence), route="U-P-W-P")
@@ -89,7 +89,7 @@ class _Writer:
         evidence = tuple(self._tie(path, paper, tie) for tie in ties)
         is_direct = bool(ties) and ties[0].between is None
         if not ties:
-            text = f"The papers that it {path.link} lean {'towards' if value > 0 else 'away from'} your subjects."
+            text = f"Through {path.label}, it leans {_direction(value)} your {self._noun}."
         elif is_direct:
             name = f" ({evidence[0].via})" if evidence[0].via else ""
             text = f"It {path.link} your {quoted(evidence[0].title)}{name}."
@@ -125,3 +125,7 @@ class _Writer:
         spellings = Spellings(text_of(self._records.get(self._positions[paper], Record())))
         terms = self._index.terms[paper][np.argsort(-self._index.word_attention[paper])].tolist()
         return {term: word for term in terms if term and (word := spellings.of(term))}
+
+
+def _direction(value: float) -> str:
+    return "towards" if value > 0 else "away from"

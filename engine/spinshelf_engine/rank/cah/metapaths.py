@@ -33,7 +33,7 @@ class MetaPath:
 
 AUTHORS = MetaPath(
     "author-circle",
-    "its authors' work",
+    "its authors",
     Kind.AUTHOR,
     "U-P-A-P",
     lambda spin: (spin.authors.forward, spin.authors.backward),
@@ -43,7 +43,7 @@ AUTHORS = MetaPath(
 )
 VENUES = MetaPath(
     "venue-circle",
-    "its venue's papers",
+    "its venue",
     Kind.VENUE,
     "U-P-V-P",
     lambda spin: (spin.venues.forward, spin.venues.backward),
@@ -63,7 +63,7 @@ CITATIONS = MetaPath(
 )
 TAGS = MetaPath(
     "tag-circle",
-    "its tags' papers",
+    "its tags",
     Kind.TAG,
     "U-P-T-P",
     lambda spin: (spin.tags.forward, spin.tags.backward),
