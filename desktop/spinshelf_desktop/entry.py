@@ -16,6 +16,8 @@ The command line works without a window: see `spinshelf --help`."""
 def main() -> None:
     # In a bundle, worker processes start this same program.
     multiprocessing.freeze_support()
+    # Ranking's dense products are so small that threads only slow them. This must precede numpy's import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:]
     if not arguments:
         sys.exit(_open_window(None))

@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spinshelf_engine.graph.arrays import Array, Ragged, largest, locate, places_in_rows
+from spinshelf_engine.graph.arrays import Array, Matrix, Ragged, locate, places_in_rows
 from spinshelf_engine.rank.schema import NodeKind
 from spinshelf_engine.rank.walks import Walk, Walker
 
 _BRANCHES = {1: (5,), 2: (2, 3), 3: (2, 1, 1), 4: (2, 1, 1, 1)}
 """By a walk's length: how many ways back are followed at each of its steps."""
 _NEAREST, _WORDS_OF_THE_NEAREST = 3, 3
+_BLOCK = 64
 
 
 class Trails(NamedTuple):
@@ -70,10 +71,14 @@ def _through_words(
     backward = walker.edges(walk[-1]).backward
     assert backward is not None
     ours, theirs = walker.rows_from(walk[:-1]), backward[targets]
-    likeness = (ours @ theirs.T).toarray().T * (values @ mix)
-    nearest = [largest(row, min(_NEAREST if is_last else 1, int(np.count_nonzero(row)))) for row in likeness]
-    counts = np.array([len(places) for places in nearest])
-    rows, places = np.repeat(np.arange(len(targets)), counts), np.concatenate(nearest)
+    nearest = np.concatenate(
+        [
+            _nearest(ours, values @ mix, theirs[start : start + _BLOCK], _NEAREST if is_last else 1)
+            for start in range(0, len(targets), _BLOCK)
+        ]
+    )
+    counts = (nearest >= 0).sum(axis=1)
+    rows, places = np.repeat(np.arange(len(targets)), counts), nearest[nearest >= 0]
 
     shared = theirs[rows].multiply(ours[places]).tocsr()
     pairs = np.repeat(np.arange(len(rows)), np.diff(shared.indptr))
@@ -83,6 +88,20 @@ def _through_words(
     return Ragged.of(found, np.bincount(rows[pairs[best]], minlength=len(targets))), np.ones(
         len(targets), np.int64
     )
+
+
+def _nearest(ours: Matrix, weights: Array, theirs: Matrix, most: int) -> Array:
+    """For each of their rows, the places of our most alike, and then -1 if too few share a word with it."""
+    # A dense product over their words alone is three times as fast as a sparse one.
+    words = np.unique(theirs.indices)
+    products = ours[:, words] @ theirs[:, words].T.toarray(order="C")
+    likeness = np.multiply(products.T, weights, order="C")
+    rows, nearest = np.arange(len(likeness)), []
+    for _ in range(most):
+        places = likeness.argmax(axis=1)
+        nearest.append(np.where(likeness[rows, places] > 0, places, -1))
+        likeness[rows, places] = 0
+    return np.stack(nearest, axis=1)
 
 
 def _strongest(rows: Array, strengths: Array, most: Array | int) -> Array:

@@ -53,7 +53,7 @@ class Walker:
                 arrived = forward[nodes[strongest]].T @ values[strongest]
             else:
                 arrived = self.rows_from(walk).T @ values
-            nodes = np.flatnonzero(arrived[:, 0])
+            nodes = np.flatnonzero(arrived[:, 0] != 0)
             self._reached[walk] = Frontier(
                 nodes, _discounted(arrived.take(nodes, 0), backward, nodes, step.arrive)
             )
