@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -239,7 +240,10 @@ def test_refitting_gives_a_set_of_weights_for_each_mode(tmp_path):
         )
     sets = json.loads(run("bench", "refit", tmp_path).stdout)
     for task in ("manuscript", "next-reads", "new-papers"):
-        assert max(sets[task], key=sets[task].get).startswith("shared-tag")
+        totals = Counter()
+        for feature, weight in sets[task].items():
+            totals[re.split("[/~]", feature)[0]] += weight
+        assert max(totals, key=totals.get) == "shared-tag"
 
 
 def test_commands_load_neither_qt_nor_torch(profile):
