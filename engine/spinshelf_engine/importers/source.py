@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import charset_normalizer
@@ -21,6 +22,7 @@ Bytes = io.BufferedReader | io.BytesIO
 
 STAGE = "Reading"
 _HEAD_BYTES = 2**19
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _GZIP = b"\x1f\x8b"
 _LINES_PER_REPORT = 1000
 
@@ -39,9 +41,8 @@ class Source:
         """The first bytes, unpacked."""
 
     def opening(self) -> str:
-        """The start of the text, right in its ASCII whatever the encoding: enough to tell the format."""
-        ascii_like = self.head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
-        return _unix_lines(ascii_like.decode("latin-1"))
+        """The start of the text: enough to tell the format."""
+        return _regular(str(self._sample))
 
     def text(self) -> str:
         data = b""
@@ -58,16 +59,13 @@ class Source:
                 f"{self.name} is larger than the limit of {limits.FILE_BYTES // 2**20} MB. "
                 "Split it, or use the pool file format, which may be any size."
             )
-        return _unix_lines(str(self._decoded(data)).replace("\ufeff", "").replace("\0", ""))
+        return _regular(str(self._decoded(data)))
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines, in bounded memory. Bytes that do not decode become surrogates."""
-        # An even number of bytes that ends with a line splits no character, in UTF-8 or UTF-16.
-        whole_lines = self.head[: self.head.rfind(b"\n") & ~1] if b"\n" in self.head else self.head
-        encoding = self._decoded(self.head if len(self.head) < _HEAD_BYTES else whole_lines).encoding
         with (
             self._unpacked() as (file, stream),
-            io.TextIOWrapper(stream, encoding, "surrogateescape") as text,
+            io.TextIOWrapper(stream, self._sample.encoding, "surrogateescape") as text,
         ):
             number = 0
             while line := text.readline(limits.LINE_CHARACTERS):
@@ -81,14 +79,24 @@ class Source:
                     self.progress(STAGE, file.tell(), self._size)
                 yield number, line.lstrip("\ufeff")
 
+    @cached_property
+    def _sample(self) -> charset_normalizer.CharsetMatch:
+        if len(self.head) < _HEAD_BYTES:
+            return self._decoded(self.head)
+        # A cut before two ASCII bytes, at an even place, splits no character in UTF-8 or UTF-16.
+        cuts = (cut for cut in range(_HEAD_BYTES - 2, 0, -2) if self.head[cut : cut + 2].isascii())
+        return self._decoded(self.head[: next(cuts, _HEAD_BYTES)])
+
     def _decoded(self, data: bytes) -> charset_normalizer.CharsetMatch:
-        matches = charset_normalizer.from_bytes(
-            data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-        )
-        # Windows-1252 fits almost any bytes, and can score higher than UTF-8 that is valid and so is meant.
-        best = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
+        # With one byte to score, validity alone decides. By its looks, UTF-8 can lose to Windows-1252.
+        best = charset_normalizer.from_bytes(
+            data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        ).best()
         if best is None:
-            raise InputError(f"{self.name} is not in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+            raise InputError(
+                f"{self.name} is no text in UTF-8, UTF-16 or Windows-1252. "
+                "Save it as UTF-8, or choose another file."
+            )
         return best
 
     def _read_head(self) -> bytes:
@@ -149,5 +157,6 @@ class LineCounter:
         return self._line
 
 
-def _unix_lines(text: str) -> str:
+def _regular(text: str) -> str:
+    text = text.replace("\ufeff", "").replace("\0", "")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
