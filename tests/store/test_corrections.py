@@ -70,3 +70,16 @@ def test_correcting_an_entry_undoes_the_merge_that_its_mistake_caused(shelf, lin
     link("a.bib", entry("one", part_one), entry("two", part_one))
     link("a.bib", entry("one", part_one), entry("two", part_one, title=f"{OWLS['title']}, Part II"))
     assert len(ops.library(shelf)) == 2
+
+
+def test_undo_after_a_merge_goes_back_through_the_ratings_of_both_papers(shelf, link):
+    link("a.bib", entry("o", OWLS), entry("v", VOLES))
+    owls, voles = ids(shelf).values()
+    ops.rate(shelf, [owls], Rating.LATER)
+    before = ops.judgements(shelf)
+    ops.rate(shelf, [voles], Rating.DISMISS)
+    ops.merge(shelf, owls, voles)
+    ops.undo_rating(shelf)
+    assert ops.judgements(shelf) == before
+    ops.undo_rating(shelf)
+    assert ops.judgements(shelf) == {}

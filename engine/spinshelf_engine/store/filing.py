@@ -116,6 +116,13 @@ class Filer:
         for table in ("records", "former_ids", *USER_WORK):
             self._sql(f"UPDATE OR IGNORE {table} SET paper_id = ? WHERE paper_id = ?", [survivor, other])
             self._sql(f"DELETE FROM {table} WHERE paper_id = ?", [other])
+        # The two histories are now one, so undoing a step must lead to the step before it, of either paper.
+        self._sql(
+            "UPDATE history SET (previous, previous_at) = (SELECT rating, at FROM history AS earlier"
+            " WHERE earlier.paper_id = ?1 AND earlier.step < history.step ORDER BY earlier.step DESC)"
+            " WHERE paper_id = ?1",
+            [survivor],
+        )
         self._sql("DELETE FROM papers WHERE id = ?", [other])
         self._sql("INSERT INTO former_ids VALUES (?, ?)", [other, survivor])
         self.touch([survivor])
