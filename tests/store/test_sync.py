@@ -1,6 +1,7 @@
 """Following a linked file as it changes."""
 
 import json
+import os
 import random
 
 import pytest
@@ -14,6 +15,7 @@ from spinshelf_engine.model.errors import Cancelled, InputError
 from spinshelf_engine.model.records import Role
 from spinshelf_engine.ops import linking
 from spinshelf_engine.store import papers
+from tests.importers.zotero_fixture import make_zotero
 from tests.online.catalogue import invent_corpus
 from tests.store.libraries import (
     MOTHS,
@@ -231,6 +233,22 @@ def test_a_cancelled_pool_goes_on_only_when_a_sync_is_asked_for(shelf, link, mon
     assert (papers.count(shelf.db), ops.changed_sources(shelf)) == (900, [])
     ops.sync_sources(shelf)
     assert (papers.count(shelf.db), source_named(shelf, "pool.jsonl").trouble) == (1100, "")
+
+
+@pytest.mark.parametrize("kind", ["file", "Zotero"])
+def test_a_sync_that_is_cancelled_while_reading_is_not_started_again_unasked(shelf, tmp_path, kind):
+    def cancel(stage, done, total):
+        raise Cancelled
+
+    path = write(tmp_path / "a.bib", *THREE) if kind == "file" else make_zotero(tmp_path / "Zotero")
+    ops.import_source(shelf, path)
+    os.utime(ops.sources(shelf)[0].source.location, (0, 0))
+    with pytest.raises(Cancelled):
+        ops.sync_sources(shelf, progress=cancel)
+    assert ops.changed_sources(shelf) == []
+    assert "cancelled" in ops.sources(shelf)[0].source.trouble
+    assert len(ops.sync_sources(shelf)) == 1
+    assert ops.sources(shelf)[0].source.trouble == ""
 
 
 def test_a_pool_read_in_steps_follows_its_file(shelf, tmp_path, monkeypatch):

@@ -166,20 +166,20 @@ def _read(shelf: Shelf, place: _Place | Source, trust_removals: bool, progress: 
         if source := stored.find(shelf.db, place.kind, place.role, place.location):
             stored.update(shelf.db, source.id, **columns)
 
-    if place.kind is SourceKind.ZOTERO:
-        report = _sync_zotero(shelf, path, link, trust_removals, progress)
-    else:
-        reading = importers.read_file(path, progress)
-        batch = _POOL_BATCH if place.role is Role.POOL else None
-        try:
+    try:
+        if place.kind is SourceKind.ZOTERO:
+            report = _sync_zotero(shelf, path, link, trust_removals, progress)
+        else:
+            reading = importers.read_file(path, progress)
+            batch = _POOL_BATCH if place.role is Role.POOL else None
             report = sync.sync(
                 shelf.db, link, reading.entries, batch=batch, trust_removals=trust_removals, progress=progress
             )
-        except Cancelled:
-            # Without this, the window would at once start again what the user has just stopped.
-            note(stamp=_FAILED + stamp, trouble="Reading it was cancelled. Sync to read the rest.")
-            raise
-        report.format = reading.format
+            report.format = reading.format
+    except Cancelled:
+        # Without this, the window would at once start again what the user has just stopped.
+        note(stamp=_FAILED + stamp, trouble="Reading it was cancelled. Sync to read the rest.")
+        raise
     note(stamp=stamp)
     report.source = place.name
     return report
