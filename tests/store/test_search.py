@@ -14,6 +14,7 @@ PAPERS = [
     {"id": 3, "title": "Self-attention AND the “NEAR” future of C#", "keywords": ["transformers"]},
     {"id": 4, "title": "基于深度学习的图像识别", "abstract": "使用BERT模型"},
     {"id": 5, "title": "Ловля сов", "venue": "Птицы", "abstract": "CO₂ at night. हिन्दी भाषा"},
+    {"id": 6, "title": "ᦟᦲᧅᦷᦎ ᦟᦲᦷᦎᦺᦑ"},
 ]
 
 
@@ -44,9 +45,11 @@ def searchable(shelf, link):
         ("ЛОВЛЯ птиц", {5}),
         ("CO₂", {5}),
         ("हिन्दी", {5}),
+        ("ᦟᦲᦷᦎ", {6}),
+        ("a\u1cf2b", set()),
         ("key", set()),
         ("+", set()),
-        (" ", {1, 2, 3, 4, 5}),
+        (" ", {1, 2, 3, 4, 5, 6}),
     ],
 )
 def test_search_finds_what_was_typed(searchable, text, expected):
@@ -56,7 +59,7 @@ def test_search_finds_what_was_typed(searchable, text, expected):
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=300)
 @given(st.text())
 def test_no_text_is_an_error(searchable, text):
-    assert ops.search_library(searchable, text) <= {1, 2, 3, 4, 5}
+    assert ops.search_library(searchable, text) <= {1, 2, 3, 4, 5, 6}
 
 
 def test_search_follows_edits_and_unlinking(shelf, link):

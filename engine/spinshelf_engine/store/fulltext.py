@@ -7,8 +7,10 @@ from spinshelf_engine.model.text import tidy
 
 _COLUMNS = ("title", "authors", "venue", "tags", "abstract")
 _WORD = re.compile(r"([^\W_]+)((?:\+\+|[+#])(?![^\W_]))?")
-_UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]")
-"""Thai, Lao, kana, Chinese characters and Hangul."""
+_UNSPACED = re.compile(
+    r"[\u0e00-\u0eff\u1980-\u19df\u1cf2\u1cf3\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]"
+)
+"""Thai, Lao, kana, Chinese characters and Hangul; and the letters at which SQLite, unlike Python, ends a word."""
 _MOST_WORDS = 100
 
 
