@@ -131,3 +131,13 @@ def test_another_programs_database_is_not_restored(home, work, tmp_path):
         other.execute("CREATE TABLE owls (name)")
     assert_refused(run("restore", tmp_path / "other.sqlite"), "no backup of Spinshelf's")
     assert work_in(home) == work
+
+
+def test_a_database_from_a_copied_profile_is_restored_with_its_log(home, tmp_path):
+    with ops.Shelf(tmp_path / "old") as shelf:
+        ops.import_text(shelf, "10.5555/owls")
+        ops.rate(shelf, [1], Rating.LATER)
+        copy = shutil.copytree(shelf.home, tmp_path / "copied while open")
+    ops.restore(home, copy / "spinshelf.sqlite")
+    with ops.Shelf(home) as shelf:
+        assert [item.paper.record.doi for item in ops.reading_list(shelf)] == ["10.5555/owls"]

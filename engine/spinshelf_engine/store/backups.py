@@ -74,8 +74,11 @@ def _stage(backup: Path, staged: Path) -> None:
     with closing(sqlite3.connect(staged)) as copy:
         if not backup.is_file():
             raise InputError(f"{backup} does not exist. Choose another backup.")
+        # A database from a copied profile has its latest changes in a log, which "immutable" would ignore.
+        file = backup.resolve()
+        access = "mode=ro" if Path(f"{file}-wal").exists() else "immutable=1"
         try:
-            with closing(sqlite3.connect(f"{backup.resolve().as_uri()}?immutable=1", uri=True)) as source:
+            with closing(sqlite3.connect(f"{file.as_uri()}?{access}", uri=True)) as source:
                 number = source.execute("PRAGMA user_version").fetchone()[0]
                 source.backup(copy)
         except sqlite3.DatabaseError as error:
