@@ -130,3 +130,8 @@ def test_an_unknown_format_is_refused():
 )
 def test_a_citation(record, text):
     assert citation(record) == text
+
+
+def test_a_citation_links_to_the_whole_of_a_doi_that_holds_signs():
+    record = Record(title="Owls", doi="10.5555/(SICI)1<2::AID>3.0.CO;2-#")
+    assert citation(record) == "Owls. (n.d.). https://doi.org/10.5555/(SICI)1%3C2::AID%3E3.0.CO;2-%23"

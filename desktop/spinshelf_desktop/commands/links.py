@@ -6,6 +6,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
 from spinshelf_desktop.session import Session
+from spinshelf_engine.model.identifiers import doi_link
 from spinshelf_engine.model.records import Record
 
 _SCHEMES = ("http://", "https://", "zotero://")
@@ -14,7 +15,7 @@ _REGISTRIES = {"arxiv": "https://arxiv.org/abs/", "pmid": "https://pubmed.ncbi.n
 
 def web_page(record: Record) -> str:
     if record.doi:
-        return f"https://doi.org/{quote(record.doi)}"
+        return doi_link(record.doi)
     named = (identifier.partition(":") for identifier in record.ids)
     listed = (_REGISTRIES[scheme] + quote(value) for scheme, _, value in named if scheme in _REGISTRIES)
     return _first_safe(record.url, *listed, record.open_access_url)

@@ -8,6 +8,7 @@ from urllib.parse import quote
 from uuid import NAMESPACE_URL, uuid5
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from spinshelf_engine.model.identifiers import doi_link
 from spinshelf_engine.model.ranking import Recommendation
 from spinshelf_engine.model.records import Record
 from spinshelf_engine.model.wording import byline
@@ -30,12 +31,9 @@ def write(sections: Sections, note: str, format: str) -> str:
 
 
 def _link(record: Record) -> str:
-    if record.doi:
-        return f"https://doi.org/{quote(record.doi)}"
-    links = (
-        link for link in (record.open_access_url, record.url) if link.startswith(("https://", "http://"))
-    )
-    return quote(next(links, ""), safe="/:?#@&=+%,;")
+    links = (record.doi and doi_link(record.doi), record.open_access_url, record.url)
+    link = next((link for link in links if link.startswith(("https://", "http://"))), "")
+    return quote(link, safe="/:?#@&=+%,;")
 
 
 def _reasons(item: Recommendation) -> list[str]:

@@ -43,7 +43,7 @@ def _place(record: Record) -> str:
 
 def _link(record: Record) -> str:
     if record.doi:
-        return f"https://doi.org/{record.doi}"
+        return identifiers.doi_link(record.doi)
     arxiv = identifiers.value_of(record, "arxiv")
     return f"https://arxiv.org/abs/{arxiv}" if arxiv else record.url
 

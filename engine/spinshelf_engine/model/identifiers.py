@@ -1,7 +1,7 @@
 """Identifiers: "scheme:value" strings that name a paper, in `Record.ids` and `Record.references`."""
 
 import re
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from spinshelf_engine.model.records import Record
 from spinshelf_engine.model.text import fold, title_key
@@ -84,6 +84,10 @@ def value_of(record: Record, scheme: str) -> str:
     """The record's identifier of one scheme without its label, such as "123" for "pmid"; else ""."""
     label = f"{scheme}:"
     return next((name.removeprefix(label) for name in record.ids if name.startswith(label)), "")
+
+
+def doi_link(doi: str) -> str:
+    return f"https://doi.org/{quote(doi, safe='/:;()')}"
 
 
 def of_pool_id(raw: str | int) -> str:
