@@ -43,6 +43,14 @@ def test_undo_brings_back_the_earlier_list_and_selects_the_paper(user, home):
     assert stored_ratings(home) == {}
 
 
+def test_a_rating_that_changes_nothing_offers_no_undo_of_another(user):
+    user.press("L", "D")
+    user.go("Reading list")
+    user.press("L")
+    assert user.window.toast.message.text().startswith("Already saved for later")
+    assert not user.window.toast.offers_undo
+
+
 def test_typing_a_search_rates_nothing(user, home):
     user.press("Ctrl+F", "K", "L", "D")
     assert user.find("Search recommendations").text().lower() == "kld"

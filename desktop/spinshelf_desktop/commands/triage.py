@@ -16,11 +16,17 @@ from spinshelf_engine.model.wording import counted, quoted
 
 def rate(session: Session, papers: Sequence[Paper], rating: Rating | None) -> None:
     paper_ids = [paper.id for paper in papers]
+    done, which = wording.RATED[rating] if rating else "Rating cleared", wording.named(papers)
+
+    def stored(changed: bool) -> None:
+        if not changed:
+            # Its Undo would take back the rating before this one.
+            session.say(f"Already {done.lower() if rating else 'unrated'}: {which}")
+
     # The list moves on before the rating is stored, so that a quick second key rates the next paper.
     session.rating.emit(paper_ids, rating)
-    session.change(Change.RATINGS, ops.rate, paper_ids, rating)
-    done = wording.RATED[rating] if rating else "Rating cleared"
-    session.say(f"{done}: {wording.named(papers)}", ("Undo", partial(undo, session)))
+    session.change(Change.RATINGS, ops.rate, paper_ids, rating).then(stored)
+    session.say(f"{done}: {which}", ("Undo", partial(undo, session)))
 
 
 def undo(session: Session) -> None:

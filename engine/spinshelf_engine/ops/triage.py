@@ -23,10 +23,13 @@ class ReadingItem(Struct, frozen=True):
     judgement: Judgement
 
 
-def rate(shelf: Shelf, paper_ids: Iterable[int | str], rating: Rating | None) -> None:
-    """Records one judgement of the papers, as one step of the history. None clears it."""
+def rate(shelf: Shelf, paper_ids: Iterable[int | str], rating: Rating | None) -> bool:
+    """Records one judgement of the papers, as one step of the history. None clears it.
+
+    False if all of them had that rating already, so that there is no step to undo.
+    """
     with writing(shelf.db):
-        desk.rate(shelf.db, [paper_id_of(shelf, paper_id) for paper_id in paper_ids], rating)
+        return desk.rate(shelf.db, [paper_id_of(shelf, paper_id) for paper_id in paper_ids], rating)
 
 
 def judgements(shelf: Shelf) -> dict[int, Judgement]:

@@ -24,7 +24,7 @@ def judgements(db: Database) -> dict[int, Judgement]:
     return {judgement.paper_id: judgement for judgement in msgspec.convert(rows, list[Judgement])}
 
 
-def rate(db: Database, paper_ids: Iterable[int], rating: Rating | None) -> None:
+def rate(db: Database, paper_ids: Iterable[int], rating: Rating | None) -> bool:
     with writing(db):
         step, at, earlier = _last_step(db) + 1, now(), judgements(db)
         for paper_id in dict.fromkeys(paper_ids):
@@ -36,6 +36,7 @@ def rate(db: Database, paper_ids: Iterable[int], rating: Rating | None) -> None:
                 change = [step, paper_id, rating, previous, at, previous_at, read_at]
                 db.execute("INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?)", change)
                 _set(db, paper_id, rating, at, read_at)
+        return _last_step(db) == step
 
 
 def undo(db: Database) -> list[int]:
