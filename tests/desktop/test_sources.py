@@ -114,3 +114,14 @@ def test_a_search_that_stops_says_why_and_new_does_not_call_it_nothing_new(launc
     user.click("Close")
     user.go("New")
     assert "Today’s allowance is spent" in user.text()
+
+
+def test_each_of_two_files_dropped_on_colleagues_is_asked_about(user, tmp_path):
+    user.go("Colleagues")
+    for name in ("Ada", "Ben"):
+        path = tmp_path / f"{name}.bib"
+        path.write_text(birds.entry("k", f"Owls that {name} saw"))
+        user.drop(path)
+    user.click("Link")
+    user.click("Link")
+    assert [user.page.who.itemText(place) for place in range(user.page.who.count())] == ["Ada", "Ben"]

@@ -33,7 +33,7 @@ def add_colleague(session: Session, path: Path | None = None) -> None:
     if path := path or files.to_open(session.window, "Link a colleague’s library", files.LIBRARIES):
         why = "Their papers become candidates, and the reasons name them."
         use = partial(link, session, path, Role.COLLEAGUE)
-        ask_text(session.window, "Whose library is this?", why, path.stem, "Link", use)
+        ask_text(session.window, f"Whose library is {quoted(path.name)}?", why, path.stem, "Link", use)
 
 
 def link_zotero(session: Session) -> None:
