@@ -10,8 +10,10 @@ import psutil
 import pytest
 from PySide6.QtWidgets import QDialog
 
+from spinshelf_desktop.session import View
 from spinshelf_engine import ops
 from spinshelf_engine.model.desk import Rating
+from spinshelf_engine.model.errors import ProfileError
 from tests.desktop import birds
 
 
@@ -130,3 +132,26 @@ def test_the_list_kept_for_the_next_launch_is_dropped_by_a_rating_from_outside(u
         assert [each.paper.record.title for each in kept] == shown
         ops.rate(shelf, [kept[0].paper.id], Rating.DISMISS)
         assert ops.last_list(shelf) is None
+
+
+def test_a_library_that_cannot_be_read_is_not_called_empty(user, monkeypatch):
+    def busy(shelf):
+        raise ProfileError("Another Spinshelf is busy.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(ops, "library", busy)
+        user.go("Library")
+    assert user.page.placeholder.title == "This view could not be loaded"
+    user.click("Try again")
+    assert len(user.page.model.papers) == len(birds.OWNED)
+
+
+def test_a_check_that_a_restore_ended_is_made_again(user, home, bird_profile):
+    with ops.Shelf(home) as shelf:
+        ops.remember_manuscript(shelf, bird_profile.parent / "birds.bib")
+        ops.back_up(shelf)
+    user.choose("Restore a backup")
+    user.window.session.visit(View.MANUSCRIPTS)
+    user.wait_until(lambda: user.page.placeholder.title == "Checking the references…")
+    user.click("Restore")
+    assert user.page.check.records == len(birds.OWNED)

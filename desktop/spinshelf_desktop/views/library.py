@@ -2,9 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import (
-    QMenu,
-)
+from PySide6.QtWidgets import QMenu
 
 from spinshelf_desktop.commands import sharing, sources
 from spinshelf_desktop.session import Change, Place, Session, View
@@ -27,12 +25,12 @@ class LibraryPage(Page):
         super().__init__(session, table)
         self.table, self.model = table, table.source
         table.selectionModel().selectionChanged.connect(self.chosen)
-        table.horizontalHeader().sortIndicatorChanged.connect(self._list)
+        table.horizontalHeader().sortIndicatorChanged.connect(self.reload)
         self._catalogue = catalogue.Catalogue()
         self._wanted: int | None = None
         self.filters = FilterBar("Search your library")
         self.search = self.filters.words
-        self.filters.changed.connect(self._list)
+        self.filters.changed.connect(self.reload)
         self.filters.words.left.connect(self.take_focus)
         self.filters.toggle.clicked.connect(self._suggest_names)
         export = partial(sharing.fill_export_menu, session, lambda: [paper.id for paper in self.model.papers])
@@ -50,10 +48,6 @@ class LibraryPage(Page):
         self.title.setText(f"Papers in {self.topic.name}" if self.topic else self.view)
 
     def reload(self) -> None:
-        self.session.tasks.run(self._catalogue.refresh).otherwise(lambda _: None)
-        self._list()
-
-    def _list(self) -> None:
         topic, filters, (column, descending) = self.topic, self.filters.filters(), self.table.sorting
 
         def listing(shelf: ops.Shelf) -> catalogue.Listing:

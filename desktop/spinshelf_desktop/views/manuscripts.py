@@ -30,7 +30,8 @@ _TABS = {
 
 class ManuscriptsPage(CardPage):
     view = View.MANUSCRIPTS
-    watches = Change(0)
+    watches = Change.ORDER
+    """Announced by a restore, after which a check may have to start again."""
     context = Context(origin="Your references")
 
     def __init__(self, session: Session) -> None:
@@ -93,7 +94,10 @@ class ManuscriptsPage(CardPage):
             )
             return
         self._which.setCurrentIndex(known.index(shown))
-        result = self._results.get(shown) or self._start(shown)
+        result = self._results.get(shown)
+        # A restore ends jobs without a reply.
+        if result is None or (isinstance(result, Job) and result not in self.session.tasks.jobs):
+            result = self._start(shown)
         if isinstance(result, ops.ManuscriptCheck):
             self._show_check(shown, result)
         elif isinstance(result, Job):

@@ -44,14 +44,16 @@ class Names(Struct, frozen=True):
 
 class Catalogue:
     def __init__(self) -> None:
+        self._papers: list[Paper] = []
         self._rows: dict[int, Row] = {}
-
-    def refresh(self, shelf: ops.Shelf) -> None:
-        self._rows = {paper.id: self._row(paper) for paper in ops.library(shelf)}
 
     def listing(
         self, shelf: ops.Shelf, filters: Filters, among: set[int] | None, column: int, descending: bool
     ) -> Listing:
+        papers = ops.library(shelf)
+        if papers != self._papers:
+            self._rows = {paper.id: self._row(paper) for paper in papers}
+        self._papers = papers
         rows = [row for paper_id, row in self._rows.items() if among is None or paper_id in among]
         total = len(rows)
         # Some word of nearly every paper starts with any one letter, and finding them all is slow.
