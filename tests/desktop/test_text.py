@@ -1,12 +1,12 @@
 """Users' text stays text, and no amount of it breaks the layout."""
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextDocument
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent, QTextDocument
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from spinshelf_desktop.commands import links
-from spinshelf_desktop.look import drawing, theme
+from spinshelf_desktop.look import drawing, theme, wording
 from spinshelf_desktop.session import View
 from spinshelf_engine import ops
 from spinshelf_engine.model.records import Author, Record, Role
@@ -114,3 +114,22 @@ def test_wrapping_a_title_loses_no_letter(qapp, title):
     lines = drawing.wrapped(title, theme.font(), 200, 2)
     assert len(lines) == 2
     assert "".join(lines).replace(" ", "").replace("\u200f", "") == title.replace(" ", "")
+
+
+@pytest.mark.parametrize("how", ["keys", "menu"])
+def test_a_long_doi_is_copied_as_it_is(launch, home, how):
+    doi = "10.5555/a-long.name.that.has.to.be.wrapped.2020.01"
+    with ops.Shelf(home) as shelf:
+        link(shelf, Role.LIBRARY, "mine", [Record(title="Owls", doi=doi)])
+        ops.prepare(shelf)
+    user = launch()
+    user.go("Library")
+    (label,) = (each for each in user.visible(QLabel) if "10.5555" in each.text())
+    label.setFocus()
+    label.setSelection(0, len(wording.breakable(doi)))
+    if how == "keys":
+        user.press("Ctrl+C")
+    else:
+        QApplication.sendEvent(label, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, QPoint(), QPoint()))
+        user.choose("Copy")
+    assert QApplication.clipboard().text() == doi

@@ -8,7 +8,7 @@ from PySide6.QtGui import QDesktopServices
 from spinshelf_desktop.dialogs.frame import Dialog, add_line, table, tell
 from spinshelf_desktop.look import wording
 from spinshelf_desktop.session import Change, Session
-from spinshelf_desktop.widgets.basics import notice, selectable
+from spinshelf_desktop.widgets.basics import Selectable, notice
 from spinshelf_desktop.work.child import Bug
 from spinshelf_engine import ops
 from spinshelf_engine.model.errors import Cancelled, DamagedProfileError, InputError
@@ -78,6 +78,6 @@ def _show_bug(session: Session, bug: Bug) -> None:
     text = f"Spinshelf met an error of its own ({bug}). Your ratings and your library are safe."
     dialog = Dialog(session.window, "Something went wrong", text, close="Close")
     if log := bug.log:
-        dialog.add(selectable(f"If you report it, please attach {log}", "muted"))
+        dialog.add(Selectable(f"If you report it, please attach {log}", "muted"))
         dialog.offer("Open the log", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(log)), primary=False)
     dialog.open()

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 from spinshelf_desktop.commands import sources
 from spinshelf_desktop.look import theme, wording
 from spinshelf_desktop.session import Session
-from spinshelf_desktop.widgets.basics import Button, Line, aside, heading, notice, selectable
+from spinshelf_desktop.widgets.basics import Button, Line, Selectable, aside, heading, notice
 from spinshelf_desktop.widgets.layout import STRETCH, column, row
 from spinshelf_engine import ops
 from spinshelf_engine.model.records import Record
@@ -28,7 +28,7 @@ class Folded(QWidget):
     def __init__(self, short: str, whole: str, more: str, tone: str = "", lit: Collection[str] = ()) -> None:
         super().__init__()
         self._lit = lit
-        self.label = selectable("", tone)
+        self.label = Selectable("", tone)
         self._put(short)
         layout = column(self.label, gap=1)
         if short != whole:
@@ -64,12 +64,12 @@ def header(record: Record) -> QLayout:
     where = wording.joined(
         [record.venue, record.year, cited, "Open access" if record.open_access_url else ""]
     )
-    title = selectable(wording.shortened(wording.title(record), 500), font=theme.strong(1.28))
+    title = Selectable(wording.shortened(wording.title(record), 500), font=theme.strong(1.28))
     return column(
         notice("This paper has been retracted.", tone="danger") if record.retracted else None,
         title,
         Folded(first, names, f"All {len(people):,} authors") if people else None,
-        selectable(where, "muted", theme.font(0.95)) if where else None,
+        Selectable(where, "muted", theme.font(0.95)) if where else None,
         gap=5,
     )
 

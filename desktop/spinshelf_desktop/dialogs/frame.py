@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from spinshelf_desktop.look import theme, wording
-from spinshelf_desktop.widgets.basics import Button, Callback, Label, field, selectable
+from spinshelf_desktop.widgets.basics import Button, Callback, Label, Selectable, field
 from spinshelf_desktop.widgets.layout import Part, column
 
 _INPUTS = (QLineEdit, QPlainTextEdit, QComboBox, QTreeWidget)
@@ -34,7 +34,7 @@ class Dialog(QDialog):
         self._width = self.fontMetrics().averageCharWidth() * letters
         self._body = column(Label(title, font=theme.strong(1.2), wrap=True), gap=10)
         if text:
-            self.add(selectable(text, "muted"))
+            self.add(Selectable(text, "muted"))
         self._buttons = QDialogButtonBox()
         self._buttons.addButton(Button(close, self.reject), QDialogButtonBox.ButtonRole.RejectRole)
 

@@ -99,6 +99,11 @@ def breakable(text: str) -> str:
     return _UNBROKEN.sub(lambda run: "\u200b".join(textwrap.wrap(run[0], 14)), text)
 
 
+def unmarked(shown: str) -> str:
+    """Text from a label, without what `breakable`, `isolated` and Qt put into it."""
+    return "\n".join(re.sub("[\u200b\u2068\u2069]", "", shown).splitlines())
+
+
 def tooltip(*lines: str) -> str:
     """Qt guesses whether a tooltip is markup, so it is always given markup, with the text escaped."""
     return "<qt>" + "<br>".join(html.escape(shortened(line, 600)) for line in lines if line) + "</qt>"

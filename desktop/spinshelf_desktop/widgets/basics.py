@@ -1,9 +1,18 @@
 """Labels, buttons and menus, each made in one call. Their text is never read as markup."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QFont, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFont,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+)
 from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
@@ -42,6 +51,34 @@ class Label(QLabel):
     def set_markup(self, escaped: str) -> None:
         self.setTextFormat(Qt.TextFormat.RichText)
         super().setText(escaped)
+
+
+class Selectable(Label):
+    """Wrapped text that is copied without the invisible marks that lay it out."""
+
+    def __init__(self, text: str, tone: str = "", font: QFont | None = None) -> None:
+        super().__init__(text, tone, font, wrap=True)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QKeyEvent)
+            and event.matches(QKeySequence.StandardKey.Copy)
+            and self.hasSelectedText()
+        ):
+            # Accepting the key keeps it from the window's Copy citation.
+            event.accept()
+            if event.type() is QEvent.Type.KeyPress:
+                _to_clipboard(self.selectedText())
+            return True
+        return super().event(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.hasSelectedText():
+            menu = passing_menu(self)
+            offer(menu, "Copy", partial(_to_clipboard, self.selectedText()))
+            menu.popup(event.globalPos())
 
 
 class Line(Label):
@@ -179,13 +216,6 @@ def heading(text: str) -> Label:
     return Label(text, font=theme.strong(1.05))
 
 
-def selectable(text: str, tone: str = "", font: QFont | None = None) -> Label:
-    label = Label(text, tone, font, wrap=True)
-    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    label.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-    return label
-
-
 def aside(text: str) -> Label:
     return Label(text, "muted", theme.font(0.95), wrap=True)
 
@@ -214,3 +244,7 @@ def tabs(name: str, *captions: str) -> QTabBar:
     for caption in captions:
         made.addTab(caption)
     return made
+
+
+def _to_clipboard(shown: str) -> None:
+    QGuiApplication.clipboard().setText(wording.unmarked(shown))
