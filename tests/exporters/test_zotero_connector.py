@@ -90,12 +90,14 @@ def test_a_refusal_is_an_error_and_no_redirect_is_followed(zotero, status):
     assert len(zotero.received) == 1
 
 
-def test_a_closed_zotero_is_an_error_that_offers_a_file(closed_address):
+def test_a_closed_zotero_is_an_error_that_offers_a_file(closed_address, monkeypatch):
+    monkeypatch.setenv("SPINSHELF_ZOTERO_URL", closed_address)
     with pytest.raises(ServiceError, match=r"not running.*as a file"):
-        add_to_zotero([CHAPTER], closed_address)
+        add_to_zotero([CHAPTER])
 
 
-def test_only_a_plain_loopback_address_is_accepted(zotero):
+def test_only_a_plain_loopback_address_is_accepted(zotero, monkeypatch):
+    monkeypatch.setenv("SPINSHELF_ZOTERO_URL", f"http://someone@127.0.0.1:{zotero.server_port}")
     with pytest.raises(ServiceError, match="is no address of Zotero"):
-        add_to_zotero([CHAPTER], f"http://someone@127.0.0.1:{zotero.server_port}")
+        add_to_zotero([CHAPTER])
     assert zotero.received == []

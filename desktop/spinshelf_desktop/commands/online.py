@@ -101,8 +101,6 @@ def _tell_ending(session: Session, report: FetchReport) -> None:
     found = f"Found {counted(report.added, 'new paper')}; {report.matched:,} of yours are matched"
     if outcome.ending is Ending.FINISHED and not outcome.skipped:
         session.say(found)
-    elif outcome.ending is Ending.CANCELLED:
-        session.say(outcome.message)
     else:
         title = STOPPED.get(outcome.ending, "A part was left out")
         dialog = Dialog(session.window, title, f"{outcome.message}\n\n{found}.", close="Close")

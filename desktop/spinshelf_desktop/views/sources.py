@@ -39,7 +39,6 @@ _GROUP_ROLES: dict[str, str] = {
     Role.COLLEAGUE: "A colleague",
     Role.IGNORED: "Ignored",
 }
-_ON_DISK = (SourceKind.FILE, SourceKind.ZOTERO)
 
 
 class Linked(Struct, frozen=True):
@@ -129,7 +128,7 @@ class SourcesPage(Page):
     def _row(self, linked: ops.LinkedSource) -> QWidget:
         source = linked.source
         read = f"read {wording.day(source.synced_at)}" if source.synced_at else ""
-        place = source.location if source.kind in _ON_DISK else "Zotero group" if source.parent_id else ""
+        place = source.location if source.kind.is_on_disk else "Zotero group" if source.parent_id else ""
         about = Line(
             wording.joined([counted(linked.records, "record"), read, place]), "muted", theme.font(0.93)
         )
@@ -157,7 +156,7 @@ class SourcesPage(Page):
         return roles
 
     def _fill_menu(self, source: Source, menu: QMenu) -> None:
-        if source.kind in _ON_DISK:
+        if source.kind.is_on_disk:
             offer(menu, "Read again, with a report", partial(sources.read_again, self.session, source))
             if any(
                 each.trouble for each in self.session.desk.sources if source.id in (each.id, each.parent_id)

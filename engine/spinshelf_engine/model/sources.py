@@ -16,6 +16,10 @@ class SourceKind(StrEnum):
     RETAINED = "retained"
     """Holds the last record of a paper that the user worked on, once its own source has dropped it."""
 
+    @property
+    def is_on_disk(self) -> bool:
+        return self in (SourceKind.FILE, SourceKind.ZOTERO)
+
 
 class Source(Struct, frozen=True):
     id: int

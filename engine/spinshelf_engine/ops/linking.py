@@ -140,7 +140,7 @@ def _ignore(shelf: Shelf, group: Source) -> int:
 
 
 def _on_disk(shelf: Shelf) -> list[Source]:
-    return [s for s in stored.linked(shelf.db) if s.kind in (SourceKind.FILE, SourceKind.ZOTERO)]
+    return [s for s in stored.linked(shelf.db) if s.kind.is_on_disk]
 
 
 def _real(path: Path) -> Path:

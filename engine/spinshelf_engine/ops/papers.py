@@ -69,7 +69,7 @@ def search_pool(shelf: Shelf, text: str, limit: int = 50) -> list[Paper]:
 
 
 def _named_by_doi(shelf: Shelf, text: str) -> set[int]:
-    """The full-text index holds no DOIs."""
+    """A DOI names one paper, also when it is typed as a link or with a label."""
     doi = parse_doi(text)
     found = papers.find(shelf.db, Record(doi=doi)) if doi else None
     return set() if found is None else {found}

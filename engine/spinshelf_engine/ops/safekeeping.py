@@ -16,6 +16,7 @@ from spinshelf_engine.model.sources import SourceKind
 from spinshelf_engine.ops.papers import library_by_id
 from spinshelf_engine.ops.shelf import Shelf
 from spinshelf_engine.ops.topic import topic_paper_ids
+from spinshelf_engine.sources import keys
 from spinshelf_engine.store import backups as stored
 from spinshelf_engine.store import database, desk, filing, papers, settings, sources
 from spinshelf_engine.store.schema import FORMAT_NAMES
@@ -111,9 +112,6 @@ def write_log(home: Path, error: BaseException) -> Path:
 
 def _without_keys(text: str) -> str:
     """An error's message may quote a header or an address."""
-    # Imported here because the keyring is slow to load.
-    from spinshelf_engine.sources import keys
-
     if key := keys.find()[1]:
         text = text.replace(key, "[key]").replace(repr(key)[1:-1], "[key]")
     return _LABELLED_KEY.sub(r"\1[key]", text)

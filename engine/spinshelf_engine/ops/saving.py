@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.sources import SourceKind
 from spinshelf_engine.ops.manuscript import manuscripts
 from spinshelf_engine.ops.shelf import Shelf
 from spinshelf_engine.store import database, sources
@@ -23,7 +22,6 @@ def save_text(shelf: Shelf, path: Path, text: str) -> None:
 
 
 def _files_in_use(shelf: Shelf) -> list[Path]:
-    on_disk = (SourceKind.FILE, SourceKind.ZOTERO)
-    linked = [source.location for source in sources.linked(shelf.db) if source.kind in on_disk]
+    linked = [source.location for source in sources.linked(shelf.db) if source.kind.is_on_disk]
     checked = [name for each in manuscripts(shelf) for name in (each.bib, each.cited) if name]
     return [shelf.home / database.FILE_NAME, *map(Path, linked + checked)]

@@ -11,6 +11,7 @@ from spinshelf_engine.model.merging import as_public
 from spinshelf_engine.model.records import Record
 from spinshelf_engine.ops.papers import library, library_by_id, paper, papers_by_id
 from spinshelf_engine.ops.shelf import Shelf
+from spinshelf_engine.sources import zotero_connector
 from spinshelf_engine.store import desk, papers
 
 EXPORT_FORMATS = exporters.FORMATS
@@ -39,9 +40,6 @@ def citation(shelf: Shelf, paper_id: int) -> str:
 
 def add_to_zotero(shelf: Shelf, paper_ids: Iterable[int]) -> None:
     """Hands papers to the running Zotero. Raises `ServiceError` if it is closed; `export_papers` then serves."""
-    # Imported here because `requests` would add a tenth of a second to every launch.
-    from spinshelf_engine.sources import zotero_connector
-
     zotero_connector.add_to_zotero(_records(shelf, paper_ids))
 
 

@@ -24,11 +24,11 @@ _TYPES_WITH_DOI = frozenset({"journalArticle", "conferencePaper", "preprint", "d
 _INSTEAD = "or export the papers as a file and import that in Zotero."
 
 
-def add_to_zotero(records: Sequence[Record], base_url: str = DEFAULT) -> None:
+def add_to_zotero(records: Sequence[Record]) -> None:
     """The papers land in the collection selected in Zotero. Raises `ServiceError` if they did not."""
     if not records:
         return
-    address = _address(base_url)
+    address = _address()
     request = {
         "sessionID": uuid.uuid4().hex,
         "uri": records[0].url,
@@ -57,8 +57,8 @@ def add_to_zotero(records: Sequence[Record], base_url: str = DEFAULT) -> None:
         )
 
 
-def _address(base_url: str) -> str:
-    address = (os.environ.get("SPINSHELF_ZOTERO_URL") or DEFAULT) if base_url == DEFAULT else base_url
+def _address() -> str:
+    address = os.environ.get("SPINSHELF_ZOTERO_URL") or DEFAULT
     try:
         parts = urlsplit(address)
         if parts.scheme == "http" and parts.hostname in _THIS_MACHINE and "@" not in parts.netloc:

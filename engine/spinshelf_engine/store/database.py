@@ -97,7 +97,7 @@ def _transaction(db: Database, begin: str) -> Iterator[None]:
         yield
 
 
-def id_list(ids: Iterable[int]) -> str:
+def id_list(ids: Iterable[int | str]) -> str:
     """A parameter for `IN_LIST`, which has no limit on its length."""
     return msgspec.json.encode(list(ids)).decode()
 

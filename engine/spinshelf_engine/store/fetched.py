@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-import msgspec
 from msgspec.structs import replace
 from sqlite_utils import Database
 
@@ -10,11 +9,10 @@ from spinshelf_engine.model.records import Record, Role
 from spinshelf_engine.model.sources import Source, SourceKind, Statement
 from spinshelf_engine.model.text import distinct
 from spinshelf_engine.store import papers, sources, sync
-from spinshelf_engine.store.database import id_list, writing
+from spinshelf_engine.store.database import IN_LIST, id_list, writing
 from spinshelf_engine.store.filing import filing, worked_on
 
 _ONLINE = f"source_id IN (SELECT id FROM sources WHERE kind = '{SourceKind.ONLINE}')"
-_IN_LIST = "IN (SELECT value FROM json_each(?))"
 
 
 def source_of(db: Database, service: str) -> Source:
@@ -33,7 +31,7 @@ def paper_ids(db: Database) -> set[int]:
 
 def about(db: Database, source: Source, paper_ids: Iterable[int]) -> dict[int, Record]:
     """What one service says about these papers."""
-    found = papers.statements(db, f"+source_id = ? AND paper_id {_IN_LIST}", [source.id, id_list(paper_ids)])
+    found = papers.statements(db, f"+source_id = ? AND paper_id {IN_LIST}", [source.id, id_list(paper_ids)])
     return {statement.paper_id: statement.record for statement in found}
 
 
@@ -42,8 +40,8 @@ def keys(db: Database, source: Source) -> set[str]:
 
 
 def with_keys(db: Database, source: Source, wanted: Iterable[str]) -> dict[str, Statement]:
-    parameters = [source.id, msgspec.json.encode(list(wanted)).decode()]
-    return {s.record.key: s for s in papers.statements(db, f"source_id = ? AND key {_IN_LIST}", parameters)}
+    parameters = [source.id, id_list(wanted)]
+    return {s.record.key: s for s in papers.statements(db, f"source_id = ? AND key {IN_LIST}", parameters)}
 
 
 def keep(db: Database, source: Source, records: Sequence[Record]) -> int:
@@ -53,7 +51,7 @@ def keep(db: Database, source: Source, records: Sequence[Record]) -> int:
         records = [_with_aliases(record, earlier.get(record.key)) for record in records]
         revived = _revive(db, [record for record in records if record.key not in earlier])
         added = sync.upsert(db, source, records, revived)
-        db.execute(f"UPDATE records SET pinned = 0 WHERE paper_id {_IN_LIST}", [id_list(revived.values())])
+        db.execute(f"UPDATE records SET pinned = 0 WHERE paper_id {IN_LIST}", [id_list(revived.values())])
     return added
 
 
@@ -101,7 +99,7 @@ def prunable(db: Database) -> set[int]:
 
 def prune(db: Database, paper_ids: Collection[int]) -> None:
     with filing(db) as filer:
-        where = f"FROM records WHERE paper_id {_IN_LIST}"
+        where = f"FROM records WHERE paper_id {IN_LIST}"
         doomed = [id_list(prunable(db).intersection(paper_ids))]
         db.execute(f"INSERT OR REPLACE INTO pruned SELECT key, paper_id {where}", doomed)
         filer.remove([record_id for (record_id,) in db.execute(f"SELECT id {where}", doomed)])

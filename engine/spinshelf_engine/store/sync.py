@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
-import msgspec
 from sqlite_utils import Database
 
 from spinshelf_engine.model.edits import earlier_versions
@@ -114,7 +113,7 @@ def _stored(db: Database, source: Source, keys: set[str] | None) -> dict[int, in
     sql = "SELECT digest, id FROM records WHERE source_id = ?"
     if keys is None:
         return dict(db.conn.execute(sql, [source.id]))
-    return dict(db.conn.execute(f"{sql} AND key {IN_LIST}", [source.id, msgspec.json.encode(keys).decode()]))
+    return dict(db.conn.execute(f"{sql} AND key {IN_LIST}", [source.id, id_list(keys)]))
 
 
 def _returning(db: Database, source: Source, digests: Iterable[int]) -> dict[int, int]:

@@ -23,7 +23,7 @@ _STRIDE_OF_NEW = 4
 
 def prepare(shelf: Shelf, progress: Progress, *, to_decide: bool) -> None:
     """What a fetch decides must not depend on when it was interrupted, as a patched graph's word statistics do."""
-    graph.current_corpus(shelf, progress, afresh=to_decide and len(papers.all_ids(shelf.db)) <= _MOST_REBUILT)
+    graph.current_corpus(shelf, progress, afresh=to_decide and papers.count(shelf.db) <= _MOST_REBUILT)
     for topic in (None, *topics(shelf)):
         learning.train(shelf, topic=topic, model=_MODEL, progress=progress)
 

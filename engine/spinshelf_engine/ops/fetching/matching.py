@@ -1,6 +1,6 @@
 """Finding the library's own papers online. Each paper goes through the `WAYS` until one finds it."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from spinshelf_engine.model.hashing import hash64
 from spinshelf_engine.model.merging import as_shown
 from spinshelf_engine.model.records import Record
 from spinshelf_engine.ops.fetching import verifying
+from spinshelf_engine.ops.fetching.routes import chunks
 from spinshelf_engine.ops.fetching.session import Session, also_named
 from spinshelf_engine.ops.fetching.verifying import Verdict
 from spinshelf_engine.ops.papers import library_by_id
@@ -115,7 +116,7 @@ def _take(session: Session, step: Step, among: Collection[int] | None = None) ->
         for sought in groups.pop("", []):
             _settle(session, step, sought, Verdict())
 
-    batches = list(_batches(groups, way.batch))
+    batches = [batch for name in sorted(groups) for batch in chunks(groups[name], way.batch)]
     for done, batch in enumerate(batches):
         session.progress(f"Finding your papers {way.label}", done, len(batches))
         if step is Step.SEARCH and _searches_today(session) >= _search_ration(session):
@@ -125,12 +126,6 @@ def _take(session: Session, step: Step, among: Collection[int] | None = None) ->
             for place, sought in enumerate(batch):
                 _settle(session, step, sought, verdicts[place] if verdicts else None)
             session.save()
-
-
-def _batches(groups: dict[str, list[Sought]], size: int) -> Iterator[list[Sought]]:
-    for name in sorted(groups):
-        for start in range(0, len(groups[name]), size):
-            yield groups[name][start : start + size]
 
 
 def _ask(session: Session, way: Way, batch: Sequence[Sought]) -> list[Verdict] | None:
