@@ -61,3 +61,9 @@ def test_topics_and_preferences_keep_their_papers_when_the_pool_is_unlinked(shel
     ops.unlink(shelf, source_named(shelf, "pool.bib").id)
     assert [paper.record.title for paper in ops.topic_papers(shelf, topic)] == [VOLES["title"]]
     assert [(p.paper_id, p.leaning) for p in ops.preferences(shelf)] == [(3, Leaning.FOLLOW)]
+
+
+def test_a_shared_library_has_the_pools_tags_but_not_a_colleagues(shelf, link):
+    link("catalogue.bib", entry("o", OWLS, keywords="Raptors"), role=Role.POOL)
+    link("ada.bib", entry("o", OWLS, keywords="reject this"), colleague="Ada")
+    assert "keywords = {Raptors}," in ops.share_file(shelf)

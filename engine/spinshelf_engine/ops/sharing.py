@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from spinshelf_engine import exporters
 from spinshelf_engine.model.desk import Rating
 from spinshelf_engine.model.merging import as_public
-from spinshelf_engine.model.records import Record
+from spinshelf_engine.model.records import Record, Role
+from spinshelf_engine.model.sources import Statement
 from spinshelf_engine.ops.papers import library, library_by_id, paper, papers_by_id
 from spinshelf_engine.ops.shelf import Shelf
 from spinshelf_engine.sources import zotero_connector
@@ -27,10 +28,13 @@ def export_kept(shelf: Shelf, format: str, *, whole_library: bool = False) -> st
 
 
 def share_file(shelf: Shelf) -> str:
-    """The library as BibTeX for a colleague: no tags or collections of the user's, and no dismissed papers."""
+    """The library as BibTeX for a colleague: no reader's own tags or collections, and no dismissed papers."""
     dismissed = {j.paper_id for j in desk.judgements(shelf.db).values() if j.rating is Rating.DISMISS}
     said = papers.statements_of(shelf.db, library_by_id(shelf).keys() - dismissed)
-    records = [_without_private_link(as_public(statements)) for statements in said.values()]
+    records = [
+        _without_private_link(as_public(list(map(_without_own_tags, statements))))
+        for statements in said.values()
+    ]
     return exporters.export(records, "bibtex")
 
 
@@ -41,6 +45,11 @@ def citation(shelf: Shelf, paper_id: int) -> str:
 def add_to_zotero(shelf: Shelf, paper_ids: Iterable[int]) -> None:
     """Hands papers to the running Zotero. Raises `ServiceError` if it is closed; `export_papers` then serves."""
     zotero_connector.add_to_zotero(_records(shelf, paper_ids))
+
+
+def _without_own_tags(said: Statement) -> Statement:
+    """A colleague's tags are as private as the user's, and in a Zotero group they may be the user's."""
+    return said if said.role is Role.POOL else replace(said, record=replace(said.record, tags=()))
 
 
 def _without_private_link(record: Record) -> Record:
