@@ -1,3 +1,5 @@
+import gzip
+
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -125,3 +127,11 @@ def test_each_of_two_files_dropped_on_colleagues_is_asked_about(user, tmp_path):
     user.click("Link")
     user.click("Link")
     assert [user.page.who.itemText(place) for place in range(user.page.who.count())] == ["Ada", "Ben"]
+
+
+def test_a_gzipped_library_that_is_dropped_is_no_pool(launch, tmp_path):
+    path = tmp_path / "library.bib.gz"
+    path.write_bytes(gzip.compress(birds.entry("k", "Owls at dusk").encode()))
+    user = launch()
+    user.drop(path)
+    assert library_size(user) == 1

@@ -1,6 +1,7 @@
 import pytest
 
 from spinshelf_engine.model.errors import InputError
+from spinshelf_engine.model.identity import is_preprint
 from spinshelf_engine.model.records import Author
 from tests.importers.samples import entries, only, problems, titles
 
@@ -154,6 +155,21 @@ def test_repeated_keywords_add_up():
 def test_a_preprint_is_known_by_its_number(fields):
     record = only(f"@misc{{key, title = {{T}}, {fields}}}")
     assert (record.kind, record.ids) == ("article", ("arxiv:1810.04805",))
+
+
+@pytest.mark.parametrize(
+    ("journal", "expected"),
+    {
+        "bioRxiv": True,
+        "EcoEvoRxiv": True,
+        "OSF Preprints": True,
+        "IACR Cryptol. ePrint Arch.": True,
+        "Corr. Sci.": False,
+        "Polymer Preprints": False,
+    }.items(),
+)
+def test_a_preprint_server_is_told_from_a_journal_of_a_like_name(journal, expected):
+    assert is_preprint(article(f"journal = {{{journal}}}")) is expected
 
 
 def test_a_published_paper_with_an_eprint_is_no_preprint():

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from spinshelf_engine import ops
 from spinshelf_engine.model.desk import Facet, Leaning, Rating
 from spinshelf_engine.model.errors import Cancelled
-from spinshelf_engine.model.ranking import SelfTest
+from spinshelf_engine.model.ranking import Filters, SelfTest
 from spinshelf_engine.model.records import Role
 from spinshelf_engine.ops import graph
 from spinshelf_engine.ops.insight import self_test_text
@@ -109,6 +109,11 @@ def test_more_like_a_pool_paper_does_not_call_it_yours(shelf):
     reasons = [reason for item in found for reason in item.reasons if reason.evidence]
     assert {evidence.paper for reason in reasons for evidence in reason.evidence} == {seed.id}
     assert not any("your “" in reason.text or "your papers" in reason.text for reason in reasons)
+
+
+def test_more_like_says_when_the_filters_left_nothing(shelf):
+    found = ops.more_like(shelf, listing(shelf)[0].paper.id, filters=Filters(since=2999))
+    assert (found.recommendations, "filters" in found.note) == ([], True)
 
 
 def test_the_map_holds_the_real_citations_among_its_papers(shelf):

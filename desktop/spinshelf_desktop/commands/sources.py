@@ -1,5 +1,6 @@
 """Bringing papers in: files, Zotero, pasted identifiers, local metadata and colleagues."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,8 @@ from spinshelf_engine.model.records import Role
 from spinshelf_engine.model.sources import Report, Source
 from spinshelf_engine.model.wording import quoted
 
-_POOL_ENDINGS = (".jsonl", ".gz")
+_POOL_NAME = re.compile(r".*\.jsonl(\.gz)?|[^.]*\.gz", re.IGNORECASE)
+"""JSON Lines, or a part of OpenAlex's snapshot, such as part_000.gz."""
 
 
 def import_file(session: Session) -> None:
@@ -76,7 +78,7 @@ def paste(session: Session) -> None:
 
 def receive(session: Session, path: Path) -> None:
     """A file was dropped on the window, or opened with Spinshelf, with no word of what it is for."""
-    if path.suffix.lower() in _POOL_ENDINGS:
+    if _POOL_NAME.fullmatch(path.name):
         link(session, path, Role.POOL)
     elif manuscripts.is_text(path):
         manuscripts.choose(session, path)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from spinshelf_engine.importers import limits
 from spinshelf_engine.importers.source import Entry
 from spinshelf_engine.model import identifiers
+from spinshelf_engine.model.identity import is_preprint_server
 from spinshelf_engine.model.kinds import PREPRINT
 from spinshelf_engine.model.markup import unstyled
 from spinshelf_engine.model.names import is_somebody, parse_name
@@ -20,11 +21,6 @@ _DAY = re.compile(r"(\d{4})[-./](\d\d?)[-./](\d\d?)")
 _ISSN = re.compile(r"(?<![\d-])\d{4}-?\d{3}[\dXx](?![\d-])")
 _ISBN = re.compile(r"(?<![\d-])(?:97[89][ -]?)?(?:\d[ -]?){9}[\dXx](?![\d-])")
 _DASH = re.compile(r" ?[-‐‑‒–—−]+ ?")
-_PREPRINT_SERVER = re.compile(
-    r"(?:arxiv|(?:bio|med|chem|tech|engr)rxiv|(?:psy|soc|earth|ed)arxiv|ssrn|research square|preprints?"
-    r"|(?:iacr )?cryptol\w*\.? eprint)\b|corr$",
-    re.IGNORECASE,
-)
 _UNPUBLISHED_KINDS = frozenset({"", "manuscript", "report", "webpage"})
 _DOI_LINK = re.compile(r"doi\.org/10\.|/doi/(?:\w+/)?10\.", re.IGNORECASE)
 _EXTRA = re.compile(r"\b(doi|pmid|arxiv(?: id)?|openalex|wos|scopus): ?(\S+)(?: \[([\w.-]+)\])?", re.I)
@@ -90,7 +86,7 @@ def finished(record: Record, where: str, links: Iterable[str] = ()) -> Entry:
     doi = record.doi or next((_doi_of_link(link) for link in web_links if _DOI_LINK.search(link)), "")
     ids = {*record.ids, *map(identifiers.parse_labelled, web_links)}
     kind, venue = record.kind, record.venue
-    if _PREPRINT_SERVER.match(venue):
+    if is_preprint_server(venue):
         kind = PREPRINT
         # Google Scholar writes "arXiv preprint arXiv:1810.04805", and DBLP "CoRR, abs/1810.04805".
         if number := identifiers.parse_arxiv(venue):

@@ -30,7 +30,11 @@ _PREPRINT_DOI = re.compile(
     r"|36227/|22541/)",
     re.IGNORECASE,
 )
-_PREPRINT_VENUE = re.compile(r"rxiv|^corr\b|^ssrn|preprint|^research square", re.IGNORECASE)
+_PREPRINT_VENUE = re.compile(
+    r"rxiv|^(?:(?:ssrn|research square|(?:osf |peerj |jmir |authorea )?preprints?|(?:iacr )?cryptol\w*\.? eprint)\b"
+    r"|corr(?:$|,? abs))",
+    re.IGNORECASE,
+)
 _ONE_PER_PAPER = ("pmid:", "arxiv:", "wos:", "id:")
 _PREPRINT_YEARS = 6
 _KINDS_APART = frozenset({"thesis", "report", "speech", "dataset", "software", "patent"})

@@ -103,7 +103,8 @@ def more_like(shelf: Shelf, paper_id: int, *, top: int = 50, filters: Filters = 
     request = Request(Mode.MANUSCRIPT, _allowed(shelf, corpus, filters), top)
     scores = rank(model_named("paths"), corpus, replace(reader, are_own=False), request, None)
     found = list(explained(shelf, corpus, scores, scores.best(top).tolist()).values())
-    return Ranking(found, "" if found else "Nothing in the pool is linked to this paper.")
+    among = "in the pool" if filters == _NO_FILTERS else "that passes these filters"
+    return Ranking(found, "" if found else f"Nothing {among} is linked to this paper.")
 
 
 def why_not(shelf: Shelf, paper_id: int, *, topic: Topic | None = None) -> Standing:
@@ -241,6 +242,8 @@ def _why_empty(shelf: Shelf, corpus: Corpus, request: Request, topic: Topic | No
         return "There are no papers to choose from. Add local metadata, or find papers online."
     if not request.eligible(corpus.spin, reader).any():
         return "No paper in the pool passes these filters."
+    if request.allowed is not None:
+        return "Nothing that passes these filters is linked to your papers."
     return (
         "Nothing in the pool is linked to your papers. Add metadata from your field, or find papers online."
     )
