@@ -1,6 +1,7 @@
 import sys
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -193,3 +194,15 @@ def test_choosing_cah_without_its_extra_says_how_to_install_it(user, monkeypatch
     user.settle()
     assert "pip install" in user.text(user.dialog)
     assert user.window.session.desk.settings.model == "paths"
+
+
+def test_the_marks_in_an_abstract_follow_the_reasons_when_those_change(user):
+    card = user.page.list.cards[0]
+    paper = replace(card.paper, record=replace(card.paper.record, abstract="Talons and feathers."))
+    words = next(reason for reason in card.reasons if reason.path == "similar-words")
+    for word, other in (("Talons", "feathers"), ("feathers", "Talons")):
+        reason = replace(words, evidence=(replace(words.evidence[0], via=word),))
+        user.window.detail.show_cards([replace(card, paper=paper, reasons=(reason,))], user.page.context)
+        user.settle()
+        assert f">{word}</span>" in user.text()
+        assert f">{other}</span>" not in user.text()

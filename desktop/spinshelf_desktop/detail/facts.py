@@ -37,6 +37,12 @@ class Folded(QWidget):
             layout.addLayout(row(self._more, STRETCH))
         self.setLayout(layout)
 
+    def light(self, lit: Collection[str]) -> None:
+        # Setting the text anew would drop what the user has selected in it.
+        if lit != self._lit:
+            self._lit = lit
+            self._put(self._text)
+
     def _unfold(self, whole: str) -> None:
         self._put(whole)
         self._more.hide()
@@ -74,7 +80,7 @@ def header(record: Record) -> QLayout:
     )
 
 
-def abstract(record: Record, lit: Collection[str], folded: bool) -> QWidget | None:
+def abstract(record: Record, lit: Collection[str], folded: bool) -> Folded | None:
     text = record.abstract
     is_long = folded and len(text) > 1.3 * _ABSTRACT_LETTERS
     start = text[:_ABSTRACT_LETTERS]

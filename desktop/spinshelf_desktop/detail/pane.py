@@ -48,6 +48,7 @@ class DetailPane(QWidget):
         self._back: Callback | None = None
         self._source_query, self._rank_query = Latest(session.tasks), Latest(session.tasks)
         self._why: Why | None = None
+        self._abstract: facts.Folded | None = None
         self._rank = column()
         self._provenance = column()
         self.buttons = {rating: self._rating_button(rating) for rating in Rating}
@@ -80,6 +81,8 @@ class DetailPane(QWidget):
         if card and same_paper and card.reasons:
             # The user may be reading the abstract, so only the reasons are replaced.
             self._show_reasons(card.paper, "Why this paper", "", card.reasons)
+            if self._abstract:
+                self._abstract.light(_matching_words(card))
         else:
             self._redraw()
         if len(cards) > 1:
@@ -109,13 +112,8 @@ class DetailPane(QWidget):
 
     def _page(self, card: Card) -> QLayout:
         record = card.paper.record
-        matching = (reason for reason in card.reasons if reason.kind in (Kind.WORDS, Kind.TAG))
-        lit = {
-            word.strip()
-            for reason in matching
-            for each in reason.evidence
-            for word in (each.via or "").split(",")
-        }
+        folded = bool(card.reasons) or self._is_ranked(card)
+        self._abstract = facts.abstract(record, _matching_words(card), folded)
         self._rank, self._provenance = column(), column()
         rank_first = self._context.rank_first
         if card.reasons:
@@ -124,7 +122,7 @@ class DetailPane(QWidget):
             row(Button("Back", self._back, "back", "link"), STRETCH) if self._back else None,
             facts.header(record),
             self._rank if rank_first else None,
-            facts.abstract(record, lit - {""}, folded=bool(card.reasons) or self._is_ranked(card)),
+            self._abstract,
             None if rank_first else self._rank,
             *facts.particulars(record),
             self._provenance,
@@ -184,3 +182,9 @@ class DetailPane(QWidget):
         for action, button in self._tools.items():
             button.setEnabled(action.isEnabled())
         self._more.setEnabled(bool(ratings))
+
+
+def _matching_words(card: Card) -> set[str]:
+    matching = (reason for reason in card.reasons if reason.kind in (Kind.WORDS, Kind.TAG))
+    vias = (each.via or "" for reason in matching for each in reason.evidence)
+    return {word.strip() for via in vias for word in via.split(",")} - {""}
