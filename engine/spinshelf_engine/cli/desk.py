@@ -9,6 +9,13 @@ from spinshelf_engine.model.desk import Rating
 from spinshelf_engine.model.errors import DamagedProfileError, ProfileError
 from spinshelf_engine.model.wording import counted
 
+_RATED = {
+    Rating.KEEP: "Kept",
+    Rating.LATER: "Saved for later",
+    Rating.DISMISS: "Dismissed",
+    None: "Rating cleared",
+}
+
 
 @click.command()
 @click.argument("paper_id", metavar="ID")
@@ -30,6 +37,8 @@ def rate(paper_id: str, rating: str, as_json: bool) -> None:
         say("The rating is saved, but today's backup could not be made. Check the free space.", err=True)
     if as_json:
         print_json({"id": paper_id, "rating": chosen})
+    else:
+        say(f"{_RATED[chosen]}: {paper_line(ops.paper(shelf, paper_id).paper)}", err=True)
 
 
 @click.command("reading-list")
@@ -45,6 +54,8 @@ def reading_list(as_json: bool) -> None:
             ]
         )
         return
+    if not items:
+        say("Your reading list is empty. Add to it with: spinshelf rate ID later", err=True)
     for item in items:
         say(f"{'read   ' if item.judgement.read_at else 'to read'} {paper_line(item.paper)}")
 

@@ -71,11 +71,11 @@ def pool_add(file: Path, trust_removals: bool, as_json: bool) -> None:
 
 
 @pool.command("search")
-@click.argument("words")
+@click.argument("words", nargs=-1, required=True)
 @json_option
-def pool_search(words: str, as_json: bool) -> None:
+def pool_search(words: tuple[str, ...], as_json: bool) -> None:
     """Find pool papers, and their ids."""
-    _show_papers(ops.search_pool(open_shelf(), words), as_json)
+    _show_papers(ops.search_pool(open_shelf(), " ".join(words)), as_json)
 
 
 @click.command("list")

@@ -93,7 +93,7 @@ def paper_id_of(shelf: Shelf, name: int | str) -> int:
     return found
 
 
-def paper(shelf: Shelf, paper_id: int) -> PaperDetail:
+def paper(shelf: Shelf, paper_id: int | str) -> PaperDetail:
     with reading(shelf.db):
         paper_id = paper_id_of(shelf, paper_id)
         linked = {source.id: source for source in sources.linked(shelf.db)}
