@@ -209,3 +209,16 @@ def test_learning_is_seeded(encoder):
 def test_one_paper_in_a_pool_of_three_finds_its_like(encoder, mine):
     pool = Pool.of([mine, paper("rock", "Basalt lava columns"), paper("owl", "Owl hearing in flight")])
     assert next(iter(learned_ranking(pool, ["mine"]))) == "owl"
+
+
+def test_a_reason_says_which_paper_cites_which(encoder):
+    records = [
+        paper("old", "Owl hearing"),
+        paper("mine", "Owl flight", cites=["old"]),
+        paper("new", "Heron flight", cites=["mine"]),
+        *RECORDS[:40],
+    ]
+    found = learned_ranking(Pool.of(records), ["mine"])
+    texts = {key: [reason.text for reason in found[key][1]] for key in ("old", "new")}
+    assert "It is cited by your “Owl flight”." in texts["old"]
+    assert "It cites your “Owl flight”." in texts["new"]

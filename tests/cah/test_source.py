@@ -86,7 +86,8 @@ def test_without_the_extra_one_line_says_how_to_install_it(shelf, monkeypatch, c
     monkeypatch.setitem(sys.modules, "torch", None)
     done = CliRunner().invoke(spinshelf, command)
     assert (done.exit_code, len(done.stderr.splitlines())) == (1, 1)
-    assert 'pip install ".[neural]"' in done.stderr
+    assert sys.executable in done.stderr
+    assert '-m pip install -e ".[neural]"' in done.stderr
     with pytest.raises(InputError, match="pip install"):
         ops.change_settings(shelf, model="cah")
     assert ops.recommend(shelf).recommendations

@@ -131,6 +131,8 @@ def _choose_cah(session: Session, status: ops.EncoderStatus) -> None:
 
     if not status.installed:
         tell(session.window, "CAH is not installed", status.text)
+    elif not (status.on_disk or status.on_hub):
+        tell(session.window, "CAH has no text encoder", status.text)
     elif status.needs_consent:
         confirm(session.window, "Download a text encoder?", status.text, "Agree and download", agree)
     else:

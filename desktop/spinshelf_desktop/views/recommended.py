@@ -16,6 +16,8 @@ from spinshelf_desktop.widgets.basics import Button, Label, menu_button
 from spinshelf_desktop.widgets.cards import Card, CardList
 from spinshelf_desktop.widgets.filters import FilterBar
 from spinshelf_desktop.widgets.layout import row
+from spinshelf_desktop.widgets.stand_in import StandInNotice
+from spinshelf_desktop.work import queries
 from spinshelf_engine import ops
 from spinshelf_engine.model.ranking import Filters
 from spinshelf_engine.model.records import Paper
@@ -60,9 +62,12 @@ class Specificity(QWidget):
 class RankedPage(TriagePage):
     """A ranking that can be filtered, and that grows as the user nears its end."""
 
+    uses_chosen_model = True
+
     def __init__(self, session: Session, around: Callable[[CardList], QWidget] | None = None) -> None:
         super().__init__(session, around)
         self.filters = FilterBar("Search recommendations", Specificity(session))
+        self.stand_in = StandInNotice(session)
         self.search = self.filters.words
         self.filters.changed.connect(self.sort_afresh)
         self.search.left.connect(self.take_focus)
@@ -83,12 +88,18 @@ class RankedPage(TriagePage):
             self._top = _PAGE
         rank = self.ranker(self._top, self.filters.filters())
 
-        def ranked(shelf: ops.Shelf) -> ops.Ranking:
+        def ranked(shelf: ops.Shelf) -> tuple[ops.Ranking, bool]:
             ranking = rank(shelf)
-            unprepared = not ranking.recommendations and ops.needs_preparing(shelf)
-            return ops.Ranking([], _UNPREPARED) if unprepared else ranking
+            if not ranking.recommendations and ops.needs_preparing(shelf):
+                ranking = ops.Ranking([], _UNPREPARED)
+            return ranking, self.uses_chosen_model and queries.paths_stands_in(shelf, ranking)
 
-        self.load(self.show_ranking, ranked)
+        def show(found: tuple[ops.Ranking, bool]) -> None:
+            ranking, stands_in = found
+            self.stand_in.setVisible(stands_in)
+            self.show_ranking(ranking)
+
+        self.load(show, ranked)
 
     def ranker(self, top: int, filters: Filters) -> Callable[[ops.Shelf], ops.Ranking]:
         return partial(ops.recommend, top=top, topic=self.topic, filters=filters)
@@ -110,6 +121,8 @@ class RankedPage(TriagePage):
             return f"{chosen}, by what matters in {'this topic' if self.topic else 'your library'}"
         if desk.settings.model == "paths":
             return f"{chosen}. As you rate them, Spinshelf learns what matters to you"
+        if desk.settings.model == "cah":
+            return f"{chosen}, by their meaning and links" if self.stand_in.isHidden() else chosen
         return ranking.note
 
     def explain_empty(self, note: str) -> None:
@@ -174,7 +187,9 @@ class ForYouPage(RankedPage):
         super().__init__(session)
         self._welcome = Welcome(session)
         session.tasks.run(ops.last_list).then(self._show_last)
-        self.arrange((self.resort, Button("Map", self.show_on_map, "map", "quiet")), self.filters)
+        self.arrange(
+            (self.resort, Button("Map", self.show_on_map, "map", "quiet")), self.filters, self.stand_in
+        )
 
     def ranker(self, top: int, filters: Filters) -> Callable[[ops.Shelf], ops.Ranking]:
         def rank(shelf: ops.Shelf) -> ops.Ranking:
@@ -204,7 +219,11 @@ class TopicPage(RankedPage):
         super().__init__(session)
         own = Button("Its papers", lambda: session.visit(View.LIBRARY, self.topic), "library", "quiet")
         more = menu_button("Topic actions", self._fill_menu)
-        self.arrange((self.resort, own, Button("Map", self.show_on_map, "map", "quiet"), more), self.filters)
+        self.arrange(
+            (self.resort, own, Button("Map", self.show_on_map, "map", "quiet"), more),
+            self.filters,
+            self.stand_in,
+        )
 
     def enter(self, place: Place, returning: bool = False) -> None:
         super().enter(place, returning)
@@ -218,10 +237,11 @@ class TopicPage(RankedPage):
 class SimilarPage(RankedPage):
     view = View.SIMILAR
     context = Context(origin="Starting from")
+    uses_chosen_model = False
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.arrange((self.resort,), self.filters)
+        self.arrange((self.resort,), self.filters, self.stand_in)
 
     def ranker(self, top: int, filters: Filters) -> Callable[[ops.Shelf], ops.Ranking]:
         return partial(ops.more_like, paper_id=self._paper.id, top=top, filters=filters)

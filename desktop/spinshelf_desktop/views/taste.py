@@ -10,8 +10,10 @@ from spinshelf_desktop.session import Change, Session, View
 from spinshelf_desktop.views.page import SIDE, Page
 from spinshelf_desktop.widgets.basics import Button, Glyph, Label, Line, aside, heading, menu_button
 from spinshelf_desktop.widgets.layout import STRETCH, Part, Scroller, boxed, column, row
+from spinshelf_desktop.widgets.stand_in import StandInNotice
 from spinshelf_desktop.widgets.topic_chooser import TopicChooser
 from spinshelf_desktop.widgets.weight_slider import WeightSlider
+from spinshelf_desktop.work import queries
 from spinshelf_engine import ops
 from spinshelf_engine.model.desk import Facet
 from spinshelf_engine.model.ranking import Kind
@@ -35,12 +37,17 @@ class TastePage(Page):
             "undo",
             "quiet",
         )
-        self.arrange((self._reset, 4, self._topics))
+        self._stand_in = StandInNotice(session)
+        self.arrange((self._reset, 4, self._topics), self._stand_in)
 
     def reload(self) -> None:
-        self.load(self._show, ops.taste, topic=self.topic)
+        topic = self.topic
+        self.load(self._show, lambda shelf: (ops.taste(shelf, topic=topic), queries.paths_stands_in(shelf)))
 
-    def _show(self, taste: ops.Taste) -> None:
+    def _show(self, found: tuple[ops.Taste, bool]) -> None:
+        taste, stands_in = found
+        self._stand_in.setVisible(stands_in)
+        self.controls.setVisible(stands_in)
         self._topics.show_topic(self.topic)
         self._reset.setEnabled(any(weight.override is not None for weight in taste.weights))
         if not self.session.desk.overview.library:
@@ -55,7 +62,7 @@ class TastePage(Page):
                 ("Learn now", partial(self.session.announce, Change.ORDER)),
             )
         elif not any(slider.in_use for slider in self.findChildren(WeightSlider)):
-            self.subtitle.setText(taste.note)
+            self.subtitle.setText("" if stands_in else taste.note)
             side = boxed(
                 column(self._self_test(taste), self._preferences(), *self._pulls(taste), STRETCH, gap=12)
             )

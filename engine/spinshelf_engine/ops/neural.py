@@ -20,17 +20,22 @@ class EncoderStatus(Struct, frozen=True):
     """The encoder would have to be downloaded, and the user has not agreed to that."""
     text: str
     """How to install the extra, what a download discloses, or which encoder is used."""
+    on_hub: bool
+    """If not, an encoder that is not on disk cannot be had at all."""
 
 
 def encoder_status(shelf: Shelf) -> EncoderStatus:
     """Uses no network, and loads no PyTorch."""
     chosen = source.Source.chosen()
     if not source.is_installed():
-        return EncoderStatus(False, chosen.name, False, False, source.HOW_TO_INSTALL)
+        return EncoderStatus(False, chosen.name, False, False, source.how_to_install(), chosen.on_hub)
     if chosen.on_disk():
-        return EncoderStatus(True, chosen.name, True, False, f"The text encoder is {chosen.name}.")
+        return EncoderStatus(
+            True, chosen.name, True, False, f"The text encoder is {chosen.name}.", chosen.on_hub
+        )
     text = chosen.disclosure if chosen.on_hub else chosen.complaint
-    return EncoderStatus(True, chosen.name, False, not (chosen.named_by_user or _has_consent(shelf)), text)
+    needs_consent = not (chosen.named_by_user or _has_consent(shelf))
+    return EncoderStatus(True, chosen.name, False, needs_consent, text, chosen.on_hub)
 
 
 def set_encoder_consent(shelf: Shelf, given: bool) -> None:

@@ -10,7 +10,7 @@ from spinshelf_engine.model.ranking import Evidence, Kind, Reason
 from spinshelf_engine.model.records import Record
 from spinshelf_engine.model.wording import listed, quoted
 from spinshelf_engine.rank.cah.index import MEANING, MEANING_LABEL, Index, Parts
-from spinshelf_engine.rank.cah.metapaths import META_PATHS, MetaPath
+from spinshelf_engine.rank.cah.metapaths import CITATIONS, META_PATHS, MetaPath
 from spinshelf_engine.rank.cah.tracing import SHOWN, Findings, Tie, Tracer
 from spinshelf_engine.rank.cah.words import text_of
 from spinshelf_engine.rank.model import Corpus
@@ -87,17 +87,32 @@ class _Writer:
 
     def _circle(self, path: MetaPath, paper: int, value: float, ties: list[Tie]) -> Reason:
         evidence = tuple(self._tie(path, paper, tie) for tie in ties)
-        is_direct = bool(ties) and ties[0].between is None
+        facet = None
         if not ties:
             text = f"Through {path.label}, it leans {_direction(value)} your {self._noun}."
-        elif is_direct:
-            name = f" ({evidence[0].via})" if evidence[0].via else ""
-            text = f"It {path.link} your {quoted(evidence[0].title)}{name}."
+        elif (between := ties[0].between) is None:
+            facet, name = path.facet, f" ({evidence[0].via})" if evidence[0].via else ""
+            text = f"It {self._link(path, paper, ties[0].yours)} your {quoted(evidence[0].title)}{name}."
         else:
-            onward = "is close in meaning to" if ties[0].by_meaning else path.link
-            text = f"It {path.link} {quoted(evidence[0].via or '')}, which {onward} your {quoted(evidence[0].title)}."
-        facet = path.facet if is_direct else None
+            onward = (
+                "is close in meaning to" if ties[0].by_meaning else self._link(path, between, ties[0].yours)
+            )
+            text = (
+                f"It {self._link(path, paper, between)} {quoted(evidence[0].via or '')}, "
+                f"which {onward} your {quoted(evidence[0].title)}."
+            )
         return Reason(path.name, path.label, path.kind, value, text, evidence, facet, path.route)
+
+    def _link(self, path: MetaPath, paper: int, other: int) -> str:
+        """The walks follow citations both ways, but a reader wants to know which paper cites which."""
+        if path is CITATIONS:
+            references = self._spin.citations.forward
+            first, second = self._positions[paper], self._positions[other]
+            if second in row(references, first):
+                return "cites"
+            if first in row(references, second):
+                return "is cited by"
+        return path.link
 
     def _tie(self, path: MetaPath, paper: int, tie: Tie) -> Evidence:
         if tie.between is not None:

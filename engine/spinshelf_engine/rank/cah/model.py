@@ -36,9 +36,9 @@ class Cah:
             return Learned(self.weights(reader, None), False, "There are no papers to learn from.")
         source = Source.chosen()
         index = _current_index(corpus, source, progress)
-        note = f"The weights come from {counted(len(corpus.spin), 'paper')}, read with {source.name}."
+        note = f"CAH has read {counted(len(corpus.spin), 'paper')} with {source.name}."
         if words := attended_words(corpus, reader, index, _WORDS_IN_NOTE):
-            note = f"{note[:-1]}; in yours, most attention is on {listed([quoted(word) for word in words])}."
+            note += f" In yours, most attention is on {listed([quoted(word) for word in words])}."
         return Learned(named_weights(META_PATHS, index.shares, index.gates), False, note)
 
     def learns_for_all(self, reader: Reader) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,9 +14,6 @@ from spinshelf_engine.model.progress import Progress
 
 VARIABLE = "SPINSHELF_CAH_ENCODER"
 SCIBERT = "allenai/scibert_scivocab_uncased"
-HOW_TO_INSTALL = (
-    'The cah model needs PyTorch and transformers. In your clone of Spinshelf, run: pip install ".[neural]"'
-)
 WEIGHTS = "model.safetensors"
 
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
@@ -36,9 +34,18 @@ def is_installed() -> bool:
     return all(find_spec(package) for package in ("torch", "transformers"))
 
 
+def how_to_install() -> str:
+    """Names this Python, because a bare `pip` seldom belongs to the environment that Spinshelf runs in."""
+    need = "The cah model needs PyTorch and transformers"
+    if getattr(sys, "frozen", False):
+        return f"{need}, which this bundle lacks. Choose another model, or run Spinshelf from a clone."
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return f'{need}. Choose another model, or run this in your clone: {python} -m pip install -e ".[neural]"'
+
+
 def require_extra() -> None:
     if not is_installed():
-        raise InputError(HOW_TO_INSTALL)
+        raise InputError(how_to_install())
 
 
 @dataclass(frozen=True)
