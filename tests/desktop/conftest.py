@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from PySide6.QtCore import QObject, QUrl, Slot
+from PySide6.QtCore import QEvent, QObject, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog
 
@@ -31,6 +31,9 @@ def launch(qtbot, qapp, monkeypatch):
         spinshelf.window.close()
         spinshelf.window.deleteLater()
         spinshelf.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    outliving = [type(widget).__name__ for widget in qapp.topLevelWidgets()]
+    assert not outliving
 
 
 @pytest.fixture(scope="session")

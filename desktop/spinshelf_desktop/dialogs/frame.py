@@ -54,12 +54,12 @@ class Dialog(QDialog):
         return button
 
     def open(self) -> None:
-        if self._is_already_open():
-            self.deleteLater()
-            return
         # Laid out only now, so that the buttons come last for the Tab key.
         layout = column(self._body, 8, self._buttons, margins=(22, 20, 22, 18))
         self.setLayout(layout)
+        if self._is_already_open():
+            self.deleteLater()
+            return
         self.ensurePolished()
         width = max(self._width, self.minimumSizeHint().width())
         self.setMinimumWidth(width)

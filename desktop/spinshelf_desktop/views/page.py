@@ -142,9 +142,12 @@ class Page(QWidget):
     def way_to(self, view: View) -> Offer:
         return f"Go to {view}", partial(self.session.visit, view)
 
-    def show_alone(self, widget: QWidget) -> None:
-        """Gives it the whole page, without the heading."""
+    def adopt(self, widget: QWidget) -> None:
+        """Keeps it out of sight, for `show_alone`."""
         self._body.addWidget(widget)
+
+    def show_alone(self, widget: QWidget) -> None:
+        """Gives an adopted widget the whole page, without the heading."""
         self._switch(widget)
 
     def show_no_library(self, icon: str, text: str) -> None:

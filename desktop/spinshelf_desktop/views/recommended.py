@@ -186,6 +186,7 @@ class ForYouPage(RankedPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._welcome = Welcome(session)
+        self.adopt(self._welcome)
         session.tasks.run(ops.last_list).then(self._show_last)
         self.arrange(
             (self.resort, Button("Map", self.show_on_map, "map", "quiet")), self.filters, self.stand_in
