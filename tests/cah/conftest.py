@@ -34,4 +34,5 @@ def tiny_encoder(tmp_path_factory):
 @pytest.fixture
 def encoder(tiny_encoder, monkeypatch):
     monkeypatch.setenv("SPINSHELF_CAH_ENCODER", str(tiny_encoder))
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")  # For a worker process: threads fight over a busy machine.
     return tiny_encoder
