@@ -74,10 +74,8 @@ def settle(window):
     QApplication.processEvents()
 
 
-def report(name, seconds, target):
-    print(
-        f"{name:<44} median {1000 * median(seconds):6.0f} ms   worst {1000 * max(seconds):6.0f} ms   target {target} ms"
-    )
+def report(name, seconds):
+    print(f"{name:<44} median {1000 * median(seconds):6.0f} ms   worst {1000 * max(seconds):6.0f} ms")
 
 
 def frame_gaps(window, start):
@@ -116,8 +114,8 @@ def time_ratings(window, name):
                 resets=2,
             )
         )
-    report(f"rating to repaint, {name}", [first for first, _ in times], 150)
-    report(f"rating to re-ranked repaint, {name}", [second for _, second in times], 150)
+    report(f"rating to repaint, {name}", [first for first, _ in times])
+    report(f"rating to re-ranked repaint, {name}", [second for _, second in times])
 
 
 def time_searches(window):
@@ -131,12 +129,12 @@ def time_searches(window):
             wait_until(lambda: not window.session.tasks.awaited)
             QApplication.processEvents()
             times.append(clock() - began)
-    report("library search, each key to repaint", times, 50)
+    report("library search, each key to repaint", times)
 
 
 def time_launch(home):
-    report("launch, after a change from outside", launches(home, forget=True), 2000)
-    report("launch, with the profile as it was left", launches(home, forget=False), 2000)
+    report("launch, after a change from outside", launches(home, forget=True))
+    report("launch, with the profile as it was left", launches(home, forget=False))
 
 
 def launches(home, forget):
@@ -172,16 +170,13 @@ def use_window(home, library, pool):
             lambda shelf: [ops.create_topic(shelf, name, collection=name) for name in grow.TOPICS],
         )
 
-    report(
-        "frame gap, importing the library", frame_gaps(window, lambda: sources.link(session, library)), 100
-    )
+    report("frame gap, importing the library", frame_gaps(window, lambda: sources.link(session, library)))
     report(
         "frame gap, adding the pool and learning",
         frame_gaps(window, lambda: sources.link(session, pool, Role.POOL)),
-        100,
     )
     time_ratings(window, "no topics")
-    report("frame gap, learning four topics", frame_gaps(window, add_topics), 100)
+    report("frame gap, learning four topics", frame_gaps(window, add_topics))
     time_ratings(window, "four topics")
     time_searches(window)
     window.close()
