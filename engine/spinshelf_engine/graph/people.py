@@ -9,7 +9,6 @@ import struct
 from functools import lru_cache
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
 from spinshelf_engine.graph.arrays import Array, Ragged, incidence, locate, mixed, ranges
 from spinshelf_engine.model.hashing import hash64
@@ -128,6 +127,9 @@ def _adopt(person: Array, holders: Array, clues: Array) -> None:
 
 def _group(person: Array, unknown: Array, clues: list[tuple[Array, Array]], name: Array) -> None:
     """Makes a new person of each group of unknown mentions that clues connect."""
+    # Imported here, because it would slow every launch by a tenth of a second.
+    from scipy.sparse.csgraph import connected_components
+
     holders = np.concatenate([held[unknown[held]] for held, _ in clues])
     distinct, numbers = np.unique(
         np.concatenate([clue[unknown[held]] for held, clue in clues]), return_inverse=True

@@ -1,9 +1,10 @@
 """Several records of one paper, made one."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from spinshelf_engine.model import identifiers
 from spinshelf_engine.model.identity import is_preprint
@@ -75,14 +76,11 @@ def _merged(records: Sequence[Record]) -> Record:
     first = records[0]
     if len(records) == 1:
         return first
-    fields: dict[str, Any] = {}
-    one_version = _of_the_leading_version(records)
-    for name in Record.__struct_fields__:
-        values = [getattr(record, name) for record in (one_version if name in _OF_THE_VERSION else records)]
-        if name in _JOINED:
-            fields[name] = tuple(dict.fromkeys(item for value in values for item in value))
-        else:
-            fields[name] = next((value for value in values if value), values[0])
+    fields, of_the_version = _filled(records), _filled(_of_the_leading_version(records))
+    for name in _OF_THE_VERSION:
+        fields[name] = of_the_version[name]
+    for name in _JOINED:
+        fields[name] = tuple(dict.fromkeys([item for record in records for item in getattr(record, name)]))
     other_dois = [
         identifiers.of_doi(r.doi) for r in records if r.doi.lower() not in ("", fields["doi"].lower())
     ]
@@ -93,6 +91,14 @@ def _merged(records: Sequence[Record]) -> Record:
     return Record(**fields)
 
 
+def _filled(records: Sequence[Record]) -> dict[str, Any]:
+    """Each field from the first record that has it."""
+    fields = asdict(records[0])
+    for record in records[1:]:
+        fields = {name: value or getattr(record, name) or value for name, value in fields.items()}
+    return fields
+
+
 def _of_the_leading_version(records: Sequence[Record]) -> list[Record]:
     """The records of the version that the first names. One with no venue or DOI names none."""
     telling = [record for record in records if record.venue or record.doi]
@@ -101,7 +107,7 @@ def _of_the_leading_version(records: Sequence[Record]) -> list[Record]:
 
 def _distinct(tags: Iterable[str]) -> tuple[str, ...]:
     spellings: dict[str, str] = {}
-    for tag in tags:
+    for tag in dict.fromkeys(tags):
         spellings.setdefault(fold(tag) or tag, tag)
     return tuple(spellings.values())
 
@@ -119,5 +125,6 @@ def _with_keys(authors: tuple[Author, ...], records: Sequence[Record]) -> tuple[
     return tuple(replace(a, key=min(found)) if len(found) == 1 and not a.key else a for a, found in fitting)
 
 
+@lru_cache(maxsize=1 << 15)
 def _short_name(author: Author) -> tuple[str, str]:
     return surname(author), fold(author.given)[:1]
