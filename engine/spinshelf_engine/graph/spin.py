@@ -126,6 +126,12 @@ def degrees(matrix: Matrix) -> Array:
     return np.diff(matrix.indptr)
 
 
+def degrees_at(matrix: Matrix, rows: Array | int) -> Array:
+    """`degrees(matrix)[rows]`, in time that does not grow with the matrix."""
+    found: Array = matrix.indptr[rows + 1] - matrix.indptr[rows]
+    return found
+
+
 def _versioned(works: Array) -> Array:
     _, inverse, counts = np.unique(works, return_inverse=True, return_counts=True)
     return np.flatnonzero((counts[inverse] > 1) & (works != 0))

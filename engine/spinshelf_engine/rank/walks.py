@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from spinshelf_engine.graph.arrays import Array, Matrix, largest, locate
-from spinshelf_engine.graph.spin import Spin
+from spinshelf_engine.graph.spin import Spin, degrees_at
 from spinshelf_engine.model.desk import Leaning
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.schema import AUTHORS_READING, Edges, NodeKind, Relation, Step
@@ -137,7 +137,7 @@ def _except(nodes: Array, closed: Array) -> Array:
 def _shared_out(nodes: Array, values: Array, forward: Matrix | None, ridge: float) -> Frontier:
     """The mixture of the strongest nodes' rows that best rebuilds the library, without its negative parts."""
     assert forward is not None
-    sizes = forward.indptr[nodes + 1] - forward.indptr[nodes]
+    sizes = degrees_at(forward, nodes)
     strongest = np.sort(largest(values[:, 0] / np.sqrt(sizes + ridge), _REGRESSED))
     rows = forward[nodes[strongest]]
     likeness = (rows @ rows.T).toarray() + ridge * np.eye(len(strongest), dtype=np.float32)
@@ -167,7 +167,7 @@ def _discounted(values: Array, matrix: object, nodes: Array, exponent: float) ->
     if not exponent:
         return values
     assert isinstance(matrix, csr_array), "degrees are known only on the side by which a relation is stored"
-    degrees = np.maximum(matrix.indptr[nodes + 1] - matrix.indptr[nodes], 1).astype(np.float32)
+    degrees = np.maximum(degrees_at(matrix, nodes), 1).astype(np.float32)
     discounted: Array = values * (degrees ** np.float32(-exponent))[:, None]
     return discounted
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spinshelf_engine.graph.arrays import Array, largest
-from spinshelf_engine.graph.spin import Links, Spin
+from spinshelf_engine.graph.spin import Links, Spin, degrees_at
 from spinshelf_engine.model.desk import Facet, Leaning
 from spinshelf_engine.model.ranking import Reason
 from spinshelf_engine.model.wording import quoted
@@ -104,8 +104,7 @@ def _dismissals(corpus: Corpus, dismissed: Array, papers: Array) -> _Shift:
 
 
 def _specificity(spin: Spin, specificity: float, papers: Array) -> _Shift:
-    starts = spin.citations.backward.indptr
-    citations = np.maximum(starts[papers + 1] - starts[papers], spin.papers["cited_by_count"][papers])
+    citations = np.maximum(degrees_at(spin.citations.backward, papers), spin.papers["cited_by_count"][papers])
     fame = np.log1p(citations.astype(float))
     fame = (fame - fame.mean()) / (fame.std() or 1)
     label = "specific to you" if specificity > 0 else "foundations"

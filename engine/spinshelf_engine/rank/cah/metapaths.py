@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spinshelf_engine.graph.arrays import Array, Matrix, places_in_rows
-from spinshelf_engine.graph.spin import Spin
+from spinshelf_engine.graph.spin import Spin, degrees_at
 from spinshelf_engine.model.desk import Facet
 from spinshelf_engine.model.ranking import Kind
 
@@ -108,7 +108,7 @@ def _walk(steps: Sequence[Matrix], starts: Array, random: np.random.Generator) -
     """Each step goes to a neighbour of the next kind, all equally likely. A walk that finds none is dropped."""
     nodes = starts
     for edges in steps:
-        degrees = edges.indptr[nodes + 1] - edges.indptr[nodes]
+        degrees = degrees_at(edges, nodes)
         starts, nodes = starts[degrees > 0], nodes[degrees > 0]
         nodes = edges.indices[edges.indptr[nodes] + random.integers(degrees[degrees > 0])]
     return starts, nodes

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spinshelf_engine.graph.arrays import Array, Matrix
-from spinshelf_engine.graph.spin import Spin
+from spinshelf_engine.graph.arrays import Array
+from spinshelf_engine.graph.spin import Spin, degrees_at
 from spinshelf_engine.model.wording import counted
 
 SHORTLIST = 600
@@ -21,11 +21,6 @@ class Adjustment(NamedTuple):
     sentence: Callable[[Spin, int, bool], str]
     """From the paper's position, and whether its measure is above the candidates' mean."""
     counts_citations: bool = True
-
-
-def _count(matrix: Matrix, papers: Array | int) -> Array:
-    counts: Array = matrix.indptr[papers + 1] - matrix.indptr[papers]
-    return counts
 
 
 def _relative(values: Array) -> Array:
@@ -51,9 +46,10 @@ ADJUSTMENTS = (
     Adjustment(
         "citations",
         "citations",
-        lambda spin, papers: _relative(np.log1p(_count(spin.citations.backward, papers))) ** 2,
+        lambda spin, papers: _relative(np.log1p(degrees_at(spin.citations.backward, papers))) ** 2,
         lambda spin, paper, above: (
-            f"It is cited by {counted(int(_count(spin.citations.backward, paper)), 'paper')} in your library and pool."
+            f"It is cited by {counted(int(degrees_at(spin.citations.backward, paper)), 'paper')} "
+            "in your library and pool."
         ),
     ),
     Adjustment(
@@ -72,7 +68,7 @@ ADJUSTMENTS = (
     Adjustment(
         "tag-count",
         "number of tags",
-        lambda spin, papers: np.log1p(_count(spin.tags.forward, papers)),
+        lambda spin, papers: np.log1p(degrees_at(spin.tags.forward, papers)),
         lambda spin, paper, above: f"It has {_than_average(above, 'more tags', 'fewer tags')}.",
         counts_citations=False,
     ),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spinshelf_engine.graph.arrays import Array, largest
-from spinshelf_engine.graph.spin import Spin
+from spinshelf_engine.graph.spin import Spin, degrees_at
 from spinshelf_engine.rank.catalogue import PATHS, Path
 from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS, SHORTLIST
 from spinshelf_engine.rank.reader import NOBODY, Reader
@@ -98,8 +98,7 @@ def shortlist(
 
 def _coverage(spin: Spin, reader: Reader) -> float:
     """How far citations speak for this library. A pool that knows little of it has another field's classics."""
-    starts = spin.references.forward.indptr
-    is_known = spin.papers["pooled"][reader.papers] | (starts[reader.papers + 1] > starts[reader.papers])
+    is_known = spin.papers["pooled"][reader.papers] | (degrees_at(spin.references.forward, reader.papers) > 0)
     return (1 + int(is_known.sum())) / (1 + len(is_known))
 
 
