@@ -11,12 +11,12 @@ from spinshelf_desktop.widgets.basics import offer
 from spinshelf_engine import ops
 from spinshelf_engine.model.desk import Facet, Leaning, Preference, Rating
 from spinshelf_engine.model.records import Paper
-from spinshelf_engine.model.wording import counted, quoted
+from spinshelf_engine.model.wording import RATED, counted, quoted
 
 
 def rate(session: Session, papers: Sequence[Paper], rating: Rating | None) -> None:
     paper_ids = [paper.id for paper in papers]
-    done, which = wording.RATED[rating] if rating else "Rating cleared", wording.named(papers)
+    done, which = RATED[rating], wording.named(papers)
 
     def stored(changed: bool) -> None:
         if not changed:

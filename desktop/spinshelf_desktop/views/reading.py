@@ -9,7 +9,7 @@ from spinshelf_desktop.views.page import CardPage
 from spinshelf_desktop.widgets.basics import Button, menu_button, tabs
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_engine import ops
-from spinshelf_engine.model.wording import counted
+from spinshelf_engine.model.wording import RATED, counted
 
 
 class ReadingPage(CardPage):
@@ -42,7 +42,7 @@ class ReadingPage(CardPage):
             if judgement.read_at:
                 read.append(Card(item.paper, note=f"Read {wording.day(judgement.read_at)}", icon="check"))
             else:
-                note = f"{wording.RATED[judgement.rating]} {wording.day(judgement.rated_at)}"
+                note = f"{RATED[judgement.rating]} {wording.day(judgement.rated_at)}"
                 to_read.append(Card(item.paper, note=note, icon=judgement.rating))
         self.tabs.setTabText(0, f"To read  {len(to_read)}")
         self.tabs.setTabText(1, f"Read  {len(read)}")
@@ -92,8 +92,8 @@ class HistoryPage(CardPage):
     @staticmethod
     def _card(entry: ops.HistoryEntry) -> Card:
         change = entry.change
-        done = wording.RATED[change.rating] if change.rating else "Cleared"
-        before = f"was {wording.RATED[change.previous].lower()}" if change.previous else ""
+        done = RATED[change.rating] if change.rating else "Cleared"
+        before = f"was {RATED[change.previous].lower()}" if change.previous else ""
         return Card(
             entry.paper,
             note=wording.joined([f"{done} {wording.day(change.at)}", before]),

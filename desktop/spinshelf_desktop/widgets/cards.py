@@ -23,6 +23,7 @@ from spinshelf_desktop.look import drawing, icons, theme, wording
 from spinshelf_engine.model.desk import Rating
 from spinshelf_engine.model.ranking import Reason, Recommendation
 from spinshelf_engine.model.records import Paper
+from spinshelf_engine.model.wording import RATED
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -152,7 +153,7 @@ class CardDelegate(QStyledItemDelegate):
         if record.retracted:
             line.adjust(drawing.text(painter, line, "Retracted", theme.strong(0.93), "danger") + 8, 0, 0, 0)
         if rating := self._view.rating_of(card.paper.id):
-            width = drawing.text(painter, line, wording.RATED[rating], self._small, "link", drawing.RIGHT)
+            width = drawing.text(painter, line, RATED[rating], self._small, "link", drawing.RIGHT)
             icons.paint(painter, rating, line.right() - width - 18, line.center().y(), "link", 14)
             line.adjust(0, 0, -width - 28, 0)
         if record.open_access_url:

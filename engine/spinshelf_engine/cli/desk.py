@@ -7,14 +7,7 @@ from spinshelf_engine.cli.common import json_option, open_shelf, print_json, say
 from spinshelf_engine.cli.shapes import paper_json, paper_line
 from spinshelf_engine.model.desk import Rating
 from spinshelf_engine.model.errors import DamagedProfileError, ProfileError
-from spinshelf_engine.model.wording import counted
-
-_RATED = {
-    Rating.KEEP: "Kept",
-    Rating.LATER: "Saved for later",
-    Rating.DISMISS: "Dismissed",
-    None: "Rating cleared",
-}
+from spinshelf_engine.model.wording import RATED, counted
 
 
 @click.command()
@@ -38,7 +31,7 @@ def rate(paper_id: str, rating: str, as_json: bool) -> None:
     if as_json:
         print_json({"id": paper_id, "rating": chosen})
     else:
-        say(f"{_RATED[chosen]}: {paper_line(ops.paper(shelf, paper_id).paper)}", err=True)
+        say(f"{RATED[chosen]}: {paper_line(ops.paper(shelf, paper_id).paper)}", err=True)
 
 
 @click.command("reading-list")

@@ -2,7 +2,15 @@
 
 from collections.abc import Sequence
 
+from spinshelf_engine.model.desk import Rating
 from spinshelf_engine.model.records import Record
+
+RATED = {
+    Rating.KEEP: "Kept",
+    Rating.LATER: "Saved for later",
+    Rating.DISMISS: "Dismissed",
+    None: "Rating cleared",
+}
 
 _NAMED_AUTHORS = 3
 
