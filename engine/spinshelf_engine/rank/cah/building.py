@@ -1,6 +1,7 @@
 """From encodings to an index, with networks that are trained once and then serve new papers as they are."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 import torch
@@ -31,11 +32,12 @@ def build(
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(0)
         text_network, graph_network = TextNetwork(width), GraphNetwork(width, paths)
+    taught = cache(lambda: lessons(spin))
 
     if not _restore(vault, "network-text", text_network):
         vault.discard("network-graph")
         text_network.whiten_for(texts)
-        train_text(text_network, texts, lessons(spin).groups, progress)
+        train_text(text_network, texts, taught().groups, progress)
         vault.save("network-basis", {"keys": texts.keys, "citations": np.array(spin.citations.forward.nnz)})
         _keep(vault, "network-text", text_network)
     text, word_attention = text_network.read(texts, progress)
@@ -44,9 +46,8 @@ def build(
     progress("Walking the graph", 0, 0)
     found = neighbours(spin, paths)
     if not _restore(vault, "network-graph", graph_network):
-        taught = lessons(spin)
         # A stand-in reader would otherwise lead straight from its library to the papers hidden from it.
-        train_graph(graph_network, Graph.of(text, found.without(taught.readers)), taught, progress)
+        train_graph(graph_network, Graph.of(text, found.without(taught().readers)), taught(), progress)
         _keep(vault, "network-graph", graph_network)
     with torch.no_grad():
         embedded = graph_network(Graph.of(text, found), torch.arange(len(spin)))
