@@ -17,7 +17,6 @@ from spinshelf_desktop.widgets.cards import Card, CardList
 from spinshelf_desktop.widgets.filters import FilterBar
 from spinshelf_desktop.widgets.layout import row
 from spinshelf_desktop.widgets.stand_in import StandInNotice
-from spinshelf_desktop.work import queries
 from spinshelf_engine import ops
 from spinshelf_engine.model.ranking import Filters
 from spinshelf_engine.model.records import Paper
@@ -92,7 +91,7 @@ class RankedPage(TriagePage):
             ranking = rank(shelf)
             if not ranking.recommendations and ops.needs_preparing(shelf):
                 ranking = ops.Ranking([], _UNPREPARED)
-            return ranking, self.uses_chosen_model and queries.paths_stands_in(shelf, ranking)
+            return ranking, self.uses_chosen_model and ops.paths_stands_in(shelf, ranking)
 
         def show(found: tuple[ops.Ranking, bool]) -> None:
             ranking, stands_in = found

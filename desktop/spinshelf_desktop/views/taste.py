@@ -13,7 +13,6 @@ from spinshelf_desktop.widgets.layout import STRETCH, Part, Scroller, boxed, col
 from spinshelf_desktop.widgets.stand_in import StandInNotice
 from spinshelf_desktop.widgets.topic_chooser import TopicChooser
 from spinshelf_desktop.widgets.weight_slider import WeightSlider
-from spinshelf_desktop.work import queries
 from spinshelf_engine import ops
 from spinshelf_engine.model.desk import Facet
 from spinshelf_engine.model.ranking import Kind
@@ -42,7 +41,7 @@ class TastePage(Page):
 
     def reload(self) -> None:
         topic = self.topic
-        self.load(self._show, lambda shelf: (ops.taste(shelf, topic=topic), queries.paths_stands_in(shelf)))
+        self.load(self._show, lambda shelf: (ops.taste(shelf, topic=topic), ops.paths_stands_in(shelf)))
 
     def _show(self, found: tuple[ops.Taste, bool]) -> None:
         taste, stands_in = found

@@ -52,11 +52,3 @@ def worth_preparing(shelf: ops.Shelf) -> bool:
 
 def glance(shelf: ops.Shelf) -> Glance:
     return Glance(shelf.outside_version(), bool(ops.changed_sources(shelf)), ops.backup_is_due(shelf))
-
-
-def paths_stands_in(shelf: ops.Shelf, ranking: ops.Ranking | None = None) -> bool:
-    """Whether CAH is chosen, and yet this list, or else For you, owes nothing to it."""
-    if ops.get_settings(shelf).model != "cah":
-        return False
-    found = (ranking or ops.recommend(shelf, top=5)).recommendations
-    return bool(found) and all(reason.path != "similar-meaning" for each in found for reason in each.reasons)

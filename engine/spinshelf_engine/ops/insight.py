@@ -8,9 +8,10 @@ from msgspec import Struct
 from spinshelf_engine.model.desk import Facet, Topic
 from spinshelf_engine.model.ranking import Kind, SelfTest
 from spinshelf_engine.ops import graph, learning, readers
-from spinshelf_engine.ops.recommending import NOT_PREPARED, recommend
+from spinshelf_engine.ops.recommending import NOT_PREPARED, Ranking, recommend
 from spinshelf_engine.ops.settings import get_settings, weight_overrides
 from spinshelf_engine.ops.shelf import Shelf
+from spinshelf_engine.rank.cah.index import MEANING
 from spinshelf_engine.rank.cah.metapaths import META_PATHS
 from spinshelf_engine.rank.catalogue import PATHS
 from spinshelf_engine.rank.clusters import clusters
@@ -77,6 +78,14 @@ def taste(shelf: Shelf, *, topic: Topic | None = None) -> Taste:
     ]
     note, test = (learned.note, learned.self_test) if learned else (NOT_PREPARED, None)
     return Taste(weights, note, test, self_test_text(test), _pulls(shelf, topic))
+
+
+def paths_stands_in(shelf: Shelf, ranking: Ranking | None = None) -> bool:
+    """Whether CAH is chosen, and yet this list, or else For you, owes nothing to it."""
+    if get_settings(shelf).model != "cah":
+        return False
+    found = (ranking or recommend(shelf, top=5)).recommendations
+    return bool(found) and all(reason.path != MEANING for each in found for reason in each.reasons)
 
 
 def self_test_text(test: SelfTest | None) -> str:
