@@ -133,7 +133,7 @@ def time_searches(window):
 
 
 def time_launch(home):
-    report("launch, after a change from outside", launches(home, forget=True))
+    report("launch, with no kept list", launches(home, forget=True))
     report("launch, with the profile as it was left", launches(home, forget=False))
 
 
