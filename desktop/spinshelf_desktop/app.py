@@ -34,7 +34,7 @@ class Spinshelf(QObject):
     def receive(self, file: Path) -> None:
         session = self.window.session
         # What the file may be for depends on the library, which is still being read.
-        session.tasks.run(ops.overview).then(lambda _: sources.receive(session, file))
+        session.tasks.run(ops.summary.overview).then(lambda _: sources.receive(session, file))
 
     def report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         session = self.window.session
@@ -46,12 +46,12 @@ class Spinshelf(QObject):
         session.profile_wanted.connect(self._switch, Qt.ConnectionType.QueuedConnection)
         window.show()
 
-        def fill_if_empty(overview: ops.Overview) -> None:
+        def fill_if_empty(overview: ops.summary.Overview) -> None:
             if not (overview.library and overview.pool):
-                session.start("Opening the sample", ops.install_sample)
+                session.start("Opening the sample", ops.sample.install_sample)
 
-        if home == ops.sample_home():
-            session.tasks.run(ops.overview).then(fill_if_empty)
+        if home == ops.sample.sample_home():
+            session.tasks.run(ops.summary.overview).then(fill_if_empty)
         return window
 
     def _switch(self, home: Path) -> None:

@@ -13,12 +13,12 @@ from spinshelf_desktop.widgets.feedback import Offer
 from spinshelf_desktop.work import queries
 from spinshelf_desktop.work.tasks import Job, Lane, Latest, Reply, Tasks
 from spinshelf_engine import ops
-from spinshelf_engine.model.desk import Rating, Topic
-from spinshelf_engine.model.records import Paper
+from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.user_data import Rating, Topic
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Subject = Topic | Paper | ops.Manuscript | None
+Subject = Topic | Paper | ops.manuscript.Manuscript | None
 
 
 class Change(Flag):
@@ -60,7 +60,7 @@ class Place(Struct, frozen=True):
 
 class Session(QObject):
     changed = Signal(object)
-    desk_changed = Signal()
+    snapshot_changed = Signal()
     rating = Signal(object, object)
     """Papers are about to get a rating."""
     unrated = Signal(object)
@@ -76,15 +76,15 @@ class Session(QObject):
         super().__init__(window)
         self.home, self.window = home, window
         self.tasks = Tasks(home)
-        self.desk = queries.Desk()
-        self._desk_query = Latest(self.tasks)
+        self.snapshot = queries.Snapshot()
+        self._snapshot_query = Latest(self.tasks)
 
     def rating_of(self, paper_id: int) -> Rating | None:
-        judgement = self.desk.judgements.get(paper_id)
+        judgement = self.snapshot.judgements.get(paper_id)
         return judgement.rating if judgement else None
 
     def change(
-        self, touched: Change, op: Callable[Concatenate[ops.Shelf, P], T], *args: P.args, **kwargs: P.kwargs
+        self, touched: Change, op: Callable[Concatenate[ops.Profile, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> Reply[T]:
         return self._announcing(self.tasks.run(op, *args, **kwargs), touched).otherwise(
             self.tasks.failed.emit
@@ -100,7 +100,7 @@ class Session(QObject):
         return job
 
     def announce(self, touched: Change) -> None:
-        self._desk_query.ask(queries.desk).then(self._keep_desk)
+        self._snapshot_query.ask(queries.snapshot).then(self._keep_snapshot)
         self.changed.emit(touched)
 
     def say(self, text: str, offer: Offer | None = None) -> None:
@@ -116,6 +116,6 @@ class Session(QObject):
 
         return reply.then(announce).otherwise(announce)
 
-    def _keep_desk(self, desk: queries.Desk) -> None:
-        self.desk = desk
-        self.desk_changed.emit()
+    def _keep_snapshot(self, snapshot: queries.Snapshot) -> None:
+        self.snapshot = snapshot
+        self.snapshot_changed.emit()

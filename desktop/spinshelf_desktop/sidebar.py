@@ -13,7 +13,7 @@ from spinshelf_desktop.widgets.cards import Index
 from spinshelf_desktop.widgets.feedback import JobPanel
 from spinshelf_desktop.widgets.layout import boxed, column, rule
 from spinshelf_engine import ops
-from spinshelf_engine.model.desk import Topic
+from spinshelf_engine.domain.user_data import Topic
 
 
 class Entry(Struct, frozen=True):
@@ -97,7 +97,7 @@ class Sidebar(QFrame):
             column(self.list, JobPanel(session.tasks), self._sample_note(), gap=0, margins=(0, 10, 0, 0))
         )
         self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 24)
-        session.desk_changed.connect(self._list_entries)
+        session.snapshot_changed.connect(self._list_entries)
         self._list_entries()
 
     def show_place(self, place: Place) -> None:
@@ -108,31 +108,31 @@ class Sidebar(QFrame):
         self.list.viewport().update()
 
     def _sample_note(self) -> QFrame | None:
-        if self._session.home != ops.sample_home():
+        if self._session.home != ops.sample.sample_home():
             return None
         leave = Button("Leave the sample", lambda: profile.leave_sample(self._session))
         note = Label("This is a sample. Your own library is kept apart.", "muted", theme.font(0.9), wrap=True)
         return boxed(column(rule(), column(note, leave, margins=(16, 10, 16, 14)), gap=0))
 
     def _list_entries(self) -> None:
-        desk = self._session.desk
+        snapshot = self._session.snapshot
 
         def view(which: View, icon: str, count: int = 0, urgent: bool = False) -> Entry:
             return Entry(which, icon, Place(which), count, urgent)
 
         entries = [
             view(View.FOR_YOU, "for-you"),
-            view(View.NEW, "new", desk.overview.new, urgent=bool(desk.overview.new)),
-            view(View.READING, "reading", desk.overview.to_read),
+            view(View.NEW, "new", snapshot.overview.new, urgent=bool(snapshot.overview.new)),
+            view(View.READING, "reading", snapshot.overview.to_read),
             view(View.MAP, "map"),
             Entry("Topics"),
-            *(Entry(topic.name, "topic", Place(View.TOPIC, topic)) for topic in desk.topics),
+            *(Entry(topic.name, "topic", Place(View.TOPIC, topic)) for topic in snapshot.topics),
             Entry("Add a topic…", "add"),
             Entry("Papers"),
-            view(View.LIBRARY, "library", desk.overview.library),
+            view(View.LIBRARY, "library", snapshot.overview.library),
             view(View.COLLEAGUES, "people"),
             view(View.MANUSCRIPTS, "manuscript"),
-            view(View.SOURCES, "sources", urgent=any(source.trouble for source in desk.sources)),
+            view(View.SOURCES, "sources", urgent=any(source.trouble for source in snapshot.sources)),
             Entry("Ranking"),
             view(View.TASTE, "taste"),
             view(View.WHY_NOT, "search"),

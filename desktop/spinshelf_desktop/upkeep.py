@@ -11,8 +11,8 @@ from spinshelf_desktop.session import Change, Session, View
 from spinshelf_desktop.work import queries
 from spinshelf_desktop.work.tasks import Job, Latest
 from spinshelf_engine import ops
-from spinshelf_engine.model.errors import Cancelled
-from spinshelf_engine.model.sources import Report
+from spinshelf_engine.domain.errors import Cancelled
+from spinshelf_engine.domain.sources import Report
 
 _LOOK_MILLISECONDS = 2_000
 _SETTLE_MILLISECONDS = 4_000
@@ -49,20 +49,20 @@ class Upkeep(QObject):
             self._session.say("Your sources have been read")
             self._tell(reports)
 
-        self._session.start("Syncing sources", ops.sync_sources).then(synced)
+        self._session.start("Syncing sources", ops.linking.sync_sources).then(synced)
 
     def _act_on(self, glance: queries.Glance) -> None:
         now = time.monotonic()
-        if glance.outside_version != self._session.desk.outside_version:
+        if glance.outside_version != self._session.snapshot.outside_version:
             self._session.announce(Change.ALL & ~Change.ORDER)
         elif self._session.tasks.jobs:
             return
         elif glance.sources_changed and now >= self._next_sync:
             self._next_sync = now + _SECONDS_BETWEEN_SYNCS
-            self._do("Syncing sources", ops.sync_sources, Change.PAPERS).then(self._tell)
+            self._do("Syncing sources", ops.linking.sync_sources, Change.PAPERS).then(self._tell)
         elif glance.backup_due and now >= self._next_backup:
             self._next_backup = now + _SECONDS_BETWEEN_BACKUPS
-            self._do("Backing up", ops.back_up_if_due, Change(0))
+            self._do("Backing up", ops.backups.back_up_if_due, Change(0))
 
     def _follow(self, change: Change) -> None:
         if change & (Change.PAPERS | Change.TOPICS | Change.ORDER):
@@ -77,7 +77,7 @@ class Upkeep(QObject):
         if needed and self._session.tasks.jobs:
             self._settled.start()
         elif needed:
-            self._preparing = self._do("Learning your taste", ops.prepare, Change.LEARNED)
+            self._preparing = self._do("Learning your taste", ops.learning.prepare, Change.LEARNED)
 
     def _give_way(self) -> None:
         if self._preparing and self._preparing in self._session.tasks.jobs:

@@ -22,8 +22,8 @@ from spinshelf_desktop.widgets.basics import passing_menu
 from spinshelf_desktop.widgets.feedback import Toast
 from spinshelf_desktop.widgets.layout import tab_stops
 from spinshelf_engine import ops
-from spinshelf_engine.model.desk import Topic
-from spinshelf_engine.model.records import Paper
+from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.user_data import Topic
 
 _ASIDE = (View.SIMILAR, View.MERGES, View.MATCHES)
 """Views that the sidebar does not list."""
@@ -54,7 +54,7 @@ class Window(QMainWindow):
         session.remarked.connect(self.toast.say)
         session.visited.connect(self._visit)
         session.revealed.connect(self._reveal)
-        session.desk_changed.connect(self._follow_topics)
+        session.snapshot_changed.connect(self._follow_topics)
         self.page = self._page(View.FOR_YOU)
         session.announce(Change(0))
         self._show(self.page.place)
@@ -193,11 +193,11 @@ class Window(QMainWindow):
         if at_hand := self.page.paper_at_hand(paper_id):
             show(at_hand)
         else:
-            self.session.tasks.run(ops.paper, paper_id).then(lambda detail: show(detail.paper))
+            self.session.tasks.run(ops.papers.paper, paper_id).then(lambda detail: show(detail.paper))
 
     def _follow_topics(self) -> None:
         """The topic on show may have been renamed or deleted, here or by another program."""
-        by_id = {topic.id: topic for topic in self.session.desk.topics}
+        by_id = {topic.id: topic for topic in self.session.snapshot.topics}
         self._trail = [
             place
             for place in self._trail

@@ -19,19 +19,19 @@ import numpy as np
 from msgspec import structs
 
 from spinshelf_engine import ops
+from spinshelf_engine.domain.progress import quiet
+from spinshelf_engine.domain.records import Role
 from spinshelf_engine.evaluation import bench, metrics, refit
 from spinshelf_engine.evaluation.tasks import Pool
 from spinshelf_engine.graph.arrays import largest
 from spinshelf_engine.graph.spin import degrees
-from spinshelf_engine.model.progress import quiet
-from spinshelf_engine.model.records import Role
+from spinshelf_engine.rank.cah.array_cache import Folder, vault_of
 from spinshelf_engine.rank.cah.building import build
 from spinshelf_engine.rank.cah.encoding import encodings_of
 from spinshelf_engine.rank.cah.metapaths import AUTHORS, META_PATHS, VENUES
 from spinshelf_engine.rank.cah.source import Source
 from spinshelf_engine.rank.cah.text_network import TextNetwork
-from spinshelf_engine.rank.cah.vault import Folder, vault_of
-from spinshelf_engine.rank.naming import row
+from spinshelf_engine.rank.explain.naming import row
 from spinshelf_engine.rank.paths.features import shortlist
 from spinshelf_engine.rank.paths.fitting import Example, fit
 from tests.benchmarks import peers
@@ -212,12 +212,14 @@ def _refitted(taught, scored, used, added):
 
 def speed():
     """From an empty profile, with nothing cached. Run it alone, since the memory is the process's peak."""
-    with tempfile.TemporaryDirectory() as home, ops.Shelf(Path(home)) as shelf:
-        ops.import_source(shelf, DATA / "libraries" / "zotero-network-vis.bib")
-        ops.import_source(shelf, DATA / "corpora" / "ieee-vis.jsonl.gz", role=Role.POOL)
-        ops.change_settings(shelf, model="cah")
+    with tempfile.TemporaryDirectory() as home, ops.Profile(Path(home)) as profile:
+        ops.linking.import_source(profile, DATA / "libraries" / "zotero-network-vis.bib")
+        ops.linking.import_source(profile, DATA / "corpora" / "ieee-vis.jsonl.gz", role=Role.POOL)
+        ops.settings.change_settings(profile, model="cah")
         starts = {}
-        ops.prepare(shelf, progress=lambda stage, *_: starts.setdefault(stage, time.process_time()))
+        ops.learning.prepare(
+            profile, progress=lambda stage, *_: starts.setdefault(stage, time.process_time())
+        )
         rows = [
             [stage, f"{seconds:.0f} s"]
             for stage, seconds in zip(starts, np.diff([*starts.values(), time.process_time()]), strict=True)
@@ -226,8 +228,10 @@ def speed():
         rows.append(
             ["cache", f"{sum(file.stat().st_size for file in Path(home).glob('cache/cah-*/*')) >> 20} MB"]
         )
-        with ops.Shelf(Path(home), patient=False) as window:
-            times = timeit.repeat(lambda: ops.recommend(window), timer=time.process_time, number=1, repeat=9)
+        with ops.Profile(Path(home), auto_refresh=False) as window:
+            times = timeit.repeat(
+                lambda: ops.recommending.recommend(window), timer=time.process_time, number=1, repeat=9
+            )
         rows.append(
             [
                 "50 papers with reasons, first and then",

@@ -19,14 +19,14 @@ from statistics import mean
 import msgspec
 
 from spinshelf_engine import ops
+from spinshelf_engine.domain.online import RECOMMENDATIONS_UPDATED, Ending
+from spinshelf_engine.domain.progress import quiet
+from spinshelf_engine.domain.records import Record, Role
+from spinshelf_engine.domain.sources import SourceKind
 from spinshelf_engine.evaluation import metrics
 from spinshelf_engine.evaluation.tasks import Pool, Question
-from spinshelf_engine.model.names import parse_name
-from spinshelf_engine.model.online import RECOMMENDATIONS_UPDATED, Ending
-from spinshelf_engine.model.progress import quiet
-from spinshelf_engine.model.records import Record, Role
-from spinshelf_engine.model.sources import SourceKind
-from spinshelf_engine.ops import graph, learning, readers
+from spinshelf_engine.parsing.names import parse_name
+from spinshelf_engine.profile import graph, learning, readers
 from spinshelf_engine.rank.model import Request
 from spinshelf_engine.rank.models import model_named, rank
 from spinshelf_engine.store import sources, sync
@@ -40,9 +40,9 @@ IEEE_VIS = DATA / "corpora" / "ieee-vis.jsonl.gz"
 
 
 @contextmanager
-def new_shelf():
-    with tempfile.TemporaryDirectory() as folder, ops.Shelf(Path(folder)) as shelf:
-        yield shelf
+def new_profile():
+    with tempfile.TemporaryDirectory() as folder, ops.Profile(Path(folder)) as profile:
+        yield profile
 
 
 @contextmanager
@@ -66,20 +66,20 @@ def as_owned(paper, *, doi=True, added=None, mine=False):
     )
 
 
-def own(shelf, records):
-    source = sources.ensure(shelf.db, SourceKind.PASTED, Role.LIBRARY, "Library", "")
-    sync.sync(shelf.db, lambda: source, records, trust_removals=True)
+def own(profile, records):
+    source = sources.ensure(profile.db, SourceKind.PASTED, Role.LIBRARY, "Library", "")
+    sync.sync(profile.db, lambda: source, records, trust_removals=True)
 
 
 def network_vis(options):
-    with new_shelf() as shelf:
-        ops.import_source(shelf, NETWORK_VIS)
-        ops.import_source(shelf, IEEE_VIS, role=Role.POOL)
-        best = {item.paper.record.doi.lower() for item in recommended(shelf, 20)}
-    with new_shelf() as shelf, serving(read_corpus(IEEE_VIS)) as services:
-        ops.import_source(shelf, NETWORK_VIS)
-        report = fetch(shelf, services)
-        found = [item.paper.record.doi.lower() for item in recommended(shelf, 100)]
+    with new_profile() as profile:
+        ops.linking.import_source(profile, NETWORK_VIS)
+        ops.linking.import_source(profile, IEEE_VIS, role=Role.POOL)
+        best = {item.paper.record.doi.lower() for item in recommended(profile, 20)}
+    with new_profile() as profile, serving(read_corpus(IEEE_VIS)) as services:
+        ops.linking.import_source(profile, NETWORK_VIS)
+        report = fetch(profile, services)
+        found = [item.paper.record.doi.lower() for item in recommended(profile, 100)]
         print(f"  matched {report.matched} (at least 62), {services.credits} credits (at most 400)")
         print(
             f"  {report.requests} requests, paced {services.clock.elapsed:.0f} s, {report.candidates} candidates"
@@ -103,19 +103,19 @@ def faults(options):
     }
     undisturbed = None
     for name, fault in kinds.items():
-        with new_shelf() as shelf, serving(catalogue) as services:
-            ops.import_source(shelf, NETWORK_VIS)
+        with new_profile() as profile, serving(catalogue) as services:
+            ops.linking.import_source(profile, NETWORK_VIS)
             endings = []
             for more in (2, 40, 235) if fault else ():
                 start = len(services.requests) + more
                 services.fault = lambda request, at=start, fault=fault: (
                     len(services.requests) > at and fault(services, request)
                 )
-                endings.append(fetch(shelf, services).outcome.ending)
+                endings.append(fetch(profile, services).outcome.ending)
                 services.clock.sleep(60)
             services.fault = lambda request: None
-            endings.append(fetch(shelf, services).outcome.ending)
-            titles = pool(shelf).keys()
+            endings.append(fetch(profile, services).outcome.ending)
+            titles = pool(profile).keys()
             undisturbed = undisturbed or titles
             print(f"  {name:16} {len(titles ^ undisturbed)} of {len(titles)} differ; {', '.join(endings)}")
 
@@ -125,17 +125,20 @@ def large_libraries(options):
     corpus = read_corpus(DATA / "corpora" / "archaeology.jsonl.gz")
     catalogue, chance = Catalogue(corpus), random.Random(0)
     for size in (1000, 6000):
-        with new_shelf() as shelf, serving(catalogue) as services:
-            own(shelf, [as_owned(paper, doi=chance.random() < 0.85) for paper in chance.sample(corpus, size)])
+        with new_profile() as profile, serving(catalogue) as services:
+            own(
+                profile,
+                [as_owned(paper, doi=chance.random() < 0.85) for paper in chance.sample(corpus, size)],
+            )
             first = []
 
             def watch(stage, done, total, first=first):
-                if stage == RECOMMENDATIONS_UPDATED and not first and len(recommended(shelf, 20)) == 20:
+                if stage == RECOMMENDATIONS_UPDATED and not first and len(recommended(profile, 20)) == 20:
                     first.append(len(services.requests))
 
             for day in range(1, 11):
                 started, paced = time.process_time(), services.clock.elapsed
-                report = fetch(shelf, services, progress=watch)
+                report = fetch(profile, services, progress=watch)
                 print(
                     f"  {size} papers, day {day}: {report.outcome.ending}, {report.matched} matched,"
                     f" {report.candidates} candidates, {report.requests} requests, {report.credits} credits,"
@@ -174,22 +177,22 @@ def next_reads(options, name="archaeology", smallest=0):
         for label, learned in (("personal", MODEL.learn(whole.corpus, reader, quiet)), ("shipped", None)):
             score(f"whole pool, {label}", whole.keys(best(whole.corpus, reader, learned)))
 
-        with new_shelf() as shelf, serving(catalogue, budget=300) as services:
+        with new_profile() as profile, serving(catalogue, budget=300) as services:
             added, wrote = question.get("added", {}), question.get("wrote", ())
             own(
-                shelf,
+                profile,
                 [
                     as_owned(corpus[id_], added=added.get(id_), mine=id_ in wrote)
                     for id_ in question["library"]
                 ],
             )
-            ops.change_settings(shelf, pool_limit=len(corpus) // 4)
-            reports.append(fetch(shelf, services))
-            harvested, personal = graph.current_corpus(shelf), learning.train(shelf)
+            ops.settings.change_settings(profile, pool_limit=len(corpus) // 4)
+            reports.append(fetch(profile, services))
+            harvested, personal = graph.current_corpus(profile), learning.train(profile)
             adapted += personal.personal
             for label, learned in (("personal", personal), ("shipped", None)):
-                positions = best(harvested, readers.reader_of(shelf, harvested), learned)
-                found = ops.papers_by_id(shelf, harvested.spin.ids(positions))
+                positions = best(harvested, readers.reader_of(profile, harvested), learned)
+                found = ops.papers.papers_by_id(profile, harvested.spin.ids(positions))
                 score(f"harvested, {label}", [ids_by_key[paper.record.key] for paper in found])
 
     finished = sum(report.outcome.ending is Ending.FINISHED for report in reports)

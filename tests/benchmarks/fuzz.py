@@ -13,10 +13,10 @@ from pathlib import Path
 
 import msgspec
 
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.records import Record
 from spinshelf_engine.exporters import FORMATS, citation, export
 from spinshelf_engine.importers import cited_keys, read_file
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.records import Record
 from tests.importers.samples import SAMPLES
 from tests.real_data import DATA
 

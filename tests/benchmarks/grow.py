@@ -15,8 +15,8 @@ import zlib
 from pathlib import Path
 
 from spinshelf_engine import exporters
-from spinshelf_engine.model.names import parse_name
-from spinshelf_engine.model.records import Record
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.parsing.names import parse_name
 from tests.real_data import DATA
 
 LIBRARY_SIZE = 6_000

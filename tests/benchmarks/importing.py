@@ -34,7 +34,7 @@ def read(path):
 
 def import_whole(path):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        return ops.import_source(ops.Shelf(Path(home)), path).records
+        return ops.linking.import_source(ops.Profile(Path(home)), path).records
 
 
 def timed(job, path):

@@ -13,10 +13,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from spinshelf_engine import ops
+from spinshelf_engine.domain.records import Record, Role
+from spinshelf_engine.domain.sources import SourceKind
+from spinshelf_engine.identity.same_paper import is_preprint
 from spinshelf_engine.importers import read_file
-from spinshelf_engine.model.identity import is_preprint
-from spinshelf_engine.model.records import Record, Role
-from spinshelf_engine.model.sources import SourceKind
 from spinshelf_engine.store import papers, sources, sync
 from tests.real_data import DATA
 
@@ -31,16 +31,16 @@ TOGETHER = {
 def merged(files, *, hide):
     """Files the records as an import does. Gives the papers, each a list of its records as they were read."""
     originals = {}
-    with tempfile.TemporaryDirectory() as home, ops.Shelf(Path(home)) as shelf:
+    with tempfile.TemporaryDirectory() as home, ops.Profile(Path(home)) as profile:
         for name, records in files.items():
             numbered = {f"{name} {number}": record for number, record in enumerate(records)}
             hidden = {"doi": "", "ids": (), "url": ""} if hide else {}
-            link = partial(sources.ensure, shelf.db, SourceKind.FILE, Role.LIBRARY, name, name)
+            link = partial(sources.ensure, profile.db, SourceKind.FILE, Role.LIBRARY, name, name)
             sync.sync(
-                shelf.db, link, (replace(record, key=key, **hidden) for key, record in numbered.items())
+                profile.db, link, (replace(record, key=key, **hidden) for key, record in numbered.items())
             )
             originals |= numbered
-        return [[originals[s.record.key] for s in said] for _, said in papers.changed_since(shelf.db, -1)]
+        return [[originals[s.record.key] for s in said] for _, said in papers.changed_since(profile.db, -1)]
 
 
 def judged(found):

@@ -14,11 +14,11 @@ from statistics import mean, median
 
 import numpy as np
 
+from spinshelf_engine.domain.progress import quiet
+from spinshelf_engine.domain.ranking import Mode
 from spinshelf_engine.evaluation import bench, metrics, refit, selection
 from spinshelf_engine.evaluation.tasks import Pool, Question, read_tasks
 from spinshelf_engine.graph.arrays import largest
-from spinshelf_engine.model.progress import quiet
-from spinshelf_engine.model.ranking import Mode
 from spinshelf_engine.rank.catalogue import COLLEAGUE, PATHS
 from spinshelf_engine.rank.model import Request
 from spinshelf_engine.rank.models import model_named, rank

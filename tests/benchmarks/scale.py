@@ -18,43 +18,43 @@ from pathlib import Path
 from statistics import median
 
 from spinshelf_engine import ops
-from spinshelf_engine.model.records import Role
-from spinshelf_engine.ops import graph
+from spinshelf_engine.domain.records import Role
+from spinshelf_engine.profile import graph
 from tests.benchmarks import grow
 from tests.benchmarks.tables import print_table
 from tests.real_data import DATA
 
 
-def import_library(shelf, library, pool):
-    ops.import_source(shelf, library)
+def import_library(profile, library, pool):
+    ops.linking.import_source(profile, library)
 
 
-def add_pool(shelf, library, pool):
-    ops.import_source(shelf, pool, role=Role.POOL)
+def add_pool(profile, library, pool):
+    ops.linking.import_source(profile, pool, role=Role.POOL)
 
 
-def build_graph(shelf, library, pool):
-    graph.corpus(shelf)
+def build_graph(profile, library, pool):
+    graph.corpus(profile)
 
 
-def learn(shelf, library, pool):
-    ops.train(shelf)
+def learn(profile, library, pool):
+    ops.learning.train(profile)
 
 
-def first_recommendations(shelf, library, pool):
-    assert len(ops.recommend(shelf).recommendations) == 50
+def first_recommendations(profile, library, pool):
+    assert len(ops.recommending.recommend(profile).recommendations) == 50
 
 
-def re_rank_with_reasons(shelf, library, pool):
-    ops.recommend(shelf)
-    return median(timeit.repeat(lambda: ops.recommend(shelf), number=1, repeat=9))
+def re_rank_with_reasons(profile, library, pool):
+    ops.recommending.recommend(profile)
+    return median(timeit.repeat(lambda: ops.recommending.recommend(profile), number=1, repeat=9))
 
 
-def update_graph_after_one_new_paper(shelf, library, pool):
-    ops.import_text(
-        shelf, "@article{new, author = {Fenn, Ada}, title = {Eel bones from a midden}, year = 2024}"
+def update_graph_after_one_new_paper(profile, library, pool):
+    ops.linking.import_text(
+        profile, "@article{new, author = {Fenn, Ada}, title = {Eel bones from a midden}, year = 2024}"
     )
-    graph.corpus(shelf)
+    graph.corpus(profile)
 
 
 STAGES = (import_library, add_pool, build_graph, learn, first_recommendations, re_rank_with_reasons)
@@ -62,8 +62,8 @@ STAGES = (import_library, add_pool, build_graph, learn, first_recommendations, r
 
 def _measured(stage, home, files):
     began = time.perf_counter()
-    with ops.Shelf(home) as shelf:
-        seconds = stage(shelf, *files) or time.perf_counter() - began
+    with ops.Profile(home) as profile:
+        seconds = stage(profile, *files) or time.perf_counter() - began
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
@@ -75,9 +75,9 @@ def measure(stage, home, files):
     return f"{seconds:.3g} s, {megabytes:,.0f} MB"
 
 
-def first_job(shelf, library, pool):
+def first_job(profile, library, pool):
     for stage in (import_library, add_pool, first_recommendations):
-        stage(shelf, library, pool)
+        stage(profile, library, pool)
 
 
 def fresh(home):

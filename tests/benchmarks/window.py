@@ -27,7 +27,7 @@ from spinshelf_desktop.app import Spinshelf
 from spinshelf_desktop.commands import sources
 from spinshelf_desktop.session import Change, View
 from spinshelf_engine import ops
-from spinshelf_engine.model.records import Role
+from spinshelf_engine.domain.records import Role
 from tests.benchmarks import grow
 
 LAUNCH = """
@@ -167,7 +167,7 @@ def use_window(home, library, pool):
     def add_topics():
         session.change(
             Change.TOPICS,
-            lambda shelf: [ops.create_topic(shelf, name, collection=name) for name in grow.TOPICS],
+            lambda profile: [ops.topics.create_topic(profile, name, collection=name) for name in grow.TOPICS],
         )
 
     report("frame gap, importing the library", frame_gaps(window, lambda: sources.link(session, library)))

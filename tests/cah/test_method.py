@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from spinshelf_engine.domain.progress import quiet
+from spinshelf_engine.domain.records import Record
 from spinshelf_engine.evaluation.tasks import Pool
 from spinshelf_engine.graph.terms import Spellings
-from spinshelf_engine.model.progress import quiet
-from spinshelf_engine.model.records import Record
 from spinshelf_engine.rank.cah import metapaths, words
-from spinshelf_engine.rank.cah.lessons import lessons
 from spinshelf_engine.rank.cah.model import CAH
+from spinshelf_engine.rank.cah.training_data import lessons
 from tests.ranking.worlds import literature, paper, ranked, reader_of, word
 
 RECORDS = literature(300)

@@ -12,8 +12,8 @@ from click.testing import CliRunner
 
 from spinshelf_engine import ops
 from spinshelf_engine.cli import spinshelf
-from spinshelf_engine.model.errors import Cancelled, ConsentError, InputError, ServiceError
-from spinshelf_engine.model.records import Role
+from spinshelf_engine.domain.errors import Cancelled, ConsentError, InputError, ServiceError
+from spinshelf_engine.domain.records import Role
 from tests.desktop import birds
 
 MAIN, CONVERTED = "a" * 40, "b" * 40
@@ -74,72 +74,72 @@ def hub(tiny_encoder, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def shelf(tmp_path):
-    with ops.Shelf() as shelf:
-        ops.import_source(shelf, birds.write_library(tmp_path))
-        ops.import_source(shelf, birds.write_pool(tmp_path), role=Role.POOL)
-        yield shelf
+def profile(tmp_path):
+    with ops.Profile() as profile:
+        ops.linking.import_source(profile, birds.write_library(tmp_path))
+        ops.linking.import_source(profile, birds.write_pool(tmp_path), role=Role.POOL)
+        yield profile
 
 
 @pytest.mark.parametrize("command", [["recommend", "--model", "cah"], ["encoder", "--yes"]])
-def test_without_the_extra_one_line_says_how_to_install_it(shelf, monkeypatch, command):
+def test_without_the_extra_one_line_says_how_to_install_it(profile, monkeypatch, command):
     monkeypatch.setitem(sys.modules, "torch", None)
     done = CliRunner().invoke(spinshelf, command)
     assert (done.exit_code, len(done.stderr.splitlines())) == (1, 1)
     assert sys.executable in done.stderr
     assert '-m pip install -e ".[neural]"' in done.stderr
     with pytest.raises(InputError, match="pip install"):
-        ops.change_settings(shelf, model="cah")
-    assert ops.recommend(shelf).recommendations
+        ops.settings.change_settings(profile, model="cah")
+    assert ops.recommending.recommend(profile).recommendations
 
 
-def test_nothing_is_asked_of_the_hub_without_consent_or_once_the_encoder_is_on_disk(hub, shelf):
-    ops.set_encoder_consent(shelf, True)
+def test_nothing_is_asked_of_the_hub_without_consent_or_once_the_encoder_is_on_disk(hub, profile):
+    ops.encoder.set_encoder_consent(profile, True)
     CliRunner().invoke(spinshelf, ["encoder", "--withdraw"])
     with pytest.raises(ConsentError, match="scibert"):
-        ops.recommend(shelf, model="cah")
-    assert ops.encoder_status(shelf).needs_consent
+        ops.recommending.recommend(profile, model="cah")
+    assert ops.encoder.encoder_status(profile).needs_consent
     assert hub.asked == []
 
-    ops.set_encoder_consent(shelf, True)
-    assert ops.recommend(shelf, model="cah").recommendations
+    ops.encoder.set_encoder_consent(profile, True)
+    assert ops.recommending.recommend(profile, model="cah").recommendations
     assert not [path for path in hub.asked if path.endswith((".bin", ".py"))]
     hub.asked.clear()
-    ops.set_encoder_consent(shelf, False)
-    shutil.rmtree(next(shelf.home.glob("cache/cah-*")))
-    assert ops.recommend(shelf, model="cah").recommendations
+    ops.encoder.set_encoder_consent(profile, False)
+    shutil.rmtree(next(profile.home.glob("cache/cah-*")))
+    assert ops.recommending.recommend(profile, model="cah").recommendations
     assert hub.asked == []
 
 
-def test_yes_downloads_it_and_so_does_naming_one(hub, shelf, monkeypatch):
+def test_yes_downloads_it_and_so_does_naming_one(hub, profile, monkeypatch):
     assert json.loads(CliRunner().invoke(spinshelf, ["encoder", "--yes", "--json"]).stdout)["on_disk"]
     monkeypatch.setenv("SPINSHELF_CAH_ENCODER", "someone/small")
-    assert "someone/small" in ops.train(shelf, model="cah").note
+    assert "someone/small" in ops.learning.train(profile, model="cah").note
 
 
-def test_a_model_published_as_a_pickle_is_taken_from_the_hubs_conversion_or_refused(hub, shelf):
+def test_a_model_published_as_a_pickle_is_taken_from_the_hubs_conversion_or_refused(hub, profile):
     converted = dict(hub.revisions[MAIN])
     del hub.revisions[MAIN]["model.safetensors"]
     with pytest.raises(InputError, match="pickled weights are never loaded"):
-        ops.download_encoder(shelf, agreed=True)
+        ops.encoder.download_encoder(profile, agreed=True)
     hub.revisions[CONVERTED] = converted
-    ops.download_encoder(shelf, agreed=True)
-    assert ops.recommend(shelf, model="cah").recommendations
+    ops.encoder.download_encoder(profile, agreed=True)
+    assert ops.recommending.recommend(profile, model="cah").recommendations
 
 
-def test_a_cancelled_download_does_not_pass_for_a_whole_one(hub, shelf):
+def test_a_cancelled_download_does_not_pass_for_a_whole_one(hub, profile):
     def cancel(stage, done, total):
         if hub.asked and hub.asked[-1].endswith("model.safetensors"):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        ops.download_encoder(shelf, agreed=True, progress=cancel)
-    assert not ops.encoder_status(shelf).on_disk
-    ops.download_encoder(shelf, agreed=True)
-    assert ops.encoder_status(shelf).on_disk
+        ops.encoder.download_encoder(profile, agreed=True, progress=cancel)
+    assert not ops.encoder.encoder_status(profile).on_disk
+    ops.encoder.download_encoder(profile, agreed=True)
+    assert ops.encoder.encoder_status(profile).on_disk
 
 
-def test_a_wrong_name_or_folder_is_named_in_one_line(hub, shelf, tiny_encoder, tmp_path, monkeypatch):
+def test_a_wrong_name_or_folder_is_named_in_one_line(hub, profile, tiny_encoder, tmp_path, monkeypatch):
     broken = shutil.copytree(tiny_encoder, tmp_path / "broken")
     (broken / "model.safetensors").write_bytes(b"cut short")
     for name, kind in [
@@ -150,6 +150,6 @@ def test_a_wrong_name_or_folder_is_named_in_one_line(hub, shelf, tiny_encoder, t
         assert hub.asked == []
         monkeypatch.setenv("SPINSHELF_CAH_ENCODER", str(name))
         with pytest.raises(kind) as raised:
-            ops.train(shelf, model="cah")
+            ops.learning.train(profile, model="cah")
         assert str(name) in str(raised.value)
         assert "\n" not in str(raised.value)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from spinshelf_desktop.app import Spinshelf
 from spinshelf_engine import ops
-from spinshelf_engine.model.records import Role
+from spinshelf_engine.domain.records import Role
 from tests.desktop import birds
 from tests.desktop.user import User
 from tests.exporters.test_zotero_connector import closed_address, zotero  # noqa: F401
@@ -39,10 +39,10 @@ def launch(qtbot, qapp, monkeypatch):
 @pytest.fixture(scope="session")
 def bird_profile(tmp_path_factory):
     folder = tmp_path_factory.mktemp("birds")
-    with ops.Shelf(folder / "profile") as shelf:
-        ops.import_source(shelf, birds.write_library(folder))
-        ops.import_source(shelf, birds.write_pool(folder), role=Role.POOL)
-        ops.prepare(shelf)
+    with ops.Profile(folder / "profile") as profile:
+        ops.linking.import_source(profile, birds.write_library(folder))
+        ops.linking.import_source(profile, birds.write_pool(folder), role=Role.POOL)
+        ops.learning.prepare(profile)
     return folder / "profile"
 
 

@@ -40,4 +40,4 @@ def test_cah_is_not_chosen_while_its_encoder_folder_is_missing(encoder, user, tm
     choose_cah(user)
     user.settle()
     assert "is not a folder with config.json" in user.text(user.dialog)
-    assert user.window.session.desk.settings.model == "paths"
+    assert user.window.session.snapshot.settings.model == "paths"

@@ -57,7 +57,7 @@ def test_a_file_dropped_on_a_library_is_not_imported_until_the_user_says_what_it
     user.drop(birds.write_library(tmp_path))
     assert "What is “birds.bib”?" in user.text()
     user.click("Cancel")
-    assert len(user.window.session.desk.sources) == 2
+    assert len(user.window.session.snapshot.sources) == 2
 
 
 def test_a_foreign_file_gets_a_message_and_changes_nothing(launch, tmp_path):
@@ -75,8 +75,8 @@ def test_the_sample_recommends_and_leaves_the_users_own_profile_empty(launch, ho
     user.wait_until(lambda: user.titles)
     user.click("Leave the sample")
     assert "Welcome to Spinshelf" in user.text()
-    with ops.Shelf(home) as shelf:
-        assert ops.library(shelf) == []
+    with ops.Profile(home) as profile:
+        assert ops.papers.library(profile) == []
 
 
 @pytest.mark.parametrize(

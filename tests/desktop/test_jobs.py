@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from spinshelf_engine import ops
-from spinshelf_engine.model.records import Role
+from spinshelf_engine.domain.records import Role
 from tests.desktop import birds
 from tests.real_data import DATA, needs_real_data
 
@@ -29,12 +29,12 @@ def corpus():
 def profiles(tmp_path_factory):
     """One with only the pool, and one with the library too."""
     folder = tmp_path_factory.mktemp("real")
-    with ops.Shelf(folder / "pool") as shelf:
-        ops.import_source(shelf, CORPUS, role=Role.POOL)
+    with ops.Profile(folder / "pool") as profile:
+        ops.linking.import_source(profile, CORPUS, role=Role.POOL)
     shutil.copytree(folder / "pool", folder / "both")
-    with ops.Shelf(folder / "both") as shelf:
-        ops.import_source(shelf, LIBRARY)
-        ops.prepare(shelf)
+    with ops.Profile(folder / "both") as profile:
+        ops.linking.import_source(profile, LIBRARY)
+        ops.learning.prepare(profile)
     return folder
 
 

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QDialog
 
 from spinshelf_desktop.session import View
 from spinshelf_engine import ops
-from spinshelf_engine.model.desk import Rating
-from spinshelf_engine.model.errors import ProfileError
+from spinshelf_engine.domain.errors import ProfileError
+from spinshelf_engine.domain.user_data import Rating
 from tests.desktop import birds
 
 
@@ -39,8 +39,8 @@ def test_cancelling_and_quitting_during_a_job_leave_no_process_and_keep_a_rating
     user.press("K", settle=False)
     user.window.close()
     assert workers(psutil.Process()) == []
-    with ops.Shelf(home) as shelf:
-        assert len(ops.reading_list(shelf)) == 1
+    with ops.Profile(home) as profile:
+        assert len(ops.triage.reading_list(profile)) == 1
 
 
 def test_killing_the_window_ends_its_job(home, tmp_path):
@@ -56,8 +56,8 @@ def test_killing_the_window_ends_its_job(home, tmp_path):
     while job.is_running() and job.status() != psutil.STATUS_ZOMBIE:
         assert time.monotonic() < deadline
         time.sleep(0.05)
-    with ops.Shelf(home) as shelf:
-        assert ops.overview(shelf).pool < 150_000
+    with ops.Profile(home) as profile:
+        assert ops.summary.overview(profile).pool < 150_000
 
 
 def test_a_job_that_dies_is_reported_and_the_window_goes_on(user, tmp_path):
@@ -79,9 +79,9 @@ def test_a_second_window_follows_the_first(user, launch):
 
 def test_a_damaged_database_is_restored_at_launch(launch, home, bird_profile):
     shutil.copytree(bird_profile, home)
-    with ops.Shelf(home) as shelf:
-        ops.rate(shelf, [ops.search_pool(shelf, "owl calls peru")[0].id], Rating.LATER)
-        ops.back_up(shelf)
+    with ops.Profile(home) as profile:
+        ops.triage.rate(profile, [ops.papers.search_pool(profile, "owl calls peru")[0].id], Rating.LATER)
+        ops.backups.back_up(profile)
     (home / "spinshelf.sqlite").write_bytes(b"not a database" * 1000)
     user = launch()
     assert len(user.visible(QDialog, user.window)) == 1
@@ -92,7 +92,7 @@ def test_a_damaged_database_is_restored_at_launch(launch, home, bird_profile):
 
 
 def test_an_unexpected_error_shows_a_dialog_and_writes_a_log(user, home, monkeypatch):
-    monkeypatch.setattr(ops, "history", lambda shelf: 1 / 0)
+    monkeypatch.setattr(ops.triage, "history", lambda profile: 1 / 0)
     user.go("History")
     assert "ZeroDivisionError" in user.text(user.dialog)
     assert "ZeroDivisionError" in (home / "errors.log").read_text(encoding="utf-8")
@@ -127,19 +127,19 @@ def test_with_no_display_it_says_what_to_do():
 def test_the_list_kept_for_the_next_launch_is_dropped_by_a_rating_from_outside(user, home):
     shown = user.titles
     user.window.close()
-    with ops.Shelf(home) as shelf:
-        kept = ops.last_list(shelf).recommendations
+    with ops.Profile(home) as profile:
+        kept = ops.last_list.last_list(profile).recommendations
         assert [each.paper.record.title for each in kept] == shown
-        ops.rate(shelf, [kept[0].paper.id], Rating.DISMISS)
-        assert ops.last_list(shelf) is None
+        ops.triage.rate(profile, [kept[0].paper.id], Rating.DISMISS)
+        assert ops.last_list.last_list(profile) is None
 
 
 def test_a_library_that_cannot_be_read_is_not_called_empty(user, monkeypatch):
-    def busy(shelf):
+    def busy(profile):
         raise ProfileError("Another Spinshelf is busy.")
 
     with monkeypatch.context() as patch:
-        patch.setattr(ops, "library", busy)
+        patch.setattr(ops.papers, "library", busy)
         user.go("Library")
     assert user.page.placeholder.title == "This view could not be loaded"
     user.click("Try again")
@@ -147,9 +147,9 @@ def test_a_library_that_cannot_be_read_is_not_called_empty(user, monkeypatch):
 
 
 def test_a_check_that_a_restore_ended_is_made_again(user, home, bird_profile):
-    with ops.Shelf(home) as shelf:
-        ops.remember_manuscript(shelf, bird_profile.parent / "birds.bib")
-        ops.back_up(shelf)
+    with ops.Profile(home) as profile:
+        ops.manuscript.remember_manuscript(profile, bird_profile.parent / "birds.bib")
+        ops.backups.back_up(profile)
     user.choose("Restore a backup")
     user.window.session.visit(View.MANUSCRIPTS)
     user.wait_until(lambda: user.page.placeholder.title == "Checking the references…")

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from spinshelf_engine import ops
-from spinshelf_engine.sources.web import Clock
+from spinshelf_engine.services.web import Clock
 from tests.desktop import birds
 from tests.importers.zotero_fixture import make_zotero
 from tests.online.catalogue import invent_corpus
@@ -12,14 +12,14 @@ from tests.online.libraries import as_csl, link
 
 
 def library_size(user):
-    return user.window.session.desk.overview.library
+    return user.window.session.snapshot.overview.library
 
 
 def test_an_edit_to_a_linked_file_is_followed_and_a_missing_file_empties_nothing(launch, home, tmp_path):
     library = birds.write_library(tmp_path)
-    with ops.Shelf(home) as shelf:
-        ops.import_source(shelf, library)
-        ops.prepare(shelf)
+    with ops.Profile(home) as profile:
+        ops.linking.import_source(profile, library)
+        ops.learning.prepare(profile)
     library.write_text(library.read_text() + birds.entry("new", "Owl eyes"))
     user = launch()
     user.wait_until(lambda: library_size(user) == 13)
@@ -34,9 +34,9 @@ def test_an_edit_to_a_linked_file_is_followed_and_a_missing_file_empties_nothing
 def test_zotero_papers_open_in_zotero_and_a_group_can_become_a_colleague(
     launch, home, tmp_path, opened_links
 ):
-    with ops.Shelf(home) as shelf:
-        ops.import_source(shelf, make_zotero(tmp_path / "Zotero"))
-        ops.prepare(shelf)
+    with ops.Profile(home) as profile:
+        ops.linking.import_source(profile, make_zotero(tmp_path / "Zotero"))
+        ops.learning.prepare(profile)
     user = launch()
     user.go("Library")
     assert user.shown_title == "Owls at noon"
@@ -53,9 +53,9 @@ def test_zotero_papers_open_in_zotero_and_a_group_can_become_a_colleague(
 def test_a_merge_can_be_seen_and_undone(launch, home, tmp_path):
     twice = tmp_path / "twice.bib"
     twice.write_text("".join(birds.entry(key, "Owl eyes", doi="10.5555/eyes") for key in "ab"))
-    with ops.Shelf(home) as shelf:
-        ops.import_source(shelf, twice)
-        ops.prepare(shelf)
+    with ops.Profile(home) as profile:
+        ops.linking.import_source(profile, twice)
+        ops.learning.prepare(profile)
     user = launch()
     user.go("Sources")
     user.click("Merged papers")
@@ -79,9 +79,9 @@ def test_a_paper_goes_to_zotero_or_to_a_file_when_zotero_is_closed(
 def bare_library(home, serve, **options):
     corpus = invent_corpus(60)
     services = serve(corpus, clock=Clock(), **options)
-    with ops.Shelf(home) as shelf:
-        link(shelf, [as_csl(paper) for paper in corpus[20:30]])
-        ops.prepare(shelf)
+    with ops.Profile(home) as profile:
+        link(profile, [as_csl(paper) for paper in corpus[20:30]])
+        ops.learning.prepare(profile)
     return services
 
 

@@ -9,16 +9,16 @@ from spinshelf_desktop.commands import links
 from spinshelf_desktop.look import drawing, theme, wording
 from spinshelf_desktop.session import View
 from spinshelf_engine import ops
-from spinshelf_engine.model.records import Author, Record, Role
-from spinshelf_engine.model.sources import SourceKind
+from spinshelf_engine.domain.records import Author, Record, Role
+from spinshelf_engine.domain.sources import SourceKind
 from spinshelf_engine.store import sources, sync
 
 MARKUP = r"<h1>R&D</h1> \emph{x} <img src=x> &amp;"
 
 
-def link(shelf, role, name, records):
+def link(profile, role, name, records):
     """Past the importers, which would take the markup out."""
-    sync.sync(shelf.db, lambda: sources.ensure(shelf.db, SourceKind.PASTED, role, name, name), records)
+    sync.sync(profile.db, lambda: sources.ensure(profile.db, SourceKind.PASTED, role, name, name), records)
 
 
 def marked_up(number, **fields):
@@ -41,11 +41,11 @@ def marked_up(number, **fields):
 
 @pytest.fixture
 def reader(launch, home):
-    with ops.Shelf(home) as shelf:
-        link(shelf, Role.LIBRARY, MARKUP, [marked_up(number) for number in range(3)])
-        link(shelf, Role.COLLEAGUE, MARKUP, [marked_up(number) for number in range(2, 8)])
-        ops.create_topic(shelf, MARKUP, tag=MARKUP)
-        ops.prepare(shelf)
+    with ops.Profile(home) as profile:
+        link(profile, Role.LIBRARY, MARKUP, [marked_up(number) for number in range(3)])
+        link(profile, Role.COLLEAGUE, MARKUP, [marked_up(number) for number in range(2, 8)])
+        ops.topics.create_topic(profile, MARKUP, tag=MARKUP)
+        ops.learning.prepare(profile)
     return launch()
 
 
@@ -119,9 +119,9 @@ def test_wrapping_a_title_loses_no_letter(qapp, title):
 @pytest.mark.parametrize("how", ["keys", "menu"])
 def test_a_long_doi_is_copied_as_it_is(launch, home, how):
     doi = "10.5555/a-long.name.that.has.to.be.wrapped.2020.01"
-    with ops.Shelf(home) as shelf:
-        link(shelf, Role.LIBRARY, "mine", [Record(title="Owls", doi=doi)])
-        ops.prepare(shelf)
+    with ops.Profile(home) as profile:
+        link(profile, Role.LIBRARY, "mine", [Record(title="Owls", doi=doi)])
+        ops.learning.prepare(profile)
     user = launch()
     user.go("Library")
     (label,) = (each for each in user.visible(QLabel) if "10.5555" in each.text())

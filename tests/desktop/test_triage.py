@@ -6,10 +6,10 @@ from spinshelf_engine import ops
 
 
 def stored_ratings(home):
-    with ops.Shelf(home) as shelf:
+    with ops.Profile(home) as profile:
         return {
-            ops.paper(shelf, key).paper.record.title: each.rating
-            for key, each in ops.judgements(shelf).items()
+            ops.papers.paper(profile, key).paper.record.title: each.rating
+            for key, each in ops.triage.judgements(profile).items()
         }
 
 
@@ -99,8 +99,8 @@ def test_filters_narrow_the_list(user):
 def test_the_foundations_control_is_stored(user, home):
     QTest.keyClick(user.find("From foundations"), Qt.Key.Key_Home)
     user.settle()
-    with ops.Shelf(home) as shelf:
-        assert ops.get_settings(shelf).specificity == -1
+    with ops.Profile(home) as profile:
+        assert ops.settings.get_settings(profile).specificity == -1
 
 
 def test_more_like_this_starts_from_one_paper(user):

@@ -139,8 +139,8 @@ def test_a_manuscript_check_counts_only_cited_entries_and_names_its_faults(user,
     user.click_tab(user.page.tabs, 2)
     user.click_row(user.page.list, user.titles.index("Owl eyes at dusk"))
     assert not user.find("Keep").isEnabled()
-    with ops.Shelf(home) as shelf:
-        assert len(ops.library(shelf)) == len(birds.OWNED)
+    with ops.Profile(home) as profile:
+        assert len(ops.papers.library(profile)) == len(birds.OWNED)
 
 
 def test_the_chosen_scheme_is_applied_and_remembered(user, launch):
@@ -193,7 +193,7 @@ def test_choosing_cah_without_its_extra_says_how_to_install_it(user, monkeypatch
     QTest.keyClick(user.find("Ranking model"), Qt.Key.Key_End)
     user.settle()
     assert "pip install" in user.text(user.dialog)
-    assert user.window.session.desk.settings.model == "paths"
+    assert user.window.session.snapshot.settings.model == "paths"
 
 
 def test_the_marks_in_an_abstract_follow_the_reasons_when_those_change(user):

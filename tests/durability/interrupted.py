@@ -9,11 +9,11 @@ from contextlib import ExitStack, closing
 from unittest.mock import patch
 
 from spinshelf_engine import ops
-from spinshelf_engine.model.desk import Facet, Leaning, Rating
-from spinshelf_engine.model.online import Ending
-from spinshelf_engine.model.records import Role
+from spinshelf_engine.domain.online import Ending
+from spinshelf_engine.domain.records import Role
+from spinshelf_engine.domain.user_data import Facet, Leaning, Rating
 from spinshelf_engine.ops import linking
-from spinshelf_engine.store import desk, papers, schema, settings
+from spinshelf_engine.store import papers, schema, settings, user_data
 from tests.online.catalogue import invent_corpus
 from tests.online.stand_in import FakeClock, StandIn
 from tests.store.libraries import assert_whole, entry, write, write_pool
@@ -34,55 +34,62 @@ def write_library(path, corpus):
 
 def make_profile(folder):
     """A profile in which the user has done some of everything."""
-    with ops.Shelf(folder / "profile") as shelf:
-        ops.import_source(shelf, write_library(folder / "library.bib", OWNED))
-        ops.import_source(shelf, write_pool(folder / "pool.jsonl", POOLED), role=Role.POOL)
+    with ops.Profile(folder / "profile") as profile:
+        ops.linking.import_source(profile, write_library(folder / "library.bib", OWNED))
+        ops.linking.import_source(profile, write_pool(folder / "pool.jsonl", POOLED), role=Role.POOL)
         for paper_id, rating in (
             (1, Rating.LATER),
             (40, Rating.KEEP),
             (41, Rating.LATER),
             (42, Rating.DISMISS),
         ):
-            ops.rate(shelf, [paper_id], rating)
-        ops.mark_read(shelf, 41)
-        ops.create_topic(shelf, "Chosen", paper_ids=[2, 4, 6])
-        ops.lean(shelf, 3, Facet.AUTHOR, OWNED[2]["authors"][0], Leaning.FOLLOW)
-        ops.change_settings(shelf, specificity=0.5)
+            ops.triage.rate(profile, [paper_id], rating)
+        ops.triage.mark_read(profile, 41)
+        ops.topics.create_topic(profile, "Chosen", paper_ids=[2, 4, 6])
+        ops.triage.set_preference(profile, 3, Facet.AUTHOR, OWNED[2]["authors"][0], Leaning.FOLLOW)
+        ops.settings.change_settings(profile, specificity=0.5)
     return folder / "profile"
 
 
-def own_work(shelf):
-    db, topics = shelf.db, ops.topics(shelf)
-    chosen = [desk.chosen_papers(db, topic.id) for topic in topics]
-    history = [(item.change, item.paper.record.doi) for item in ops.history(shelf)]
-    return ops.judgements(shelf), history, topics, chosen, ops.preferences(shelf), ops.get_settings(shelf)
+def own_work(profile):
+    db, topics = profile.db, ops.topics.topics(profile)
+    chosen = [user_data.chosen_papers(db, topic.id) for topic in topics]
+    history = [(item.change, item.paper.record.doi) for item in ops.triage.history(profile)]
+    return (
+        ops.triage.judgements(profile),
+        history,
+        topics,
+        chosen,
+        ops.triage.preferences(profile),
+        ops.settings.get_settings(profile),
+    )
 
 
 def work_in(home):
     assert_whole(home)
-    with ops.Shelf(home) as shelf:
-        return own_work(shelf)
+    with ops.Profile(home) as profile:
+        return own_work(profile)
 
 
 def importing(folder):
-    with ops.Shelf(folder / "profile") as shelf, patch.object(linking, "_POOL_BATCH", 40):
-        ops.import_source(shelf, folder / "more.bib")
-        ops.import_source(shelf, folder / "more.jsonl", role=Role.POOL)
+    with ops.Profile(folder / "profile") as profile, patch.object(linking, "_POOL_BATCH", 40):
+        ops.linking.import_source(profile, folder / "more.bib")
+        ops.linking.import_source(profile, folder / "more.jsonl", role=Role.POOL)
 
 
 def syncing(folder):
-    with ops.Shelf(folder / "profile") as shelf, patch.object(linking, "_POOL_BATCH", 40):
-        ops.sync_sources(shelf)
+    with ops.Profile(folder / "profile") as profile, patch.object(linking, "_POOL_BATCH", 40):
+        ops.linking.sync_sources(profile)
 
 
 def fetching(folder):
-    with ops.Shelf(folder / "profile") as shelf:
-        assert ops.fetch(shelf, agreed=True, clock=FakeClock()).outcome.ending is Ending.FINISHED
+    with ops.Profile(folder / "profile") as profile:
+        assert ops.online.fetch(profile, agreed=True, clock=FakeClock()).outcome.ending is Ending.FINISHED
 
 
 def learning(folder):
-    with ops.Shelf(folder / "profile") as shelf:
-        ops.prepare(shelf)
+    with ops.Profile(folder / "profile") as profile:
+        ops.learning.prepare(profile)
 
 
 def migrating(folder):
@@ -94,13 +101,13 @@ def migrating(folder):
         db.execute("ALTER TABLE ratings ADD COLUMN stars INTEGER")
         settings.put(db, "future", True)
 
-    ops.Shelf(folder / "profile").close()
+    ops.Profile(folder / "profile").close()
 
 
 def restoring(folder):
-    with ops.Shelf(folder / "profile") as shelf:
-        backup = ops.back_up(shelf)
-    ops.restore(folder / "profile", backup)
+    with ops.Profile(folder / "profile") as profile:
+        backup = ops.backups.back_up(profile)
+    ops.backups.restore(folder / "profile", backup)
 
 
 JOBS = {job.__name__: job for job in (importing, syncing, fetching, learning, migrating, restoring)}
@@ -145,7 +152,7 @@ class Trial:
         """Says whether the job was still running when the signal came."""
         was_killed = self._run_from_the_start(chance.uniform(0, self.seconds)) is None
         assert_whole(self.home)
-        for backup in ops.backups(self.home):
+        for backup in ops.backups.backups(self.home):
             with closing(sqlite3.connect(backup.path)) as connection:
                 assert connection.execute("SELECT count(*) FROM ratings").fetchone() == (4,)
         work, library, _ = self._look()
@@ -155,8 +162,8 @@ class Trial:
         assert_whole(self.home)
         assert self._look() == (self.work, self.library_after, self.all_papers)
         if self.job is not migrating:
-            with ops.Shelf(self.home) as shelf:
-                assert ops.recommend(shelf, top=3).recommendations
+            with ops.Profile(self.home) as profile:
+                assert ops.recommending.recommend(profile, top=3).recommendations
         return was_killed
 
     def _look(self):
@@ -168,11 +175,11 @@ class Trial:
         assert is_migrated == ("future" in tables)
         names = schema.FORMAT_NAMES + ["format_of_the_future"] * is_migrated
         if is_migrated:
-            assert f"format-{number - 1}" in ops.backups(self.home)[0].path.name
-        with patch("spinshelf_engine.store.database.FORMAT_NAMES", names), ops.Shelf(self.home) as shelf:
-            everything = papers.load(shelf.db, papers.all_ids(shelf.db)).values()
-            library = {paper.id: paper.record.title for paper in ops.library(shelf)}
-            return own_work(shelf), library, sorted(paper.record.doi for paper in everything)
+            assert f"format-{number - 1}" in ops.backups.backups(self.home)[0].path.name
+        with patch("spinshelf_engine.store.database.FORMAT_NAMES", names), ops.Profile(self.home) as profile:
+            everything = papers.load(profile.db, papers.all_ids(profile.db)).values()
+            library = {paper.id: paper.record.title for paper in ops.papers.library(profile)}
+            return own_work(profile), library, sorted(paper.record.doi for paper in everything)
 
     def _run_from_the_start(self, patience):
         shutil.rmtree(self.home)

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from spinshelf_engine import ops
-from spinshelf_engine.model.desk import Rating
+from spinshelf_engine.domain.user_data import Rating
 from tests.durability.interrupted import OWNED, work_in
 from tests.store.libraries import assert_refused, json_of, run
 
@@ -76,7 +76,7 @@ def test_damage_that_sqlite_cannot_see_never_replaces_a_good_backup(home, databa
     title = OWNED[0]["title"].encode()
     database.write_bytes(database.read_bytes().replace(title, title.upper()))
     assert_refused(run("backup"), "damaged")
-    assert len(ops.backups(home)) == 1
+    assert len(ops.backups.backups(home)) == 1
 
 
 def test_a_deleted_database_is_not_silently_replaced_by_an_empty_one(home, work, database):
@@ -90,40 +90,40 @@ def test_a_deleted_database_is_not_silently_replaced_by_an_empty_one(home, work,
 def test_restore_passes_over_a_damaged_backup_and_can_itself_be_undone(home, work):
     run("backup")
     run("backup")
-    newest = ops.backups(home)[0].path
+    newest = ops.backups.backups(home)[0].path
     newest.write_bytes(newest.read_bytes()[:50_000])
     run("rate", 1, "dismiss")
     later_work = work_in(home)
-    ops.backups(home)[0].path.unlink()
+    ops.backups.backups(home)[0].path.unlink()
     assert_refused(run("restore", newest), "another backup")
     run("restore")
-    undo = ops.backups(home)[0].path
+    undo = ops.backups.backups(home)[0].path
     run("restore")
     assert work_in(home) == work
     run("restore", undo)
     assert work_in(home) == later_work
 
 
-def test_an_open_shelf_follows_a_restore(home, work):
-    with ops.Shelf(home) as shelf:
-        backup, library = ops.back_up(shelf), ops.library(shelf)
-        ops.unlink(shelf, 1)
-        assert ops.library(shelf) != library
-        ops.restore(home, backup)
-        assert ops.library(shelf) == library
+def test_an_open_profile_follows_a_restore(home, work):
+    with ops.Profile(home) as profile:
+        backup, library = ops.backups.back_up(profile), ops.papers.library(profile)
+        ops.linking.unlink(profile, 1)
+        assert ops.papers.library(profile) != library
+        ops.backups.restore(home, backup)
+        assert ops.papers.library(profile) == library
 
 
 def test_backups_are_daily_once_there_is_work_and_three_are_kept(home):
-    with ops.Shelf(home) as shelf:
-        assert ops.back_up_if_due(shelf) is None
-        ops.import_text(shelf, "10.5555/owl")
-        ops.rate(shelf, [1], Rating.LATER)
+    with ops.Profile(home) as profile:
+        assert ops.backups.back_up_if_due(profile) is None
+        ops.linking.import_text(profile, "10.5555/owl")
+        ops.triage.rate(profile, [1], Rating.LATER)
         for day in range(1, 6):
-            made = ops.back_up_if_due(shelf)
-            assert ops.back_up_if_due(shelf) is None
+            made = ops.backups.back_up_if_due(profile)
+            assert ops.backups.back_up_if_due(profile) is None
             made = made.rename(made.with_name(f"2020010{day}T000000.000000_routine.sqlite"))
     shutil.copy(made, made.with_name("my_copy.sqlite"))
-    assert [backup.made_at.day for backup in ops.backups(home)] == [5, 4, 3]
+    assert [backup.made_at.day for backup in ops.backups.backups(home)] == [5, 4, 3]
 
 
 def test_another_programs_database_is_not_restored(home, work, tmp_path):
@@ -134,10 +134,10 @@ def test_another_programs_database_is_not_restored(home, work, tmp_path):
 
 
 def test_a_database_from_a_copied_profile_is_restored_with_its_log(home, tmp_path):
-    with ops.Shelf(tmp_path / "old") as shelf:
-        ops.import_text(shelf, "10.5555/owls")
-        ops.rate(shelf, [1], Rating.LATER)
-        copy = shutil.copytree(shelf.home, tmp_path / "copied while open")
-    ops.restore(home, copy / "spinshelf.sqlite")
-    with ops.Shelf(home) as shelf:
-        assert [item.paper.record.doi for item in ops.reading_list(shelf)] == ["10.5555/owls"]
+    with ops.Profile(tmp_path / "old") as profile:
+        ops.linking.import_text(profile, "10.5555/owls")
+        ops.triage.rate(profile, [1], Rating.LATER)
+        copy = shutil.copytree(profile.home, tmp_path / "copied while open")
+    ops.backups.restore(home, copy / "spinshelf.sqlite")
+    with ops.Profile(home) as profile:
+        assert [item.paper.record.doi for item in ops.triage.reading_list(profile)] == ["10.5555/owls"]

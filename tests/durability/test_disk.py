@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from spinshelf_engine import ops
-from spinshelf_engine.model.errors import ProfileError
+from spinshelf_engine.domain.errors import ProfileError
 from tests.durability.interrupted import UNSEEN, work_in, write_library
 from tests.store.libraries import assert_refused, content, json_of, run
 
@@ -24,13 +24,13 @@ def more(tmp_path):
 
 
 def test_an_import_that_runs_out_of_room_changes_nothing(home, work, more):
-    with ops.Shelf(home) as shelf:
-        before = content(shelf), ops.sources(shelf)
-        pages = shelf.db.execute("PRAGMA page_count").fetchone()[0]
-        shelf.db.execute(f"PRAGMA max_page_count = {pages + 5}")
+    with ops.Profile(home) as profile:
+        before = content(profile), ops.linking.sources(profile)
+        pages = profile.db.execute("PRAGMA page_count").fetchone()[0]
+        profile.db.execute(f"PRAGMA max_page_count = {pages + 5}")
         with pytest.raises(ProfileError, match="disk is full"), ops.plain_errors():
-            ops.import_source(shelf, more)
-        assert (content(shelf), ops.sources(shelf)) == before
+            ops.linking.import_source(profile, more)
+        assert (content(profile), ops.linking.sources(profile)) == before
     assert work_in(home) == work
 
 
@@ -58,7 +58,7 @@ def test_on_a_really_full_disk_each_command_works_or_says_why(
         assert_refused(run(*arguments), "space")
     if (result := run("recommend")).exit_code:
         assert_refused(result, "space")
-    assert (len(ops.backups(profile)), list(profile.glob("**/*.partial*"))) == (1, [])
+    assert (len(ops.backups.backups(profile)), list(profile.glob("**/*.partial*"))) == (1, [])
     filler.unlink()
     assert work_in(profile) == work
     assert json_of("import", more)["added"] == len(UNSEEN)

@@ -22,7 +22,7 @@ def test_a_newer_profile_is_refused_untouched_and_its_backup_goes_back(home, wor
     for arguments in (["list"], ["rate", 1, "keep"], ["backup"], ["restore", database]):
         assert_refused(run(*arguments), "newer Spinshelf")
     assert database.read_bytes() == newer
-    (backup,) = ops.backups(home)
+    (backup,) = ops.backups.backups(home)
     assert backup.path.stem.endswith(f"format-{len(schema.FORMAT_NAMES)}")
     assert run("restore").exit_code == 0
     assert work_in(home) == work
@@ -34,7 +34,7 @@ def migrating_badly(folder):
         db.executescript("DELETE FROM ratings; DROP TABLE history;")
         raise SystemExit(7)
 
-    ops.Shelf(folder / "profile")
+    ops.Profile(folder / "profile")
 
 
 def test_a_migration_that_fails_leaves_the_old_format_whole(home, work, tmp_path):

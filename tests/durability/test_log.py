@@ -10,13 +10,13 @@ KEY = "k3y-of-the-user"
 
 
 def fail_with(monkeypatch, message):
-    def library(shelf):
+    def library(profile):
         try:
             raise OSError(message)
         except OSError as error:
             raise ValueError(f"Invalid header value {message.encode()!r}") from error
 
-    monkeypatch.setattr(ops, "library", library)
+    monkeypatch.setattr(ops.papers, "library", library)
 
 
 @pytest.mark.parametrize("place", ["environment", "keyring", "header", "address"])

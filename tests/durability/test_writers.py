@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 from spinshelf_engine import ops
-from spinshelf_engine.model.desk import Rating
+from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.store import database
 from tests.durability.interrupted import PROCESSES, UNSEEN, write_library
 from tests.store.libraries import assert_refused, assert_whole, json_of, run, write_pool
@@ -18,26 +18,31 @@ def test_the_command_line_and_another_process_both_get_their_changes(home, work,
     commands = (["import", more], ["import", more], ["pool", "add", pool], ["recommend"])
     running = [subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.DEVNULL) for arguments in commands]
     ratings = 0
-    with ops.Shelf(home) as shelf:
+    with ops.Profile(home) as profile:
         while busy := [process for process in running if process.poll() is None]:
-            ops.rate(shelf, [60], (Rating.LATER, Rating.DISMISS)[ratings % 2])
+            ops.triage.rate(profile, [60], (Rating.LATER, Rating.DISMISS)[ratings % 2])
             ratings += 1
             try:
                 busy[0].wait(0.02)
             except subprocess.TimeoutExpired:
                 continue
         assert [process.returncode for process in running] == [0] * 4
-        assert len(ops.history(shelf)) == 4 + ratings
-        assert [linked.records for linked in ops.sources(shelf)] == [30, 100, len(UNSEEN), len(UNSEEN)]
-        assert len(ops.library(shelf)) == 31 + len(UNSEEN)
+        assert len(ops.triage.history(profile)) == 4 + ratings
+        assert [linked.records for linked in ops.linking.sources(profile)] == [
+            30,
+            100,
+            len(UNSEEN),
+            len(UNSEEN),
+        ]
+        assert len(ops.papers.library(profile)) == 31 + len(UNSEEN)
     assert_whole(home)
 
 
 def paste_at_once(homes, number, barrier):
     for home in homes:
         barrier.wait(60)
-        with ops.Shelf(home) as shelf:
-            ops.import_text(shelf, f"10.5555/{number}")
+        with ops.Profile(home) as profile:
+            ops.linking.import_text(profile, f"10.5555/{number}")
 
 
 def test_processes_that_create_one_profile_together_all_succeed(tmp_path):
@@ -49,13 +54,13 @@ def test_processes_that_create_one_profile_together_all_succeed(tmp_path):
         child.join()
     assert [child.exitcode for child in children] == [0, 0, 0]
     for home in homes:
-        with ops.Shelf(home) as shelf:
-            assert len(ops.library(shelf)) == 3
+        with ops.Profile(home) as profile:
+            assert len(ops.papers.library(profile)) == 3
 
 
 def test_a_long_writer_lets_others_read_and_tells_other_writers_to_wait(home, work, monkeypatch):
     monkeypatch.setattr(database, "_BUSY_SECONDS", 0.05)
-    with ops.Shelf(home) as shelf, database.writing(shelf.db):
+    with ops.Profile(home) as profile, database.writing(profile.db):
         assert len(json_of("list")) == 31
         assert_refused(run("rate", 50, "keep"), "busy")
 

@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.records import Author, Record
+from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.exporters import FORMATS, citation, export
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.records import Author, Record
-from spinshelf_engine.model.text import tidy
 from tests.importers.samples import entries
 
 every_format = pytest.mark.parametrize("name", FORMATS)

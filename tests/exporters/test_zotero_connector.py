@@ -5,9 +5,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from spinshelf_engine.model.errors import ServiceError
-from spinshelf_engine.model.records import Author, Record
-from spinshelf_engine.sources.zotero_connector import add_to_zotero
+from spinshelf_engine.domain.errors import ServiceError
+from spinshelf_engine.domain.records import Author, Record
+from spinshelf_engine.services.zotero_connector import add_to_zotero
 
 CHAPTER = Record(
     title="Sluices",

@@ -1,7 +1,7 @@
 """The same two invented papers in every format, and short ways to read text."""
 
+from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.importers import read_text
-from spinshelf_engine.model.records import Problem, Record
 
 TITLES = ["Crème fraîche in cold cellars", "Bridges made of rope"]
 

@@ -1,8 +1,8 @@
 import pytest
 
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.identity import is_preprint
-from spinshelf_engine.model.records import Author
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.records import Author
+from spinshelf_engine.identity.same_paper import is_preprint
 from tests.importers.samples import entries, only, problems, titles
 
 GOOD = "@book{good,\n  title = {Good}\n}\n"

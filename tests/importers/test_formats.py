@@ -7,8 +7,8 @@ import zipfile
 
 import pytest
 
+from spinshelf_engine.domain.errors import Cancelled, InputError
 from spinshelf_engine.importers import limits, read_file
-from spinshelf_engine.model.errors import Cancelled, InputError
 from tests.importers.samples import SAMPLES, TITLES, entries, titles
 
 every_format = pytest.mark.parametrize("name", SAMPLES)

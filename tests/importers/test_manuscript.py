@@ -1,7 +1,7 @@
 import pytest
 
+from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.importers import cited_keys
-from spinshelf_engine.model.errors import InputError
 
 
 @pytest.fixture

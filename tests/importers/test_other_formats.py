@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from spinshelf_engine.model.records import Author
+from spinshelf_engine.domain.records import Author
 from tests.importers.samples import SAMPLES, TITLES, entries, only, problems, titles
 
 

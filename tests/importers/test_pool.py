@@ -4,9 +4,9 @@ import tracemalloc
 
 import pytest
 
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.importers import limits, read_file
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.records import Author, Record
 from tests.importers.samples import entries, only, problems, titles
 
 

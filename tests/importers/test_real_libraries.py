@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
+from spinshelf_engine.domain.kinds import ZOTERO
+from spinshelf_engine.domain.records import Record
 from spinshelf_engine.importers import read_file, read_zotero
-from spinshelf_engine.model.kinds import ZOTERO
-from spinshelf_engine.model.records import Record
 from tests.real_data import DATA, needs_real_data
 
 pytestmark = needs_real_data

@@ -16,9 +16,9 @@ def test_utf8_is_not_mistaken_for_windows_1252_when_both_fit(tmp_path):
     entries = (entry(f"k{name}", title, f"A Writer{name}") for title, name in authors.items())
     path = tmp_path / "mine.bib"
     path.write_text("".join(entries), encoding="utf-8")
-    with ops.Shelf() as shelf:
-        ops.import_source(shelf, path)
-        assert {paper.record.title for paper in ops.library(shelf)} == set(authors)
+    with ops.Profile() as profile:
+        ops.linking.import_source(profile, path)
+        assert {paper.record.title for paper in ops.papers.library(profile)} == set(authors)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

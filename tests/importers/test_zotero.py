@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.importers import find_zotero, read_zotero, zotero_database, zotero_files
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.records import Author, Record
 from tests.importers.zotero_fixture import make_zotero
 
 RUNNING_ZOTERO = """

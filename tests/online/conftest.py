@@ -41,6 +41,6 @@ def services(serve, corpus):
 
 
 @pytest.fixture
-def shelf(home):
-    with ops.Shelf(home) as opened:
+def profile(home):
+    with ops.Profile(home) as opened:
         yield opened

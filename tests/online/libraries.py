@@ -3,7 +3,7 @@
 import json
 
 from spinshelf_engine import ops
-from spinshelf_engine.ops.fetching.session import candidate_ids
+from spinshelf_engine.fetch.session import candidate_ids
 
 
 def as_csl(paper, *, doi=True, **fields):
@@ -23,20 +23,23 @@ def as_csl(paper, *, doi=True, **fields):
     return {name: value for name, value in (item | fields).items() if value}
 
 
-def link(shelf, items):
-    path = shelf.home / "library.json"
+def link(profile, items):
+    path = profile.home / "library.json"
     path.write_text(json.dumps(items), encoding="utf-8")
-    ops.import_source(shelf, path)
+    ops.linking.import_source(profile, path)
 
 
-def fetch(shelf, services, **options):
-    return ops.fetch(shelf, agreed=True, clock=services.clock, **options)
+def fetch(profile, services, **options):
+    return ops.online.fetch(profile, agreed=True, clock=services.clock, **options)
 
 
-def recommended(shelf, top):
-    return ops.recommend(shelf, top=top).recommendations
+def recommended(profile, top):
+    return ops.recommending.recommend(profile, top=top).recommendations
 
 
-def pool(shelf):
+def pool(profile):
     """The fetched candidates, by title."""
-    return {paper.record.title: paper for paper in ops.papers_by_id(shelf, sorted(candidate_ids(shelf)))}
+    return {
+        paper.record.title: paper
+        for paper in ops.papers.papers_by_id(profile, sorted(candidate_ids(profile)))
+    }

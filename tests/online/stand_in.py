@@ -2,7 +2,7 @@
 
 with StandIn(corpus) as services:
     os.environ.update(services.environment)
-    ops.fetch(shelf, agreed=True, clock=services.clock)
+    ops.online.fetch(profile, agreed=True, clock=services.clock)
 """
 
 import json
@@ -13,7 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from spinshelf_engine.sources.web import Clock
+from spinshelf_engine.services.web import Clock
 from tests.online.catalogue import Catalogue, words_of
 
 KEY = "the-key-that-is-accepted"

@@ -1,38 +1,42 @@
 """What counts as new after a search online."""
 
 from spinshelf_engine import ops
-from spinshelf_engine.model.online import Ending
-from spinshelf_engine.model.records import Role
+from spinshelf_engine.domain.online import Ending
+from spinshelf_engine.domain.records import Role
 from tests.desktop.birds import write_pool
 from tests.online.libraries import as_csl, fetch, link, pool
 
 
-def new_records(shelf):
-    return [item.paper.record for items in ops.new_papers(shelf, top=500).by_topic.values() for item in items]
+def new_records(profile):
+    return [
+        item.paper.record
+        for items in ops.arrivals.new_papers(profile, top=500).by_topic.values()
+        for item in items
+    ]
 
 
-def test_a_visit_during_the_first_search_does_not_make_its_classics_new(shelf, serve, corpus):
+def test_a_visit_during_the_first_search_does_not_make_its_classics_new(profile, serve, corpus):
     services = serve(corpus, budget=3)
-    link(shelf, [as_csl(paper) for paper in corpus[40:50]])
-    assert fetch(shelf, services).outcome.ending is Ending.BUDGET
-    early = pool(shelf)
-    ops.mark_visited(shelf, ops.new_papers(shelf).up_to)
+    link(profile, [as_csl(paper) for paper in corpus[40:50]])
+    assert fetch(profile, services).outcome.ending is Ending.BUDGET
+    early = pool(profile)
+    ops.arrivals.mark_visited(profile, ops.arrivals.new_papers(profile).up_to)
 
     services.budget = 1000
     services.next_day()
-    assert fetch(shelf, services).outcome.ending is Ending.FINISHED
-    later = [paper.record.year for title, paper in pool(shelf).items() if title not in early]
+    assert fetch(profile, services).outcome.ending is Ending.FINISHED
+    later = [paper.record.year for title, paper in pool(profile).items() if title not in early]
     latest = max(paper["year"] for paper in corpus)
     assert early
     assert min(later) < latest - 1
-    assert {record.year for record in new_records(shelf)} <= {latest - 1, latest}
-    assert new_records(shelf)
+    assert {record.year for record in new_records(profile)} <= {latest - 1, latest}
+    assert new_records(profile)
 
 
-def test_an_old_paper_from_the_users_own_file_is_still_new(shelf, services, corpus, tmp_path):
-    link(shelf, [as_csl(paper) for paper in corpus[40:50]])
-    fetch(shelf, services)
-    ops.mark_visited(shelf, ops.new_papers(shelf).up_to)
+def test_an_old_paper_from_the_users_own_file_is_still_new(profile, services, corpus, tmp_path):
+    link(profile, [as_csl(paper) for paper in corpus[40:50]])
+    fetch(profile, services)
+    ops.arrivals.mark_visited(profile, ops.arrivals.new_papers(profile).up_to)
     old = {"id": "old", "title": "A forgotten classic", "authors": corpus[40]["authors"], "year": 1960}
-    ops.import_source(shelf, write_pool(tmp_path, [old]), role=Role.POOL)
-    assert [record.title for record in new_records(shelf)] == [old["title"]]
+    ops.linking.import_source(profile, write_pool(tmp_path, [old]), role=Role.POOL)
+    assert [record.title for record in new_records(profile)] == [old["title"]]

@@ -11,10 +11,10 @@ from tests.online.stand_in import HANG_UP, Answer
 
 
 @pytest.fixture
-def run(shelf, services, corpus, monkeypatch):
-    link(shelf, [as_csl(corpus[60]), as_csl(corpus[62] | {"year": 1980}, doi=False)])
+def run(profile, services, corpus, monkeypatch):
+    link(profile, [as_csl(corpus[60]), as_csl(corpus[62] | {"year": 1980}, doi=False)])
     for name in ("fetch", "set_match", "doctor"):
-        monkeypatch.setattr(ops, name, partial(getattr(ops, name), clock=services.clock))
+        monkeypatch.setattr(ops.online, name, partial(getattr(ops.online, name), clock=services.clock))
 
     def invoke(*arguments, **options):
         services.clock.sleep(5)

@@ -6,9 +6,9 @@ import threading
 import pytest
 
 from spinshelf_engine import ops
-from spinshelf_engine.model.errors import Cancelled, ProfileError
-from spinshelf_engine.model.online import Ending
-from spinshelf_engine.sources import web
+from spinshelf_engine.domain.errors import Cancelled, ProfileError
+from spinshelf_engine.domain.online import Ending
+from spinshelf_engine.services import web
 from tests.online.catalogue import invent_corpus
 from tests.online.libraries import as_csl, fetch, link, pool, recommended
 from tests.online.stand_in import HANG_UP, Answer, StandIn
@@ -17,15 +17,15 @@ CORPUS = invent_corpus(600)
 HTML = b"<html><h1>Bad Gateway</h1></html>"
 
 
-def fill(shelf):
+def fill(profile):
     """With a limit so low that what is fetched, and what is pruned, depends on every choice made."""
-    link(shelf, [as_csl(paper, doi=number % 5) for number, paper in enumerate(CORPUS[200:400:11])])
-    ops.change_settings(shelf, pool_limit=200)
+    link(profile, [as_csl(paper, doi=number % 5) for number, paper in enumerate(CORPUS[200:400:11])])
+    ops.settings.change_settings(profile, pool_limit=200)
 
 
-def contents(shelf):
-    return {title: paper.record for title, paper in pool(shelf).items()}, [
-        p.record for p in ops.library(shelf)
+def contents(profile):
+    return {title: paper.record for title, paper in pool(profile).items()}, [
+        p.record for p in ops.papers.library(profile)
     ]
 
 
@@ -35,19 +35,19 @@ def undisturbed(tmp_path_factory):
         patch.delenv("OPENALEX_API_KEY", raising=False)
         for variable, address in (services.environment | {"NO_PROXY": "127.0.0.1"}).items():
             patch.setenv(variable, address)
-        with ops.Shelf(tmp_path_factory.mktemp("undisturbed")) as shelf:
-            fill(shelf)
-            assert fetch(shelf, services).candidates == 200
-            return contents(shelf)
+        with ops.Profile(tmp_path_factory.mktemp("undisturbed")) as profile:
+            fill(profile)
+            assert fetch(profile, services).candidates == 200
+            return contents(profile)
 
 
 @pytest.fixture
-def services(serve, shelf):
-    fill(shelf)
+def services(serve, profile):
+    fill(profile)
     return serve(CORPUS)
 
 
-def test_passing_faults_of_every_kind_are_ridden_out(shelf, services, undisturbed):
+def test_passing_faults_of_every_kind_are_ridden_out(profile, services, undisturbed):
     faults = [
         lambda request: Answer(429, {"reason": "requests_per_second"}, {"Retry-After": 7}),
         lambda request: Answer(502, HTML),
@@ -62,9 +62,9 @@ def test_passing_faults_of_every_kind_are_ridden_out(shelf, services, undisturbe
     ]
     count = services.requests.__len__
     services.fault = lambda request: count() % 2 and faults[count() // 2 % len(faults)](request)
-    assert fetch(shelf, services).outcome.ending is Ending.FINISHED
+    assert fetch(profile, services).outcome.ending is Ending.FINISHED
     assert count() > 2 * len(faults)
-    assert contents(shelf) == undisturbed
+    assert contents(profile) == undisturbed
 
 
 @pytest.mark.parametrize(
@@ -79,38 +79,38 @@ def test_passing_faults_of_every_kind_are_ridden_out(shelf, services, undisturbe
         (2, Answer(401, {"error": "Invalid or missing API key"}), Ending.KEY),
     ],
 )
-def test_an_outage_is_named_and_the_next_fetch_goes_on(shelf, services, undisturbed, after, answer, ending):
+def test_an_outage_is_named_and_the_next_fetch_goes_on(profile, services, undisturbed, after, answer, ending):
     services.fault = lambda request: len(services.requests) > after and answer
-    assert fetch(shelf, services).outcome.ending is ending
+    assert fetch(profile, services).outcome.ending is ending
     assert services.clock.elapsed < 120
-    assert ops.last_fetch(shelf).ending is ending
+    assert ops.online.last_fetch(profile).ending is ending
     services.fault = lambda request: None
     services.next_day()
-    report = fetch(shelf, services)
+    report = fetch(profile, services)
     assert (report.resumed, report.outcome.ending) == (ending, Ending.FINISHED)
-    assert contents(shelf) == undisturbed
+    assert contents(profile) == undisturbed
 
 
-def test_a_small_budget_gets_there_over_several_days(shelf, services, undisturbed):
+def test_a_small_budget_gets_there_over_several_days(profile, services, undisturbed):
     services.budget = 4
-    while (outcome := fetch(shelf, services).outcome).ending is Ending.BUDGET:
+    while (outcome := fetch(profile, services).outcome).ending is Ending.BUDGET:
         assert (outcome.resume_at.hour, outcome.resume_at.minute) == (0, 0)
         services.next_day()
     assert services.clock.elapsed > 2 * 86_400
-    assert contents(shelf) == undisturbed
+    assert contents(profile) == undisturbed
 
 
-def test_with_no_budget_at_all_free_lookups_give_first_recommendations(shelf, services, undisturbed):
+def test_with_no_budget_at_all_free_lookups_give_first_recommendations(profile, services, undisturbed):
     services.budget = 0
-    assert fetch(shelf, services).outcome.ending is Ending.BUDGET
-    assert services.credits == 0 and len(recommended(shelf, 20)) == 20
+    assert fetch(profile, services).outcome.ending is Ending.BUDGET
+    assert services.credits == 0 and len(recommended(profile, 20)) == 20
     services.budget = 1000
     services.next_day()
-    fetch(shelf, services)
-    assert contents(shelf) == undisturbed
+    fetch(profile, services)
+    assert contents(profile) == undisturbed
 
 
-def test_cancelling_after_every_request_repeats_none(shelf, services, undisturbed):
+def test_cancelling_after_every_request_repeats_none(profile, services, undisturbed):
     def stop_after_one(stage, done, total):
         if stage.startswith("Finding") and len(services.requests) > made:
             raise Cancelled
@@ -119,16 +119,16 @@ def test_cancelling_after_every_request_repeats_none(shelf, services, undisturbe
         made = len(services.requests)
         services.clock.sleep(5)
         try:
-            report = fetch(shelf, services, progress=stop_after_one)
+            report = fetch(profile, services, progress=stop_after_one)
             break
         except Cancelled:
-            assert ops.last_fetch(shelf).ending is Ending.CANCELLED
+            assert ops.online.last_fetch(profile).ending is Ending.CANCELLED
     assert report.resumed is Ending.CANCELLED
     assert len({request.raw for request in services.requests}) == len(services.requests)
-    assert contents(shelf) == undisturbed
+    assert contents(profile) == undisturbed
 
 
-def test_a_killed_process_is_told_from_a_running_one_and_loses_nothing(shelf, services, undisturbed):
+def test_a_killed_process_is_told_from_a_running_one_and_loses_nothing(profile, services, undisturbed):
     arrived, killed = threading.Event(), threading.Event()
 
     def hold_the_fourth(request):
@@ -142,32 +142,32 @@ def test_a_killed_process_is_told_from_a_running_one_and_loses_nothing(shelf, se
     services.fault = hold_the_fourth
     program = (
         "from spinshelf_engine import ops; from tests.online.stand_in import FakeClock;"
-        "ops.fetch(ops.Shelf(), agreed=True, clock=FakeClock())"
+        "ops.online.fetch(ops.Profile(), agreed=True, clock=FakeClock())"
     )
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     with subprocess.Popen([sys.executable, "-c", program], env=environment) as child:
         try:
             assert arrived.wait(60)
-            assert ops.last_fetch(shelf) is None
+            assert ops.online.last_fetch(profile) is None
             with pytest.raises(ProfileError, match="already running"):
-                fetch(shelf, services)
+                fetch(profile, services)
         finally:
             child.kill()
             killed.set()
-    assert fetch(shelf, services).resumed is Ending.CRASHED
-    assert contents(shelf) == undisturbed
+    assert fetch(profile, services).resumed is Ending.CRASHED
+    assert contents(profile) == undisturbed
 
 
-def test_a_service_that_never_answers_is_given_up_on(shelf, services, monkeypatch):
+def test_a_service_that_never_answers_is_given_up_on(profile, services, monkeypatch):
     monkeypatch.setattr(web, "TIMEOUT_SECONDS", 0.02)
     released = threading.Event()
     services.fault = lambda request: released.wait(30) and HANG_UP
-    outcome = fetch(shelf, services).outcome
+    outcome = fetch(profile, services).outcome
     released.set()
     assert outcome.ending is Ending.NETWORK and "in time" in outcome.message
 
 
-def test_retry_after_is_obeyed(shelf, services):
+def test_retry_after_is_obeyed(profile, services):
     times = []
 
     def busy_once(request):
@@ -175,22 +175,22 @@ def test_retry_after_is_obeyed(shelf, services):
         return len(times) == 1 and Answer(429, {"reason": "wide_or_filter"}, {"Retry-After": 42})
 
     services.fault = busy_once
-    fetch(shelf, services)
+    fetch(profile, services)
     assert 42 <= times[1] - times[0] < 43
 
 
 @pytest.mark.parametrize(
     "refusal", [Answer(400, {"message": "No such filter."}), Answer(429, {"error": "Plan upgrade required"})]
 )
-def test_a_refused_kind_of_query_is_skipped_reported_and_tried_by_the_next_fetch(shelf, services, refusal):
+def test_a_refused_kind_of_query_is_skipped_reported_and_tried_by_the_next_fetch(profile, services, refusal):
     services.fault = lambda request: "authorships.author.id" in request.params.get("filter", "") and refusal
-    report = fetch(shelf, services)
+    report = fetch(profile, services)
     assert (report.outcome.ending, report.candidates) == (Ending.FINISHED, 200)
     assert ["your authors" in note for note in report.outcome.skipped] == [True]
     refused = next(request for request in services.requests if services.fault(request))
     services.fault, services.requests = lambda request: None, []
     services.next_day()
-    assert fetch(shelf, services).outcome.skipped == ()
+    assert fetch(profile, services).outcome.skipped == ()
     assert refused.raw in [request.raw for request in services.requests]
 
 
@@ -198,24 +198,24 @@ def test_a_refused_kind_of_query_is_skipped_reported_and_tried_by_the_next_fetch
     "is_broken",
     [lambda request: request.service == "crossref", lambda request: "filter=cites" in request.raw],
 )
-def test_what_fails_in_two_fetches_running_no_longer_holds_up_the_rest(shelf, services, is_broken):
+def test_what_fails_in_two_fetches_running_no_longer_holds_up_the_rest(profile, services, is_broken):
     services.fault = lambda request: is_broken(request) and Answer(500, HTML)
-    first = fetch(shelf, services)
+    first = fetch(profile, services)
     assert first.outcome.ending is Ending.SERVICE and first.candidates > 100
     services.next_day()
-    outcome = fetch(shelf, services).outcome
+    outcome = fetch(profile, services).outcome
     assert outcome.ending is Ending.FINISHED and outcome.skipped
 
 
-def test_a_field_that_can_no_longer_be_selected_costs_nothing(shelf, services, undisturbed):
+def test_a_field_that_can_no_longer_be_selected_costs_nothing(profile, services, undisturbed):
     services.fault = lambda r: (
         "select" in r.params and Answer(400, {"message": "mesh is not a valid select field."})
     )
-    fetch(shelf, services)
-    assert contents(shelf) == undisturbed
+    fetch(profile, services)
+    assert contents(profile) == undisturbed
 
 
-def test_null_fields_and_broken_works_do_not_cost_their_page(shelf, services):
+def test_null_fields_and_broken_works_do_not_cost_their_page(profile, services):
     def with_holes(request):
         answer = services.right_answer(request)
         if "authorships.author.id" in request.params.get("filter", ""):
@@ -228,6 +228,6 @@ def test_null_fields_and_broken_works_do_not_cost_their_page(shelf, services):
         return answer
 
     services.fault = with_holes
-    ops.change_settings(shelf, pool_limit=1000)
-    assert fetch(shelf, services).outcome.ending is Ending.FINISHED
-    assert "Hollow" in pool(shelf)
+    ops.settings.change_settings(profile, pool_limit=1000)
+    assert fetch(profile, services).outcome.ending is Ending.FINISHED
+    assert "Hollow" in pool(profile)

@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from spinshelf_engine.model.records import Author, Record
-from spinshelf_engine.ops.fetching.planning import pages_for
-from spinshelf_engine.ops.fetching.routes import ROUTES, Ground, Seed, citing
-from spinshelf_engine.store.fetching import Listing
+from spinshelf_engine.domain.records import Author, Record
+from spinshelf_engine.fetch.planning import pages_for
+from spinshelf_engine.fetch.routes import ROUTES, Ground, Seed, citing
+from spinshelf_engine.store.fetch_queue import Listing
 
 
 def realistic_seeds(count):

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from spinshelf_engine.domain.progress import quiet
+from spinshelf_engine.domain.ranking import Kind
 from spinshelf_engine.evaluation.tasks import Pool
-from spinshelf_engine.model.progress import quiet
-from spinshelf_engine.model.ranking import Kind
 from spinshelf_engine.rank.models import model_named
 from spinshelf_engine.rank.reader import Colleagues
 from tests.ranking.worlds import literature, paper, ranked, reader_of, recommended

@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from spinshelf_engine.domain.identifiers import of_place, of_title
+from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.graph import cache
 from spinshelf_engine.graph.facts import Facts, Node, gather, revise
 from spinshelf_engine.graph.spin import Spin, connect
-from spinshelf_engine.model.identifiers import of_place, of_title
-from spinshelf_engine.model.names import parse_name
-from spinshelf_engine.model.records import Author, Record
+from spinshelf_engine.parsing.names import parse_name
 from tests.ranking.worlds import literature, paper
 
 

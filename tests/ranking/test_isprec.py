@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spinshelf_engine.domain.progress import quiet
 from spinshelf_engine.evaluation.tasks import Pool
-from spinshelf_engine.model.progress import quiet
 from spinshelf_engine.rank.isprec import bpr
 from spinshelf_engine.rank.isprec.model import ISPREC_PLUS_PLUS
 from spinshelf_engine.rank.isprec.walk import EDGE_TYPES, Network, Sample

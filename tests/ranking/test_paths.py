@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from spinshelf_engine.domain.progress import quiet
+from spinshelf_engine.domain.ranking import Mode
 from spinshelf_engine.evaluation.selection import enumerate_paths, support
 from spinshelf_engine.evaluation.tasks import Pool
-from spinshelf_engine.model.progress import quiet
-from spinshelf_engine.model.ranking import Mode
 from spinshelf_engine.rank import catalogue
 from spinshelf_engine.rank.paths import personal
 from spinshelf_engine.rank.paths.features import features_of

@@ -27,6 +27,6 @@ def test_a_topic_is_named_by_its_tag_or_phrase(tmp_path, pattern, fields, name):
         for number in range(20)
     ]
     (tmp_path / "mine.bib").write_text("".join(entries), encoding="utf-8")
-    with ops.Shelf() as shelf:
-        ops.import_source(shelf, tmp_path / "mine.bib")
-        assert {topic.name for topic in ops.propose_topics(shelf)} == {name, "Kite design"}
+    with ops.Profile() as profile:
+        ops.linking.import_source(profile, tmp_path / "mine.bib")
+        assert {topic.name for topic in ops.taste.propose_topics(profile)} == {name, "Kite design"}

@@ -3,9 +3,9 @@
 import json
 import random
 
+from spinshelf_engine.domain.ranking import Mode
+from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.evaluation.tasks import Pool, Question
-from spinshelf_engine.model.ranking import Mode
-from spinshelf_engine.model.records import Author, Record
 from spinshelf_engine.rank.model import Request
 from spinshelf_engine.rank.models import model_named, rank
 

@@ -5,18 +5,18 @@ from tests.store.libraries import assert_whole, write
 
 
 @pytest.fixture
-def shelf(home):
+def profile(home):
     """Whatever a test does, the database and its search index must be whole afterwards."""
-    with ops.Shelf(home) as opened:
+    with ops.Profile(home) as opened:
         yield opened
     assert_whole(home)
 
 
 @pytest.fixture
-def link(shelf, tmp_path):
+def link(profile, tmp_path):
     """Writes entries to a file and imports it."""
 
     def write_and_import(name, *entries, **options):
-        return ops.import_source(shelf, write(tmp_path / name, *entries), **options)
+        return ops.linking.import_source(profile, write(tmp_path / name, *entries), **options)
 
     return write_and_import

@@ -36,18 +36,18 @@ def write_pool(path, corpus):
     return write(path, *map(json.dumps, corpus), "")
 
 
-def ids(shelf):
+def ids(profile):
     """The library's ids by title."""
-    return {paper.record.title: paper.id for paper in ops.library(shelf)}
+    return {paper.record.title: paper.id for paper in ops.papers.library(profile)}
 
 
-def source_named(shelf, name):
-    return next(linked.source for linked in ops.sources(shelf) if linked.source.name == name)
+def source_named(profile, name):
+    return next(linked.source for linked in ops.linking.sources(profile) if linked.source.name == name)
 
 
-def content(shelf):
+def content(profile):
     """All that is stored about papers, and the revision that tells caches of a change."""
-    return papers.state(shelf.db), list(papers.changed_since(shelf.db, -1))
+    return papers.state(profile.db), list(papers.changed_since(profile.db, -1))
 
 
 def run(*arguments):

@@ -5,8 +5,8 @@ from itertools import permutations
 import pytest
 
 from spinshelf_engine import ops
-from spinshelf_engine.model.records import Role
-from spinshelf_engine.model.venues import same_venue
+from spinshelf_engine.domain.records import Role
+from spinshelf_engine.identity.venues import same_venue
 from tests.real_data import DATA, needs_real_data
 from tests.store.libraries import OWLS, entry
 
@@ -120,48 +120,48 @@ TWO_PAPERS = {
 
 @pytest.mark.parametrize("order", [1, -1], ids=["forwards", "backwards"])
 @pytest.mark.parametrize("case", ONE_PAPER | TWO_PAPERS)
-def test_two_records_are_one_paper_or_two(shelf, link, case, order):
+def test_two_records_are_one_paper_or_two(profile, link, case, order):
     first, second = (ONE_PAPER | TWO_PAPERS)[case][::order]
     link("first.bib", entry("a", OWLS | first))
     report = link("second.bib", entry("b", OWLS | second))
     expected = (1, 0, 1) if case in ONE_PAPER else (2, 1, 0)
-    assert (len(ops.library(shelf)), report.added, report.merged) == expected
+    assert (len(ops.papers.library(profile)), report.added, report.merged) == expected
 
 
 @pytest.mark.parametrize("order", list(permutations(range(3))))
-def test_a_preprint_does_not_join_a_conference_paper_to_a_journal_paper(shelf, link, order):
+def test_a_preprint_does_not_join_a_conference_paper_to_a_journal_paper(profile, link, order):
     versions = [PREPRINT, {"kind": "inproceedings", "journal": "Bird Congress", "year": 2018}, PLACE | DOI]
     link("owls.bib", *(entry(f"v{place}", OWLS | versions[place]) for place in order))
-    assert len(ops.library(shelf)) == 2
+    assert len(ops.papers.library(profile)) == 2
 
 
-def test_a_record_with_both_identifiers_joins_the_two_papers_that_have_one_each(shelf, link):
+def test_a_record_with_both_identifiers_joins_the_two_papers_that_have_one_each(profile, link):
     link("a.bib", entry("a", OWLS | PREPRINT, title="Daylight hunting"), entry("b", OWLS | DOI))
-    first, second = (paper.id for paper in ops.library(shelf))
+    first, second = (paper.id for paper in ops.papers.library(profile))
     link("b.bib", entry("c", OWLS | DOI, eprint="1801.01234", archiveprefix="arXiv"))
-    assert [paper.id for paper in ops.library(shelf)] == [first]
-    assert ops.paper_id_of(shelf, second) == first
+    assert [paper.id for paper in ops.papers.library(profile)] == [first]
+    assert ops.papers.paper_id_of(profile, second) == first
 
 
-def test_many_chapters_with_one_doi_each_find_their_own_duplicate(shelf, link):
+def test_many_chapters_with_one_doi_each_find_their_own_duplicate(profile, link):
     chapters = [entry(f"c{n}", OWLS | CHAPTER | DOI, title=f"The owls of valley {n}") for n in range(60)]
     assert link("a.bib", *chapters).added == 60
     assert link("b.bib", *chapters).added == 0
 
 
-def test_a_merged_paper_shows_the_published_version_with_the_tags_of_both(shelf, link):
+def test_a_merged_paper_shows_the_published_version_with_the_tags_of_both(profile, link):
     link("a.bib", entry("a", OWLS | PREPRINT, volume="abs/1801.01234", keywords="owls", abstract="Hunger."))
     link("b.bib", entry("b", OWLS | DOI, keywords="Owls, noon"))
-    (record,) = (paper.record for paper in ops.library(shelf))
+    (record,) = (paper.record for paper in ops.papers.library(profile))
     assert (record.year, record.venue, record.volume) == (2020, "Journal of Night Birds", "")
     assert (record.doi, record.abstract, record.tags) == ("10.5555/owl", "Hunger.", ("Owls", "noon"))
 
 
-def test_the_users_fields_win_and_a_colleagues_collections_stay_theirs(shelf, link):
+def test_the_users_fields_win_and_a_colleagues_collections_stay_theirs(profile, link):
     link("pool.bib", entry("p", OWLS | DOI, title=TITLE.upper()), role=Role.POOL)
     link("eve.bib", entry("e", OWLS, groups="Eve's thesis"), colleague="Eve")
     link("mine.bib", entry("m", OWLS))
-    (record,) = (paper.record for paper in ops.library(shelf))
+    (record,) = (paper.record for paper in ops.papers.library(profile))
     assert (record.title, record.doi, record.collections) == (TITLE, "10.5555/owl", ())
 
 
@@ -182,8 +182,8 @@ def test_spellings_of_a_venue(short, full, same):
 
 
 @needs_real_data
-def test_two_exports_of_one_search_give_each_doi_once(shelf):
+def test_two_exports_of_one_search_give_each_doi_once(profile):
     for name in ("zotero-veterinary.bib", "zotero-veterinary.csv"):
-        ops.import_source(shelf, DATA / "libraries" / name)
-    dois = [paper.record.doi.lower() for paper in ops.library(shelf) if paper.record.doi]
+        ops.linking.import_source(profile, DATA / "libraries" / name)
+    dois = [paper.record.doi.lower() for paper in ops.papers.library(profile) if paper.record.doi]
     assert len(dois) == len(set(dois)) > 1_000

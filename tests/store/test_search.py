@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from spinshelf_engine import ops
-from spinshelf_engine.model.records import Role
+from spinshelf_engine.domain.records import Role
 from tests.store.libraries import OWLS, VOLES, entry, ids, source_named
 
 PAPERS = [
@@ -19,9 +19,9 @@ PAPERS = [
 
 
 @pytest.fixture
-def searchable(shelf, link):
+def searchable(profile, link):
     link("papers.jsonl", *map(json.dumps, PAPERS))
-    return shelf
+    return profile
 
 
 @pytest.mark.parametrize(
@@ -53,25 +53,25 @@ def searchable(shelf, link):
     ],
 )
 def test_search_finds_what_was_typed(searchable, text, expected):
-    assert ops.search_library(searchable, text) == expected
+    assert ops.papers.search_library(searchable, text) == expected
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=300)
 @given(st.text())
 def test_no_text_is_an_error(searchable, text):
-    assert ops.search_library(searchable, text) <= {1, 2, 3, 4, 5, 6}
+    assert ops.papers.search_library(searchable, text) <= {1, 2, 3, 4, 5, 6}
 
 
-def test_search_follows_edits_and_unlinking(shelf, link):
+def test_search_follows_edits_and_unlinking(profile, link):
     link("a.bib", entry("o", OWLS), entry("v", VOLES))
     link("a.bib", entry("o", OWLS, title="Daylight hunting"), entry("v", VOLES))
-    assert ops.search_library(shelf, "tawny") == set()
-    assert ops.search_library(shelf, "daylight") == {ids(shelf)["Daylight hunting"]}
-    ops.unlink(shelf, source_named(shelf, "a.bib").id)
-    assert ops.search_pool(shelf, "daylight") == []
+    assert ops.papers.search_library(profile, "tawny") == set()
+    assert ops.papers.search_library(profile, "daylight") == {ids(profile)["Daylight hunting"]}
+    ops.linking.unlink(profile, source_named(profile, "a.bib").id)
+    assert ops.papers.search_pool(profile, "daylight") == []
 
 
-def test_pool_search_leaves_out_the_library_and_puts_titles_first(shelf, link):
+def test_pool_search_leaves_out_the_library_and_puts_titles_first(profile, link):
     link(
         "pool.bib",
         entry("o", OWLS),
@@ -80,7 +80,7 @@ def test_pool_search_leaves_out_the_library_and_puts_titles_first(shelf, link):
         role=Role.POOL,
     )
     link("mine.bib", entry("o", OWLS))
-    assert [paper.record.title for paper in ops.search_pool(shelf, "owls")] == [
+    assert [paper.record.title for paper in ops.papers.search_pool(profile, "owls")] == [
         "Prey of owls",
         VOLES["title"],
     ]

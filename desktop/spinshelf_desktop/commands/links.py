@@ -6,8 +6,8 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
 from spinshelf_desktop.session import Session
-from spinshelf_engine.model.identifiers import doi_link
-from spinshelf_engine.model.records import Record
+from spinshelf_engine.domain.identifiers import doi_link
+from spinshelf_engine.domain.records import Record
 
 _SCHEMES = ("http://", "https://", "zotero://")
 _REGISTRIES = {"arxiv": "https://arxiv.org/abs/", "pmid": "https://pubmed.ncbi.nlm.nih.gov/"}

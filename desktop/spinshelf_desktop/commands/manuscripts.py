@@ -7,7 +7,7 @@ from spinshelf_desktop.dialogs import files
 from spinshelf_desktop.dialogs.frame import Dialog
 from spinshelf_desktop.session import Session, View
 from spinshelf_engine import ops
-from spinshelf_engine.model.wording import quoted
+from spinshelf_engine.domain.wording import quoted
 
 _CHOOSE_REFERENCES = "The manuscript’s references"
 
@@ -24,7 +24,7 @@ def choose(session: Session, path: Path | None = None) -> None:
 
 
 def _check(session: Session, bib: Path, cited: Path | None = None) -> None:
-    remembered = session.tasks.run(ops.remember_manuscript, bib, cited)
+    remembered = session.tasks.run(ops.manuscript.remember_manuscript, bib, cited)
     remembered.then(lambda manuscript: session.visit(View.MANUSCRIPTS, manuscript))
 
 

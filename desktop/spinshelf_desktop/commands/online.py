@@ -8,12 +8,12 @@ from spinshelf_desktop.session import Change, Session
 from spinshelf_desktop.widgets.basics import Callback, Glyph, Label, aside, notice
 from spinshelf_desktop.widgets.layout import boxed, column, row
 from spinshelf_desktop.work import jobs
-from spinshelf_desktop.work.child import Step
+from spinshelf_desktop.work.child import JobProgress
 from spinshelf_desktop.work.tasks import Lane
 from spinshelf_engine import ops
-from spinshelf_engine.model.online import RECOMMENDATIONS_UPDATED, Checkup, Disclosure, Ending, FetchReport
-from spinshelf_engine.model.records import Paper
-from spinshelf_engine.model.wording import counted
+from spinshelf_engine.domain.online import RECOMMENDATIONS_UPDATED, Checkup, Disclosure, Ending, FetchReport
+from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.wording import counted
 
 STOPPED = {
     Ending.BUDGET: "Today’s allowance is spent",
@@ -27,15 +27,15 @@ _BUT_ORDER = Change.ALL & ~Change.ORDER
 
 
 def fetch(session: Session) -> None:
-    def stepped(step: Step) -> None:
+    def stepped(step: JobProgress) -> None:
         if step.stage == RECOMMENDATIONS_UPDATED:
             session.announce(_BUT_ORDER)
 
     def go() -> None:
-        job = session.start("Finding papers online", ops.fetch, _BUT_ORDER, Lane.ONLINE)
+        job = session.start("Finding papers online", ops.online.fetch, _BUT_ORDER, Lane.ONLINE)
         job.then(partial(_tell_ending, session)).on_step = stepped
 
-    if any(job.op is ops.fetch for job in session.tasks.jobs):
+    if any(job.op is ops.online.fetch for job in session.tasks.jobs):
         session.say("Spinshelf is already finding papers")
     else:
         with_consent(session, go)
@@ -43,7 +43,7 @@ def fetch(session: Session) -> None:
 
 def with_consent(session: Session, go: Callback) -> None:
     def agree() -> None:
-        session.change(Change(0), ops.set_consent, True).then(lambda _: go())
+        session.change(Change(0), ops.online.set_consent, True).then(lambda _: go())
 
     def ask(disclosures: list[Disclosure]) -> None:
         text = "To find papers, Spinshelf asks these public services about your library. You need no account."
@@ -58,24 +58,26 @@ def with_consent(session: Session, go: Callback) -> None:
                     "panel",
                 )
             )
-        dialog.add(notice(f"{ops.NEVER_SENT} You can withdraw your consent in the settings."))
+        dialog.add(notice(f"{ops.online.NEVER_SENT} You can withdraw your consent in the settings."))
         # A stray Return must not count as consent.
         dialog.offer("Agree and continue", agree).setDefault(False)
         dialog.open()
 
-    needed = session.tasks.run(lambda shelf: [] if ops.has_consent(shelf) else ops.disclosures())
+    needed = session.tasks.run(
+        lambda profile: [] if ops.online.has_consent(profile) else ops.online.disclosures()
+    )
     needed.then(lambda disclosures: ask(disclosures) if disclosures else go())
 
 
 def withdraw_consent(session: Session) -> None:
     for job in [job for job in session.tasks.jobs if job.lane is Lane.ONLINE]:
         session.tasks.cancel(job)
-    session.change(Change(0), ops.set_consent, False)
+    session.change(Change(0), ops.online.set_consent, False)
 
 
 def set_match(session: Session, paper: Paper) -> None:
     def look_up(identifier: str) -> None:
-        op = partial(ops.set_match, paper_id=paper.id, identifier=identifier)
+        op = partial(ops.online.set_match, paper_id=paper.id, identifier=identifier)
         with_consent(session, lambda: session.start("Looking the paper up", op, Change.PAPERS, Lane.ONLINE))
 
     text = f"The DOI, PubMed id, arXiv id or OpenAlex id of {wording.named([paper])}."

@@ -11,11 +11,11 @@ from spinshelf_desktop.session import Change, Session
 from spinshelf_desktop.widgets.basics import Selectable, notice
 from spinshelf_desktop.work.child import Bug
 from spinshelf_engine import ops
-from spinshelf_engine.model.errors import Cancelled, DamagedProfileError, InputError
+from spinshelf_engine.domain.errors import Cancelled, DamagedProfileError, InputError
 
 
 def open_sample(session: Session) -> None:
-    session.profile_wanted.emit(ops.sample_home())
+    session.profile_wanted.emit(ops.sample.sample_home())
 
 
 def leave_sample(session: Session) -> None:
@@ -23,17 +23,17 @@ def leave_sample(session: Session) -> None:
 
 
 def back_up(session: Session) -> None:
-    session.start("Backing up", ops.back_up, Change(0)).then(lambda _: session.say("Backed up"))
+    session.start("Backing up", ops.backups.back_up, Change(0)).then(lambda _: session.say("Backed up"))
 
 
 def restore(session: Session, damaged: bool = False) -> None:
-    def put_back(backup: ops.Backup) -> None:
+    def put_back(backup: ops.backups.Backup) -> None:
         session.tasks.end_jobs()
-        done = session.tasks.run_closed(partial(ops.restore, session.home, backup.path))
+        done = session.tasks.run_closed(partial(ops.backups.restore, session.home, backup.path))
         done.then(lambda _: session.announce(Change.ALL))
         done.then(lambda _: session.say(f"Restored the backup of {wording.day(backup.made_at)}"))
 
-    def choose(backups: list[ops.Backup]) -> None:
+    def choose(backups: list[ops.backups.Backup]) -> None:
         title = "Your Spinshelf database is damaged" if damaged else "Restore a backup"
         text = (
             "A backup brings back your ratings, topics and sources as they were then. What it replaces is kept "
@@ -56,7 +56,7 @@ def restore(session: Session, damaged: bool = False) -> None:
             dialog.add(notice(f"To start afresh, quit and move the folder {session.home} away."))
         dialog.open()
 
-    session.tasks.run_closed(partial(ops.backups, session.home)).then(choose)
+    session.tasks.run_closed(partial(ops.backups.backups, session.home)).then(choose)
 
 
 def report(session: Session, error: Exception) -> None:

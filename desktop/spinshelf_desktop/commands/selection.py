@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QMenu
 from spinshelf_desktop.commands import links, sharing, sources, topics, triage
 from spinshelf_desktop.session import Session, View
 from spinshelf_desktop.widgets.basics import Callback
-from spinshelf_engine.model.desk import Rating
-from spinshelf_engine.model.records import Paper, Record
+from spinshelf_engine.domain.records import Paper, Record
+from spinshelf_engine.domain.user_data import Rating
 
 
 class Selection(QObject):
@@ -42,7 +42,7 @@ class Selection(QObject):
         self.merge = self._action(
             "Merge these two…", lambda: sources.merge(session, *self._ids()), lambda: len(self.papers) == 2
         )
-        session.desk_changed.connect(self._update)
+        session.snapshot_changed.connect(self._update)
         self._update()
 
     def choose(self, papers: list[Paper]) -> None:
@@ -110,7 +110,7 @@ class Selection(QObject):
         return self.current_ratings() <= {Rating.KEEP, Rating.LATER}
 
     def _all_read(self) -> bool:
-        judgements = (self._session.desk.judgements.get(paper.id) for paper in self.papers)
+        judgements = (self._session.snapshot.judgements.get(paper.id) for paper in self.papers)
         return bool(self.papers) and all(judgement and judgement.read_at for judgement in judgements)
 
     def _toggle_read(self) -> None:

@@ -13,15 +13,15 @@ from spinshelf_desktop.session import Session
 from spinshelf_desktop.widgets.basics import offer
 from spinshelf_desktop.work import jobs
 from spinshelf_engine import ops
-from spinshelf_engine.model.errors import ServiceError
-from spinshelf_engine.model.wording import counted
+from spinshelf_engine.domain.errors import ServiceError
+from spinshelf_engine.domain.wording import counted
 
 
 def copy_citations(session: Session, paper_ids: list[int]) -> None:
     _copy(
         session,
         counted(len(paper_ids), "citation"),
-        lambda shelf: "\n".join(ops.citation(shelf, each) for each in paper_ids),
+        lambda profile: "\n".join(ops.sharing.citation(profile, each) for each in paper_ids),
     )
 
 
@@ -29,7 +29,7 @@ def copy_bibtex(session: Session, paper_ids: list[int]) -> None:
     _copy(
         session,
         f"{counted(len(paper_ids), 'paper')} as BibTeX",
-        partial(ops.export_papers, paper_ids=paper_ids, format="bibtex"),
+        partial(ops.sharing.export_papers, paper_ids=paper_ids, format="bibtex"),
     )
 
 
@@ -37,25 +37,27 @@ def fill_export_menu(session: Session, paper_ids: Callable[[], list[int]], menu:
     def export_as(format: str) -> None:
         export(session, paper_ids(), format)
 
-    for name, format in ops.EXPORT_FORMATS.items():
+    for name, format in ops.sharing.EXPORT_FORMATS.items():
         offer(menu, f"{format.label}…", partial(export_as, name))
 
 
 def export(session: Session, paper_ids: list[int], format: str) -> None:
-    text = partial(ops.export_papers, paper_ids=paper_ids, format=format)
-    _save(session, counted(len(paper_ids), "paper"), f"papers{ops.EXPORT_FORMATS[format].ending}", text)
+    text = partial(ops.sharing.export_papers, paper_ids=paper_ids, format=format)
+    _save(
+        session, counted(len(paper_ids), "paper"), f"papers{ops.sharing.EXPORT_FORMATS[format].ending}", text
+    )
 
 
 def share_library(session: Session) -> None:
-    _save(session, "a library to share", "shared-library.bib", ops.share_file)
+    _save(session, "a library to share", "shared-library.bib", ops.sharing.share_file)
 
 
 def export_user_data(session: Session) -> None:
-    _save(session, "all your data", "spinshelf-data.json", ops.export_user_data)
+    _save(session, "all your data", "spinshelf-data.json", ops.backups.export_user_data)
 
 
-def save_digest(session: Session, arrivals: ops.Arrivals, format: str) -> None:
-    _save(session, "the digest", f"digest.{format}", lambda _: ops.digest_of(arrivals, format))
+def save_digest(session: Session, arrivals: ops.arrivals.Arrivals, format: str) -> None:
+    _save(session, "the digest", f"digest.{format}", lambda _: ops.arrivals.digest_of(arrivals, format))
 
 
 def add_to_zotero(session: Session, paper_ids: list[int]) -> None:
@@ -77,14 +79,14 @@ def add_to_zotero(session: Session, paper_ids: list[int]) -> None:
     job.then(lambda _: session.say(f"Added {counted(len(paper_ids), 'paper')} to Zotero")).otherwise(failed)
 
 
-def _copy(session: Session, what: str, text: Callable[[ops.Shelf], str]) -> None:
+def _copy(session: Session, what: str, text: Callable[[ops.Profile], str]) -> None:
     reply = session.tasks.run(text).then(QGuiApplication.clipboard().setText)
     reply.then(lambda _: session.say(f"Copied {what}"))
 
 
-def _save(session: Session, what: str, proposed: str, text: Callable[[ops.Shelf], str]) -> None:
-    def write(shelf: ops.Shelf, path: Path) -> None:
-        ops.save_text(shelf, path, text(shelf))
+def _save(session: Session, what: str, proposed: str, text: Callable[[ops.Profile], str]) -> None:
+    def write(profile: ops.Profile, path: Path) -> None:
+        ops.saving.save_text(profile, path, text(profile))
 
     if path := files.to_save(session.window, f"Save {what}", proposed):
         session.tasks.run(write, path).then(lambda _: session.say(f"Saved {what} as {path.name}"))

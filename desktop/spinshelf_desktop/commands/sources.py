@@ -13,9 +13,9 @@ from spinshelf_desktop.dialogs.frame import Dialog, ask_text, confirm
 from spinshelf_desktop.session import Change, Session
 from spinshelf_desktop.widgets.choice import Choice
 from spinshelf_engine import ops
-from spinshelf_engine.model.records import Role
-from spinshelf_engine.model.sources import Report, Source
-from spinshelf_engine.model.wording import quoted
+from spinshelf_engine.domain.records import Role
+from spinshelf_engine.domain.sources import Report, Source
+from spinshelf_engine.domain.wording import quoted
 
 _POOL_NAME = re.compile(r".*\.jsonl(\.gz)?|[^.]*\.gz", re.IGNORECASE)
 """JSON Lines, or a part of OpenAlex's snapshot, such as part_000.gz."""
@@ -56,7 +56,7 @@ def link_zotero(session: Session) -> None:
             dialog.offer("Link", partial(link, session, database))
         dialog.open()
 
-    session.tasks.run(lambda _: ops.find_zotero()).then(found)
+    session.tasks.run(lambda _: ops.linking.find_zotero()).then(found)
 
 
 def paste(session: Session) -> None:
@@ -68,7 +68,7 @@ def paste(session: Session) -> None:
     dialog.add(text)
 
     def add() -> None:
-        _read(session, "Adding papers", partial(ops.import_text, text=text.toPlainText()))
+        _read(session, "Adding papers", partial(ops.linking.import_text, text=text.toPlainText()))
 
     button = dialog.offer("Add to library", add)
     button.setEnabled(False)
@@ -82,7 +82,7 @@ def receive(session: Session, path: Path) -> None:
         link(session, path, Role.POOL)
     elif manuscripts.is_text(path):
         manuscripts.choose(session, path)
-    elif session.desk.overview.library:
+    elif session.snapshot.overview.library:
         _ask_what_for(session, path)
     else:
         link(session, path)
@@ -92,13 +92,13 @@ def link(session: Session, path: Path, role: Role = Role.LIBRARY, colleague: str
     _read(
         session,
         f"Importing {path.name}",
-        partial(ops.import_source, path=path, role=role, colleague=colleague),
+        partial(ops.linking.import_source, path=path, role=role, colleague=colleague),
     )
 
 
 def read_again(session: Session, source: Source, trust_removals: bool = False) -> None:
     again = partial(
-        ops.import_source,
+        ops.linking.import_source,
         path=Path(source.location),
         role=source.role,
         colleague=source.name if source.role is Role.COLLEAGUE else None,
@@ -116,13 +116,15 @@ def apply_removals(session: Session, source: Source) -> None:
 
 
 def set_group_role(session: Session, group: Source, role: Role) -> None:
-    _read(session, f"Reading {group.name}", partial(ops.set_group_role, source_id=group.id, role=role))
+    _read(
+        session, f"Reading {group.name}", partial(ops.linking.set_group_role, source_id=group.id, role=role)
+    )
 
 
 def unlink(session: Session, *sources: Source) -> None:
     def go() -> None:
         for source in sources:
-            session.start(f"Unlinking {source.name}", partial(ops.unlink, source_id=source.id))
+            session.start(f"Unlinking {source.name}", partial(ops.linking.unlink, source_id=source.id))
 
     why = (
         "The papers that only this source brought will go, except those that you rated or put in a topic. The "
@@ -132,13 +134,13 @@ def unlink(session: Session, *sources: Source) -> None:
 
 
 def separate(session: Session, record_id: int) -> None:
-    done = session.change(Change.PAPERS, ops.separate, record_id)
+    done = session.change(Change.PAPERS, ops.papers.separate, record_id)
     done.then(lambda _: session.say("The record is now a paper of its own"))
 
 
 def merge(session: Session, paper_id: int, other_id: int) -> None:
     why = "They will count as one paper. You can separate them again under Sources in the details."
-    both = partial(session.change, Change.PAPERS, ops.merge, paper_id, other_id)
+    both = partial(session.change, Change.PAPERS, ops.papers.merge, paper_id, other_id)
     confirm(session.window, "Merge these two papers?", why, "Merge", both)
 
 

@@ -10,12 +10,12 @@ from spinshelf_desktop.session import Change, Session, View
 from spinshelf_desktop.widgets.basics import offer
 from spinshelf_desktop.work import catalogue
 from spinshelf_engine import ops
-from spinshelf_engine.model.desk import Topic
-from spinshelf_engine.model.wording import counted, quoted
+from spinshelf_engine.domain.user_data import Topic
+from spinshelf_engine.domain.wording import counted, quoted
 
 
 def add(session: Session) -> None:
-    if session.desk.overview.library:
+    if session.snapshot.overview.library:
         session.tasks.run(catalogue.names).then(lambda names: TopicsDialog(session, names).open())
     else:
         tell(
@@ -27,7 +27,7 @@ def add(session: Session) -> None:
 
 def from_papers(session: Session, paper_ids: list[int]) -> None:
     def create(name: str) -> None:
-        created = session.change(Change.TOPICS, ops.create_topic, name, paper_ids=paper_ids)
+        created = session.change(Change.TOPICS, ops.topics.create_topic, name, paper_ids=paper_ids)
         created.then(partial(session.visit, View.TOPIC))
 
     text = f"Its list of recommendations will start from the {counted(len(paper_ids), 'paper')} that you selected."
@@ -36,9 +36,9 @@ def from_papers(session: Session, paper_ids: list[int]) -> None:
 
 def fill_menu(session: Session, topic: Topic, menu: QMenu) -> None:
     def rename(name: str) -> None:
-        session.change(Change.TOPICS, ops.rename_topic, topic.id, name)
+        session.change(Change.TOPICS, ops.topics.rename_topic, topic.id, name)
 
-    delete = partial(session.change, Change.TOPICS, ops.delete_topic, topic.id)
+    delete = partial(session.change, Change.TOPICS, ops.topics.delete_topic, topic.id)
     window = session.window
     offer(menu, "Show its papers", partial(session.visit, View.LIBRARY, topic))
     offer(menu, "Show its weights", partial(session.visit, View.TASTE, topic))

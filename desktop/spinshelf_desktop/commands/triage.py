@@ -9,9 +9,9 @@ from spinshelf_desktop.look import wording
 from spinshelf_desktop.session import Change, Session
 from spinshelf_desktop.widgets.basics import offer
 from spinshelf_engine import ops
-from spinshelf_engine.model.desk import Facet, Leaning, Preference, Rating
-from spinshelf_engine.model.records import Paper
-from spinshelf_engine.model.wording import RATED, counted, quoted
+from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.user_data import Facet, Leaning, Preference, Rating
+from spinshelf_engine.domain.wording import RATED, counted, quoted
 
 
 def rate(session: Session, papers: Sequence[Paper], rating: Rating | None) -> None:
@@ -25,7 +25,7 @@ def rate(session: Session, papers: Sequence[Paper], rating: Rating | None) -> No
 
     # The list moves on before the rating is stored, so that a quick second key rates the next paper.
     session.rating.emit(paper_ids, rating)
-    session.change(Change.RATINGS, ops.rate, paper_ids, rating).then(stored)
+    session.change(Change.RATINGS, ops.triage.rate, paper_ids, rating).then(stored)
     session.say(f"{done}: {which}", ("Undo", partial(undo, session)))
 
 
@@ -36,13 +36,13 @@ def undo(session: Session) -> None:
         took_back = f"Took back the rating of {counted(len(paper_ids), 'paper')}"
         session.say(took_back if paper_ids else "There is no rating to undo")
 
-    session.tasks.run(ops.undo_rating).then(undone)
+    session.tasks.run(ops.triage.undo_rating).then(undone)
 
 
 def mark_read(session: Session, papers: Sequence[Paper], read: bool) -> None:
-    def mark(shelf: ops.Shelf) -> None:
+    def mark(profile: ops.Profile) -> None:
         for paper in papers:
-            ops.mark_read(shelf, paper.id, read)
+            ops.triage.mark_read(profile, paper.id, read)
 
     session.change(Change.RATINGS, mark)
     again = partial(mark_read, session, papers, not read)
@@ -53,16 +53,16 @@ def lean(session: Session, paper_id: int, facet: Facet, name: str, leaning: Lean
     def leant(preference: Preference) -> None:
         session.say(leaning_phrase(preference), ("Undo", partial(take_back, session, preference)))
 
-    session.change(Change.ORDER, ops.lean, paper_id, facet, name, leaning).then(leant)
+    session.change(Change.ORDER, ops.triage.set_preference, paper_id, facet, name, leaning).then(leant)
 
 
 def take_back(session: Session, preference: Preference) -> None:
-    session.change(Change.ORDER, ops.forget_preference, preference.id)
+    session.change(Change.ORDER, ops.triage.forget_preference, preference.id)
     session.say(f"Taken back: {leaning_phrase(preference)}")
 
 
 def fill_leaning_menu(session: Session, paper_id: int, facet: Facet, names: list[str], menu: QMenu) -> None:
-    standing = {each.name: each for each in session.desk.preferences if each.facet is facet}
+    standing = {each.name: each for each in session.snapshot.preferences if each.facet is facet}
     for name in names:
         menu.addSeparator()
         if preference := standing.get(name):

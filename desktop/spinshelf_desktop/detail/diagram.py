@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaint
 from PySide6.QtWidgets import QWidget
 
 from spinshelf_desktop.look import drawing, icons, theme, wording
-from spinshelf_engine.model.ranking import Evidence, Reason
+from spinshelf_engine.domain.ranking import Evidence, Reason
 
 _MOST_WALKS = 5
 _TARGET = 13

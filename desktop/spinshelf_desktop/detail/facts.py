@@ -14,8 +14,8 @@ from spinshelf_desktop.session import Session
 from spinshelf_desktop.widgets.basics import Button, Line, Selectable, aside, heading, notice
 from spinshelf_desktop.widgets.layout import STRETCH, column, row
 from spinshelf_engine import ops
-from spinshelf_engine.model.records import Record
-from spinshelf_engine.model.wording import counted
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.wording import counted
 
 _AUTHORS = 8
 _ABSTRACT_LETTERS = 260
@@ -106,7 +106,7 @@ def particulars(record: Record) -> list[QLayout]:
     return sections
 
 
-def provenance(session: Session, said: tuple[ops.Said, ...]) -> QLayout:
+def provenance(session: Session, said: tuple[ops.papers.Said, ...]) -> QLayout:
     """Where the paper came from. Merged records are spelled out, so that a wrong merge can be seen."""
     layout = column(heading("Merged from" if len(said) > 1 else "Source"), gap=3)
     for each in said:

@@ -17,10 +17,10 @@ from spinshelf_desktop.widgets.feedback import Placeholder
 from spinshelf_desktop.widgets.layout import STRETCH, Scroller, boxed, column, refill, row, rule
 from spinshelf_desktop.work.tasks import Latest
 from spinshelf_engine import ops
-from spinshelf_engine.model.desk import Rating, Topic
-from spinshelf_engine.model.ranking import Kind, Reason
-from spinshelf_engine.model.records import Paper
-from spinshelf_engine.model.wording import counted
+from spinshelf_engine.domain.ranking import Kind, Reason
+from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.user_data import Rating, Topic
+from spinshelf_engine.domain.wording import counted
 
 _HINTS = {
     Rating.KEEP: "Add to your library and reading list, and recommend more like it",
@@ -138,11 +138,13 @@ class DetailPane(QWidget):
     def _ask_for_the_rest(self, card: Card) -> None:
         # The paper may be gone by now; its list will say so.
         if not card.reasons and self._is_ranked(card):
-            ranked = self._rank_query.ask(ops.why_not, card.paper.id, topic=self._context.topic)
+            ranked = self._rank_query.ask(ops.recommending.why_not, card.paper.id, topic=self._context.topic)
             ranked.then(partial(self._show_rank, card)).otherwise(lambda _: None)
-        self._source_query.ask(ops.paper, card.paper.id).then(self._show_sources).otherwise(lambda _: None)
+        self._source_query.ask(ops.papers.paper, card.paper.id).then(self._show_sources).otherwise(
+            lambda _: None
+        )
 
-    def _show_rank(self, card: Card, standing: ops.Standing) -> None:
+    def _show_rank(self, card: Card, standing: ops.recommending.Standing) -> None:
         reasons = standing.recommendation.reasons if standing.recommendation else ()
         title = f"Ranked {standing.rank:,} of {standing.out_of:,}" if standing.rank else "Not in your list"
         self._show_reasons(card.paper, title, standing.note, reasons)
@@ -152,7 +154,7 @@ class DetailPane(QWidget):
         self._why = Why(self._session, paper.id, reasons, self._context.origin, unfolded) if reasons else None
         refill(self._rank, boxed(column(heading(title), aside(note) if note else None, self._why)))
 
-    def _show_sources(self, detail: ops.PaperDetail) -> None:
+    def _show_sources(self, detail: ops.papers.PaperDetail) -> None:
         refill(self._provenance, boxed(facts.provenance(self._session, detail.said)))
 
     def _follow_change(self, change: Change) -> None:

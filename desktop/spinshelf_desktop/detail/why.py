@@ -13,8 +13,8 @@ from spinshelf_desktop.look import drawing, theme, wording
 from spinshelf_desktop.session import Session
 from spinshelf_desktop.widgets.basics import Button, Glyph, Label, Line, Link, menu_button, passing_menu
 from spinshelf_desktop.widgets.layout import STRETCH, column, row
-from spinshelf_engine.model.ranking import Kind, Reason
-from spinshelf_engine.model.wording import counted
+from spinshelf_engine.domain.ranking import Kind, Reason
+from spinshelf_engine.domain.wording import counted
 
 Share = tuple[Reason, float]
 

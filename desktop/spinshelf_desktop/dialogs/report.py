@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QWidget
 from spinshelf_desktop.dialogs.frame import Dialog, add_line, table
 from spinshelf_desktop.look import wording
 from spinshelf_desktop.widgets.basics import figures, notice
-from spinshelf_engine.model.sources import Report
-from spinshelf_engine.model.wording import counted
+from spinshelf_engine.domain.sources import Report
+from spinshelf_engine.domain.wording import counted
 
 
 def summary(report: Report) -> str:

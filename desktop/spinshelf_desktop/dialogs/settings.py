@@ -13,7 +13,7 @@ from spinshelf_desktop.widgets.basics import Button, Chooser, Label, aside, fiel
 from spinshelf_desktop.widgets.layout import STRETCH, Part, column, row, rule
 from spinshelf_desktop.work.tasks import Latest
 from spinshelf_engine import ops
-from spinshelf_engine.model.online import KeyPlace
+from spinshelf_engine.domain.online import KeyPlace
 
 _MODELS = {
     "paths": "Paths (recommended)",
@@ -37,9 +37,9 @@ class SettingsDialog(Dialog):
         self.look = Chooser("Appearance", appearance.CHOICES)
         self.look.show_value(appearance.chosen(memory))
         self.look.activated.connect(lambda: appearance.choose(memory, self.look.currentData()))
-        self.model = Chooser("Ranking model", {name: _MODELS.get(name, name) for name in ops.MODELS})
+        self.model = Chooser("Ranking model", {name: _MODELS.get(name, name) for name in ops.settings.MODELS})
         self.model.activated.connect(self._choose_model)
-        limits = sorted({*_POOL_LIMITS, session.desk.settings.pool_limit})
+        limits = sorted({*_POOL_LIMITS, session.snapshot.settings.pool_limit})
         self._limit = Chooser(
             "Most candidates to keep",
             {str(limit): f"Keep at most {limit:,} from online services" for limit in limits},
@@ -74,7 +74,7 @@ class SettingsDialog(Dialog):
                 "Backups", backups, aside("Once you have ratings or topics, one is made each day.")
             ),
         )
-        session.desk_changed.connect(self._show_settings)
+        session.snapshot_changed.connect(self._show_settings)
         self.finished.connect(self._query.drop)
         self._show_settings()
 
@@ -90,10 +90,12 @@ class SettingsDialog(Dialog):
         )
 
     def _show_settings(self) -> None:
-        settings = self._session.desk.settings
+        settings = self._session.snapshot.settings
         self.model.show_value(settings.model)
         self._limit.show_value(str(settings.pool_limit))
-        self._query.ask(lambda shelf: (ops.has_consent(shelf), ops.key_place())).then(self._show_online)
+        self._query.ask(lambda profile: (ops.online.has_consent(profile), ops.online.key_place())).then(
+            self._show_online
+        )
 
     def _show_online(self, state: tuple[bool, KeyPlace]) -> None:
         self.consent.setChecked(state[0])
@@ -101,14 +103,14 @@ class SettingsDialog(Dialog):
 
     def _change_limit(self) -> None:
         self._session.change(
-            Change(0), partial(ops.change_settings, pool_limit=int(self._limit.currentData()))
+            Change(0), partial(ops.settings.change_settings, pool_limit=int(self._limit.currentData()))
         )
 
     def _choose_model(self) -> None:
         name = self.model.currentData()
         if name == "cah":
-            self.model.show_value(self._session.desk.settings.model)
-            self._session.tasks.run(ops.encoder_status).then(partial(_choose_cah, self._session))
+            self.model.show_value(self._session.snapshot.settings.model)
+            self._session.tasks.run(ops.encoder.encoder_status).then(partial(_choose_cah, self._session))
         else:
             _use_model(self._session, name)
 
@@ -122,12 +124,12 @@ class SettingsDialog(Dialog):
     def _save_key(self) -> None:
         key = self._key.text()
         self._key.clear()
-        self._session.change(Change(0), lambda _: ops.set_key(key))
+        self._session.change(Change(0), lambda _: ops.online.set_key(key))
 
 
-def _choose_cah(session: Session, status: ops.EncoderStatus) -> None:
+def _choose_cah(session: Session, status: ops.encoder.EncoderStatus) -> None:
     def agree() -> None:
-        session.tasks.run(ops.set_encoder_consent, True).then(lambda _: _use_model(session, "cah"))
+        session.tasks.run(ops.encoder.set_encoder_consent, True).then(lambda _: _use_model(session, "cah"))
 
     if not status.installed:
         tell(session.window, "CAH is not installed", status.text)
@@ -142,4 +144,4 @@ def _choose_cah(session: Session, status: ops.EncoderStatus) -> None:
 def _use_model(session: Session, name: str) -> None:
     # Learning for the old model, which may take many minutes, is of no more use.
     session.job_wanted.emit()
-    session.change(Change.ORDER, partial(ops.change_settings, model=name))
+    session.change(Change.ORDER, partial(ops.settings.change_settings, model=name))

@@ -13,8 +13,8 @@ from spinshelf_desktop.widgets.filters import SearchField
 from spinshelf_desktop.work.catalogue import Names
 from spinshelf_desktop.work.tasks import Latest
 from spinshelf_engine import ops
-from spinshelf_engine.model.desk import Topic
-from spinshelf_engine.model.wording import counted
+from spinshelf_engine.domain.user_data import Topic
+from spinshelf_engine.domain.wording import counted
 
 _PROPOSED, _COLLECTIONS, _TAGS = range(3)
 _NONE = (
@@ -31,7 +31,7 @@ class TopicsDialog(Dialog):
             session.window, "Add topics", "Each topic gets its own list, and its share of For you."
         )
         self._session = session
-        self._lines: list[tuple[int, QTreeWidgetItem, Callable[[ops.Shelf], Topic]]] = []
+        self._lines: list[tuple[int, QTreeWidgetItem, Callable[[ops.Profile], Topic]]] = []
         self._proposing = True
         self.tabs = tabs("Kind of topic", "Proposed", "Collections", "Tags")
         self._search = SearchField("Search")
@@ -42,32 +42,32 @@ class TopicsDialog(Dialog):
         self.add(self.tabs, self._search, self.table, self._hint)
         self._add = self.offer("Add", self._create)
         for name, size in names.collections.items():
-            self._list(_COLLECTIONS, name, size, partial(ops.create_topic, name=name, collection=name))
+            self._list(_COLLECTIONS, name, size, partial(ops.topics.create_topic, name=name, collection=name))
         for name, size in names.tags.items():
-            self._list(_TAGS, name, size, partial(ops.create_topic, name=name, tag=name))
+            self._list(_TAGS, name, size, partial(ops.topics.create_topic, name=name, tag=name))
         self.tabs.currentChanged.connect(self._show_part)
         self._search.textChanged.connect(self._show_part)
         self._search.left.connect(self.table.setFocus)
         self.table.itemChanged.connect(self._count)
         query = Latest(session.tasks)
-        query.ask(ops.propose_topics).then(self._propose)
+        query.ask(ops.taste.propose_topics).then(self._propose)
         self.finished.connect(lambda: query.drop())
         self._show_part()
         self._count()
 
-    def _propose(self, proposed: list[ops.ProposedTopic]) -> None:
+    def _propose(self, proposed: list[ops.taste.ProposedTopic]) -> None:
         self._proposing = False
         for each in proposed:
             self._list(
                 _PROPOSED,
                 each.name,
                 len(each.paper_ids),
-                partial(ops.create_topic, name=each.name, paper_ids=each.paper_ids),
+                partial(ops.topics.create_topic, name=each.name, paper_ids=each.paper_ids),
             )
         self._show_part()
 
-    def _list(self, part: int, name: str, size: int, create: Callable[[ops.Shelf], Topic]) -> None:
-        if all(topic.name.casefold() != name.casefold() for topic in self._session.desk.topics):
+    def _list(self, part: int, name: str, size: int, create: Callable[[ops.Profile], Topic]) -> None:
+        if all(topic.name.casefold() != name.casefold() for topic in self._session.snapshot.topics):
             line = add_line(self.table, name, f"{size:,}")
             line.setCheckState(0, Qt.CheckState.Unchecked)
             self._lines.append((part, line, create))
@@ -81,7 +81,7 @@ class TopicsDialog(Dialog):
         else:
             self._hint.setText(_HINT if any(part == shown for part, _, _ in self._lines) else _NONE[shown])
 
-    def _ticked(self) -> list[Callable[[ops.Shelf], Topic]]:
+    def _ticked(self) -> list[Callable[[ops.Profile], Topic]]:
         return [create for _, line, create in self._lines if line.checkState(0) is Qt.CheckState.Checked]
 
     def _count(self) -> None:
@@ -91,5 +91,5 @@ class TopicsDialog(Dialog):
 
     def _create(self) -> None:
         session, ticked = self._session, self._ticked()
-        created = session.change(Change.TOPICS, lambda shelf: [create(shelf) for create in ticked])
+        created = session.change(Change.TOPICS, lambda profile: [create(profile) for create in ticked])
         created.then(lambda topics: session.visit(View.TOPIC, topics[0]))

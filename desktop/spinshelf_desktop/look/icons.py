@@ -8,7 +8,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from spinshelf_desktop.look import theme
-from spinshelf_engine.model.ranking import Kind
+from spinshelf_engine.domain.ranking import Kind
 
 SIZE = 16
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
 import spinshelf_resources
-from spinshelf_engine.model.ranking import Kind
+from spinshelf_engine.domain.ranking import Kind
 
 ICONS = spinshelf_resources.FOLDER / "icons"
 

@@ -6,9 +6,9 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 
-from spinshelf_engine.model.ranking import Reason
-from spinshelf_engine.model.records import Paper, Record
-from spinshelf_engine.model.wording import counted, quoted
+from spinshelf_engine.domain.ranking import Reason
+from spinshelf_engine.domain.records import Paper, Record
+from spinshelf_engine.domain.wording import counted, quoted
 
 _RIGHT_TO_LEFT = re.compile("[\u200f\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _FIRST_WITH_DIRECTION = re.compile(r"[^\W\d]|[\u200e\u200f\u2068]")

@@ -14,9 +14,9 @@ from spinshelf_desktop.widgets.map_canvas import MapCanvas
 from spinshelf_desktop.widgets.topic_chooser import TopicChooser
 from spinshelf_desktop.work.plotting import Plot, plot
 from spinshelf_engine import ops
-from spinshelf_engine.model.desk import Topic
-from spinshelf_engine.model.records import Paper
-from spinshelf_engine.model.wording import counted
+from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.user_data import Topic
+from spinshelf_engine.domain.wording import counted
 
 
 class MapPage(TriagePage):
@@ -45,7 +45,7 @@ class MapPage(TriagePage):
     def reload(self) -> None:
         self.load(self._show, _plotted, self.topic)
 
-    def _show(self, found: tuple[ops.CitationMap, Plot]) -> None:
+    def _show(self, found: tuple[ops.mapping.CitationMap, Plot]) -> None:
         mapped, plotted = found
         self._topics.show_topic(self.topic)
         if self.from_top:
@@ -92,6 +92,6 @@ def _stacked(splitter: QSplitter, canvas: MapCanvas, cards: CardList) -> QWidget
     return splitter
 
 
-def _plotted(shelf: ops.Shelf, topic: Topic | None) -> tuple[ops.CitationMap, Plot]:
-    mapped = ops.citation_map(shelf, topic=topic)
+def _plotted(profile: ops.Profile, topic: Topic | None) -> tuple[ops.mapping.CitationMap, Plot]:
+    mapped = ops.mapping.citation_map(profile, topic=topic)
     return mapped, plot(mapped.papers, [each.paper for each in mapped.recommendations], mapped.links)

@@ -12,8 +12,8 @@ from spinshelf_desktop.widgets.basics import Button, Chooser
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_desktop.widgets.layout import STRETCH, row
 from spinshelf_engine import ops
-from spinshelf_engine.model.records import Paper, Role
-from spinshelf_engine.model.wording import counted
+from spinshelf_engine.domain.records import Paper, Role
+from spinshelf_engine.domain.wording import counted
 
 
 class ColleaguesPage(CardPage):
@@ -70,13 +70,13 @@ class ColleaguesPage(CardPage):
 
     def _unlink(self) -> None:
         theirs = (Role.COLLEAGUE, self.who.currentText())
-        linked = self.session.desk.sources
+        linked = self.session.snapshot.sources
         sources.unlink(self.session, *(source for source in linked if (source.role, source.name) == theirs))
 
 
-def _libraries(shelf: ops.Shelf, wanted: str) -> tuple[list[str], str, list[Paper]]:
+def _libraries(profile: ops.Profile, wanted: str) -> tuple[list[str], str, list[Paper]]:
     """Every colleague's name, and one colleague's papers with the newest that the user lacks first."""
-    names = sorted(ops.colleagues(shelf), key=str.casefold)
+    names = sorted(ops.papers.colleagues(profile), key=str.casefold)
     name = wanted if wanted in names else next(iter(names), "")
-    papers = ops.colleague_papers(shelf, name)
+    papers = ops.papers.colleague_papers(profile, name)
     return names, name, sorted(papers, key=lambda paper: (paper.in_library, -(paper.record.year or 0)))

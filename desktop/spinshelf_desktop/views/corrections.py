@@ -11,9 +11,9 @@ from spinshelf_desktop.widgets.basics import Button, Label, tabs
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_desktop.widgets.layout import STRETCH, row
 from spinshelf_engine import ops
-from spinshelf_engine.model.online import MatchState, PaperMatch
-from spinshelf_engine.model.records import Paper
-from spinshelf_engine.model.wording import counted
+from spinshelf_engine.domain.online import MatchState, PaperMatch
+from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.wording import counted
 
 _STATES = {
     MatchState.DOUBTFUL: "Doubtful",
@@ -33,7 +33,7 @@ class MergesPage(CardPage):
         self.arrange()
 
     def reload(self) -> None:
-        self.load(self._show, ops.merged_papers)
+        self.load(self._show, ops.papers.merged_papers)
 
     def _show(self, papers: list[Paper]) -> None:
         self.subtitle.setText(
@@ -60,8 +60,8 @@ class MatchesPage(CardPage):
         )
         self.tabs = tabs("State of the match", *_STATES.values())
         self.tabs.currentChanged.connect(self.reload_from_top)
-        self._accept = Button("Right match", partial(self._correct, ops.accept_match), "check")
-        self._reject = Button("Wrong match", partial(self._correct, ops.reject_match), "dismiss")
+        self._accept = Button("Right match", partial(self._correct, ops.online.accept_match), "check")
+        self._reject = Button("Wrong match", partial(self._correct, ops.online.reject_match), "dismiss")
         self._identify = Button(
             "Enter an identifier…", lambda: online.set_match(session, self.selected()[0].paper)
         )
@@ -76,7 +76,7 @@ class MatchesPage(CardPage):
         return list(_STATES)[self.tabs.currentIndex()]
 
     def reload(self) -> None:
-        self.load(self._show, ops.coverage)
+        self.load(self._show, ops.online.coverage)
 
     def _show(self, matches: list[PaperMatch]) -> None:
         for place, (state, caption) in enumerate(_STATES.items()):
@@ -101,7 +101,7 @@ class MatchesPage(CardPage):
         )
         return Card(match.paper, note=said, icon="online")
 
-    def _correct(self, op: Callable[[ops.Shelf, int], None]) -> None:
+    def _correct(self, op: Callable[[ops.Profile, int], None]) -> None:
         for card in self.selected():
             self.session.change(Change.PAPERS, op, card.paper.id)
 

@@ -13,7 +13,7 @@ from spinshelf_desktop.widgets.filters import FilterBar
 from spinshelf_desktop.widgets.table import PaperTable
 from spinshelf_desktop.work import catalogue
 from spinshelf_engine import ops
-from spinshelf_engine.model.wording import counted
+from spinshelf_engine.domain.wording import counted
 
 
 class LibraryPage(Page):
@@ -50,9 +50,9 @@ class LibraryPage(Page):
     def reload(self) -> None:
         topic, filters, (column, descending) = self.topic, self.filters.filters(), self.table.sorting
 
-        def listing(shelf: ops.Shelf) -> catalogue.Listing:
-            among = {paper.id for paper in ops.topic_papers(shelf, topic)} if topic else None
-            return self._catalogue.listing(shelf, filters, among, column, descending)
+        def listing(profile: ops.Profile) -> catalogue.Listing:
+            among = {paper.id for paper in ops.topics.topic_papers(profile, topic)} if topic else None
+            return self._catalogue.listing(profile, filters, among, column, descending)
 
         self.load(self._show, listing)
 

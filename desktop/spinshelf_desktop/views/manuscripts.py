@@ -16,10 +16,10 @@ from spinshelf_desktop.widgets.layout import boxed, column, refill
 from spinshelf_desktop.work.child import Bug
 from spinshelf_desktop.work.tasks import Job
 from spinshelf_engine import ops
-from spinshelf_engine.model.errors import Cancelled
-from spinshelf_engine.model.ranking import Kind, Recommendation
-from spinshelf_engine.model.records import Paper
-from spinshelf_engine.model.wording import counted, listed
+from spinshelf_engine.domain.errors import Cancelled
+from spinshelf_engine.domain.ranking import Kind, Recommendation
+from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.wording import counted, listed
 
 _TABS = {
     "In your library, not cited": "Nothing else in your library is linked to these references.",
@@ -37,9 +37,12 @@ class ManuscriptsPage(CardPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.mark_ratings()
-        self._known: list[ops.Manuscript] = []
-        self._shown: ops.Manuscript | None = None
-        self._results: dict[ops.Manuscript, ops.ManuscriptCheck | Job[ops.ManuscriptCheck] | Exception] = {}
+        self._known: list[ops.manuscript.Manuscript] = []
+        self._shown: ops.manuscript.Manuscript | None = None
+        self._results: dict[
+            ops.manuscript.Manuscript,
+            ops.manuscript.ManuscriptCheck | Job[ops.manuscript.ManuscriptCheck] | Exception,
+        ] = {}
         self._which = Chooser("Manuscript")
         self._which.activated.connect(lambda place: session.visit(self.view, self._known[place]))
         self._more = menu_button("Manuscript actions", self._fill_menu)
@@ -54,14 +57,16 @@ class ManuscriptsPage(CardPage):
         )
 
     @property
-    def check(self) -> ops.ManuscriptCheck | None:
+    def check(self) -> ops.manuscript.ManuscriptCheck | None:
         result = self._results.get(self._shown) if self._shown else None
-        return result if isinstance(result, ops.ManuscriptCheck) else None
+        return result if isinstance(result, ops.manuscript.ManuscriptCheck) else None
 
     def enter(self, place: Place, returning: bool = False) -> None:
         if not returning:
             # The file or the pool may have changed since the last visit.
-            self._shown = place.subject if isinstance(place.subject, ops.Manuscript) else self._shown
+            self._shown = (
+                place.subject if isinstance(place.subject, ops.manuscript.Manuscript) else self._shown
+            )
             self._drop_result()
         super().enter(place, returning)
 
@@ -73,9 +78,9 @@ class ManuscriptsPage(CardPage):
         return next((each.paper for each in references if each.paper.id == paper_id), None)
 
     def reload(self) -> None:
-        self.load(self._show, ops.manuscripts)
+        self.load(self._show, ops.manuscript.manuscripts)
 
-    def _show(self, known: list[ops.Manuscript]) -> None:
+    def _show(self, known: list[ops.manuscript.Manuscript]) -> None:
         self._known = known
         self._shown = shown = self._shown if self._shown in known else next(iter(known), None)
         self._which.clear()
@@ -98,7 +103,7 @@ class ManuscriptsPage(CardPage):
         # A restore ends jobs without a reply.
         if result is None or (isinstance(result, Job) and result not in self.session.tasks.jobs):
             result = self._start(shown)
-        if isinstance(result, ops.ManuscriptCheck):
+        if isinstance(result, ops.manuscript.ManuscriptCheck):
             self._show_check(shown, result)
         elif isinstance(result, Job):
             self.show_empty("later", "Checking the references…", Path(shown.bib).name)
@@ -116,8 +121,8 @@ class ManuscriptsPage(CardPage):
                 ("Remove from the list", self._forget),
             )
 
-    def _start(self, manuscript: ops.Manuscript) -> Job[ops.ManuscriptCheck]:
-        def ended(result: ops.ManuscriptCheck | Exception) -> None:
+    def _start(self, manuscript: ops.manuscript.Manuscript) -> Job[ops.manuscript.ManuscriptCheck]:
+        def ended(result: ops.manuscript.ManuscriptCheck | Exception) -> None:
             self._results[manuscript] = result
             if isinstance(result, Bug):
                 self.session.tasks.failed.emit(result)
@@ -127,12 +132,15 @@ class ManuscriptsPage(CardPage):
         cited = Path(manuscript.cited) if manuscript.cited else None
         self.session.job_wanted.emit()
         job = self.session.tasks.start(
-            "Checking a manuscript", partial(ops.check_manuscript, bib=Path(manuscript.bib), cited=cited)
+            "Checking a manuscript",
+            partial(ops.manuscript.check_manuscript, bib=Path(manuscript.bib), cited=cited),
         )
         self._results[manuscript] = job.then(ended).otherwise(ended)
         return job
 
-    def _show_check(self, manuscript: ops.Manuscript, check: ops.ManuscriptCheck) -> None:
+    def _show_check(
+        self, manuscript: ops.manuscript.Manuscript, check: ops.manuscript.ManuscriptCheck
+    ) -> None:
         scope = (
             f"The entries that {Path(manuscript.cited).name} cites"
             if manuscript.cited
@@ -165,7 +173,7 @@ class ManuscriptsPage(CardPage):
                 ("Find papers online…", partial(online.fetch, self.session)),
             )
 
-    def _warning(self, check: ops.ManuscriptCheck) -> QWidget | None:
+    def _warning(self, check: ops.manuscript.ManuscriptCheck) -> QWidget | None:
         faults = _faults(check)
         if not faults:
             return None
@@ -202,7 +210,7 @@ class ManuscriptsPage(CardPage):
 
     def _forget(self) -> None:
         if self._shown:
-            self.session.tasks.run(ops.forget_manuscript, self._shown)
+            self.session.tasks.run(ops.manuscript.forget_manuscript, self._shown)
             self.reload()
 
 
@@ -212,8 +220,8 @@ def _suggestion(recommended: Recommendation) -> Card:
     return Card(recommended.paper, recommended.reasons, note=next(citations, ""))
 
 
-def _references(check: ops.ManuscriptCheck) -> list[Card]:
-    def card(reference: ops.Reference) -> Card:
+def _references(check: ops.manuscript.ManuscriptCheck) -> list[Card]:
+    def card(reference: ops.manuscript.Reference) -> Card:
         paper, keys = reference.paper, listed(reference.keys)
         if len(reference.keys) > 1:
             return Card(paper, note=f"Listed more than once, as {keys}", icon="warning")
@@ -223,7 +231,7 @@ def _references(check: ops.ManuscriptCheck) -> list[Card]:
     return sorted(map(card, check.references), key=lambda each: ("warning", "info", "check").index(each.icon))
 
 
-def _faults(check: ops.ManuscriptCheck) -> list[tuple[str, str]]:
+def _faults(check: ops.manuscript.ManuscriptCheck) -> list[tuple[str, str]]:
     return [
         *((listed(each.keys), f"Retracted: {each.paper.record.title}") for each in check.retracted),
         *((listed(each.keys), f"The same paper: {each.paper.record.title}") for each in check.duplicates),

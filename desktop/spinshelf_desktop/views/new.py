@@ -11,7 +11,7 @@ from spinshelf_desktop.views.triage import TriagePage
 from spinshelf_desktop.widgets.basics import Button, menu_button, offer
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_engine import ops
-from spinshelf_engine.model.online import Ending, Outcome
+from spinshelf_engine.domain.online import Ending, Outcome
 
 _DIGESTS = {"html": "Web page…", "md": "Markdown…", "atom": "Atom feed…"}
 
@@ -21,7 +21,7 @@ class NewPage(TriagePage):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._arrivals = ops.Arrivals({}, 0, "")
+        self._arrivals = ops.arrivals.Arrivals({}, 0, "")
         """It outlasts the visit, so that following a link and coming back loses nothing."""
         self._unseen_up_to = 0
         self._fetch = partial(online.fetch, session)
@@ -31,13 +31,15 @@ class NewPage(TriagePage):
     def leave(self) -> None:
         super().leave()
         if self._unseen_up_to:
-            self.session.change(Change(0), ops.mark_visited, self._unseen_up_to)
+            self.session.change(Change(0), ops.arrivals.mark_visited, self._unseen_up_to)
             self._unseen_up_to = 0
 
     def reload(self) -> None:
-        self.load(self._show, lambda shelf: (ops.new_papers(shelf), ops.last_fetch(shelf)))
+        self.load(
+            self._show, lambda profile: (ops.arrivals.new_papers(profile), ops.online.last_fetch(profile))
+        )
 
-    def _show(self, found: tuple[ops.Arrivals, Outcome | None]) -> None:
+    def _show(self, found: tuple[ops.arrivals.Arrivals, Outcome | None]) -> None:
         fresh, last_fetch = found
         if fresh.by_topic:
             self._arrivals, self._unseen_up_to = fresh, fresh.up_to
@@ -63,7 +65,7 @@ class NewPage(TriagePage):
             self._explain_empty(fresh.note, last_fetch)
 
     def _explain_empty(self, note: str, last_fetch: Outcome | None) -> None:
-        if not self.session.desk.overview.library:
+        if not self.session.snapshot.overview.library:
             self.show_no_library("new", "New papers are chosen to suit the ones that you have.")
         elif last_fetch and last_fetch.ending is not Ending.FINISHED:
             text = f"{wording.sentence_case(wording.day(last_fetch.at))}: {last_fetch.message}"

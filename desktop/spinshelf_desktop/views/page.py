@@ -19,9 +19,9 @@ from spinshelf_desktop.widgets.layout import STRETCH, Part, boxed, column, row
 from spinshelf_desktop.work.child import Bug
 from spinshelf_desktop.work.tasks import Latest
 from spinshelf_engine import ops
-from spinshelf_engine.model.desk import Topic
-from spinshelf_engine.model.errors import DamagedProfileError
-from spinshelf_engine.model.records import Paper
+from spinshelf_engine.domain.errors import DamagedProfileError
+from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.user_data import Topic
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -118,7 +118,7 @@ class Page(QWidget):
     def load(
         self,
         show: Callable[[T], object],
-        op: Callable[Concatenate[ops.Shelf, P], T],
+        op: Callable[Concatenate[ops.Profile, P], T],
         *args: P.args,
         **kwargs: P.kwargs,
     ) -> None:
@@ -199,7 +199,7 @@ class CardPage(Page):
     def mark_ratings(self) -> None:
         """For a list in which rated papers stay."""
         self.list.rating_of = self.session.rating_of
-        self.session.desk_changed.connect(self.list.viewport().update)
+        self.session.snapshot_changed.connect(self.list.viewport().update)
 
     def reload_from_top(self) -> None:
         self.from_top = True

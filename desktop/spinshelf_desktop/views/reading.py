@@ -9,7 +9,7 @@ from spinshelf_desktop.views.page import CardPage
 from spinshelf_desktop.widgets.basics import Button, menu_button, tabs
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_engine import ops
-from spinshelf_engine.model.wording import RATED, counted
+from spinshelf_engine.domain.wording import RATED, counted
 
 
 class ReadingPage(CardPage):
@@ -29,13 +29,13 @@ class ReadingPage(CardPage):
         self.arrange((self._mark, self._export), self.tabs)
 
     def reload(self) -> None:
-        self.load(self._show, ops.reading_list)
+        self.load(self._show, ops.triage.reading_list)
 
     def _mark_selected(self) -> None:
         if papers := [card.paper for card in self.selected()]:
             triage.mark_read(self.session, papers, not self.tabs.currentIndex())
 
-    def _show(self, items: list[ops.ReadingItem]) -> None:
+    def _show(self, items: list[ops.triage.ReadingItem]) -> None:
         to_read, read = [], []
         for item in items:
             judgement = item.judgement
@@ -74,9 +74,9 @@ class HistoryPage(CardPage):
         self.arrange((self._undo,))
 
     def reload(self) -> None:
-        self.load(self._show, ops.history)
+        self.load(self._show, ops.triage.history)
 
-    def _show(self, entries: list[ops.HistoryEntry]) -> None:
+    def _show(self, entries: list[ops.triage.HistoryEntry]) -> None:
         self.subtitle.setText(f"{counted(len(entries), 'rating')}, the latest first")
         self._undo.setEnabled(bool(entries))
         self.show_cards([self._card(entry) for entry in entries])
@@ -90,7 +90,7 @@ class HistoryPage(CardPage):
             )
 
     @staticmethod
-    def _card(entry: ops.HistoryEntry) -> Card:
+    def _card(entry: ops.triage.HistoryEntry) -> Card:
         change = entry.change
         done = RATED[change.rating] if change.rating else "Cleared"
         before = f"was {RATED[change.previous].lower()}" if change.previous else ""

@@ -18,9 +18,9 @@ from spinshelf_desktop.widgets.filters import FilterBar
 from spinshelf_desktop.widgets.layout import row
 from spinshelf_desktop.widgets.stand_in import StandInNotice
 from spinshelf_engine import ops
-from spinshelf_engine.model.ranking import Filters
-from spinshelf_engine.model.records import Paper
-from spinshelf_engine.model.wording import counted
+from spinshelf_engine.domain.ranking import Filters
+from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.wording import counted
 
 _PAGE = 30
 _STEPS = 4
@@ -48,14 +48,16 @@ class Specificity(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._show_setting()
         self.slider.valueChanged.connect(
-            lambda step: session.change(Change.ORDER, partial(ops.change_settings, specificity=step / _STEPS))
+            lambda step: session.change(
+                Change.ORDER, partial(ops.settings.change_settings, specificity=step / _STEPS)
+            )
         )
-        session.desk_changed.connect(self._show_setting)
+        session.snapshot_changed.connect(self._show_setting)
 
     def _show_setting(self) -> None:
         if not self.slider.isSliderDown():
             with QSignalBlocker(self.slider):
-                self.slider.setValue(round(self._session.desk.settings.specificity * _STEPS))
+                self.slider.setValue(round(self._session.snapshot.settings.specificity * _STEPS))
 
 
 class RankedPage(TriagePage):
@@ -87,23 +89,23 @@ class RankedPage(TriagePage):
             self._top = _PAGE
         rank = self.ranker(self._top, self.filters.filters())
 
-        def ranked(shelf: ops.Shelf) -> tuple[ops.Ranking, bool]:
-            ranking = rank(shelf)
-            if not ranking.recommendations and ops.needs_preparing(shelf):
-                ranking = ops.Ranking([], _UNPREPARED)
-            return ranking, self.uses_chosen_model and ops.paths_stands_in(shelf, ranking)
+        def ranked(profile: ops.Profile) -> tuple[ops.recommending.Ranking, bool]:
+            ranking = rank(profile)
+            if not ranking.recommendations and ops.learning.needs_preparing(profile):
+                ranking = ops.recommending.Ranking([], _UNPREPARED)
+            return ranking, self.uses_chosen_model and ops.taste.paths_stands_in(profile, ranking)
 
-        def show(found: tuple[ops.Ranking, bool]) -> None:
+        def show(found: tuple[ops.recommending.Ranking, bool]) -> None:
             ranking, stands_in = found
             self.stand_in.setVisible(stands_in)
             self.show_ranking(ranking)
 
         self.load(show, ranked)
 
-    def ranker(self, top: int, filters: Filters) -> Callable[[ops.Shelf], ops.Ranking]:
-        return partial(ops.recommend, top=top, topic=self.topic, filters=filters)
+    def ranker(self, top: int, filters: Filters) -> Callable[[ops.Profile], ops.recommending.Ranking]:
+        return partial(ops.recommending.recommend, top=top, topic=self.topic, filters=filters)
 
-    def show_ranking(self, ranking: ops.Ranking) -> None:
+    def show_ranking(self, ranking: ops.recommending.Ranking) -> None:
         cards = [Card.of(each, with_topic=self.topic is None) for each in ranking.recommendations]
         self._has_more = len(cards) >= self._top
         self._note = None if cards else ranking.note
@@ -113,20 +115,20 @@ class RankedPage(TriagePage):
         if not cards:
             self.explain_empty(ranking.note)
 
-    def _basis(self, ranking: ops.Ranking) -> str:
-        desk = self.session.desk
-        chosen = f"Chosen from {counted(desk.overview.pool, 'paper')}"
+    def _basis(self, ranking: ops.recommending.Ranking) -> str:
+        snapshot = self.session.snapshot
+        chosen = f"Chosen from {counted(snapshot.overview.pool, 'paper')}"
         if ranking.personal:
             return f"{chosen}, by what matters in {'this topic' if self.topic else 'your library'}"
-        if desk.settings.model == "paths":
+        if snapshot.settings.model == "paths":
             return f"{chosen}. As you rate them, Spinshelf learns what matters to you"
-        if desk.settings.model == "cah":
+        if snapshot.settings.model == "cah":
             return f"{chosen}, by their meaning and links" if self.stand_in.isHidden() else chosen
         return ranking.note
 
     def explain_empty(self, note: str) -> None:
         session = self.session
-        overview = session.desk.overview
+        overview = session.snapshot.overview
         widen = (
             ("Find papers online…", partial(online.fetch, session)),
             ("Add local metadata…", partial(sources.add_metadata, session)),
@@ -138,7 +140,7 @@ class RankedPage(TriagePage):
                 "Try fewer words, or wider years.",
                 ("Clear the filters", self.filters.clear),
             )
-        elif session.tasks.jobs and (overview.pool or session.tasks.jobs[-1].op is not ops.prepare):
+        elif session.tasks.jobs and (overview.pool or session.tasks.jobs[-1].op is not ops.learning.prepare):
             self.show_empty(
                 "later", f"{session.tasks.jobs[0].title}…", "Your recommendations will appear here."
             )
@@ -186,26 +188,26 @@ class ForYouPage(RankedPage):
         super().__init__(session)
         self._welcome = Welcome(session)
         self.adopt(self._welcome)
-        session.tasks.run(ops.last_list).then(self._show_last)
+        session.tasks.run(ops.last_list.last_list).then(self._show_last)
         self.arrange(
             (self.resort, Button("Map", self.show_on_map, "map", "quiet")), self.filters, self.stand_in
         )
 
-    def ranker(self, top: int, filters: Filters) -> Callable[[ops.Shelf], ops.Ranking]:
-        def rank(shelf: ops.Shelf) -> ops.Ranking:
-            ranking = ops.recommend(shelf, top=top, filters=filters)
+    def ranker(self, top: int, filters: Filters) -> Callable[[ops.Profile], ops.recommending.Ranking]:
+        def rank(profile: ops.Profile) -> ops.recommending.Ranking:
+            ranking = ops.recommending.recommend(profile, top=top, filters=filters)
             if filters == Filters():
-                ops.keep_list(shelf, ranking)
+                ops.last_list.keep_list(profile, ranking)
             return ranking
 
         return rank
 
-    def _show_last(self, ranking: ops.Ranking | None) -> None:
+    def _show_last(self, ranking: ops.recommending.Ranking | None) -> None:
         if ranking:
             self.show_ranked([Card.of(each, with_topic=True) for each in ranking.recommendations])
 
     def explain_empty(self, note: str) -> None:
-        overview = self.session.desk.overview
+        overview = self.session.snapshot.overview
         if overview.library or overview.pool or self.session.tasks.jobs:
             super().explain_empty(note)
         else:
@@ -243,10 +245,10 @@ class SimilarPage(RankedPage):
         super().__init__(session)
         self.arrange((self.resort,), self.filters, self.stand_in)
 
-    def ranker(self, top: int, filters: Filters) -> Callable[[ops.Shelf], ops.Ranking]:
-        return partial(ops.more_like, paper_id=self._paper.id, top=top, filters=filters)
+    def ranker(self, top: int, filters: Filters) -> Callable[[ops.Profile], ops.recommending.Ranking]:
+        return partial(ops.recommending.more_like, paper_id=self._paper.id, top=top, filters=filters)
 
-    def show_ranking(self, ranking: ops.Ranking) -> None:
+    def show_ranking(self, ranking: ops.recommending.Ranking) -> None:
         super().show_ranking(ranking)
         self.subtitle.setText(wording.title(self._paper.record))
 

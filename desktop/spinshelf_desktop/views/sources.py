@@ -23,10 +23,10 @@ from spinshelf_desktop.widgets.basics import (
 )
 from spinshelf_desktop.widgets.layout import STRETCH, Part, Scroller, boxed, column, row
 from spinshelf_engine import ops
-from spinshelf_engine.model.online import Ending, Outcome
-from spinshelf_engine.model.records import Role
-from spinshelf_engine.model.sources import Source, SourceKind
-from spinshelf_engine.model.wording import counted
+from spinshelf_engine.domain.online import Ending, Outcome
+from spinshelf_engine.domain.records import Role
+from spinshelf_engine.domain.sources import Source, SourceKind
+from spinshelf_engine.domain.wording import counted
 
 _ICONS = {
     SourceKind.ZOTERO: "zotero",
@@ -42,7 +42,7 @@ _GROUP_ROLES: dict[str, str] = {
 
 
 class Linked(Struct, frozen=True):
-    sources: list[ops.LinkedSource]
+    sources: list[ops.linking.LinkedSource]
     last_fetch: Outcome | None
 
 
@@ -62,7 +62,9 @@ class SourcesPage(Page):
         self.arrange((merges, Button("Sync now", session.sync_wanted.emit, "sync", "quiet")))
 
     def reload(self) -> None:
-        self.load(self._show, lambda shelf: Linked(ops.sources(shelf), ops.last_fetch(shelf)))
+        self.load(
+            self._show, lambda profile: Linked(ops.linking.sources(profile), ops.online.last_fetch(profile))
+        )
 
     def _show(self, linked: Linked) -> None:
         def section(
@@ -125,7 +127,7 @@ class SourcesPage(Page):
         )
         self.show_content()
 
-    def _row(self, linked: ops.LinkedSource) -> QWidget:
+    def _row(self, linked: ops.linking.LinkedSource) -> QWidget:
         source = linked.source
         read = f"read {wording.day(source.synced_at)}" if source.synced_at else ""
         place = source.location if source.kind.is_on_disk else "Zotero group" if source.parent_id else ""
@@ -159,7 +161,9 @@ class SourcesPage(Page):
         if source.kind.is_on_disk:
             offer(menu, "Read again, with a report", partial(sources.read_again, self.session, source))
             if any(
-                each.trouble for each in self.session.desk.sources if source.id in (each.id, each.parent_id)
+                each.trouble
+                for each in self.session.snapshot.sources
+                if source.id in (each.id, each.parent_id)
             ):
                 offer(
                     menu,

@@ -14,8 +14,8 @@ from spinshelf_desktop.widgets.stand_in import StandInNotice
 from spinshelf_desktop.widgets.topic_chooser import TopicChooser
 from spinshelf_desktop.widgets.weight_slider import WeightSlider
 from spinshelf_engine import ops
-from spinshelf_engine.model.desk import Facet
-from spinshelf_engine.model.ranking import Kind
+from spinshelf_engine.domain.ranking import Kind
+from spinshelf_engine.domain.user_data import Facet
 
 _HEADROOM = 1.5
 """A slider reaches this far beyond the largest weight."""
@@ -32,7 +32,7 @@ class TastePage(Page):
         self._topics = TopicChooser(session, self.view)
         self._reset = Button(
             "Reset the weights",
-            lambda: session.change(Change.ORDER, ops.reset_weights, topic=self.topic),
+            lambda: session.change(Change.ORDER, ops.settings.reset_weights, topic=self.topic),
             "undo",
             "quiet",
         )
@@ -41,15 +41,18 @@ class TastePage(Page):
 
     def reload(self) -> None:
         topic = self.topic
-        self.load(self._show, lambda shelf: (ops.taste(shelf, topic=topic), ops.paths_stands_in(shelf)))
+        self.load(
+            self._show,
+            lambda profile: (ops.taste.taste(profile, topic=topic), ops.taste.paths_stands_in(profile)),
+        )
 
-    def _show(self, found: tuple[ops.Taste, bool]) -> None:
+    def _show(self, found: tuple[ops.taste.Taste, bool]) -> None:
         taste, stands_in = found
         self._stand_in.setVisible(stands_in)
         self.controls.setVisible(stands_in)
         self._topics.show_topic(self.topic)
         self._reset.setEnabled(any(weight.override is not None for weight in taste.weights))
-        if not self.session.desk.overview.library:
+        if not self.session.snapshot.overview.library:
             self.show_no_library(
                 "taste", "Spinshelf learns from your papers which kinds of link matter to you."
             )
@@ -76,7 +79,7 @@ class TastePage(Page):
             self._scroller.fill(both)
             self.show_content()
 
-    def _charts(self, weights: list[ops.PathWeight]) -> list[Part]:
+    def _charts(self, weights: list[ops.taste.PathWeight]) -> list[Part]:
         paths = [weight for weight in weights if weight.kind is not Kind.ADJUSTMENT]
         others = [weight for weight in weights if weight.kind is Kind.ADJUSTMENT]
         legend = "Bars are your weights, and grey lines the shipped ones. Drag a bar to overrule it."
@@ -94,7 +97,7 @@ class TastePage(Page):
             ]
         return parts
 
-    def _chart(self, weights: list[ops.PathWeight], signed: bool) -> QLayout:
+    def _chart(self, weights: list[ops.taste.PathWeight], signed: bool) -> QLayout:
         usual = max((abs(value) for each in weights for value in (each.shipped, each.learned)), default=0)
         most = max([_HEADROOM * usual or 1, *(abs(each.override or 0) for each in weights)])
         grid = QGridLayout()
@@ -105,9 +108,12 @@ class TastePage(Page):
                 grid.addWidget(widget, place, cell)
         return grid
 
-    def _chart_row(self, weight: ops.PathWeight, most: float, signed: bool) -> list[QWidget]:
+    def _chart_row(self, weight: ops.taste.PathWeight, most: float, signed: bool) -> list[QWidget]:
         override = partial(
-            self.session.change, Change.ORDER, partial(ops.override_weight, topic=self.topic), weight.path
+            self.session.change,
+            Change.ORDER,
+            partial(ops.settings.override_weight, topic=self.topic),
+            weight.path,
         )
         letter = self.fontMetrics().horizontalAdvance("0")
         name = Line(wording.sentence_case(weight.label))
@@ -129,22 +135,22 @@ class TastePage(Page):
             reset.hide()
         return [Glyph(weight.kind, weight.kind), name, slider, amount, reset]
 
-    def _self_test(self, taste: ops.Taste) -> QWidget:
+    def _self_test(self, taste: ops.taste.Taste) -> QWidget:
         text = taste.self_test_text or "There are too few papers here for Spinshelf to test itself."
-        if self.session.desk.settings.model != "paths":
+        if self.session.snapshot.settings.model != "paths":
             text = "Spinshelf tests itself only with the Paths model."
         return _panel("Does it work for you?", Label(text, wrap=True))
 
     def _preferences(self) -> QWidget | None:
         lines = []
-        for preference in self.session.desk.preferences:
+        for preference in self.session.snapshot.preferences:
             phrase = triage.leaning_phrase(preference)
             back = Button("Take back", partial(triage.take_back, self.session, preference), look="link")
             back.setAccessibleName(f"Take back: {phrase}")
             lines.append(row(Line(phrase), STRETCH, back))
         return _panel("What you asked for", *lines) if lines else None
 
-    def _pulls(self, taste: ops.Taste) -> list[QWidget]:
+    def _pulls(self, taste: ops.taste.Taste) -> list[QWidget]:
         return [
             _panel(
                 f"{facet.capitalize()}s that pull hardest",
@@ -154,7 +160,7 @@ class TastePage(Page):
             if pulls
         ]
 
-    def _pull(self, facet: Facet, pull: ops.Pull) -> QLayout:
+    def _pull(self, facet: Facet, pull: ops.taste.Pull) -> QLayout:
         adjust = menu_button(
             "Adjust",
             partial(triage.fill_leaning_menu, self.session, pull.paper_id, facet, [pull.name]),

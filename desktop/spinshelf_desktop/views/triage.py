@@ -8,7 +8,7 @@ from spinshelf_desktop.session import Change, Place, Session
 from spinshelf_desktop.views.page import CardPage
 from spinshelf_desktop.widgets.basics import Button
 from spinshelf_desktop.widgets.cards import Card, CardList
-from spinshelf_engine.model.desk import Rating
+from spinshelf_engine.domain.user_data import Rating
 
 
 class TriagePage(CardPage):

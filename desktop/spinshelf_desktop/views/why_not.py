@@ -6,7 +6,7 @@ from spinshelf_desktop.views.page import CardPage
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_desktop.widgets.filters import SearchField
 from spinshelf_engine import ops
-from spinshelf_engine.model.records import Paper
+from spinshelf_engine.domain.records import Paper
 
 
 class WhyNotPage(CardPage):
@@ -49,8 +49,8 @@ class WhyNotPage(CardPage):
             )
 
 
-def _search(shelf: ops.Shelf, words: str) -> list[Paper]:
+def _search(profile: ops.Profile, words: str) -> list[Paper]:
     if not words.strip():
         return []
-    owned = sorted(ops.search_library(shelf, words))[:10]
-    return ops.search_pool(shelf, words) + ops.papers_by_id(shelf, owned)
+    owned = sorted(ops.papers.search_library(profile, words))[:10]
+    return ops.papers.search_pool(profile, words) + ops.papers.papers_by_id(profile, owned)

@@ -28,7 +28,7 @@ from PySide6.QtWidgets import (
 
 from spinshelf_desktop.look import drawing, icons, theme, wording
 from spinshelf_desktop.widgets.layout import Part, boxed, column, row
-from spinshelf_engine.model.ranking import Kind
+from spinshelf_engine.domain.ranking import Kind
 
 Callback = Callable[[], object]
 

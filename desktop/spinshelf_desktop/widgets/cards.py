@@ -20,10 +20,10 @@ from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from spinshelf_desktop.look import drawing, icons, theme, wording
-from spinshelf_engine.model.desk import Rating
-from spinshelf_engine.model.ranking import Reason, Recommendation
-from spinshelf_engine.model.records import Paper
-from spinshelf_engine.model.wording import RATED
+from spinshelf_engine.domain.ranking import Reason, Recommendation
+from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.user_data import Rating
+from spinshelf_engine.domain.wording import RATED
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QCompleter, QDialog, QLineEdit, QWidget
 from spinshelf_desktop.look import icons
 from spinshelf_desktop.widgets.basics import Button, field
 from spinshelf_desktop.widgets.layout import Part, boxed, column, row
-from spinshelf_engine.model.ranking import Filters
+from spinshelf_engine.domain.ranking import Filters
 
 
 class SearchField(QLineEdit):

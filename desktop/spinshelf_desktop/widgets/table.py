@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 from spinshelf_desktop.look import drawing, icons, theme, wording
 from spinshelf_desktop.widgets.cards import ROOT, Index
 from spinshelf_desktop.work import catalogue
-from spinshelf_engine.model.records import Paper
+from spinshelf_engine.domain.records import Paper
 
 _TITLE, _YEAR, _VENUE, _ADDED = map(catalogue.COLUMNS.index, ("title", "year", "venue", "added"))
 

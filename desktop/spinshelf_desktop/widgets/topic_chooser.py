@@ -2,7 +2,7 @@
 
 from spinshelf_desktop.session import Session, View
 from spinshelf_desktop.widgets.basics import Chooser
-from spinshelf_engine.model.desk import Topic
+from spinshelf_engine.domain.user_data import Topic
 
 
 class TopicChooser(Chooser):
@@ -13,7 +13,7 @@ class TopicChooser(Chooser):
         self.activated.connect(self._go)
 
     def show_topic(self, shown: Topic | None) -> None:
-        topics = [None, *self._session.desk.topics]
+        topics = [None, *self._session.snapshot.topics]
         if topics != self._topics:
             self._topics = topics
             self.clear()

@@ -14,7 +14,7 @@ _EDGE = 8
 class WeightSlider(QAbstractSlider):
     settled = Signal(float)
 
-    def __init__(self, weight: ops.PathWeight, most: float, signed: bool) -> None:
+    def __init__(self, weight: ops.taste.PathWeight, most: float, signed: bool) -> None:
         super().__init__()
         self._weight, self._unit = weight, most / _STEPS
         self.setOrientation(Qt.Orientation.Horizontal)

@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from spinshelf_desktop.look import wording
 from spinshelf_engine import ops
-from spinshelf_engine.model.ranking import Filters
-from spinshelf_engine.model.records import Paper
-from spinshelf_engine.model.text import fold
+from spinshelf_engine.domain.ranking import Filters
+from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.text import fold
 
 COLUMNS = ("title", "authors", "year", "venue", "added")
 _SUGGESTIONS = 2_000
@@ -48,9 +48,9 @@ class Catalogue:
         self._rows: dict[int, Row] = {}
 
     def listing(
-        self, shelf: ops.Shelf, filters: Filters, among: set[int] | None, column: int, descending: bool
+        self, profile: ops.Profile, filters: Filters, among: set[int] | None, column: int, descending: bool
     ) -> Listing:
-        papers = ops.library(shelf)
+        papers = ops.papers.library(profile)
         if papers != self._papers:
             self._rows = {paper.id: self._row(paper) for paper in papers}
         self._papers = papers
@@ -58,7 +58,7 @@ class Catalogue:
         total = len(rows)
         # Some word of nearly every paper starts with any one letter, and finding them all is slow.
         if len(filters.words) > 1 or not filters.words.isascii():
-            found = ops.search_library(shelf, filters.words)
+            found = ops.papers.search_library(profile, filters.words)
             rows = [row for row in rows if row.paper.id in found]
         for name, typed in (("authors", filters.author), ("venue", filters.venue), ("tags", filters.tag)):
             for word in fold(typed).split():
@@ -90,8 +90,8 @@ class Catalogue:
         )
 
 
-def names(shelf: ops.Shelf) -> Names:
-    records = [paper.record for paper in ops.library(shelf)]
+def names(profile: ops.Profile) -> Names:
+    records = [paper.record for paper in ops.papers.library(profile)]
     return Names(
         list(_commonest(author.name for record in records for author in record.authors)),
         list(_commonest(record.venue for record in records if record.venue)),

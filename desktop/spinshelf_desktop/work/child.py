@@ -13,12 +13,12 @@ from typing import Any
 from msgspec import Struct
 
 from spinshelf_engine import ops
-from spinshelf_engine.model.errors import Cancelled, SpinshelfError
+from spinshelf_engine.domain.errors import Cancelled, SpinshelfError
 
 _SECONDS_BETWEEN_REPORTS = 0.08
 
 
-class Step(Struct, frozen=True):
+class JobProgress(Struct, frozen=True):
     stage: str
     done: int = 0
     total: int = 0
@@ -38,7 +38,7 @@ class Bug(Exception):
 def logged(home: Path, error: BaseException) -> Bug:
     bug = Bug(type(error).__name__)
     with suppress(OSError):
-        bug.log = ops.write_log(home, error)
+        bug.log = ops.backups.write_log(home, error)
     return bug
 
 
@@ -67,11 +67,11 @@ def main(home: Path, op: Callable[..., Any], reports: Connection, orders: Connec
             raise Cancelled
         if stage != last_stage or time.monotonic() - last_time > _SECONDS_BETWEEN_REPORTS:
             last_stage, last_time = stage, time.monotonic()
-            reports.send(Step(stage, done, total))
+            reports.send(JobProgress(stage, done, total))
 
     def work() -> Any:
-        with ops.Shelf(home) as shelf:
-            return op(shelf, progress=progress)
+        with ops.Profile(home) as profile:
+            return op(profile, progress=progress)
 
     reports.send(attempt(home, work))
 

@@ -1,14 +1,14 @@
-"""Ops given the shape of a job: a shelf first, and `progress` by name."""
+"""Ops given the shape of a job: a profile first, and `progress` by name."""
 
 from spinshelf_engine import ops
-from spinshelf_engine.model.online import Checkup
-from spinshelf_engine.model.progress import Progress
+from spinshelf_engine.domain.online import Checkup
+from spinshelf_engine.domain.progress import Progress
 
 
-def doctor(shelf: ops.Shelf, *, progress: Progress) -> list[Checkup]:
-    return ops.doctor(progress=progress)
+def doctor(profile: ops.Profile, *, progress: Progress) -> list[Checkup]:
+    return ops.online.doctor(progress=progress)
 
 
-def add_to_zotero(shelf: ops.Shelf, paper_ids: list[int], *, progress: Progress) -> None:
+def add_to_zotero(profile: ops.Profile, paper_ids: list[int], *, progress: Progress) -> None:
     progress("Waiting for Zotero", 0, 0)
-    ops.add_to_zotero(shelf, paper_ids)
+    ops.sharing.add_to_zotero(profile, paper_ids)

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from msgspec import Struct
 
-from spinshelf_engine.model.records import Paper
+from spinshelf_engine.domain.records import Paper
 
 _SWEEPS = 10
 _GOLDEN = 0.618034

@@ -3,15 +3,15 @@
 from msgspec import Struct
 
 from spinshelf_engine import ops
-from spinshelf_engine.model.desk import Judgement, Preference, Topic
-from spinshelf_engine.model.sources import Source
+from spinshelf_engine.domain.sources import Source
+from spinshelf_engine.domain.user_data import Judgement, Preference, Topic
 
 
-class Desk(Struct, frozen=True):
+class Snapshot(Struct, frozen=True):
     """The small facts of the profile, as of its last change."""
 
-    overview: ops.Overview = ops.Overview(0, 0, 0, 0)
-    settings: ops.Settings = ops.Settings()
+    overview: ops.summary.Overview = ops.summary.Overview(0, 0, 0, 0)
+    settings: ops.settings.Settings = ops.settings.Settings()
     topics: list[Topic] = []
     judgements: dict[int, Judgement] = {}
     preferences: list[Preference] = []
@@ -25,30 +25,36 @@ class Glance(Struct, frozen=True):
     backup_due: bool
 
 
-def desk(shelf: ops.Shelf) -> Desk:
+def snapshot(profile: ops.Profile) -> Snapshot:
     # Read first, so that a write which lands during the other questions is noticed afterwards.
-    version = shelf.outside_version()
-    return Desk(
-        ops.overview(shelf),
-        ops.get_settings(shelf),
-        ops.topics(shelf),
-        ops.judgements(shelf),
-        ops.preferences(shelf),
-        sources(shelf),
+    version = profile.outside_version()
+    return Snapshot(
+        ops.summary.overview(profile),
+        ops.settings.get_settings(profile),
+        ops.topics.topics(profile),
+        ops.triage.judgements(profile),
+        ops.triage.preferences(profile),
+        sources(profile),
         version,
     )
 
 
-def sources(shelf: ops.Shelf) -> list[Source]:
+def sources(profile: ops.Profile) -> list[Source]:
     """Only other processes change them, and counting a large pool’s records is too slow for every rating."""
-    return shelf.remember(
-        "window sources", shelf.outside_version(), lambda: [each.source for each in ops.sources(shelf)]
+    return profile.remember(
+        "window sources",
+        profile.outside_version(),
+        lambda: [each.source for each in ops.linking.sources(profile)],
     )
 
 
-def worth_preparing(shelf: ops.Shelf) -> bool:
-    return bool(ops.library(shelf)) and ops.needs_preparing(shelf)
+def worth_preparing(profile: ops.Profile) -> bool:
+    return bool(ops.papers.library(profile)) and ops.learning.needs_preparing(profile)
 
 
-def glance(shelf: ops.Shelf) -> Glance:
-    return Glance(shelf.outside_version(), bool(ops.changed_sources(shelf)), ops.backup_is_due(shelf))
+def glance(profile: ops.Profile) -> Glance:
+    return Glance(
+        profile.outside_version(),
+        bool(ops.linking.changed_sources(profile)),
+        ops.backups.backup_is_due(profile),
+    )

@@ -20,9 +20,9 @@ from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from spinshelf_desktop.work import child
-from spinshelf_desktop.work.child import Outcome, Step
+from spinshelf_desktop.work.child import JobProgress, Outcome
 from spinshelf_engine import ops
-from spinshelf_engine.model.errors import Cancelled, SpinshelfError
+from spinshelf_engine.domain.errors import Cancelled, SpinshelfError
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -58,8 +58,8 @@ class Job(Reply[T]):
     def __init__(self, title: str, op: Callable[..., T], lane: Lane) -> None:
         super().__init__()
         self.title, self.op, self.lane = title, op, lane
-        self.step = Step("Waiting")
-        self.on_step: Callable[[Step], object] = lambda step: None
+        self.step = JobProgress("Waiting")
+        self.on_step: Callable[[JobProgress], object] = lambda step: None
         self.cancelled = False
         self.run: _Run | None = None
 
@@ -67,7 +67,9 @@ class Job(Reply[T]):
 class _Run:
     """A job's process, and the thread that listens to it."""
 
-    def __init__(self, home: Path, op: Callable[..., Any], hear: Callable[[Step | Outcome], None]) -> None:
+    def __init__(
+        self, home: Path, op: Callable[..., Any], hear: Callable[[JobProgress | Outcome], None]
+    ) -> None:
         reports, their_reports = _SPAWN.Pipe(duplex=False)
         their_orders, self._orders = _SPAWN.Pipe(duplex=False)
         self._process = _SPAWN.Process(target=child.main, args=(home, op, their_reports, their_orders))
@@ -88,10 +90,10 @@ class _Run:
         self._listener.join()
         self._orders.close()
 
-    def _listen(self, reports: Connection, hear: Callable[[Step | Outcome], None]) -> None:
+    def _listen(self, reports: Connection, hear: Callable[[JobProgress | Outcome], None]) -> None:
         with reports:
             try:
-                while isinstance(message := reports.recv(), Step):
+                while isinstance(message := reports.recv(), JobProgress):
                     hear(message)
             except (EOFError, OSError):
                 why = "The job ended before it was done, perhaps for lack of memory. Nothing was lost."
@@ -111,8 +113,8 @@ class Tasks(QObject):
         super().__init__()
         self.home = home
         self.jobs: list[Job[Any]] = []
-        self._shelf: ops.Shelf | None = None
-        self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="shelf")
+        self._profile: ops.Profile | None = None
+        self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="profile")
         self.awaited = 0
         self._closed = False
         self._heard.connect(self._receive, Qt.ConnectionType.QueuedConnection)
@@ -128,7 +130,9 @@ class Tasks(QObject):
     def idle(self) -> bool:
         return not (self.awaited or self.jobs)
 
-    def run(self, op: Callable[Concatenate[ops.Shelf, P], T], *args: P.args, **kwargs: P.kwargs) -> Reply[T]:
+    def run(
+        self, op: Callable[Concatenate[ops.Profile, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> Reply[T]:
         return self._submit(lambda: op(self._opened(), *args, **kwargs))
 
     def run_closed(self, work: Callable[[], T]) -> Reply[T]:
@@ -141,7 +145,7 @@ class Tasks(QObject):
         return self._submit(closed_first)
 
     def start(self, title: str, op: Callable[..., T], lane: Lane = Lane.LOCAL) -> Job[T]:
-        """Queues `op(shelf, progress=...)`, which must be picklable."""
+        """Queues `op(profile, progress=...)`, which must be picklable."""
         job = Job(title, op, lane)
         self.jobs.append(job)
         self._advance()
@@ -176,14 +180,14 @@ class Tasks(QObject):
         self._collector.stop()
         gc.enable()
 
-    def _opened(self) -> ops.Shelf:
-        self._shelf = self._shelf or ops.Shelf(self.home, patient=False)
-        return self._shelf
+    def _opened(self) -> ops.Profile:
+        self._profile = self._profile or ops.Profile(self.home, auto_refresh=False)
+        return self._profile
 
     def _close_shelf(self) -> None:
-        if self._shelf:
-            self._shelf.close()
-            self._shelf = None
+        if self._profile:
+            self._profile.close()
+            self._profile = None
 
     def _submit(self, work: Callable[[], T]) -> Reply[T]:
         reply = Reply[T]()
@@ -200,14 +204,14 @@ class Tasks(QObject):
         for lane in Lane:
             job = next((job for job in self.jobs if job.lane is lane), None)
             if job and not job.run and not self._closed:
-                job.step = Step("Starting")
+                job.step = JobProgress("Starting")
                 job.run = _Run(self.home, job.op, partial(self._heard.emit, job))
         self.jobs_changed.emit()
 
-    def _receive(self, reply: Reply[Any], message: Step | Outcome) -> None:
+    def _receive(self, reply: Reply[Any], message: JobProgress | Outcome) -> None:
         if self._closed or (isinstance(reply, Job) and reply not in self.jobs):
             return
-        if isinstance(message, Step):
+        if isinstance(message, JobProgress):
             assert isinstance(reply, Job)
             reply.step = message
             reply.on_step(message)
@@ -241,7 +245,9 @@ class Latest:
         self._tasks = tasks
         self._reply: Reply[Any] = Reply()
 
-    def ask(self, op: Callable[Concatenate[ops.Shelf, P], T], *args: P.args, **kwargs: P.kwargs) -> Reply[T]:
+    def ask(
+        self, op: Callable[Concatenate[ops.Profile, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> Reply[T]:
         self.drop()
         self._reply = self._tasks.run(op, *args, **kwargs)
         return self._reply

@@ -8,9 +8,21 @@ from typing import Any
 import click
 
 from spinshelf_engine import __version__, ops
-from spinshelf_engine.cli import desk, library, neural, online, profile, ranking
-from spinshelf_engine.model.errors import SpinshelfError
-from spinshelf_engine.model.text import tidy
+from spinshelf_engine.cli import (
+    backups,
+    bench,
+    digest,
+    library,
+    manuscript,
+    neural,
+    online,
+    ranking,
+    sharing,
+    topics,
+    triage,
+)
+from spinshelf_engine.domain.errors import SpinshelfError
+from spinshelf_engine.domain.text import tidy
 
 
 class _Commands(click.Group):
@@ -32,7 +44,7 @@ def _as_bug(error: Exception) -> str:
     """The error's own message goes only to the log, which takes any key out of it."""
     bug = f"Spinshelf met a bug ({type(error).__name__})."
     try:
-        return f"{bug} Please report it with {ops.write_log(ops.default_home(), error)}"
+        return f"{bug} Please report it with {ops.backups.write_log(ops.default_home(), error)}"
     except OSError:
         return f"{bug} Its log could not be written: check the profile folder's permissions and free space."
 
@@ -46,7 +58,19 @@ def spinshelf() -> None:
     """
 
 
-for _module in (library, desk, online, profile, ranking, neural):
+for _module in (
+    backups,
+    bench,
+    digest,
+    library,
+    manuscript,
+    neural,
+    online,
+    ranking,
+    sharing,
+    topics,
+    triage,
+):
     for _command in _module.COMMANDS:
         spinshelf.add_command(_command)
 

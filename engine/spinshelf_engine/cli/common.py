@@ -10,18 +10,21 @@ import msgspec
 from tqdm import tqdm
 
 from spinshelf_engine import ops
-from spinshelf_engine.model.progress import Progress
+from spinshelf_engine.domain.progress import Progress
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+top_option = click.option(
+    "--top", metavar="N", default=20, show_default=True, type=click.IntRange(1, 100_000)
+)
 ANY_PATH = click.Path(path_type=Path, readable=False)
 """Unchecked, so that a missing file is a failure with advice and not wrong usage."""
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def open_shelf() -> ops.Shelf:
+def open_profile() -> ops.Profile:
     """The profile, open until the command ends."""
-    return click.get_current_context().with_resource(ops.Shelf())
+    return click.get_current_context().with_resource(ops.Profile())
 
 
 @contextmanager

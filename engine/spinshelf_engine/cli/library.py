@@ -6,11 +6,11 @@ import click
 import msgspec
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli.common import ANY_PATH, json_option, open_shelf, print_json, progress_bar, say
+from spinshelf_engine.cli.common import ANY_PATH, json_option, open_profile, print_json, progress_bar, say
 from spinshelf_engine.cli.shapes import paper_json, paper_line, print_report, report_json
-from spinshelf_engine.model.records import Paper, Role
-from spinshelf_engine.model.sources import Report
-from spinshelf_engine.model.wording import byline, counted
+from spinshelf_engine.domain.records import Paper, Role
+from spinshelf_engine.domain.sources import Report
+from spinshelf_engine.domain.wording import byline, counted
 
 _trust_option = click.option(
     "--trust-removals",
@@ -41,8 +41,8 @@ def import_(path: Path, colleague: str | None, trust_removals: bool, as_json: bo
     """Link and read a library file, a zotero.sqlite or its folder. Again, it syncs."""
     role = Role.LIBRARY if colleague is None else Role.COLLEAGUE
     with progress_bar() as progress:
-        report = ops.import_source(
-            open_shelf(),
+        report = ops.linking.import_source(
+            open_profile(),
             path,
             role=role,
             colleague=colleague,
@@ -64,8 +64,8 @@ def pool() -> None:
 def pool_add(file: Path, trust_removals: bool, as_json: bool) -> None:
     """Add local metadata: a pool file, OpenAlex JSON Lines, or any library format."""
     with progress_bar() as progress:
-        report = ops.import_source(
-            open_shelf(), file, role=Role.POOL, trust_removals=trust_removals, progress=progress
+        report = ops.linking.import_source(
+            open_profile(), file, role=Role.POOL, trust_removals=trust_removals, progress=progress
         )
     _show_report(report, as_json)
 
@@ -75,7 +75,7 @@ def pool_add(file: Path, trust_removals: bool, as_json: bool) -> None:
 @json_option
 def pool_search(words: tuple[str, ...], as_json: bool) -> None:
     """Find pool papers, and their ids."""
-    _show_papers(ops.search_pool(open_shelf(), " ".join(words)), as_json)
+    _show_papers(ops.papers.search_pool(open_profile(), " ".join(words)), as_json)
 
 
 @click.command("list")
@@ -83,9 +83,9 @@ def pool_search(words: tuple[str, ...], as_json: bool) -> None:
 @json_option
 def list_(words: str, as_json: bool) -> None:
     """Print the library."""
-    shelf = open_shelf()
-    found = ops.search_library(shelf, words)
-    _show_papers([paper for paper in ops.library(shelf) if paper.id in found], as_json)
+    profile = open_profile()
+    found = ops.papers.search_library(profile, words)
+    _show_papers([paper for paper in ops.papers.library(profile) if paper.id in found], as_json)
 
 
 def _show_papers(papers: list[Paper], as_json: bool) -> None:
@@ -103,8 +103,8 @@ def _show_papers(papers: list[Paper], as_json: bool) -> None:
 @json_option
 def show(paper_id: str, as_json: bool) -> None:
     """Print a paper, and the records that were merged into it."""
-    shelf = open_shelf()
-    detail = ops.paper(shelf, ops.paper_id_of(shelf, paper_id))
+    profile = open_profile()
+    detail = ops.papers.paper(profile, ops.papers.paper_id_of(profile, paper_id))
     if as_json:
         records = [
             {"record": s.record_id, "source": s.source.name, "title": s.record.title} for s in detail.said
@@ -124,7 +124,7 @@ def show(paper_id: str, as_json: bool) -> None:
 @click.argument("record", type=click.IntRange(1, 2**62))
 def separate(record: int) -> None:
     """Undo a merge: make a record, as `show` numbers it, a paper of its own."""
-    say(f"It is now paper {ops.separate(open_shelf(), record)}.")
+    say(f"It is now paper {ops.papers.separate(open_profile(), record)}.")
 
 
 @click.command()
@@ -132,15 +132,17 @@ def separate(record: int) -> None:
 @click.argument("other_id", metavar="OTHER")
 def merge(paper_id: str, other_id: str) -> None:
     """Make two papers one."""
-    shelf = open_shelf()
-    ops.merge(shelf, ops.paper_id_of(shelf, paper_id), ops.paper_id_of(shelf, other_id))
+    profile = open_profile()
+    ops.papers.merge(
+        profile, ops.papers.paper_id_of(profile, paper_id), ops.papers.paper_id_of(profile, other_id)
+    )
 
 
 @click.command()
 @json_option
 def sources(as_json: bool) -> None:
     """Print the linked sources."""
-    linked = ops.sources(open_shelf())
+    linked = ops.linking.sources(open_profile())
     if as_json:
         print_json([{**msgspec.structs.asdict(entry.source), "records": entry.records} for entry in linked])
         return
@@ -157,15 +159,15 @@ def sources(as_json: bool) -> None:
 @json_option
 def sync(as_json: bool) -> None:
     """Read every linked source that has changed."""
-    shelf = open_shelf()
+    profile = open_profile()
     with progress_bar() as progress:
-        reports = ops.sync_sources(shelf, progress=progress)
+        reports = ops.linking.sync_sources(profile, progress=progress)
     if as_json:
         print_json([{"source": report.source} | report_json(report) for report in reports])
     else:
         for report in reports:
             print_report(report)
-    for entry in ops.sources(shelf):
+    for entry in ops.linking.sources(profile):
         if entry.source.trouble:
             say(f"{entry.source.name}: {entry.source.trouble}", err=True)
 
@@ -174,7 +176,7 @@ def sync(as_json: bool) -> None:
 @click.argument("source", type=int)
 def unlink(source: int) -> None:
     """Unlink a source, as `sources` numbers it. Only what it alone brought is removed."""
-    ops.unlink(open_shelf(), source)
+    ops.linking.unlink(open_profile(), source)
 
 
 @click.command()
@@ -183,7 +185,7 @@ def unlink(source: int) -> None:
 def group(source: int, role: str) -> None:
     """Choose what a Zotero group, as `sources` numbers it, is to you."""
     with progress_bar() as progress:
-        report = ops.set_group_role(open_shelf(), source, Role(role), progress=progress)
+        report = ops.linking.set_group_role(open_profile(), source, Role(role), progress=progress)
     print_report(report)
 
 

@@ -3,7 +3,7 @@
 import click
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli.common import json_option, open_shelf, print_json, progress_bar, say
+from spinshelf_engine.cli.common import json_option, open_profile, print_json, progress_bar, say
 
 
 @click.command()
@@ -17,13 +17,13 @@ def encoder(yes: bool, withdraw: bool, as_json: bool) -> None:
     """
     if yes and withdraw:
         raise click.UsageError("--yes cannot be combined with --withdraw.")
-    shelf = open_shelf()
+    profile = open_profile()
     if withdraw:
-        ops.set_encoder_consent(shelf, False)
+        ops.encoder.set_encoder_consent(profile, False)
     if yes:
         with progress_bar() as progress:
-            ops.download_encoder(shelf, agreed=True, progress=progress)
-    status = ops.encoder_status(shelf)
+            ops.encoder.download_encoder(profile, agreed=True, progress=progress)
+    status = ops.encoder.encoder_status(profile)
     if as_json:
         print_json(status)
     else:

@@ -6,12 +6,12 @@ from collections import Counter
 import click
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli.common import json_option, open_shelf, print_json, progress_bar, say
+from spinshelf_engine.cli.common import json_option, open_profile, print_json, progress_bar, say
 from spinshelf_engine.cli.shapes import Json, paper_json, paper_line
-from spinshelf_engine.model.errors import ConsentError, InputError, ServiceError
-from spinshelf_engine.model.online import Ending, FetchReport, KeyPlace, MatchState, PaperMatch
-from spinshelf_engine.model.records import Record
-from spinshelf_engine.model.wording import byline, counted
+from spinshelf_engine.domain.errors import ConsentError, InputError, ServiceError
+from spinshelf_engine.domain.online import Ending, FetchReport, KeyPlace, MatchState, PaperMatch
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.wording import byline, counted
 
 yes_option = click.option("--yes", "-y", is_flag=True, help="Agree, for this once, to what is sent.")
 
@@ -36,18 +36,18 @@ _KEY_PLACES = {
 @json_option
 def fetch(yes: bool, pool_limit: int | None, as_json: bool) -> None:
     """Enrich the library and find candidates online, or go on with an interrupted fetch."""
-    shelf = open_shelf()
+    profile = open_profile()
     if pool_limit is not None:
-        ops.change_settings(shelf, pool_limit=pool_limit)
-    if not (yes or ops.has_consent(shelf)):
+        ops.settings.change_settings(profile, pool_limit=pool_limit)
+    if not (yes or ops.online.has_consent(profile)):
         _disclose(err=as_json)
         yes = sys.stdin.isatty() and not as_json and click.confirm("Fetch now?")
     try:
         with progress_bar() as progress:
-            report = ops.fetch(shelf, agreed=yes, progress=progress)
+            report = ops.online.fetch(profile, agreed=yes, progress=progress)
     except ConsentError:
         if as_json:
-            print_json(_nothing_sent(shelf))
+            print_json(_nothing_sent(profile))
         raise
     if as_json:
         print_json(_report_json(report))
@@ -60,12 +60,14 @@ def fetch(yes: bool, pool_limit: int | None, as_json: bool) -> None:
 @click.argument("action", type=click.Choice(["give", "withdraw"]), required=False)
 def consent(action: str | None) -> None:
     """Show what a fetch sends and to whom; give or withdraw lasting consent to it."""
-    shelf = open_shelf()
+    profile = open_profile()
     if action:
-        ops.set_consent(shelf, action == "give")
+        ops.online.set_consent(profile, action == "give")
     if action != "withdraw":
         _disclose(err=False)
-    say("You have agreed to this." if ops.has_consent(shelf) else "Nothing is sent unless you agree.")
+    say(
+        "You have agreed to this." if ops.online.has_consent(profile) else "Nothing is sent unless you agree."
+    )
 
 
 @click.command()
@@ -77,18 +79,18 @@ def key(action: str | None) -> None:
         typed = click.prompt("OpenAlex key", hide_input=True) if sys.stdin.isatty() else sys.stdin.readline()
         if not typed.strip():
             raise InputError("No key was given. Copy it from openalex.org/settings/api-key.")
-        ops.set_key(typed)
+        ops.online.set_key(typed)
     elif action == "remove":
-        ops.set_key("")
-    say(_KEY_PLACES[ops.key_place()])
+        ops.online.set_key("")
+    say(_KEY_PLACES[ops.online.key_place()])
 
 
 @click.command()
 @json_option
 def coverage(as_json: bool) -> None:
     """Show which library papers were found online, and list the doubtful and the unmatched."""
-    shelf = open_shelf()
-    matches = ops.coverage(shelf)
+    profile = open_profile()
+    matches = ops.online.coverage(profile)
     if as_json:
         print_json([_match_json(found) for found in matches])
         return
@@ -102,7 +104,7 @@ def coverage(as_json: bool) -> None:
     say(", ".join(f"{counts[state]:,} {state}" for state in MatchState) + ".")
     if counts[MatchState.DOUBTFUL] or counts[MatchState.UNMATCHED]:
         say("Correct one with: spinshelf match ID accept|reject|DOI")
-    if (last := ops.last_fetch(shelf)) and last.ending is not Ending.FINISHED:
+    if (last := ops.online.last_fetch(profile)) and last.ending is not Ending.FINISHED:
         say(last.message)
 
 
@@ -112,15 +114,15 @@ def coverage(as_json: bool) -> None:
 @yes_option
 def match(paper_id: str, verdict: str, yes: bool) -> None:
     """Accept a doubtful match, reject a wrong one, or name the right work by DOI, PubMed id or arXiv id."""
-    shelf = open_shelf()
+    profile = open_profile()
     if verdict.lower() == "accept":
-        ops.accept_match(shelf, paper_id)
+        ops.online.accept_match(profile, paper_id)
         say("Accepted. The next fetch looks for papers around it.")
     elif verdict.lower() == "reject":
-        ops.reject_match(shelf, paper_id)
+        ops.online.reject_match(profile, paper_id)
         say("Rejected. This paper will not be looked up again.")
     else:
-        say(f"Matched to: {_described(ops.set_match(shelf, paper_id, verdict, agreed=yes))}")
+        say(f"Matched to: {_described(ops.online.set_match(profile, paper_id, verdict, agreed=yes))}")
 
 
 @click.command()
@@ -130,7 +132,7 @@ def doctor(as_json: bool) -> None:
 
     Nothing about your library is sent.
     """
-    checkups = ops.doctor()
+    checkups = ops.online.doctor()
     if as_json:
         print_json(checkups)
     else:
@@ -145,16 +147,16 @@ def doctor(as_json: bool) -> None:
 
 def _disclose(*, err: bool) -> None:
     say("A fetch sends:", err=err)
-    for disclosure in ops.disclosures():
+    for disclosure in ops.online.disclosures():
         say(f"  to {disclosure.service} ({', '.join(disclosure.addresses)}): {disclosure.sent}", err=err)
-    say(ops.NEVER_SENT, err=err)
+    say(ops.online.NEVER_SENT, err=err)
 
 
-def _nothing_sent(shelf: ops.Shelf) -> Json:
-    states = [found.state for found in ops.coverage(shelf)]
+def _nothing_sent(profile: ops.Profile) -> Json:
+    states = [found.state for found in ops.online.coverage(profile)]
     matched = states.count(MatchState.MATCHED)
     counts: Json = {"matched": matched, "unmatched": len(states) - matched}
-    return counts | {"candidates": ops.candidate_count(shelf), "requests": 0, "finished": False}
+    return counts | {"candidates": ops.online.candidate_count(profile), "requests": 0, "finished": False}
 
 
 def _report_json(report: FetchReport) -> Json:

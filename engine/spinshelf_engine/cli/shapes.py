@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from spinshelf_engine.cli.common import say
-from spinshelf_engine.model.ranking import Reason, Recommendation
-from spinshelf_engine.model.records import Paper
-from spinshelf_engine.model.sources import Report
-from spinshelf_engine.model.wording import byline
+from spinshelf_engine.domain.ranking import Reason, Recommendation
+from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.sources import Report
+from spinshelf_engine.domain.wording import byline
 
 Json = dict[str, object]
 _REASONS_PRINTED = 3

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from spinshelf_engine.domain.progress import Progress, quiet
+from spinshelf_engine.domain.ranking import Learned, Mode
 from spinshelf_engine.evaluation.tasks import Pool, Question
 from spinshelf_engine.graph.arrays import Array
-from spinshelf_engine.model.progress import Progress, quiet
-from spinshelf_engine.model.ranking import Learned, Mode
 from spinshelf_engine.rank.model import Model
 from spinshelf_engine.rank.models import lacks_index, rank
 from spinshelf_engine.rank.reader import Reader

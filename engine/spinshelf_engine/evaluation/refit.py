@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 from msgspec import structs
 
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.progress import Progress, quiet
+from spinshelf_engine.domain.ranking import Mode
 from spinshelf_engine.evaluation.selection import support
 from spinshelf_engine.evaluation.tasks import Task
 from spinshelf_engine.graph.arrays import Array, largest
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.progress import Progress, quiet
-from spinshelf_engine.model.ranking import Mode
 from spinshelf_engine.rank.catalogue import COLLEAGUE
 from spinshelf_engine.rank.paths import personal
 from spinshelf_engine.rank.paths.features import features_of, shortlist

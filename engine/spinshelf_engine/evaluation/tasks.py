@@ -8,13 +8,13 @@ import msgspec
 import numpy as np
 
 from spinshelf_engine import importers
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.progress import Progress, quiet
+from spinshelf_engine.domain.ranking import Mode
+from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.graph.facts import Node, gather
 from spinshelf_engine.graph.spin import connect
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.progress import Progress, quiet
-from spinshelf_engine.model.ranking import Mode
-from spinshelf_engine.model.records import Problem, Record
 from spinshelf_engine.rank.model import Corpus, Request
 from spinshelf_engine.rank.reader import Colleagues, Reader, plain_reader
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.records import Record
 from spinshelf_engine.exporters import bibtex, csl, ris
 from spinshelf_engine.exporters.keys import with_citation_keys
 from spinshelf_engine.exporters.reference import citation
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.records import Record
 
 __all__ = ["FORMATS", "Format", "citation", "export"]
 

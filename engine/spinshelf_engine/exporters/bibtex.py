@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
+from spinshelf_engine.domain import identifiers, kinds
+from spinshelf_engine.domain.records import Author, Record
+from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.exporters.shared import as_rich_text, as_text, public_ids
-from spinshelf_engine.model import identifiers, kinds
-from spinshelf_engine.model.markup import JOINER
-from spinshelf_engine.model.records import Author, Record
-from spinshelf_engine.model.text import tidy
+from spinshelf_engine.parsing.markup import JOINER
 
 _ESCAPES = str.maketrans(
     {

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Sequence
 
+from spinshelf_engine.domain import identifiers
+from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.exporters.shared import as_rich_text, public_ids
-from spinshelf_engine.model import identifiers
-from spinshelf_engine.model.records import Author, Record
 
 
 def write(records: Sequence[Record]) -> str:

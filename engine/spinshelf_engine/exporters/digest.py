@@ -8,10 +8,10 @@ from urllib.parse import quote
 from uuid import NAMESPACE_URL, uuid5
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from spinshelf_engine.model.identifiers import doi_link
-from spinshelf_engine.model.ranking import Recommendation
-from spinshelf_engine.model.records import Record
-from spinshelf_engine.model.wording import byline
+from spinshelf_engine.domain.identifiers import doi_link
+from spinshelf_engine.domain.ranking import Recommendation
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.wording import byline
 
 Sections = Mapping[str, Sequence[Recommendation]]
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from spinshelf_engine.model import identifiers
-from spinshelf_engine.model.records import Record
-from spinshelf_engine.model.text import fold
+from spinshelf_engine.domain import identifiers
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.text import fold
 
 _VALID = re.compile(r"[\w:.+/&!?*;|-]+")
 _MACHINE_MADE = re.compile(r"[2-9A-NP-Z]{8}|W?\d+")

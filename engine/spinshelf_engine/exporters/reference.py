@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from spinshelf_engine.model import identifiers
-from spinshelf_engine.model.records import Author, Record
+from spinshelf_engine.domain import identifiers
+from spinshelf_engine.domain.records import Author, Record
 
 _MOST_NAMES = 20
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from spinshelf_engine.domain import kinds
+from spinshelf_engine.domain.records import Author, Record
+from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.exporters.shared import as_rich_text, as_text, public_ids
-from spinshelf_engine.model import kinds
-from spinshelf_engine.model.records import Author, Record
-from spinshelf_engine.model.text import tidy
 
 
 def write(records: Sequence[Record]) -> str:

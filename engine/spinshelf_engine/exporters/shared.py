@@ -1,9 +1,9 @@
 """What all the export formats write alike."""
 
-from spinshelf_engine.model import identifiers
-from spinshelf_engine.model.markup import plain, shielded, unstyled
-from spinshelf_engine.model.records import Record
-from spinshelf_engine.model.text import tidy
+from spinshelf_engine.domain import identifiers
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.text import tidy
+from spinshelf_engine.parsing.markup import plain, shielded, unstyled
 
 
 def public_ids(record: Record) -> list[str]:

@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import vstack
 
+from spinshelf_engine.domain import identifiers
+from spinshelf_engine.domain.hashing import hash64
+from spinshelf_engine.domain.records import Record
 from spinshelf_engine.graph import people
 from spinshelf_engine.graph.arrays import Array, Matrix, Ragged
 from spinshelf_engine.graph.terms import Lexicon, Texts, tag_hash
-from spinshelf_engine.model import identifiers
-from spinshelf_engine.model.hashing import hash64
-from spinshelf_engine.model.identity import is_preprint_server, work_key
-from spinshelf_engine.model.records import Record
-from spinshelf_engine.model.venues import venue_words
+from spinshelf_engine.identity.same_paper import is_preprint_server, work_key
+from spinshelf_engine.identity.venues import venue_words
 
 PAPER = np.dtype(
     [

@@ -10,11 +10,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from spinshelf_engine.domain.hashing import hash64
+from spinshelf_engine.domain.records import Author
+from spinshelf_engine.domain.text import fold
 from spinshelf_engine.graph.arrays import Array, Ragged, incidence, locate, mixed, ranges
-from spinshelf_engine.model.hashing import hash64
-from spinshelf_engine.model.likeness import surname
-from spinshelf_engine.model.records import Author
-from spinshelf_engine.model.text import fold
+from spinshelf_engine.identity.likeness import surname
 
 MENTION = np.dtype(
     [

@@ -10,7 +10,7 @@ import numpy as np
 from spinshelf_engine.graph.arrays import Array, Matrix, Ragged, incidence, locate
 from spinshelf_engine.graph.facts import Facts
 from spinshelf_engine.graph.terms import Lexicon
-from spinshelf_engine.model.venues import unify
+from spinshelf_engine.identity.venues import unify
 
 _LARGEST_TEAM = 30
 """The references of a paper with more authors say little about what each of them reads."""

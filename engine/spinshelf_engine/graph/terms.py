@@ -10,9 +10,9 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.graph.arrays import Array, Matrix, Ragged, incidence, locate, mixed, places_in_rows
 from spinshelf_engine.graph.stop_words import STOP_WORDS, WORKFLOW_TAGS
-from spinshelf_engine.model.hashing import hash64
 
 # Scripts without spaces are cut into characters, so their pairs stand for words.
 _UNSPACED = "\u0e01-\u0e30\u3040-\u30ff\u3400-\u9fff"

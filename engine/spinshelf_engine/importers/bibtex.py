@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from spinshelf_engine.domain import identifiers, kinds
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.records import Problem, Record
+from spinshelf_engine.domain.text import distinct, tidy
 from spinshelf_engine.importers import bibtex_lists, bibtex_syntax, fields, limits, reference_lists
 from spinshelf_engine.importers.bibtex_groups import Groups
 from spinshelf_engine.importers.bibtex_macros import Macros
 from spinshelf_engine.importers.bibtex_syntax import Block
 from spinshelf_engine.importers.source import Entry, Format, Source
 from spinshelf_engine.importers.tex import to_text
-from spinshelf_engine.model import identifiers, kinds
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.markup import plain, unstyled
-from spinshelf_engine.model.records import Problem, Record
-from spinshelf_engine.model.text import distinct, tidy
+from spinshelf_engine.parsing.markup import plain, unstyled
 
 _TAG_FIELDS = ("author_keywords", "keywords", "keyword", "keywords-plus", "mendeley-tags", "tags")
 _LIST_FIELDS = frozenset({*_TAG_FIELDS, "groups", "mendeley-groups"})

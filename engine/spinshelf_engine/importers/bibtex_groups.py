@@ -4,8 +4,8 @@ import html
 import re
 from collections import defaultdict
 
+from spinshelf_engine.domain.text import distinct, tidy
 from spinshelf_engine.importers import limits
-from spinshelf_engine.model.text import distinct, tidy
 
 _JABREF_GROUP = re.compile(r"(\d{1,4}) (\w+)Group:(.*)")
 _BIBDESK_GROUP = re.compile(

@@ -3,11 +3,11 @@
 import re
 from functools import lru_cache
 
+from spinshelf_engine.domain.records import Author
 from spinshelf_engine.importers import fields
 from spinshelf_engine.importers.bibtex_syntax import closing_brace
 from spinshelf_engine.importers.tex import to_text
-from spinshelf_engine.model.names import name_from_parts, parse_name
-from spinshelf_engine.model.records import Author
+from spinshelf_engine.parsing.names import name_from_parts, parse_name
 
 _AND = re.compile(r"\\.|[{}]|( (?:and |AND |And )+|; )")
 _COMMA = re.compile(r"\\.|[{}]|(,)")

@@ -2,9 +2,9 @@
 
 import re
 
+from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.importers import limits
 from spinshelf_engine.importers.bibtex_syntax import Value, closing_brace
-from spinshelf_engine.model.errors import InputError
 
 _DEFINITION = re.compile(
     r"\\(?:(?:new|renew|provide)command\*?|def)\s*\{?\\([a-zA-Z]+)\}?\s*(\[\d\]|(?:#\d)*)\s*\{"

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from bibtexparser.model import DuplicateFieldKeyBlock, Entry, ImplicitComment
 from bibtexparser.splitter import Splitter
 
+from spinshelf_engine.domain.progress import Progress
+from spinshelf_engine.domain.records import Problem
 from spinshelf_engine.importers.source import STAGE, LineCounter
-from spinshelf_engine.model.progress import Progress
-from spinshelf_engine.model.records import Problem
 
 # Its complaints would go to standard error; the import report has them.
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)

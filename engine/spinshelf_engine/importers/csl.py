@@ -5,13 +5,13 @@ from typing import Any
 
 import msgspec
 
+from spinshelf_engine.domain import identifiers
+from spinshelf_engine.domain.records import Author, Record
+from spinshelf_engine.domain.text import distinct, tidy
 from spinshelf_engine.importers import fields, json_items
 from spinshelf_engine.importers.source import Entry, Format
-from spinshelf_engine.model import identifiers
-from spinshelf_engine.model.markup import plain
-from spinshelf_engine.model.names import name_from_parts, parse_name
-from spinshelf_engine.model.records import Author, Record
-from spinshelf_engine.model.text import distinct, tidy
+from spinshelf_engine.parsing.markup import plain
+from spinshelf_engine.parsing.names import name_from_parts, parse_name
 
 _CROSSREF_KINDS = {
     "book-chapter": "chapter",

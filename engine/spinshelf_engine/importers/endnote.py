@@ -8,13 +8,13 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import iterparse
 
+from spinshelf_engine.domain import identifiers, kinds
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.records import Problem, Record
+from spinshelf_engine.domain.text import distinct, tidy
 from spinshelf_engine.importers import fields, limits
 from spinshelf_engine.importers.source import STAGE, Entry, Format, Source
-from spinshelf_engine.model import identifiers, kinds
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.markup import plain, unstyled
-from spinshelf_engine.model.records import Problem, Record
-from spinshelf_engine.model.text import distinct, tidy
+from spinshelf_engine.parsing.markup import plain, unstyled
 
 # Word pastes these into abstracts, and EndNote writes them out although XML forbids them.
 _FORBIDDEN = re.compile(

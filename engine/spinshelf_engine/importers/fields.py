@@ -6,15 +6,15 @@ from datetime import date
 
 from msgspec.structs import replace
 
+from spinshelf_engine.domain import identifiers
+from spinshelf_engine.domain.kinds import PREPRINT
+from spinshelf_engine.domain.records import Author, Problem, Record
+from spinshelf_engine.domain.text import distinct, tidy
+from spinshelf_engine.identity.same_paper import is_preprint_server
 from spinshelf_engine.importers import limits
 from spinshelf_engine.importers.source import Entry
-from spinshelf_engine.model import identifiers
-from spinshelf_engine.model.identity import is_preprint_server
-from spinshelf_engine.model.kinds import PREPRINT
-from spinshelf_engine.model.markup import unstyled
-from spinshelf_engine.model.names import is_somebody, parse_name
-from spinshelf_engine.model.records import Author, Problem, Record
-from spinshelf_engine.model.text import distinct, tidy
+from spinshelf_engine.parsing.markup import unstyled
+from spinshelf_engine.parsing.names import is_somebody, parse_name
 
 _YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:[01]\d[0-3]\d|\d\d)?(?!\d)")
 _DAY = re.compile(r"(\d{4})[-./](\d\d?)[-./](\d\d?)")

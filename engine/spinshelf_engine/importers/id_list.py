@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from spinshelf_engine.domain import identifiers
+from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.importers import fields
 from spinshelf_engine.importers.source import STAGE, Entry, Source
-from spinshelf_engine.model import identifiers
-from spinshelf_engine.model.records import Problem, Record
 
 # A DOI may hold a comma or a semicolon, so those separate only before the next identifier.
 _SEPARATOR = re.compile(r"[\s\"|]+|[,;](?=10\.\d{4}|https?:|doi:|arxiv:|\d{4}\.\d{4})", re.IGNORECASE)

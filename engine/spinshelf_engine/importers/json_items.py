@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 
 import msgspec
 
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.records import Problem
 from spinshelf_engine.importers.source import STAGE, CutShort, Entry, LineCounter, Source
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.records import Problem
 
 Convert = Callable[[str, str], Entry]
 """Makes an entry from one object's JSON text and its place."""

@@ -5,11 +5,11 @@ import os
 import re
 from pathlib import Path
 
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.progress import quiet
+from spinshelf_engine.domain.text import distinct
 from spinshelf_engine.importers import foreign
 from spinshelf_engine.importers.source import open_source
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.progress import quiet
-from spinshelf_engine.model.text import distinct
 
 _IGNORED = re.compile(
     r"""%.*+

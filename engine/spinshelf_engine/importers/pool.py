@@ -5,13 +5,13 @@ from typing import Any, TypedDict
 
 import msgspec
 
+from spinshelf_engine.domain import identifiers
+from spinshelf_engine.domain.records import Author, Problem, Record
+from spinshelf_engine.domain.text import distinct, tidy
 from spinshelf_engine.importers import fields, json_items, limits
 from spinshelf_engine.importers.source import Entry, Format
-from spinshelf_engine.model import identifiers
-from spinshelf_engine.model.names import parse_name
-from spinshelf_engine.model.openalex import work_to_record
-from spinshelf_engine.model.records import Author, Problem, Record
-from spinshelf_engine.model.text import distinct, tidy
+from spinshelf_engine.parsing.names import parse_name
+from spinshelf_engine.parsing.openalex import work_to_record
 
 Texts = list[str | None] | str | None
 

@@ -4,14 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from spinshelf_engine.domain import identifiers
+from spinshelf_engine.domain.kinds import PREPRINT
+from spinshelf_engine.domain.records import Author, Problem, Record
+from spinshelf_engine.domain.text import distinct, tidy
 from spinshelf_engine.importers import fields, tagged
 from spinshelf_engine.importers.source import Entry, Format, Source
-from spinshelf_engine.model import identifiers
-from spinshelf_engine.model.kinds import PREPRINT
-from spinshelf_engine.model.markup import plain, unstyled
-from spinshelf_engine.model.names import parse_name
-from spinshelf_engine.model.records import Author, Problem, Record
-from spinshelf_engine.model.text import distinct, tidy
+from spinshelf_engine.parsing.markup import plain, unstyled
+from spinshelf_engine.parsing.names import parse_name
 
 _TAG_LINE = re.compile(r"(?=.{4}-)([A-Za-z]{2,4}) *-(?: |$)")
 

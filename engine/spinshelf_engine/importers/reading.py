@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.progress import Progress, quiet
+from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.importers import foreign, limits
 from spinshelf_engine.importers.bibtex import BIBTEX
 from spinshelf_engine.importers.csl import CSL_JSON
@@ -16,9 +19,6 @@ from spinshelf_engine.importers.pubmed import PUBMED
 from spinshelf_engine.importers.ris import RIS
 from spinshelf_engine.importers.source import Entry, Source, open_source
 from spinshelf_engine.importers.zotero_csv import ZOTERO_CSV
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.progress import Progress, quiet
-from spinshelf_engine.model.records import Problem, Record
 
 FORMATS = (BIBTEX, RIS, PUBMED, ENDNOTE_XML, OPENALEX, CSL_JSON, POOL, ZOTERO_CSV)
 """Of two formats whose signs stand at the same place, the earlier one reads the file."""

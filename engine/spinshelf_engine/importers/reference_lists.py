@@ -2,8 +2,8 @@
 
 import re
 
-from spinshelf_engine.model import identifiers
-from spinshelf_engine.model.text import distinct, title_key
+from spinshelf_engine.domain import identifiers
+from spinshelf_engine.domain.text import distinct, title_key
 
 _LONGEST_REFERENCE = 2000
 _SHORTEST_TITLE = 12

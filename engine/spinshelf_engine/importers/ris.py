@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import rispy
 
+from spinshelf_engine.domain import identifiers, kinds
+from spinshelf_engine.domain.records import Problem, Record
+from spinshelf_engine.domain.text import distinct, tidy
 from spinshelf_engine.importers import fields, reference_lists, tagged
 from spinshelf_engine.importers.source import Entry, Format, Source
-from spinshelf_engine.model import identifiers, kinds
-from spinshelf_engine.model.markup import plain, unstyled
-from spinshelf_engine.model.records import Problem, Record
-from spinshelf_engine.model.text import distinct, tidy
+from spinshelf_engine.parsing.markup import plain, unstyled
 
 _TAG_LINE = re.compile(
     r"[ \t]{0,8}([A-Z][A-Z0-9]|[a-z][a-z0-9](?=  -))(?:[ \t]{1,3}-(?: |$)|  -|(?<=ER)\s*$)"

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import charset_normalizer
 
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.progress import Progress
+from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.importers import limits
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.progress import Progress
-from spinshelf_engine.model.records import Problem, Record
 
 Entry = Record | Problem
 Bytes = io.BufferedReader | io.BytesIO

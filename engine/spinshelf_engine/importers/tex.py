@@ -11,10 +11,10 @@ from functools import cache, partial
 from pylatexenc.latex2text import get_default_latex_context_db
 from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.text import subscript, superscript, tidy
 from spinshelf_engine.importers import limits
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.markup import JOINER
-from spinshelf_engine.model.text import subscript, superscript, tidy
+from spinshelf_engine.parsing.markup import JOINER
 
 Change = Callable[[str], str]
 

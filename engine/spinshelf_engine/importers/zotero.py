@@ -8,15 +8,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.progress import Progress, quiet
+from spinshelf_engine.domain.records import Author
+from spinshelf_engine.domain.text import distinct, tidy
 from spinshelf_engine.importers import fields
 from spinshelf_engine.importers.source import Entry
 from spinshelf_engine.importers.zotero_folder import snapshot
 from spinshelf_engine.importers.zotero_items import NO_PAPERS, item_record
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.names import name_from_parts
-from spinshelf_engine.model.progress import Progress, quiet
-from spinshelf_engine.model.records import Author
-from spinshelf_engine.model.text import distinct, tidy
+from spinshelf_engine.parsing.names import name_from_parts
 
 _STAGE = "Reading Zotero"
 _NOT_IN_TRASH = "NOT IN (SELECT itemID FROM deletedItems)"

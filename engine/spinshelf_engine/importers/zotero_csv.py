@@ -8,12 +8,12 @@ from datetime import date, timedelta
 
 from msgspec.structs import replace
 
+from spinshelf_engine.domain.records import Author, Problem
+from spinshelf_engine.domain.text import distinct, tidy, title_key
 from spinshelf_engine.importers import fields, limits
 from spinshelf_engine.importers.source import STAGE, Entry, Format, Source
 from spinshelf_engine.importers.zotero_items import NO_PAPERS, item_record
-from spinshelf_engine.model.names import parse_name
-from spinshelf_engine.model.records import Author, Problem
-from spinshelf_engine.model.text import distinct, tidy, title_key
+from spinshelf_engine.parsing.names import parse_name
 
 _CELL = r"""(?:(?<=[,;\t|])|^) *+"?+(?:{}) *+"?+ *+(?=[,;\t|]|$)"""
 _HEADER = re.compile(

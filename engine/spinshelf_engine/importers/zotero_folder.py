@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from spinshelf_engine.model.errors import InputError
+from spinshelf_engine.domain.errors import InputError
 
 _DATABASE = "zotero.sqlite"
 _TABLES = frozenset({"items", "itemData", "itemDataValues", "itemCreators"})

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
+from spinshelf_engine.domain import identifiers, kinds
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.importers import fields
-from spinshelf_engine.model import identifiers, kinds
-from spinshelf_engine.model.markup import plain
-from spinshelf_engine.model.records import Record
-from spinshelf_engine.model.text import tidy
+from spinshelf_engine.parsing.markup import plain
 
 NO_PAPERS = frozenset({"attachment", "note", "annotation"})
 

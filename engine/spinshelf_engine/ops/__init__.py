@@ -1,250 +1,40 @@
-"""What a user can do. The window and the command line call only this."""
+"""What a user can do. The window and the command line call only this, as in `ops.triage.rate(...)`.
 
-from spinshelf_engine.importers import find_zotero
-from spinshelf_engine.ops.arrivals import (
-    DIGEST_FORMATS,
-    Arrivals,
-    digest_of,
-    mark_visited,
-    new_papers,
-)
-from spinshelf_engine.ops.benchmark import bench_rank, refit_weights
-from spinshelf_engine.ops.insight import (
-    PathWeight,
-    ProposedTopic,
-    Pull,
-    Taste,
-    paths_stands_in,
-    propose_topics,
-    self_test_text,
-    taste,
-)
-from spinshelf_engine.ops.last_list import keep_list, last_list
-from spinshelf_engine.ops.learning import needs_preparing, prepare, train
-from spinshelf_engine.ops.linking import (
-    LinkedSource,
-    changed_sources,
-    import_source,
-    import_text,
-    set_group_role,
-    sources,
-    sync_sources,
-    unlink,
-)
-from spinshelf_engine.ops.manuscript import (
-    Manuscript,
-    ManuscriptCheck,
-    Reference,
-    check_manuscript,
-    forget_manuscript,
-    manuscripts,
-    remember_manuscript,
-)
-from spinshelf_engine.ops.mapping import CitationMap, citation_map
-from spinshelf_engine.ops.neural import EncoderStatus, download_encoder, encoder_status, set_encoder_consent
-from spinshelf_engine.ops.online import (
-    NEVER_SENT,
-    accept_match,
-    candidate_count,
-    coverage,
-    disclosures,
-    doctor,
-    fetch,
-    has_consent,
-    key_place,
-    last_fetch,
-    reject_match,
-    set_consent,
-    set_key,
-    set_match,
-)
-from spinshelf_engine.ops.papers import (
-    PaperDetail,
-    Said,
-    colleague_papers,
-    colleagues,
-    library,
-    merge,
-    merged_papers,
-    paper,
-    paper_id_of,
-    papers_by_id,
-    search_library,
-    search_pool,
-    separate,
-)
-from spinshelf_engine.ops.recommending import Ranking, Standing, more_like, recommend, why_not
-from spinshelf_engine.ops.safekeeping import (
-    Backup,
-    back_up,
-    back_up_if_due,
-    backup_is_due,
-    backups,
-    export_user_data,
-    restore,
-    write_log,
-)
-from spinshelf_engine.ops.sample import install_sample, sample_home
-from spinshelf_engine.ops.saving import save_text
-from spinshelf_engine.ops.settings import (
-    Settings,
-    change_settings,
-    get_settings,
-    override_weight,
-    reset_weights,
-)
-from spinshelf_engine.ops.sharing import (
-    EXPORT_FORMATS,
-    add_to_zotero,
-    citation,
-    export_kept,
-    export_papers,
-    share_file,
-)
-from spinshelf_engine.ops.shelf import Shelf, default_home
-from spinshelf_engine.ops.summary import Overview, overview
-from spinshelf_engine.ops.topic import (
-    create_topic,
-    delete_topic,
-    find_topic,
-    rename_topic,
-    topic_papers,
-    topics,
-)
-from spinshelf_engine.ops.triage import (
-    HistoryEntry,
-    ReadingItem,
-    forget_preference,
-    history,
-    judgements,
-    lean,
-    mark_read,
-    preferences,
-    rate,
-    reading_list,
-    undo_rating,
-)
-from spinshelf_engine.rank.models import MODELS
-from spinshelf_engine.store.faults import plain_errors
+Each module is loaded when it is first named, so that a command which does not rank never loads numpy.
+"""
 
-__all__ = [
-    "DIGEST_FORMATS",
-    "EXPORT_FORMATS",
-    "MODELS",
-    "NEVER_SENT",
-    "Arrivals",
-    "Backup",
-    "CitationMap",
-    "EncoderStatus",
-    "HistoryEntry",
-    "LinkedSource",
-    "Manuscript",
-    "ManuscriptCheck",
-    "Overview",
-    "PaperDetail",
-    "PathWeight",
-    "ProposedTopic",
-    "Pull",
-    "Ranking",
-    "ReadingItem",
-    "Reference",
-    "Said",
-    "Settings",
-    "Shelf",
-    "Standing",
-    "Taste",
-    "accept_match",
-    "add_to_zotero",
-    "back_up",
-    "back_up_if_due",
-    "backup_is_due",
-    "backups",
-    "bench_rank",
-    "candidate_count",
-    "change_settings",
-    "changed_sources",
-    "check_manuscript",
-    "citation",
-    "citation_map",
-    "colleague_papers",
-    "colleagues",
-    "coverage",
-    "create_topic",
-    "default_home",
-    "delete_topic",
-    "digest_of",
-    "disclosures",
-    "doctor",
-    "download_encoder",
-    "encoder_status",
-    "export_kept",
-    "export_papers",
-    "export_user_data",
-    "fetch",
-    "find_topic",
-    "find_zotero",
-    "forget_manuscript",
-    "forget_preference",
-    "get_settings",
-    "has_consent",
-    "history",
-    "import_source",
-    "import_text",
-    "install_sample",
-    "judgements",
-    "keep_list",
-    "key_place",
-    "last_fetch",
-    "last_list",
-    "lean",
-    "library",
-    "manuscripts",
-    "mark_read",
-    "mark_visited",
-    "merge",
-    "merged_papers",
-    "more_like",
-    "needs_preparing",
-    "new_papers",
-    "override_weight",
-    "overview",
-    "paper",
-    "paper_id_of",
-    "papers_by_id",
-    "paths_stands_in",
-    "plain_errors",
-    "preferences",
-    "prepare",
-    "propose_topics",
-    "rate",
-    "reading_list",
-    "recommend",
-    "refit_weights",
-    "reject_match",
-    "remember_manuscript",
-    "rename_topic",
-    "reset_weights",
-    "restore",
-    "sample_home",
-    "save_text",
-    "search_library",
-    "search_pool",
-    "self_test_text",
-    "separate",
-    "set_consent",
-    "set_encoder_consent",
-    "set_group_role",
-    "set_key",
-    "set_match",
-    "share_file",
-    "sources",
-    "sync_sources",
-    "taste",
-    "topic_papers",
-    "topics",
-    "train",
-    "undo_rating",
-    "unlink",
-    "why_not",
-    "write_log",
-]
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from spinshelf_engine.profile.profile import Profile as Profile
+from spinshelf_engine.profile.profile import default_home as default_home
+from spinshelf_engine.store.faults import plain_errors as plain_errors
+
+if TYPE_CHECKING:
+    from spinshelf_engine.ops import arrivals as arrivals
+    from spinshelf_engine.ops import backups as backups
+    from spinshelf_engine.ops import benchmark as benchmark
+    from spinshelf_engine.ops import encoder as encoder
+    from spinshelf_engine.ops import last_list as last_list
+    from spinshelf_engine.ops import learning as learning
+    from spinshelf_engine.ops import linking as linking
+    from spinshelf_engine.ops import manuscript as manuscript
+    from spinshelf_engine.ops import mapping as mapping
+    from spinshelf_engine.ops import online as online
+    from spinshelf_engine.ops import papers as papers
+    from spinshelf_engine.ops import recommending as recommending
+    from spinshelf_engine.ops import sample as sample
+    from spinshelf_engine.ops import saving as saving
+    from spinshelf_engine.ops import settings as settings
+    from spinshelf_engine.ops import sharing as sharing
+    from spinshelf_engine.ops import summary as summary
+    from spinshelf_engine.ops import taste as taste
+    from spinshelf_engine.ops import topics as topics
+    from spinshelf_engine.ops import triage as triage
+else:
+
+    def __getattr__(name: str) -> object:
+        if find_spec(f"{__name__}.{name}") is None:
+            raise AttributeError(name)
+        return import_module(f"{__name__}.{name}")

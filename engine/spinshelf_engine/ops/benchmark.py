@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.evaluation.bench import rankings
 from spinshelf_engine.evaluation.refit import refit
 from spinshelf_engine.evaluation.tasks import Pool, read_questions, read_tasks
-from spinshelf_engine.model.progress import Progress, quiet
 from spinshelf_engine.rank.models import model_named
 
 

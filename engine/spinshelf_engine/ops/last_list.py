@@ -6,41 +6,41 @@ from pathlib import Path
 import msgspec
 
 from spinshelf_engine import __version__
-from spinshelf_engine.model.hashing import hash64
+from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.ops.recommending import Ranking
-from spinshelf_engine.ops.shelf import Shelf
-from spinshelf_engine.store import desk, papers, settings
+from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.store import papers, settings, user_data
 
 
-def keep_list(shelf: Shelf, ranking: Ranking) -> None:
+def keep_list(profile: Profile, ranking: Ranking) -> None:
     with suppress(OSError):
-        _file(shelf).write_bytes(msgspec.json.encode((_basis(shelf), ranking)))
+        _file(profile).write_bytes(msgspec.json.encode((_basis(profile), ranking)))
 
 
-def last_list(shelf: Shelf) -> Ranking | None:
+def last_list(profile: Profile) -> Ranking | None:
     """None if a paper, rating, topic, preference or setting has changed since it was kept."""
     try:
-        basis, ranking = msgspec.json.decode(_file(shelf).read_bytes(), type=tuple[int, Ranking])
+        basis, ranking = msgspec.json.decode(_file(profile).read_bytes(), type=tuple[int, Ranking])
     except (OSError, ValueError, msgspec.DecodeError):
         return None
-    return ranking if basis == _basis(shelf) else None
+    return ranking if basis == _basis(profile) else None
 
 
-def _file(shelf: Shelf) -> Path:
-    return shelf.home / "cache" / "for-you.json"
+def _file(profile: Profile) -> Path:
+    return profile.home / "cache" / "for-you.json"
 
 
-def _basis(shelf: Shelf) -> int:
-    db = shelf.db
+def _basis(profile: Profile) -> int:
+    db = profile.db
     chosen = {
         name: value for name, value in settings.everything(db).items() if not name.startswith("visited ")
     }
     parts = (
         __version__,
         tuple(papers.state(db)),
-        desk.judgements(db),
-        desk.topics(db),
-        desk.preferences(db),
+        user_data.judgements(db),
+        user_data.topics(db),
+        user_data.preferences(db),
         chosen,
     )
     return hash64(msgspec.json.encode(parts))

@@ -8,16 +8,16 @@ import numpy as np
 from msgspec import Struct
 
 from spinshelf_engine import importers
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.progress import Progress, quiet
+from spinshelf_engine.domain.ranking import Mode, Recommendation
+from spinshelf_engine.domain.records import Paper, Problem, Record
 from spinshelf_engine.graph.facts import Node
-from spinshelf_engine.model import identity
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.progress import Progress, quiet
-from spinshelf_engine.model.ranking import Mode, Recommendation
-from spinshelf_engine.model.records import Paper, Problem, Record
-from spinshelf_engine.ops import graph, readers
-from spinshelf_engine.ops.papers import library_by_id
+from spinshelf_engine.identity import same_paper
 from spinshelf_engine.ops.recommending import explained
-from spinshelf_engine.ops.shelf import Shelf
+from spinshelf_engine.profile import graph, readers
+from spinshelf_engine.profile.library import library_by_id
+from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.rank.model import Request
 from spinshelf_engine.rank.models import model_named, rank
 from spinshelf_engine.store import papers, settings
@@ -62,7 +62,7 @@ class ManuscriptCheck(Struct, frozen=True):
 
 
 def check_manuscript(
-    shelf: Shelf, bib: Path, *, cited: Path | None = None, top: int = 30, progress: Progress = quiet
+    profile: Profile, bib: Path, *, cited: Path | None = None, top: int = 30, progress: Progress = quiet
 ) -> ManuscriptCheck:
     """Each of the two lists has up to `top` papers."""
     entries = list(importers.read_file(bib, progress).entries)
@@ -73,19 +73,19 @@ def check_manuscript(
         wanted, present = {key.casefold() for key in keys}, {entry.key.casefold() for entry in entries}
         missing = sorted(key for key in keys if key.casefold() not in present)
         entries = [entry for entry in entries if entry.key.casefold() in wanted]
-    references = _references(shelf, [entry for entry in entries if isinstance(entry, Record)])
+    references = _references(profile, [entry for entry in entries if isinstance(entry, Record)])
     if not references:
         raise InputError(f"{cited} cites nothing from {bib}. Check that the two belong together.")
 
     guests = [Node(each.paper.id, each.paper.record, pooled=False) for each in references if not each.matched]
-    corpus = graph.corpus_with(shelf, sorted(guests, key=lambda guest: guest.id), progress)
-    reader = readers.starting_from(shelf, corpus, {each.paper.id: each.paper for each in references})
+    corpus = graph.corpus_with(profile, sorted(guests, key=lambda guest: guest.id), progress)
+    reader = readers.starting_from(profile, corpus, {each.paper.id: each.paper for each in references})
     reader = replace(reader, noun="references", added=np.full(len(reader.papers), np.nan))
     scores = rank(model_named("paths"), corpus, reader, Request(Mode.MANUSCRIPT, count=top), None)
     best = scores.best(len(scores.papers))
-    is_owned = np.isin(scores.papers[best], corpus.spin.known_positions(library_by_id(shelf)))
+    is_owned = np.isin(scores.papers[best], corpus.spin.known_positions(library_by_id(profile)))
     owned, others = (
-        explained(shelf, corpus, scores, best[part][:top].tolist()) for part in (is_owned, ~is_owned)
+        explained(profile, corpus, scores, best[part][:top].tolist()) for part in (is_owned, ~is_owned)
     )
     return ManuscriptCheck(
         len(entries),
@@ -98,35 +98,40 @@ def check_manuscript(
     )
 
 
-def manuscripts(shelf: Shelf) -> list[Manuscript]:
+def manuscripts(profile: Profile) -> list[Manuscript]:
     """Those that the window lists, the latest first."""
-    return settings.get(shelf.db, "manuscripts", list[Manuscript], [])
+    return settings.get(profile.db, "manuscripts", list[Manuscript], [])
 
 
-def remember_manuscript(shelf: Shelf, bib: Path, cited: Path | None = None) -> Manuscript:
+def remember_manuscript(profile: Profile, bib: Path, cited: Path | None = None) -> Manuscript:
     manuscript = Manuscript(str(bib.resolve()), str(cited.resolve()) if cited else None)
-    with writing(shelf.db):
-        forget_manuscript(shelf, manuscript)
-        settings.put(shelf.db, "manuscripts", [manuscript, *manuscripts(shelf)])
+    with writing(profile.db):
+        forget_manuscript(profile, manuscript)
+        settings.put(profile.db, "manuscripts", [manuscript, *manuscripts(profile)])
     return manuscript
 
 
-def forget_manuscript(shelf: Shelf, manuscript: Manuscript) -> None:
-    with writing(shelf.db):
+def forget_manuscript(profile: Profile, manuscript: Manuscript) -> None:
+    with writing(profile.db):
         settings.put(
-            shelf.db, "manuscripts", [other for other in manuscripts(shelf) if other.bib != manuscript.bib]
+            profile.db,
+            "manuscripts",
+            [other for other in manuscripts(profile) if other.bib != manuscript.bib],
         )
 
 
-def _references(shelf: Shelf, records: list[Record]) -> list[Reference]:
+def _references(profile: Profile, records: list[Record]) -> list[Reference]:
     keys: dict[int, list[str]] = defaultdict(list)
     guests: dict[int, Paper] = {}
     by_mark: dict[str, list[Paper]] = defaultdict(list)
     for record in records:
-        paper_id, marks = papers.find(shelf.db, record), identity.marks(record)
+        paper_id, marks = papers.find(profile.db, record), same_paper.marks(record)
         if paper_id is None:
             twins = (
-                guest.id for mark in marks for guest in by_mark[mark] if identity.match(record, guest.record)
+                guest.id
+                for mark in marks
+                for guest in by_mark[mark]
+                if same_paper.match(record, guest.record)
             )
             paper_id = next(twins, -1 - len(guests))
             if paper_id not in guests:
@@ -134,5 +139,5 @@ def _references(shelf: Shelf, records: list[Record]) -> list[Reference]:
                 for mark in marks:
                     by_mark[mark].append(guests[paper_id])
         keys[paper_id].append(record.key)
-    known = papers.load(shelf.db, keys) | guests
+    known = papers.load(profile.db, keys) | guests
     return [Reference(known[paper_id], tuple(its_keys)) for paper_id, its_keys in keys.items()]

@@ -3,14 +3,14 @@
 import numpy as np
 from msgspec import Struct
 
+from spinshelf_engine.domain.ranking import Recommendation
+from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.user_data import Topic
 from spinshelf_engine.graph.arrays import largest
-from spinshelf_engine.model.desk import Topic
-from spinshelf_engine.model.ranking import Recommendation
-from spinshelf_engine.model.records import Paper
-from spinshelf_engine.ops import graph, readers
-from spinshelf_engine.ops.papers import papers_by_id
 from spinshelf_engine.ops.recommending import recommend
-from spinshelf_engine.ops.shelf import Shelf
+from spinshelf_engine.profile import graph, readers
+from spinshelf_engine.profile.library import papers_by_id
+from spinshelf_engine.profile.profile import Profile
 
 
 class CitationMap(Struct, frozen=True):
@@ -23,12 +23,14 @@ class CitationMap(Struct, frozen=True):
     """How many more of the user's papers there are."""
 
 
-def citation_map(shelf: Shelf, *, topic: Topic | None = None, top: int = 40, most: int = 250) -> CitationMap:
-    corpus = graph.corpus(shelf)
+def citation_map(
+    profile: Profile, *, topic: Topic | None = None, top: int = 40, most: int = 250
+) -> CitationMap:
+    corpus = graph.corpus(profile)
     if corpus is None:
         return CitationMap([], [], [], 0)
-    spin, found = corpus.spin, recommend(shelf, top=top, topic=topic).recommendations
-    owned = readers.reader_of(shelf, corpus, topic).papers
+    spin, found = corpus.spin, recommend(profile, top=top, topic=topic).recommendations
+    owned = readers.reader_of(profile, corpus, topic).papers
     offered = spin.known_positions(item.paper.id for item in found)
     pull = np.zeros(len(spin), np.float32)
     pull[owned], pull[offered] = 1, 5
@@ -37,4 +39,4 @@ def citation_map(shelf: Shelf, *, topic: Topic | None = None, top: int = 40, mos
     nodes = np.union1d(shown, offered)
     citing, cited = spin.citations.forward[nodes][:, nodes].nonzero()
     pairs = list(zip(spin.ids(nodes[citing]), spin.ids(nodes[cited]), strict=True))
-    return CitationMap(papers_by_id(shelf, spin.ids(shown)), found, pairs, len(owned) - len(shown))
+    return CitationMap(papers_by_id(profile, spin.ids(shown)), found, pairs, len(owned) - len(shown))

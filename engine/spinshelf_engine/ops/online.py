@@ -6,10 +6,9 @@ from contextlib import closing, contextmanager
 
 from filelock import FileLock, Timeout
 
-from spinshelf_engine.model import identifiers
-from spinshelf_engine.model.errors import ConsentError, InputError, ProfileError, ServiceError
-from spinshelf_engine.model.merging import as_shown
-from spinshelf_engine.model.online import (
+from spinshelf_engine.domain import identifiers
+from spinshelf_engine.domain.errors import ConsentError, InputError, ProfileError, ServiceError
+from spinshelf_engine.domain.online import (
     Checkup,
     Disclosure,
     Ending,
@@ -19,20 +18,21 @@ from spinshelf_engine.model.online import (
     Outcome,
     PaperMatch,
 )
-from spinshelf_engine.model.progress import Progress, quiet
-from spinshelf_engine.model.records import Record
-from spinshelf_engine.ops.fetching.run import run
-from spinshelf_engine.ops.fetching.session import Session, also_named, candidate_ids, read_log
-from spinshelf_engine.ops.papers import library_by_id, paper_id_of
-from spinshelf_engine.ops.shelf import Shelf
-from spinshelf_engine.sources import keys, services
-from spinshelf_engine.sources.arxiv import Arxiv
-from spinshelf_engine.sources.crossref import Crossref
-from spinshelf_engine.sources.openalex import OpenAlex
-from spinshelf_engine.sources.web import Clock
-from spinshelf_engine.store import fetched, fetching, papers, settings
+from spinshelf_engine.domain.progress import Progress, quiet
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.fetch.run import run
+from spinshelf_engine.fetch.session import Session, also_named, candidate_ids, read_log
+from spinshelf_engine.identity.merging import as_shown
+from spinshelf_engine.profile.library import library_by_id, paper_id_of
+from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.services import keys, registry
+from spinshelf_engine.services.arxiv import Arxiv
+from spinshelf_engine.services.crossref import Crossref
+from spinshelf_engine.services.openalex import OpenAlex
+from spinshelf_engine.services.web import Clock
+from spinshelf_engine.store import fetch_queue, online_records, papers, settings
 from spinshelf_engine.store.database import reading, writing
-from spinshelf_engine.store.fetching import Lookup, Step
+from spinshelf_engine.store.fetch_queue import Lookup, LookupStep
 
 NEVER_SENT = "Your notes, tags, collections, ratings and file paths are never sent."
 _CLOCK = Clock()
@@ -41,20 +41,20 @@ _CLOCK = Clock()
 def disclosures() -> list[Disclosure]:
     """What a fetch would send, and to whom. Show it, with `NEVER_SENT`, before asking for consent."""
     return [
-        Disclosure(service.name, service.addresses_in_use(), service.sent) for service in services.in_use()
+        Disclosure(service.name, service.addresses_in_use(), service.sent) for service in registry.in_use()
     ]
 
 
-def has_consent(shelf: Shelf) -> bool:
+def has_consent(profile: Profile) -> bool:
     """Consent names its services, so that one added later is asked for anew."""
-    return {service.name for service in services.in_use()} <= settings.get(
-        shelf.db, "consent", set[str], set()
+    return {service.name for service in registry.in_use()} <= settings.get(
+        profile.db, "consent", set[str], set()
     )
 
 
-def set_consent(shelf: Shelf, given: bool) -> None:
-    with writing(shelf.db):
-        settings.put(shelf.db, "consent", [service.name for service in services.in_use()] if given else [])
+def set_consent(profile: Profile, given: bool) -> None:
+    with writing(profile.db):
+        settings.put(profile.db, "consent", [service.name for service in registry.in_use()] if given else [])
 
 
 def key_place() -> KeyPlace:
@@ -71,21 +71,21 @@ def set_key(key: str) -> None:
 
 
 def fetch(
-    shelf: Shelf, *, agreed: bool = False, progress: Progress = quiet, clock: Clock = _CLOCK
+    profile: Profile, *, agreed: bool = False, progress: Progress = quiet, clock: Clock = _CLOCK
 ) -> FetchReport:
     """Enriches the library and fills the pool, or goes on with an interrupted fetch.
 
     `agreed` is consent for this once. A spent budget or a failing service is no exception: the report's
     outcome tells of it. `progress` gets the stage `RECOMMENDATIONS_UPDATED` whenever the lists have improved.
     """
-    _require_consent(shelf, agreed)
-    if not library_by_id(shelf):
+    _require_consent(profile, agreed)
+    if not library_by_id(profile):
         raise InputError("The library is empty, so there is nothing to start from. Import a library first.")
-    before = last_fetch(shelf)
-    with _only_fetch(shelf), _session(shelf, clock, progress) as session:
+    before = last_fetch(profile)
+    with _only_fetch(profile), _session(profile, clock, progress) as session:
         outcome = run(session)
-    states = Counter(found.state for found in coverage(shelf))
-    candidates = candidate_ids(shelf)
+    states = Counter(found.state for found in coverage(profile))
+    candidates = candidate_ids(profile)
     return FetchReport(
         outcome,
         matched=states[MatchState.MATCHED],
@@ -99,63 +99,63 @@ def fetch(
     )
 
 
-def last_fetch(shelf: Shelf) -> Outcome | None:
+def last_fetch(profile: Profile) -> Outcome | None:
     """How the latest fetch ended. None if there has been none, or if one is running now."""
-    log = read_log(shelf)
+    log = read_log(profile)
     if log.outcome or not log.began:
         return log.outcome
     try:
-        with _only_fetch(shelf):
+        with _only_fetch(profile):
             message = "The last search ended abruptly, with nothing lost. The next one goes on from there."
-            return read_log(shelf).outcome or Outcome(Ending.CRASHED, message, _CLOCK.now())
+            return read_log(profile).outcome or Outcome(Ending.CRASHED, message, _CLOCK.now())
     except ProfileError:
         return None
 
 
-def candidate_count(shelf: Shelf) -> int:
+def candidate_count(profile: Profile) -> int:
     """The papers outside the library that online services have brought."""
-    return len(candidate_ids(shelf))
+    return len(candidate_ids(profile))
 
 
-def coverage(shelf: Shelf) -> list[PaperMatch]:
+def coverage(profile: Profile) -> list[PaperMatch]:
     """For each library paper, whether it was found online."""
-    with reading(shelf.db):
-        library, lookups = library_by_id(shelf), fetching.lookups(shelf.db)
-        online = set(fetched.source_ids(shelf.db).values())
+    with reading(profile.db):
+        library, lookups = library_by_id(profile), fetch_queue.lookups(profile.db)
+        online = set(online_records.source_ids(profile.db).values())
         matches = []
-        for paper_id, said in papers.statements_of(shelf.db, library).items():
+        for paper_id, said in papers.statements_of(profile.db, library).items():
             paper, lookup = library[paper_id], lookups.get(paper_id)
             if described := [statement for statement in said if statement.source_id in online]:
                 matches.append(PaperMatch(paper, MatchState.MATCHED, as_shown(described)))
             elif lookup and lookup.doubt:
                 matches.append(PaperMatch(paper, MatchState.DOUBTFUL, lookup.doubt))
-            elif lookup and lookup.step in (Step.SEARCH, Step.DONE):
+            elif lookup and lookup.step in (LookupStep.SEARCH, LookupStep.DONE):
                 matches.append(PaperMatch(paper, MatchState.UNMATCHED))
             else:
                 matches.append(PaperMatch(paper, MatchState.WAITING))
         return matches
 
 
-def accept_match(shelf: Shelf, paper_id: int | str) -> None:
+def accept_match(profile: Profile, paper_id: int | str) -> None:
     """Says that the doubtful match is right. It needs no network; the next fetch explores around it."""
-    with writing(shelf.db):
-        paper_id = _correctable(shelf, paper_id)
-        lookup = fetching.lookups(shelf.db).get(paper_id)
-        if not (lookup and lookup.doubt) or paper_id in fetched.paper_ids(shelf.db):
+    with writing(profile.db):
+        paper_id = _correctable(profile, paper_id)
+        lookup = fetch_queue.lookups(profile.db).get(paper_id)
+        if not (lookup and lookup.doubt) or paper_id in online_records.paper_ids(profile.db):
             raise InputError("That paper has no doubtful match. See those that have: spinshelf coverage")
-        _tie(shelf, paper_id, lookup.doubt)
+        _tie(profile, paper_id, lookup.doubt)
 
 
-def reject_match(shelf: Shelf, paper_id: int | str) -> None:
+def reject_match(profile: Profile, paper_id: int | str) -> None:
     """Says that the match, sure or doubtful, is wrong. The paper is not looked up again."""
-    with writing(shelf.db):
-        paper_id = _correctable(shelf, paper_id)
-        fetched.detach(shelf.db, paper_id)
-        fetching.save_lookup(shelf.db, paper_id, Lookup(0, Step.DONE, by_user=True))
+    with writing(profile.db):
+        paper_id = _correctable(profile, paper_id)
+        online_records.detach(profile.db, paper_id)
+        fetch_queue.save_lookup(profile.db, paper_id, Lookup(0, LookupStep.DONE, by_user=True))
 
 
 def set_match(
-    shelf: Shelf,
+    profile: Profile,
     paper_id: int | str,
     identifier: str,
     *,
@@ -164,21 +164,21 @@ def set_match(
     clock: Clock = _CLOCK,
 ) -> Record:
     """Matches a paper to the work with this DOI, or PubMed, arXiv or OpenAlex id, and returns that work."""
-    paper_id, name = _correctable(shelf, paper_id), _parse_identifier(identifier)
-    _require_consent(shelf, agreed)
-    with _session(shelf, clock, progress) as session:
+    paper_id, name = _correctable(profile, paper_id), _parse_identifier(identifier)
+    _require_consent(profile, agreed)
+    with _session(profile, clock, progress) as session:
         work = session.openalex.work(name)
     if work is None:
         raise InputError(f"OpenAlex knows no work with the identifier {name}. Check it, or try another.")
-    with writing(shelf.db):
-        reject_match(shelf, paper_id)
-        _tie(shelf, paper_id, also_named(work, name))
+    with writing(profile.db):
+        reject_match(profile, paper_id)
+        _tie(profile, paper_id, also_named(work, name))
     return work
 
 
 def doctor(*, progress: Progress = quiet, clock: Clock = _CLOCK) -> list[Checkup]:
     """Makes one small request to each service, about nothing of the user's. Asking for it is the consent."""
-    checkups, in_use = [], services.in_use()
+    checkups, in_use = [], registry.in_use()
     for done, kind in enumerate(in_use):
         progress(f"Asking {kind.name}", done, len(in_use))
         with closing(kind(clock)) as service:
@@ -190,17 +190,17 @@ def doctor(*, progress: Progress = quiet, clock: Clock = _CLOCK) -> list[Checkup
     return checkups
 
 
-def _require_consent(shelf: Shelf, agreed: bool) -> None:
-    if not (agreed or has_consent(shelf)):
+def _require_consent(profile: Profile, agreed: bool) -> None:
+    if not (agreed or has_consent(profile)):
         raise ConsentError(
             "Nothing was sent. Agree for this once with --yes, or for good: spinshelf consent give"
         )
 
 
 @contextmanager
-def _only_fetch(shelf: Shelf) -> Iterator[None]:
+def _only_fetch(profile: Profile) -> Iterator[None]:
     try:
-        lock = FileLock(shelf.home / "fetch.lock").acquire(timeout=0.2)
+        lock = FileLock(profile.home / "fetch.lock").acquire(timeout=0.2)
     except Timeout:
         raise ProfileError("A fetch is already running for this profile. Wait until it has ended.") from None
     with lock:
@@ -208,8 +208,8 @@ def _only_fetch(shelf: Shelf) -> Iterator[None]:
 
 
 @contextmanager
-def _session(shelf: Shelf, clock: Clock, progress: Progress) -> Iterator[Session]:
-    session = Session(shelf, clock, progress)
+def _session(profile: Profile, clock: Clock, progress: Progress) -> Iterator[Session]:
+    session = Session(profile, clock, progress)
     try:
         yield session
     finally:
@@ -217,29 +217,31 @@ def _session(shelf: Shelf, clock: Clock, progress: Progress) -> Iterator[Session
             service.close()
 
 
-def _correctable(shelf: Shelf, name: int | str) -> int:
-    paper_id = paper_id_of(shelf, name)
-    if paper_id not in library_by_id(shelf):
+def _correctable(profile: Profile, name: int | str) -> int:
+    paper_id = paper_id_of(profile, name)
+    if paper_id not in library_by_id(profile):
         raise InputError("That paper is not in the library, so it has no match to correct.")
-    online = fetched.source_ids(shelf.db).values()
-    if all(said.source_id in online for said in papers.statements_of(shelf.db, [paper_id])[paper_id]):
+    online = online_records.source_ids(profile.db).values()
+    if all(said.source_id in online for said in papers.statements_of(profile.db, [paper_id])[paper_id]):
         raise InputError("That paper came from an online service, so it has no match to correct.")
     return paper_id
 
 
-def _tie(shelf: Shelf, paper_id: int, found: Record) -> None:
+def _tie(profile: Profile, paper_id: int, found: Record) -> None:
     """A record from Crossref has a DOI, by which the next fetch asks OpenAlex for the citations."""
     if any(name.startswith("openalex:") for name in found.ids):
-        service, lookup = OpenAlex.name, Lookup(0, Step.DONE, by_user=True)
+        service, lookup = OpenAlex.name, Lookup(0, LookupStep.DONE, by_user=True)
     elif found.doi:
         service, lookup = (
             Crossref.name,
-            Lookup(0, Step.FOUND_DOI, None, identifiers.of_doi(found.doi), None, True),
+            Lookup(0, LookupStep.FOUND_DOI, None, identifiers.of_doi(found.doi), None, True),
         )
     else:
-        service, lookup = Arxiv.name, Lookup(0, Step.DONE, by_user=True)
-    fetched.attach(shelf.db, fetched.source_of(shelf.db, service), paper_id, found, by_user=True)
-    fetching.save_lookup(shelf.db, paper_id, lookup)
+        service, lookup = Arxiv.name, Lookup(0, LookupStep.DONE, by_user=True)
+    online_records.attach(
+        profile.db, online_records.source_of(profile.db, service), paper_id, found, by_user=True
+    )
+    fetch_queue.save_lookup(profile.db, paper_id, lookup)
 
 
 def _parse_identifier(text: str) -> str:

@@ -2,15 +2,19 @@
 
 from msgspec import Struct
 
-from spinshelf_engine.model.desk import Judgement
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.identifiers import parse_doi
-from spinshelf_engine.model.records import Paper, Record, Role
-from spinshelf_engine.model.sources import Source, SourceKind
-from spinshelf_engine.ops.shelf import Shelf
-from spinshelf_engine.store import desk, papers, sources
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.identifiers import parse_doi
+from spinshelf_engine.domain.records import Paper, Record
+from spinshelf_engine.domain.sources import Source, SourceKind
+from spinshelf_engine.domain.user_data import Judgement
+from spinshelf_engine.profile.library import colleagues as colleagues
+from spinshelf_engine.profile.library import library_by_id
+from spinshelf_engine.profile.library import paper_id_of as paper_id_of
+from spinshelf_engine.profile.library import papers_by_id as papers_by_id
+from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.store import papers, sources, user_data
 from spinshelf_engine.store.database import reading
-from spinshelf_engine.store.filing import filing
+from spinshelf_engine.store.paper_writer import writing_papers
 
 
 class Said(Struct, frozen=True):
@@ -28,121 +32,75 @@ class PaperDetail(Struct, frozen=True):
     """More than one means that records were merged; `separate` takes one out."""
 
 
-def library(shelf: Shelf) -> list[Paper]:
+def library(profile: Profile) -> list[Paper]:
     """The papers of the linked libraries and those kept here, in order of arrival."""
-    return list(library_by_id(shelf).values())
+    return list(library_by_id(profile).values())
 
 
-def library_by_id(shelf: Shelf) -> dict[int, Paper]:
-    with reading(shelf.db):
-        linked, kept = linked_papers(shelf), frozenset(papers.kept_ids(shelf.db))
-        version = papers.state(shelf.db), kept
-        return shelf.remember(
-            "library", version, lambda: linked | papers.load(shelf.db, kept - linked.keys())
-        )
-
-
-def linked_papers(shelf: Shelf) -> dict[int, Paper]:
-    """The library without the papers that were only kept here."""
-    with reading(shelf.db):
-        return shelf.remember(
-            "linked papers",
-            papers.state(shelf.db),
-            lambda: papers.load(shelf.db, papers.ids_in_role(shelf.db, Role.LIBRARY)),
-        )
-
-
-def search_library(shelf: Shelf, text: str) -> set[int]:
+def search_library(profile: Profile, text: str) -> set[int]:
     """The library papers that have every word in their title, authors, venue, year, tags or abstract."""
-    owned = library_by_id(shelf).keys()
-    if named := _named_by_doi(shelf, text):
+    owned = library_by_id(profile).keys()
+    if named := _named_by_doi(profile, text):
         return named & owned
-    return papers.search(shelf.db, text, among=owned) if text.strip() else set(owned)
+    return papers.search(profile.db, text, among=owned) if text.strip() else set(owned)
 
 
-def search_pool(shelf: Shelf, text: str, limit: int = 50) -> list[Paper]:
+def search_pool(profile: Profile, text: str, limit: int = 50) -> list[Paper]:
     """Papers outside the library that have every word, those that have them in the title first."""
-    found = (_named_by_doi(shelf, text) or papers.search(shelf.db, text)) - library_by_id(shelf).keys()
-    in_title = papers.search(shelf.db, text, column="title")
+    found = (_named_by_doi(profile, text) or papers.search(profile.db, text)) - library_by_id(profile).keys()
+    in_title = papers.search(profile.db, text, column="title")
     best = sorted(found, key=lambda paper_id: (paper_id not in in_title, -paper_id))[:limit]
-    return papers_by_id(shelf, best)
+    return papers_by_id(profile, best)
 
 
-def _named_by_doi(shelf: Shelf, text: str) -> set[int]:
+def _named_by_doi(profile: Profile, text: str) -> set[int]:
     """A DOI names one paper, also when it is typed as a link or with a label."""
     doi = parse_doi(text)
-    found = papers.find(shelf.db, Record(doi=doi)) if doi else None
+    found = papers.find(profile.db, Record(doi=doi)) if doi else None
     return set() if found is None else {found}
 
 
-def papers_by_id(shelf: Shelf, paper_ids: list[int]) -> list[Paper]:
-    """In the order asked for, without those that no longer exist."""
-    loaded = papers.load(shelf.db, paper_ids)
-    return [loaded[paper_id] for paper_id in paper_ids if paper_id in loaded]
-
-
-def paper_id_of(shelf: Shelf, name: int | str) -> int:
-    """The paper that an id names today, or a clear error."""
-    text = str(name).strip()
-    found = papers.current_id(shelf.db, int(text)) if text.isdecimal() and len(text) < 19 else None
-    if found is None:
-        raise InputError(
-            f"There is no paper with the id {text!r}. An id is the number in brackets that "
-            "`spinshelf recommend`, `list` and `pool search` show."
-        )
-    return found
-
-
-def paper(shelf: Shelf, paper_id: int | str) -> PaperDetail:
-    with reading(shelf.db):
-        paper_id = paper_id_of(shelf, paper_id)
-        linked = {source.id: source for source in sources.linked(shelf.db)}
-        said = papers.statements_of(shelf.db, [paper_id])[paper_id]
+def paper(profile: Profile, paper_id: int | str) -> PaperDetail:
+    with reading(profile.db):
+        paper_id = paper_id_of(profile, paper_id)
+        linked = {source.id: source for source in sources.linked(profile.db)}
+        said = papers.statements_of(profile.db, [paper_id])[paper_id]
         return PaperDetail(
-            papers.load(shelf.db, [paper_id])[paper_id],
-            desk.judgements(shelf.db).get(paper_id),
+            papers.load(profile.db, [paper_id])[paper_id],
+            user_data.judgements(profile.db).get(paper_id),
             tuple(Said(s.id, linked[s.source_id], s.record) for s in said),
         )
 
 
-def merged_papers(shelf: Shelf) -> list[Paper]:
+def merged_papers(profile: Profile) -> list[Paper]:
     """The library papers that are made of several records from files or Zotero."""
-    with reading(shelf.db):
-        online = {source.id for source in sources.linked(shelf.db) if source.kind is SourceKind.ONLINE}
-        owned = library_by_id(shelf)
-        said = papers.statements_of(shelf.db, owned)
+    with reading(profile.db):
+        online = {source.id for source in sources.linked(profile.db) if source.kind is SourceKind.ONLINE}
+        owned = library_by_id(profile)
+        said = papers.statements_of(profile.db, owned)
         return [p for p in owned.values() if sum(s.source_id not in online for s in said[p.id]) > 1]
 
 
-def separate(shelf: Shelf, record_id: int) -> int:
+def separate(profile: Profile, record_id: int) -> int:
     """Undoes a merge: the record becomes a paper of its own, and later syncs leave it so. Returns its id."""
-    with filing(shelf.db) as filer:
-        statement = next(papers.statements(shelf.db, "records.id = ?", [record_id]), None)
+    with writing_papers(profile.db) as writer:
+        statement = next(papers.statements(profile.db, "records.id = ?", [record_id]), None)
         if statement is None:
             raise InputError(f"There is no record {record_id}. See a paper's records with: spinshelf show ID")
-        if len(papers.statements_of(shelf.db, [statement.paper_id])[statement.paper_id]) == 1:
+        if len(papers.statements_of(profile.db, [statement.paper_id])[statement.paper_id]) == 1:
             raise InputError("That record is already a paper of its own.")
-        return filer.separate(statement)
+        return writer.separate(statement)
 
 
-def merge(shelf: Shelf, paper_id: int, other_id: int) -> None:
+def merge(profile: Profile, paper_id: int, other_id: int) -> None:
     """Makes two papers one, under the first one's id."""
-    with filing(shelf.db) as filer:
-        survivor, other = paper_id_of(shelf, paper_id), paper_id_of(shelf, other_id)
+    with writing_papers(profile.db) as writer:
+        survivor, other = paper_id_of(profile, paper_id), paper_id_of(profile, other_id)
         if survivor == other:
             raise InputError("Those two are already one paper.")
-        filer.pin(other)
-        filer.join(survivor, other)
+        writer.pin(other)
+        writer.join(survivor, other)
 
 
-def colleagues(shelf: Shelf) -> dict[str, set[int]]:
-    """Each colleague's papers, by name. Sources linked under one name are one colleague."""
-    found: dict[str, set[int]] = {}
-    for source in sources.linked(shelf.db):
-        if source.role is Role.COLLEAGUE:
-            found.setdefault(source.name, set()).update(papers.ids_from(shelf.db, source.id))
-    return found
-
-
-def colleague_papers(shelf: Shelf, name: str) -> list[Paper]:
-    return papers_by_id(shelf, sorted(colleagues(shelf).get(name, ())))
+def colleague_papers(profile: Profile, name: str) -> list[Paper]:
+    return papers_by_id(profile, sorted(colleagues(profile).get(name, ())))

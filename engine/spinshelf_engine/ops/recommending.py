@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
+from spinshelf_engine.domain.progress import Progress, quiet
+from spinshelf_engine.domain.ranking import Filters, Learned, Mode, Recommendation
+from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.user_data import Topic
 from spinshelf_engine.graph.arrays import Array
-from spinshelf_engine.model.desk import Topic
-from spinshelf_engine.model.progress import Progress, quiet
-from spinshelf_engine.model.ranking import Filters, Learned, Mode, Recommendation
-from spinshelf_engine.model.records import Paper
-from spinshelf_engine.ops import graph, learning, readers
 from spinshelf_engine.ops.papers import paper
-from spinshelf_engine.ops.settings import get_settings, weight_overrides
-from spinshelf_engine.ops.shelf import Shelf
-from spinshelf_engine.ops.topic import topics
+from spinshelf_engine.profile import graph, learning, readers
+from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.profile.settings import get_settings, weight_overrides
+from spinshelf_engine.profile.topics import topics
 from spinshelf_engine.rank.model import Corpus, Request, Scores
 from spinshelf_engine.rank.models import model_named, rank
 from spinshelf_engine.rank.reader import NOBODY, Reader
@@ -55,7 +55,7 @@ class _Strand(NamedTuple):
 
 
 def recommend(
-    shelf: Shelf,
+    profile: Profile,
     *,
     top: int = 50,
     topic: Topic | None = None,
@@ -64,15 +64,15 @@ def recommend(
     progress: Progress = quiet,
 ) -> Ranking:
     """One topic's list, or For you, in which each topic has its share."""
-    corpus = graph.corpus(shelf, progress)
+    corpus = graph.corpus(profile, progress)
     if corpus is None:
         return Ranking([], NOT_PREPARED)
-    request = Request(Mode.FOR_YOU, _allowed(shelf, corpus, filters), top)
-    return ranking(shelf, corpus, request, topic=topic, model=model, progress=progress)
+    request = Request(Mode.FOR_YOU, _allowed(profile, corpus, filters), top)
+    return ranking(profile, corpus, request, topic=topic, model=model, progress=progress)
 
 
 def ranking(
-    shelf: Shelf,
+    profile: Profile,
     corpus: Corpus,
     request: Request,
     *,
@@ -80,50 +80,50 @@ def ranking(
     model: str | None = None,
     progress: Progress = quiet,
 ) -> Ranking:
-    strands = list(_strands(shelf, corpus, request, topic, model, progress))
+    strands = list(_strands(profile, corpus, request, topic, model, progress))
     picks = _interleaved(strands, request.count)
     by_strand = [
         explained(
-            shelf, corpus, strand.scores, [place for number, place in picks if number == mine], strand.topic
+            profile, corpus, strand.scores, [place for number, place in picks if number == mine], strand.topic
         )
         for mine, strand in enumerate(strands)
     ]
     found = [by_strand[number][place] for number, place in picks if place in by_strand[number]]
     if not found:
-        return Ranking([], _why_empty(shelf, corpus, request, topic))
+        return Ranking([], _why_empty(profile, corpus, request, topic))
     learned = strands[-1].learned
     return Ranking(found, learned.note, learned.personal) if learned else Ranking(found)
 
 
-def more_like(shelf: Shelf, paper_id: int, *, top: int = 50, filters: Filters = _NO_FILTERS) -> Ranking:
-    corpus, seed = graph.corpus(shelf), paper(shelf, paper_id).paper
+def more_like(profile: Profile, paper_id: int, *, top: int = 50, filters: Filters = _NO_FILTERS) -> Ranking:
+    corpus, seed = graph.corpus(profile), paper(profile, paper_id).paper
     if corpus is None:
         return Ranking([], NOT_PREPARED)
-    reader = readers.as_user(shelf, corpus, readers.starting_from(shelf, corpus, {seed.id: seed}))
-    request = Request(Mode.MANUSCRIPT, _allowed(shelf, corpus, filters), top)
+    reader = readers.as_user(profile, corpus, readers.starting_from(profile, corpus, {seed.id: seed}))
+    request = Request(Mode.MANUSCRIPT, _allowed(profile, corpus, filters), top)
     scores = rank(model_named("paths"), corpus, replace(reader, are_own=False), request, None)
-    found = list(explained(shelf, corpus, scores, scores.best(top).tolist()).values())
+    found = list(explained(profile, corpus, scores, scores.best(top).tolist()).values())
     among = "in the pool" if filters == _NO_FILTERS else "that passes these filters"
     return Ranking(found, "" if found else f"Nothing {among} is linked to this paper.")
 
 
-def why_not(shelf: Shelf, paper_id: int, *, topic: Topic | None = None) -> Standing:
+def why_not(profile: Profile, paper_id: int, *, topic: Topic | None = None) -> Standing:
     """The rank and reasons of any paper, for the whole library or one topic."""
-    corpus, detail = graph.corpus(shelf), paper(shelf, paper_id)
+    corpus, detail = graph.corpus(profile), paper(profile, paper_id)
     position = corpus.spin.known_positions([detail.paper.id]) if corpus else NOBODY
     if corpus is None or not len(position):
         return Standing(None, 0, None, NOT_PREPARED)
-    reader = readers.reader_of(shelf, corpus, topic)
+    reader = readers.reader_of(profile, corpus, topic)
     eligible = Request().eligible(corpus.spin, reader)
     out_of = int(eligible.sum())
     if not eligible[position].all():
         rating = detail.judgement.rating if detail.judgement else None
         return Standing(None, out_of, None, _why_ineligible(detail.paper, rating))
 
-    scores = _strand(shelf, corpus, reader, Request(), topic, None, quiet).scores
+    scores = _strand(profile, corpus, reader, Request(), topic, None, quiet).scores
     if position not in scores.papers:
         scores = _strand(
-            shelf, corpus, reader, Request(count=_WHY_NOT_DEPTH, also=position), topic, None, quiet
+            profile, corpus, reader, Request(count=_WHY_NOT_DEPTH, also=position), topic, None, quiet
         ).scores
     places = np.flatnonzero(scores.papers == position)
     if not scores.linked[places].any():
@@ -131,7 +131,7 @@ def why_not(shelf: Shelf, paper_id: int, *, topic: Topic | None = None) -> Stand
             None, out_of, None, "Nothing links it to your papers: no author, tag, venue, citation or word."
         )
     place = int(places[0])
-    found = explained(shelf, corpus, scores, [place])[place]
+    found = explained(profile, corpus, scores, [place])[place]
     if place >= _WHY_NOT_DEPTH:
         return Standing(
             None, out_of, found, f"Its links to your papers are too faint for the first {_WHY_NOT_DEPTH:,}."
@@ -142,19 +142,19 @@ def why_not(shelf: Shelf, paper_id: int, *, topic: Topic | None = None) -> Stand
         number,
         out_of,
         found,
-        _gap(found, explained(shelf, corpus, scores, order[:10].tolist()).values(), number),
+        _gap(found, explained(profile, corpus, scores, order[:10].tolist()).values(), number),
     )
 
 
 def explained(
-    shelf: Shelf, corpus: Corpus, scores: Scores, places: Sequence[int], topic: str = ""
+    profile: Profile, corpus: Corpus, scores: Scores, places: Sequence[int], topic: str = ""
 ) -> dict[int, Recommendation]:
     """By place. A paper that was deleted or retracted after the graph was built is left out."""
     if not places:
         return {}
     chosen = np.array(places)
     ids = corpus.spin.ids(scores.papers[chosen])
-    loaded = papers.load(shelf.db, ids)
+    loaded = papers.load(profile.db, ids)
     return {
         place: Recommendation(loaded[paper_id], float(scores.values[place]), reasons, topic)
         for place, paper_id, reasons in zip(places, ids, scores.explain(chosen), strict=True)
@@ -163,23 +163,28 @@ def explained(
 
 
 def _strands(
-    shelf: Shelf, corpus: Corpus, request: Request, topic: Topic | None, model: str | None, progress: Progress
+    profile: Profile,
+    corpus: Corpus,
+    request: Request,
+    topic: Topic | None,
+    model: str | None,
+    progress: Progress,
 ) -> Iterable[_Strand]:
     covered = np.zeros(len(corpus.spin), bool)
-    parts = [topic] if topic else topics(shelf)
+    parts = [topic] if topic else topics(profile)
     for part in parts:
-        reader = readers.reader_of(shelf, corpus, part)
+        reader = readers.reader_of(profile, corpus, part)
         covered[reader.papers] = True
-        yield _strand(shelf, corpus, reader, request, part, model, progress)
+        yield _strand(profile, corpus, reader, request, part, model, progress)
     if topic is None:
-        reader = readers.reader_of(shelf, corpus)
+        reader = readers.reader_of(profile, corpus)
         rest = ~covered[reader.papers]
         if rest.sum() >= _SMALLEST_REST or not covered.any():
-            yield _strand(shelf, corpus, reader, request, None, model, progress, only=rest)
+            yield _strand(profile, corpus, reader, request, None, model, progress, only=rest)
 
 
 def _strand(
-    shelf: Shelf,
+    profile: Profile,
     corpus: Corpus,
     reader: Reader,
     request: Request,
@@ -188,11 +193,11 @@ def _strand(
     progress: Progress,
     only: Array | None = None,
 ) -> _Strand:
-    settings = get_settings(shelf)
+    settings = get_settings(profile)
     model = model or settings.model
-    learned = learning.learned(shelf, corpus, reader, model, topic, progress)
+    learned = learning.learned(profile, corpus, reader, model, topic, progress)
     request = replace(
-        request, specificity=settings.specificity, overrides=weight_overrides(shelf, model, topic)
+        request, specificity=settings.specificity, overrides=weight_overrides(profile, model, topic)
     )
     reader = reader if only is None else reader.starting_from(only)
     scores = rank(model_named(model), corpus, reader, request, learned)
@@ -215,7 +220,7 @@ def _interleaved(strands: list[_Strand], count: int) -> list[tuple[int, int]]:
     return list(picks.values())
 
 
-def _allowed(shelf: Shelf, corpus: Corpus, filters: Filters) -> Array | None:
+def _allowed(profile: Profile, corpus: Corpus, filters: Filters) -> Array | None:
     if filters == _NO_FILTERS:
         return None
     spin = corpus.spin
@@ -229,13 +234,13 @@ def _allowed(shelf: Shelf, corpus: Corpus, filters: Filters) -> Array | None:
     for column, text in texts.items():
         if text.strip():
             mask &= np.isin(
-                spin.papers["id"], np.fromiter(papers.search(shelf.db, text, column=column), np.int64)
+                spin.papers["id"], np.fromiter(papers.search(profile.db, text, column=column), np.int64)
             )
     return mask
 
 
-def _why_empty(shelf: Shelf, corpus: Corpus, request: Request, topic: Topic | None) -> str:
-    reader = readers.reader_of(shelf, corpus, topic)
+def _why_empty(profile: Profile, corpus: Corpus, request: Request, topic: Topic | None) -> str:
+    reader = readers.reader_of(profile, corpus, topic)
     if not len(reader.papers):
         return "This topic has no papers." if topic else "Your library is empty. Import one first."
     if not Request().eligible(corpus.spin, reader).any():

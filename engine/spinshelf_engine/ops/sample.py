@@ -4,20 +4,20 @@ from pathlib import Path
 from shutil import copyfile
 
 import spinshelf_resources
-from spinshelf_engine.model.progress import Progress, quiet
-from spinshelf_engine.model.records import Role
-from spinshelf_engine.ops.learning import prepare
+from spinshelf_engine.domain.progress import Progress, quiet
+from spinshelf_engine.domain.records import Role
 from spinshelf_engine.ops.linking import import_source
-from spinshelf_engine.ops.shelf import Shelf, default_home
+from spinshelf_engine.profile.learning import prepare
+from spinshelf_engine.profile.profile import Profile, default_home
 
 
 def sample_home() -> Path:
     return default_home() / "sample"
 
 
-def install_sample(shelf: Shelf, *, progress: Progress = quiet) -> None:
+def install_sample(profile: Profile, *, progress: Progress = quiet) -> None:
     for name, role in (("sample-library.bib", Role.LIBRARY), ("sample-pool.jsonl", Role.POOL)):
         # Copies are linked, so that the sample survives moving or updating the program.
-        copy = copyfile(spinshelf_resources.FOLDER / "sample" / name, shelf.home / name)
-        import_source(shelf, copy, role=role, progress=progress)
-    prepare(shelf, progress=progress)
+        copy = copyfile(spinshelf_resources.FOLDER / "sample" / name, profile.home / name)
+        import_source(profile, copy, role=role, progress=progress)
+    prepare(profile, progress=progress)

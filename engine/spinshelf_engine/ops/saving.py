@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from spinshelf_engine.model.errors import InputError
+from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.ops.manuscript import manuscripts
-from spinshelf_engine.ops.shelf import Shelf
+from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import database, sources
 
 
-def save_text(shelf: Shelf, path: Path, text: str) -> None:
+def save_text(profile: Profile, path: Path, text: str) -> None:
     """Writes all of it or nothing, and never over a file that Spinshelf reads."""
-    if path.exists() and any(file.exists() and file.samefile(path) for file in _files_in_use(shelf)):
+    if path.exists() and any(file.exists() and file.samefile(path) for file in _files_in_use(profile)):
         raise InputError(f"Spinshelf reads {path.name}, so it will not write over it. Choose another name.")
     target = path.resolve()
     partial = target.with_name(f".{target.name}.partial")
@@ -21,7 +21,7 @@ def save_text(shelf: Shelf, path: Path, text: str) -> None:
         partial.unlink(missing_ok=True)
 
 
-def _files_in_use(shelf: Shelf) -> list[Path]:
-    linked = [source.location for source in sources.linked(shelf.db) if source.kind.is_on_disk]
-    checked = [name for each in manuscripts(shelf) for name in (each.bib, each.cited) if name]
-    return [shelf.home / database.FILE_NAME, *map(Path, linked + checked)]
+def _files_in_use(profile: Profile) -> list[Path]:
+    linked = [source.location for source in sources.linked(profile.db) if source.kind.is_on_disk]
+    checked = [name for each in manuscripts(profile) for name in (each.bib, each.cited) if name]
+    return [profile.home / database.FILE_NAME, *map(Path, linked + checked)]

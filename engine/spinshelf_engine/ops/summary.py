@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from spinshelf_engine.model.desk import Rating
+from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.ops.arrivals import count_new
-from spinshelf_engine.ops.papers import library_by_id
-from spinshelf_engine.ops.shelf import Shelf
-from spinshelf_engine.store import desk, papers
+from spinshelf_engine.profile.library import library_by_id
+from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.store import papers, user_data
 
 
 class Overview(Struct, frozen=True):
@@ -17,8 +17,8 @@ class Overview(Struct, frozen=True):
     new: int
 
 
-def overview(shelf: Shelf) -> Overview:
-    owned = len(library_by_id(shelf))
-    judgements = desk.judgements(shelf.db).values()
+def overview(profile: Profile) -> Overview:
+    owned = len(library_by_id(profile))
+    judgements = user_data.judgements(profile.db).values()
     to_read = sum(each.rating is not Rating.DISMISS and not each.read_at for each in judgements)
-    return Overview(owned, papers.count(shelf.db) - owned, to_read, count_new(shelf))
+    return Overview(owned, papers.count(profile.db) - owned, to_read, count_new(profile))

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from spinshelf_engine.model.desk import Facet, Judgement, Leaning, Preference, Rating, RatingChange
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.records import Paper
-from spinshelf_engine.ops.papers import paper_id_of
-from spinshelf_engine.ops.shelf import Shelf
-from spinshelf_engine.store import desk, papers
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.user_data import Facet, Judgement, Leaning, Preference, Rating, RatingChange
+from spinshelf_engine.profile.library import paper_id_of
+from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.store import papers, user_data
 from spinshelf_engine.store.database import reading, writing
 
 
@@ -23,60 +23,60 @@ class ReadingItem(Struct, frozen=True):
     judgement: Judgement
 
 
-def rate(shelf: Shelf, paper_ids: Iterable[int | str], rating: Rating | None) -> bool:
+def rate(profile: Profile, paper_ids: Iterable[int | str], rating: Rating | None) -> bool:
     """Records one judgement of the papers, as one step of the history. None clears it.
 
     False if all of them had that rating already, so that there is no step to undo.
     """
-    with writing(shelf.db):
-        return desk.rate(shelf.db, [paper_id_of(shelf, paper_id) for paper_id in paper_ids], rating)
+    with writing(profile.db):
+        return user_data.rate(profile.db, [paper_id_of(profile, paper_id) for paper_id in paper_ids], rating)
 
 
-def judgements(shelf: Shelf) -> dict[int, Judgement]:
+def judgements(profile: Profile) -> dict[int, Judgement]:
     """The rating of each rated paper."""
-    return desk.judgements(shelf.db)
+    return user_data.judgements(profile.db)
 
 
-def undo_rating(shelf: Shelf) -> list[int]:
+def undo_rating(profile: Profile) -> list[int]:
     """Takes back the latest step, and returns the papers that it had rated."""
-    return desk.undo(shelf.db)
+    return user_data.undo(profile.db)
 
 
-def history(shelf: Shelf) -> list[HistoryEntry]:
+def history(profile: Profile) -> list[HistoryEntry]:
     """The latest first."""
-    with reading(shelf.db):
-        changes = desk.history(shelf.db)
-        loaded = papers.load(shelf.db, {change.paper_id for change in changes})
+    with reading(profile.db):
+        changes = user_data.history(profile.db)
+        loaded = papers.load(profile.db, {change.paper_id for change in changes})
     return [HistoryEntry(loaded[change.paper_id], change) for change in changes]
 
 
-def reading_list(shelf: Shelf) -> list[ReadingItem]:
+def reading_list(profile: Profile) -> list[ReadingItem]:
     """The papers rated Keep or Later: those still to read first, and the latest first among them."""
-    with reading(shelf.db):
-        wanted = [j for j in desk.judgements(shelf.db).values() if j.rating is not Rating.DISMISS]
-        loaded = papers.load(shelf.db, [judgement.paper_id for judgement in wanted])
+    with reading(profile.db):
+        wanted = [j for j in user_data.judgements(profile.db).values() if j.rating is not Rating.DISMISS]
+        loaded = papers.load(profile.db, [judgement.paper_id for judgement in wanted])
     wanted.sort(key=lambda judgement: judgement.read_at is not None)
     return [ReadingItem(loaded[judgement.paper_id], judgement) for judgement in wanted]
 
 
-def mark_read(shelf: Shelf, paper_id: int | str, read: bool = True) -> None:
-    with writing(shelf.db):
-        paper_id = paper_id_of(shelf, paper_id)
-        judgement = desk.judgements(shelf.db).get(paper_id)
+def mark_read(profile: Profile, paper_id: int | str, read: bool = True) -> None:
+    with writing(profile.db):
+        paper_id = paper_id_of(profile, paper_id)
+        judgement = user_data.judgements(profile.db).get(paper_id)
         if judgement is None or judgement.rating is Rating.DISMISS:
             raise InputError("That paper is not on the reading list. Rate it keep or later first.")
-        desk.mark_read(shelf.db, paper_id, read)
+        user_data.mark_read(profile.db, paper_id, read)
 
 
-def lean(shelf: Shelf, paper_id: int, facet: Facet, name: str, leaning: Leaning) -> Preference:
+def set_preference(profile: Profile, paper_id: int, facet: Facet, name: str, leaning: Leaning) -> Preference:
     """Asks for less of, or follows, an author, tag or venue of this paper, named as a reason's `via` names it."""
-    with writing(shelf.db):
-        return desk.add_preference(shelf.db, facet, name, leaning, paper_id_of(shelf, paper_id))
+    with writing(profile.db):
+        return user_data.add_preference(profile.db, facet, name, leaning, paper_id_of(profile, paper_id))
 
 
-def preferences(shelf: Shelf) -> list[Preference]:
-    return desk.preferences(shelf.db)
+def preferences(profile: Profile) -> list[Preference]:
+    return user_data.preferences(profile.db)
 
 
-def forget_preference(shelf: Shelf, preference_id: int) -> None:
-    desk.delete_preference(shelf.db, preference_id)
+def forget_preference(profile: Profile, preference_id: int) -> None:
+    user_data.delete_preference(profile.db, preference_id)

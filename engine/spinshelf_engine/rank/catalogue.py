@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from spinshelf_engine.model.ranking import Kind
+from spinshelf_engine.domain.ranking import Kind
 from spinshelf_engine.rank.schema import (
     CITED_BY,
     CITED_BY_AUTHOR,

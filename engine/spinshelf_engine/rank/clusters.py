@@ -8,11 +8,11 @@ import numpy as np
 from msgspec.structs import replace
 from scipy.sparse import hstack
 
+from spinshelf_engine.domain.records import Record
 from spinshelf_engine.graph.arrays import Array, Matrix, incidence
 from spinshelf_engine.graph.terms import phrase_terms, singular
-from spinshelf_engine.model.records import Record
+from spinshelf_engine.rank.explain.naming import row
 from spinshelf_engine.rank.model import Corpus
-from spinshelf_engine.rank.naming import row
 from spinshelf_engine.rank.reader import Reader
 
 _SMALLEST = 5

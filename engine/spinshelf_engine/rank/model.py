@@ -7,11 +7,11 @@ from typing import Protocol, runtime_checkable
 
 import numpy as np
 
+from spinshelf_engine.domain.progress import Progress
+from spinshelf_engine.domain.ranking import Learned, Mode, Reason
+from spinshelf_engine.domain.records import Record
 from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.graph.spin import Spin
-from spinshelf_engine.model.progress import Progress
-from spinshelf_engine.model.ranking import Learned, Mode, Reason
-from spinshelf_engine.model.records import Record
 from spinshelf_engine.rank.reader import NOBODY, Reader
 
 

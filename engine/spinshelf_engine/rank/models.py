@@ -5,12 +5,12 @@ from importlib import import_module
 
 import numpy as np
 
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.ranking import Learned
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.ranking import Learned
 from spinshelf_engine.rank.cah.source import require_extra
 from spinshelf_engine.rank.model import Corpus, Indexing, Model, Request, Scores
+from spinshelf_engine.rank.preferences import followed_papers, with_preferences
 from spinshelf_engine.rank.reader import NOBODY, Reader
-from spinshelf_engine.rank.wishes import followed_papers, with_wishes
 
 MODELS = {
     "paths": "paths.model:PATHS_MODEL",
@@ -37,11 +37,11 @@ def lacks_index(model: Model, corpus: Corpus) -> bool:
 
 
 def rank(model: Model, corpus: Corpus, reader: Reader, request: Request, learned: Learned | None) -> Scores:
-    """The model's scores with the reader's wishes applied. The app and the benchmarks both come through here."""
+    """The model's scores with the reader's preferences applied. The app and the benchmarks both come through here."""
     eligible = request.eligible(corpus.spin, reader)
     if not len(reader.papers) or not (eligible.any() or len(request.also)):
         return Scores(NOBODY, np.zeros(0), np.zeros(0, bool), lambda places: [])
     request = replace(
         request, also=np.concatenate([request.also, followed_papers(corpus.spin, reader, eligible)])
     )
-    return with_wishes(corpus, reader, request, model.score(corpus, reader, request, learned))
+    return with_preferences(corpus, reader, request, model.score(corpus, reader, request, learned))

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
+from spinshelf_engine.domain.user_data import Facet, Leaning
 from spinshelf_engine.graph.arrays import Array, Matrix, incidence, locate
 from spinshelf_engine.graph.spin import Links, Spin
 from spinshelf_engine.graph.terms import phrase_terms, tag_hash
-from spinshelf_engine.model.desk import Facet, Leaning
 
 NOBODY: Array = np.zeros(0, np.int64)
 
@@ -85,7 +85,7 @@ class Colleagues:
         return len(self.names) - (self.me >= 0)
 
 
-class Wish(NamedTuple):
+class ResolvedPreference(NamedTuple):
     """A preference, with the author, tag or venue as a node of the graph."""
 
     facet: Facet
@@ -113,7 +113,7 @@ class Reader:
     """Papers that no walk passes through, because they are held out."""
     hidden_authors: Array = field(default_factory=NOBODY.copy)
     """Authors whose reference lists would give held-out papers away."""
-    wishes: tuple[Wish, ...] = ()
+    preferences: tuple[ResolvedPreference, ...] = ()
     noun: str = "papers"
     """What reasons call the starting papers, as in "9 of your references"."""
     are_own: bool = True

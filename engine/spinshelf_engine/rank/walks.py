@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from spinshelf_engine.domain.user_data import Leaning
 from spinshelf_engine.graph.arrays import Array, Matrix, largest, locate
 from spinshelf_engine.graph.spin import Spin, degrees_at
-from spinshelf_engine.model.desk import Leaning
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.schema import AUTHORS_READING, Edges, NodeKind, Relation, Step
 
@@ -120,9 +120,9 @@ def _closed_nodes(reader: Reader) -> dict[NodeKind, list[Array]]:
         closed[NodeKind.PAPER] = [reader.hidden]
     if reader.colleagues.me >= 0:
         closed[NodeKind.COLLEAGUE] = [np.array([reader.colleagues.me])]
-    for wish in reader.wishes:
-        if wish.leaning is Leaning.LESS:
-            closed.setdefault(NodeKind[wish.facet.name], []).append(np.array([wish.node]))
+    for preference in reader.preferences:
+        if preference.leaning is Leaning.LESS:
+            closed.setdefault(NodeKind[preference.facet.name], []).append(np.array([preference.node]))
     return closed
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from spinshelf_engine.model.errors import DamagedProfileError, InputError
+from spinshelf_engine.domain.errors import DamagedProfileError, InputError
 from spinshelf_engine.store import faults
 from spinshelf_engine.store.schema import FORMAT_NAMES
 

@@ -10,7 +10,7 @@ import msgspec
 from filelock import FileLock
 from sqlite_utils import Database
 
-from spinshelf_engine.model.errors import DamagedProfileError, ProfileError
+from spinshelf_engine.domain.errors import DamagedProfileError, ProfileError
 from spinshelf_engine.store import backups, faults
 from spinshelf_engine.store.schema import FORMAT_NAMES, migrations
 

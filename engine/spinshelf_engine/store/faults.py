@@ -6,8 +6,8 @@ from contextlib import closing, contextmanager
 
 from sqlite_utils import Database
 
-from spinshelf_engine.model.errors import DamagedProfileError, ProfileError
-from spinshelf_engine.model.hashing import hash64
+from spinshelf_engine.domain.errors import DamagedProfileError, ProfileError
+from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.store.schema import FORMAT_NAMES, migrations
 
 DAMAGED = "The profile's database is damaged. Restore a backup: spinshelf restore"

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from spinshelf_engine.model.text import tidy
+from spinshelf_engine.domain.text import tidy
 
 _COLUMNS = ("title", "authors", "venue", "tags", "abstract")
 _WORD = re.compile(r"([^\W_]+)((?:\+\+|[+#])(?![^\W_]))?")

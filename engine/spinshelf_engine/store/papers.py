@@ -7,13 +7,13 @@ from typing import NamedTuple
 import msgspec
 from sqlite_utils import Database
 
-from spinshelf_engine.model import identity
-from spinshelf_engine.model.desk import Rating
-from spinshelf_engine.model.errors import DamagedProfileError
-from spinshelf_engine.model.hashing import hash64
-from spinshelf_engine.model.merging import as_shown
-from spinshelf_engine.model.records import Paper, Record, Role
-from spinshelf_engine.model.sources import Statement
+from spinshelf_engine.domain.errors import DamagedProfileError
+from spinshelf_engine.domain.hashing import hash64
+from spinshelf_engine.domain.records import Paper, Record, Role
+from spinshelf_engine.domain.sources import Statement
+from spinshelf_engine.domain.user_data import Rating
+from spinshelf_engine.identity import same_paper
+from spinshelf_engine.identity.merging import as_shown
 from spinshelf_engine.store import fulltext
 from spinshelf_engine.store.database import IN_LIST, id_list
 from spinshelf_engine.store.faults import DAMAGED
@@ -127,7 +127,7 @@ def search(db: Database, text: str, among: Iterable[int] | None = None, column: 
 
 
 def mark_hashes(record: Record) -> list[int]:
-    return [hash64(mark) for mark in identity.marks(record)]
+    return [hash64(mark) for mark in same_paper.marks(record)]
 
 
 def sharing_marks(db: Database, marks: Iterable[int]) -> dict[int, list[Statement]]:
@@ -137,10 +137,10 @@ def sharing_marks(db: Database, marks: Iterable[int]) -> dict[int, list[Statemen
     return statements_of(db, paper_ids) if paper_ids else {}
 
 
-def matches(record: Record, candidates: dict[int, list[Statement]]) -> dict[int, identity.Match]:
+def matches(record: Record, candidates: dict[int, list[Statement]]) -> dict[int, same_paper.Match]:
     """Which candidates the record describes, the best first."""
     fits = {
-        paper_id: identity.match_with_all(record, [s.record for s in said])
+        paper_id: same_paper.match_with_all(record, [s.record for s in said])
         for paper_id, said in candidates.items()
     }
     found = {paper_id: fit for paper_id, fit in fits.items() if fit}

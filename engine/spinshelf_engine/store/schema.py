@@ -72,7 +72,7 @@ def format_1(db: Database) -> None:
         ) WITHOUT ROWID;
         CREATE INDEX marks_by_record ON marks (record_id);
 
-        -- New records are indexed in bulk by `store.filing`, which is faster than a trigger.
+        -- New records are indexed in bulk by `store.paper_writer`, which is faster than a trigger.
         CREATE VIEW record_text AS SELECT
             id,
             json_extract(data, '$.title') AS title,

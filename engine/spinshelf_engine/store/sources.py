@@ -3,9 +3,9 @@
 import msgspec
 from sqlite_utils import Database
 
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.records import Role
-from spinshelf_engine.model.sources import Source, SourceKind
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.records import Role
+from spinshelf_engine.domain.sources import Source, SourceKind
 from spinshelf_engine.store.database import writing
 
 

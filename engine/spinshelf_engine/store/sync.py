@@ -5,14 +5,14 @@ from itertools import islice
 
 from sqlite_utils import Database
 
-from spinshelf_engine.model.edits import earlier_versions
-from spinshelf_engine.model.progress import Progress, quiet
-from spinshelf_engine.model.records import Problem, Record
-from spinshelf_engine.model.sources import Report, Source
-from spinshelf_engine.model.wording import counted
+from spinshelf_engine.domain.progress import Progress, quiet
+from spinshelf_engine.domain.records import Problem, Record
+from spinshelf_engine.domain.sources import Report, Source
+from spinshelf_engine.domain.wording import counted
+from spinshelf_engine.identity.edits import earlier_versions
 from spinshelf_engine.store import papers, sources
 from spinshelf_engine.store.database import IN_LIST, id_list, now, writing
-from spinshelf_engine.store.filing import Filer, digest, filing
+from spinshelf_engine.store.paper_writer import PaperWriter, digest, writing_papers
 
 _SUSPICIOUS_LOSS = 20
 """Losing more than half of a source is taken for an accident from this many papers on."""
@@ -38,24 +38,24 @@ def sync(
         report.problems += [entry for entry in chunk if isinstance(entry, Problem)]
         report.records += len(chunk)
         present.update(records)
-        with filing(db) as filer:
+        with writing_papers(db) as writer:
             source = link()
             stored = _stored(db, source, None if batch is None else {r.key for r in records.values()})
             new = {
                 fingerprint: record for fingerprint, record in records.items() if fingerprint not in stored
             }
             gone = [] if only_add else [record_id for old, record_id in stored.items() if old not in present]
-            filer.leaving.update(gone)
+            writer.leaving.update(gone)
             earlier = earlier_versions(new, papers.statements_by_id(db, gone) if new else [])
             returning = _returning(db, source, new)
             for done, (fingerprint, record) in enumerate(new.items()):
                 if batch is None and done % 500 == 0:
                     progress("Filing papers", done, len(new))
-                report.added += filer.add(
+                report.added += writer.add(
                     source.id, record, succeeds=earlier.get(fingerprint), former_id=returning.get(fingerprint)
                 )
             if is_last and not only_add:
-                _drop_missing(db, filer, source, present, report, trust_removals)
+                _drop_missing(db, writer, source, present, report, trust_removals)
     report.merged = report.records - report.added - len(report.problems)
     return report
 
@@ -68,15 +68,15 @@ def upsert(
     `pins` names, by key, the paper that a record is known to describe.
     """
     added, replaced = 0, []
-    with filing(db) as filer:
+    with writing_papers(db) as writer:
         for key, record in {record.key: record for record in records}.items():
             pin = (pins or {}).get(key)
             earlier = next(papers.statements(db, "source_id = ? AND key = ?", [source.id, key]), None)
             if earlier and earlier.record == record and pin in (None, earlier.paper_id):
                 continue
-            added += filer.add(source.id, record, succeeds=earlier, paper_id=pin)
+            added += writer.add(source.id, record, succeeds=earlier, paper_id=pin)
             replaced += [earlier.id] if earlier else []
-        filer.remove(replaced)
+        writer.remove(replaced)
     return added
 
 
@@ -91,9 +91,9 @@ def unlink(db: Database, source: Source) -> None:
 
 def empty(db: Database, source: Source) -> int:
     """Removes the source's records, and counts them."""
-    with filing(db) as filer:
+    with writing_papers(db) as writer:
         record_ids = [row[0] for row in db.execute("SELECT id FROM records WHERE source_id = ?", [source.id])]
-        filer.remove(record_ids)
+        writer.remove(record_ids)
     return len(record_ids)
 
 
@@ -123,7 +123,7 @@ def _returning(db: Database, source: Source, digests: Iterable[int]) -> dict[int
 
 
 def _drop_missing(
-    db: Database, filer: Filer, source: Source, present: set[int], report: Report, trust_removals: bool
+    db: Database, writer: PaperWriter, source: Source, present: set[int], report: Report, trust_removals: bool
 ) -> None:
     live, missing = set(), []
     rows = db.execute("SELECT id, paper_id, key, digest FROM records WHERE source_id = ?", [source.id])
@@ -145,7 +145,7 @@ def _drop_missing(
         f"INSERT OR REPLACE INTO departed SELECT source_id, digest, paper_id FROM records WHERE id {IN_LIST}",
         [id_list(gone)],
     )
-    filer.remove([*superseded, *gone])
+    writer.remove([*superseded, *gone])
     sources.update(db, source.id, synced_at=now(), trouble=trouble)
 
 

@@ -3,7 +3,7 @@
 import msgspec
 from sqlite_utils import Database
 
-from spinshelf_engine.model.ranking import Learned
+from spinshelf_engine.domain.ranking import Learned
 from spinshelf_engine.store.database import writing
 
 _KEPT = 30

@@ -7,15 +7,15 @@ import numpy as np
 import torch
 from torch import nn
 
+from spinshelf_engine.domain.progress import Progress
+from spinshelf_engine.domain.records import Record
 from spinshelf_engine.graph.spin import Spin
-from spinshelf_engine.model.progress import Progress
-from spinshelf_engine.model.records import Record
+from spinshelf_engine.rank.cah.array_cache import Vault
 from spinshelf_engine.rank.cah.graph_network import Graph, GraphNetwork, train_graph
 from spinshelf_engine.rank.cah.index import Index
-from spinshelf_engine.rank.cah.lessons import lessons
 from spinshelf_engine.rank.cah.metapaths import META_PATHS, MetaPath, neighbours
 from spinshelf_engine.rank.cah.text_network import TextNetwork, train_text
-from spinshelf_engine.rank.cah.vault import Vault
+from spinshelf_engine.rank.cah.training_data import lessons
 from spinshelf_engine.rank.cah.words import Encodings, key_of
 
 _FEW_CITATIONS = 200

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 import transformers
 
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.graph.arrays import Array
-from spinshelf_engine.model.errors import InputError
-from spinshelf_engine.model.hashing import hash64
 from spinshelf_engine.rank.cah.source import VARIABLE, first_line
 from spinshelf_engine.rank.cah.words import SLOTS, Encodings, Passage
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from spinshelf_engine.domain.hashing import hash64
+from spinshelf_engine.domain.progress import Progress
+from spinshelf_engine.domain.records import Record
 from spinshelf_engine.graph.arrays import Array, locate
-from spinshelf_engine.model.hashing import hash64
-from spinshelf_engine.model.progress import Progress
-from spinshelf_engine.model.records import Record
+from spinshelf_engine.rank.cah.array_cache import Vault
 from spinshelf_engine.rank.cah.source import Source
-from spinshelf_engine.rank.cah.vault import Vault
 from spinshelf_engine.rank.cah.words import Encodings, key_of, passage
 from spinshelf_engine.rank.model import Corpus
 

@@ -4,20 +4,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from spinshelf_engine.domain.ranking import Evidence, Kind, Reason
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.wording import listed, quoted
 from spinshelf_engine.graph.arrays import Array, largest
 from spinshelf_engine.graph.terms import Spellings
-from spinshelf_engine.model.ranking import Evidence, Kind, Reason
-from spinshelf_engine.model.records import Record
-from spinshelf_engine.model.wording import listed, quoted
 from spinshelf_engine.rank.cah.index import MEANING, MEANING_LABEL, Index, Parts
 from spinshelf_engine.rank.cah.metapaths import CITATIONS, META_PATHS, MetaPath
 from spinshelf_engine.rank.cah.tracing import SHOWN, Findings, Tie, Tracer
 from spinshelf_engine.rank.cah.words import text_of
+from spinshelf_engine.rank.explain.naming import Namer, facet_names, row
+from spinshelf_engine.rank.explain.reasons import largest_first
 from spinshelf_engine.rank.model import Corpus
-from spinshelf_engine.rank.naming import Namer, facet_names, row
+from spinshelf_engine.rank.preferences import links_of
 from spinshelf_engine.rank.reader import Reader
-from spinshelf_engine.rank.reasons import largest_first
-from spinshelf_engine.rank.wishes import links_of
 
 
 def reasons(

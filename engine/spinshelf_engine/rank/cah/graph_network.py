@@ -8,12 +8,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, leaky_relu, normalize
 
+from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.graph.arrays import Array
-from spinshelf_engine.model.progress import Progress
 from spinshelf_engine.rank.cah.index import STARTING_GATES
-from spinshelf_engine.rank.cah.lessons import Lessons
 from spinshelf_engine.rank.cah.metapaths import MetaPath, Neighbours
 from spinshelf_engine.rank.cah.training import descend
+from spinshelf_engine.rank.cah.training_data import Lessons
 
 _HIDDEN = 16
 _STEPS, _READERS_A_STEP, _STRANGERS = 80, 48, 1_500

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spinshelf_engine.domain.ranking import Kind
+from spinshelf_engine.domain.user_data import Facet
 from spinshelf_engine.graph.arrays import Array, Matrix, places_in_rows
 from spinshelf_engine.graph.spin import Spin, degrees_at
-from spinshelf_engine.model.desk import Facet
-from spinshelf_engine.model.ranking import Kind
 
 _WALKS = 128
 _NEIGHBOURS = 32

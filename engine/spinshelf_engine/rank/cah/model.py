@@ -5,18 +5,18 @@ from functools import lru_cache
 
 import numpy as np
 
+from spinshelf_engine.domain.hashing import hash64
+from spinshelf_engine.domain.progress import Progress
+from spinshelf_engine.domain.ranking import Learned, Reason
+from spinshelf_engine.domain.wording import counted, listed, quoted
 from spinshelf_engine.graph.arrays import Array, largest
 from spinshelf_engine.graph.spin import Spin
-from spinshelf_engine.model.hashing import hash64
-from spinshelf_engine.model.progress import Progress
-from spinshelf_engine.model.ranking import Learned, Reason
-from spinshelf_engine.model.wording import counted, listed, quoted
+from spinshelf_engine.rank.cah.array_cache import Vault, vault_of
 from spinshelf_engine.rank.cah.encoding import encodings_of
 from spinshelf_engine.rank.cah.explaining import attended_words, reasons
 from spinshelf_engine.rank.cah.index import STARTING_GATES, Index, named_weights
 from spinshelf_engine.rank.cah.metapaths import META_PATHS
 from spinshelf_engine.rank.cah.source import Source
-from spinshelf_engine.rank.cah.vault import Vault, vault_of
 from spinshelf_engine.rank.model import Corpus, Request, Scores
 from spinshelf_engine.rank.paths.model import PATHS_MODEL
 from spinshelf_engine.rank.reader import Reader

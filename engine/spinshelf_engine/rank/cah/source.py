@@ -8,9 +8,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from spinshelf_engine.model.errors import ConsentError, InputError, ServiceError
-from spinshelf_engine.model.hashing import hash64
-from spinshelf_engine.model.progress import Progress
+from spinshelf_engine.domain.errors import ConsentError, InputError, ServiceError
+from spinshelf_engine.domain.hashing import hash64
+from spinshelf_engine.domain.progress import Progress
 
 VARIABLE = "SPINSHELF_CAH_ENCODER"
 SCIBERT = "allenai/scibert_scivocab_uncased"

@@ -5,8 +5,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, normalize
 
+from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.graph.arrays import Array
-from spinshelf_engine.model.progress import Progress
 from spinshelf_engine.rank.cah.training import descend
 from spinshelf_engine.rank.cah.words import Encodings
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import torch
 from torch import Tensor
 
-from spinshelf_engine.model.progress import Progress
+from spinshelf_engine.domain.progress import Progress
 
 
 def descend(

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spinshelf_engine.domain.hashing import hash64
+from spinshelf_engine.domain.records import Record
 from spinshelf_engine.graph.arrays import Array, largest
 from spinshelf_engine.graph.terms import Lexicon, phrase_terms
-from spinshelf_engine.model.hashing import hash64
-from spinshelf_engine.model.records import Record
 
 FEATURE_WORDS = 24
 SLOTS = 1 + FEATURE_WORDS

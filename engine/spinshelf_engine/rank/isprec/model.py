@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from spinshelf_engine.domain.progress import Progress
+from spinshelf_engine.domain.ranking import Kind, Learned, Reason
+from spinshelf_engine.domain.wording import counted
 from spinshelf_engine.graph.arrays import Array, largest
-from spinshelf_engine.model.progress import Progress
-from spinshelf_engine.model.ranking import Kind, Learned, Reason
-from spinshelf_engine.model.wording import counted
 from spinshelf_engine.rank import catalogue
 from spinshelf_engine.rank.catalogue import Path
+from spinshelf_engine.rank.explain.reasons import Share, largest_first, path_reasons
 from spinshelf_engine.rank.isprec import bpr
 from spinshelf_engine.rank.isprec.walk import EDGE_TYPES, Network
 from spinshelf_engine.rank.model import Corpus, Request, Scores
 from spinshelf_engine.rank.reader import Reader
-from spinshelf_engine.rank.reasons import Share, largest_first, path_reasons
 from spinshelf_engine.rank.schema import LINKED_BY_CITATION
 from spinshelf_engine.rank.walks import Walker
 
@@ -80,8 +80,8 @@ class Isprec:
         papers = np.union1d(eligible[largest(totals[eligible], max(request.count, 1000))], request.also)
 
         def explain(places: Array) -> list[tuple[Reason, ...]]:
-            # A wish for less of something lowers its papers afterwards; this walk passes through it all the same.
-            walker = Walker(corpus.spin, replace(reader, wishes=()), network.starts(theta)[:, None])
+            # A preference for less of something lowers its papers afterwards; this walk passes through it all the same.
+            walker = Walker(corpus.spin, replace(reader, preferences=()), network.starts(theta)[:, None])
             shares = [Share(path, parts[path.name][papers[places]], np.ones(1)) for path in META_PATHS]
             return [
                 largest_first(reasons) for reasons in path_reasons(corpus, walker, papers[places], shares)

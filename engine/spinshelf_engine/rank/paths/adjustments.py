@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spinshelf_engine.domain.wording import counted
 from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.graph.spin import Spin, degrees_at
-from spinshelf_engine.model.wording import counted
 
 SHORTLIST = 600
 """How many candidates are scored in full. They also set every scale."""

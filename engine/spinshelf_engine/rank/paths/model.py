@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from spinshelf_engine.domain.progress import Progress
+from spinshelf_engine.domain.ranking import Learned, Mode, Reason
 from spinshelf_engine.graph.arrays import Array
-from spinshelf_engine.model.progress import Progress
-from spinshelf_engine.model.ranking import Learned, Mode, Reason
 from spinshelf_engine.rank.catalogue import PATHS
+from spinshelf_engine.rank.explain.reasons import Share, adjustment, largest_first, path_reasons
 from spinshelf_engine.rank.model import Corpus, Request, Scores
 from spinshelf_engine.rank.paths import personal
 from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS
 from spinshelf_engine.rank.paths.features import CURVES, STARTS, Shortlist, shortlist, walks_of
 from spinshelf_engine.rank.paths.weights import IS_PATH, MEMBERSHIP, Defaults, Weights, shipped
 from spinshelf_engine.rank.reader import Reader
-from spinshelf_engine.rank.reasons import Share, adjustment, largest_first, path_reasons
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spinshelf_engine.domain.progress import Progress
+from spinshelf_engine.domain.ranking import Kind, Learned, Mode, SelfTest
+from spinshelf_engine.domain.wording import counted
 from spinshelf_engine.graph.arrays import Array, largest
 from spinshelf_engine.graph.spin import Spin
-from spinshelf_engine.model.progress import Progress
-from spinshelf_engine.model.ranking import Kind, Learned, Mode, SelfTest
-from spinshelf_engine.model.wording import counted
 from spinshelf_engine.rank.catalogue import PATHS
 from spinshelf_engine.rank.model import Request
 from spinshelf_engine.rank.paths.features import shortlist

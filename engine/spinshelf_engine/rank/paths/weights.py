@@ -8,8 +8,8 @@ import msgspec
 import numpy as np
 
 import spinshelf_resources
+from spinshelf_engine.domain.ranking import Mode
 from spinshelf_engine.graph.arrays import Array
-from spinshelf_engine.model.ranking import Mode
 from spinshelf_engine.rank.catalogue import PATHS
 from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS
 from spinshelf_engine.rank.paths.features import features_of

@@ -1,0 +1,31 @@
+"""Commands that take papers away."""
+
+import click
+
+from spinshelf_engine import ops
+from spinshelf_engine.cli.common import open_profile, say
+
+
+@click.command()
+@click.option(
+    "--format",
+    "format_",
+    required=True,
+    type=click.Choice(list(ops.sharing.EXPORT_FORMATS), case_sensitive=False),
+)
+@click.option("--all", "whole_library", is_flag=True, help="The whole library, not only the kept papers.")
+def export(format_: str, whole_library: bool) -> None:
+    """Print the kept papers for another program."""
+    text = ops.sharing.export_kept(open_profile(), format_, whole_library=whole_library)
+    click.echo(text, nl=False)
+    if not whole_library and not text.strip("[] \n"):
+        say("You have kept no papers yet. --all exports the whole library.", err=True)
+
+
+@click.command()
+def share() -> None:
+    """Print the library as BibTeX for a colleague, with nothing private in it."""
+    click.echo(ops.sharing.share_file(open_profile()), nl=False)
+
+
+COMMANDS = (export, share)

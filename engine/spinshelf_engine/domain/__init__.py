@@ -1,0 +1,1 @@
+"""Frozen types, identifiers, errors and progress: what every other layer shares."""

@@ -1,0 +1,94 @@
+"""What ranking gives back."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.user_data import Facet
+
+
+class Mode(StrEnum):
+    """Each mode has its own weights. The values are the tasks of a readers file."""
+
+    FOR_YOU = "next-reads"
+    NEW = "new-papers"
+    MANUSCRIPT = "manuscript"
+
+
+class Kind(StrEnum):
+    """The family of a reason, which gives it its colour and icon."""
+
+    AUTHOR = "author"
+    TAG = "tag"
+    VENUE = "venue"
+    CITATION = "citation"
+    NEIGHBOUR = "neighbour"
+    """Cited together, shared references, and other links through a third paper."""
+    WORDS = "words"
+    PEOPLE = "people"
+    """Colleagues, and authors who read what the user reads."""
+    ADJUSTMENT = "adjustment"
+
+
+class Evidence(Struct, frozen=True):
+    """One walk from a paper of the user's to the recommended one."""
+
+    paper: int
+    title: str
+    via: str | None
+    """The author, tag, venue, word, colleague or title of the paper in between."""
+    via_paper: int | None = None
+
+
+class Reason(Struct, frozen=True):
+    path: str
+    label: str
+    kind: Kind
+    contribution: float
+    text: str
+    evidence: tuple[Evidence, ...] = ()
+    facet: Facet | None = None
+    """Set when each `via` is an author, tag or venue of the recommended paper, which the user can act on."""
+    route: str = ""
+    """The meta-path, such as "U-P-A-P"."""
+
+
+class Recommendation(Struct, frozen=True):
+    paper: Paper
+    score: float
+    reasons: tuple[Reason, ...]
+    """Largest first. Their contributions add up to the score."""
+    topic: str = ""
+    """The topic whose share of the list this paper fills."""
+
+
+class SelfTest(Struct, frozen=True):
+    """How many of the hidden library papers came back in the top 20, with each set of weights."""
+
+    hidden: int
+    latest: bool
+    """They were the latest additions; a library without dates has a random part hidden."""
+    personal: int
+    shipped: int
+    equal: int
+    text_only: int
+
+
+class Learned(Struct, frozen=True):
+    weights: dict[str, float]
+    """By the model's own feature names."""
+    personal: bool
+    note: str
+    """What was learned from, or why nothing was, in one sentence."""
+    self_test: SelfTest | None = None
+
+
+class Filters(Struct, frozen=True, kw_only=True):
+    since: int | None = None
+    until: int | None = None
+    words: str = ""
+    author: str = ""
+    venue: str = ""
+    tag: str = ""
+    open_access: bool = False

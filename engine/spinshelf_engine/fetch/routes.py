@@ -1,0 +1,243 @@
+"""Where candidates are sought: one route for each kind of link in the SPIN."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.user_data import Facet, Leaning
+from spinshelf_engine.services.openalex import MOST_CITED, MOST_PAGES, MOST_TOPICS, NEWEST, PAGE_SIZE, any_of
+from spinshelf_engine.store.fetch_queue import Listing, Task, Works
+
+T = TypeVar("T")
+
+_IDS_PER_FILTER = 50
+_AUTHORS_PER_PAGE = 4
+_AUTHORS_PER_LISTING = 8
+_VENUES = 6
+_WATCHED_AUTHORS = 300
+_NEWS_PAGES = 3
+
+
+class Seed(NamedTuple):
+    """A paper around which others are sought, as OpenAlex describes it."""
+
+    work: Record
+    weight: float
+
+    @property
+    def key(self) -> str:
+        return self.work.key.partition("@")[0]
+
+
+class Ground(NamedTuple):
+    """What a route plans from."""
+
+    seeds: Sequence[Seed]
+    fresh: Sequence[Seed]
+    """Those that no earlier plan has covered."""
+    explored: set[str]
+    """What this route has covered before. The route adds what it plans now."""
+    stored: set[str]
+    leanings: dict[Facet, dict[str, Leaning]]
+    """The authors and venues that the user follows, or wants less of."""
+
+
+class Route(NamedTuple):
+    name: str
+    """Finishes the sentence "Finding …"."""
+    share: float
+    """Of the pages, before anything is learned."""
+    paths: tuple[str, ...]
+    """The paths whose candidates it brings."""
+    explore: Callable[[str, Ground, int], Iterable[Task]]
+    watch: Callable[[Ground], Iterable[str]]
+    """The filters that bring its new papers."""
+
+    def news(self, ground: Ground, since: str) -> Iterator[Listing]:
+        for condition in self.watch(ground):
+            yield Listing(self.name, f"{condition},from_publication_date:{since}", NEWEST, _NEWS_PAGES)
+
+
+def chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def references(name: str, ground: Ground, pages: int) -> Iterator[Task]:
+    """The works that most seeds cite. A place in a short reference list says more than one in a survey's."""
+    scores = _tally(ground.seeds, _cited_keys, damping=0.25)
+    wanted = {key for seed in ground.fresh for key in _cited_keys(seed.work)} - ground.stored
+    for keys in chunks([key for key in _ranked(scores) if key in wanted][: pages * PAGE_SIZE], PAGE_SIZE):
+        yield Works(name, tuple(keys))
+
+
+def citing(name: str, ground: Ground, pages: int) -> Iterator[Task]:
+    """Every seed has a quota of citing works, and seeds share a list only with others cited about as often.
+
+    So a paper with 50,000 citations can neither fill the pages nor crowd out one with five.
+    """
+    seeds = sorted(ground.fresh, key=lambda seed: (_citations(seed), seed.key))
+    level = _water_level(seeds, pages * PAGE_SIZE)
+    for group in _similarly_cited(seeds, level):
+        keys = [seed.key for seed in group]
+        quota = sum(min(_citations(seed), level * seed.weight) for seed in group)
+        allowed = min(math.ceil(quota / PAGE_SIZE), MOST_PAGES - 1)
+        if sum(map(_citations, group)) <= allowed * PAGE_SIZE:
+            yield Listing(name, any_of("cites", keys), NEWEST, allowed + 1)
+            continue
+        views = [(any_of("cites", keys), NEWEST), (any_of("cites", keys), MOST_CITED)]
+        if len(keys) > 1:
+            # A work that cites two of the user's papers is a far better guess than one that cites one.
+            views.append((f"{any_of('cites', keys[::2])},{any_of('cites', keys[1::2])}", NEWEST))
+        yield from _shared_among(name, views, allowed)
+
+
+def by_authors(name: str, ground: Ground, pages: int) -> Iterator[Task]:
+    chosen = _unexplored(ground, Facet.AUTHOR)[: pages * _AUTHORS_PER_PAGE]
+    ground.explored.update(chosen)
+    for keys in chunks(chosen, _AUTHORS_PER_LISTING):
+        condition = any_of("authorships.author.id", keys)
+        yield Listing(name, condition, NEWEST, math.ceil(len(keys) / _AUTHORS_PER_PAGE))
+
+
+def in_venues(name: str, ground: Ground, pages: int) -> Iterator[Task]:
+    chosen = _unexplored(ground, Facet.VENUE, among=max(_VENUES, pages // 2))[: math.ceil(pages / 2)]
+    ground.explored.update(chosen)
+    for key in chosen:
+        condition = _venue_filter(ground, [key])
+        yield from _shared_among(name, [(condition, NEWEST), (condition, MOST_CITED)], pages // len(chosen))
+
+
+def on_topics(name: str, ground: Ground, pages: int) -> Iterator[Task]:
+    chosen = _unexplored(ground, Facet.TAG, among=MOST_TOPICS)[: math.ceil(pages / 2)]
+    ground.explored.update(chosen)
+    for key in chosen:
+        condition = any_of("topics.id", [key])
+        yield from _shared_among(name, [(condition, NEWEST), (condition, MOST_CITED)], pages // len(chosen))
+
+
+def _watch_citing(ground: Ground) -> Iterator[str]:
+    seeds = sorted(ground.seeds, key=lambda seed: (_citations(seed), seed.key))
+    return (any_of("cites", (seed.key for seed in group)) for group in chunks(seeds, _IDS_PER_FILTER))
+
+
+def _watch_authors(ground: Ground) -> Iterator[str]:
+    favourites = _favourites(ground, Facet.AUTHOR)[:_WATCHED_AUTHORS]
+    return (any_of("authorships.author.id", keys) for keys in chunks(favourites, _IDS_PER_FILTER))
+
+
+def _watch_venues(ground: Ground) -> Iterator[str]:
+    return (
+        _venue_filter(ground, keys) for keys in chunks(_favourites(ground, Facet.VENUE)[: 2 * _VENUES], 4)
+    )
+
+
+def _watch_topics(ground: Ground) -> Iterator[str]:
+    return (any_of("topics.id", keys) for keys in chunks(_favourites(ground, Facet.TAG)[:4], 2))
+
+
+def _venue_filter(ground: Ground, venues: Sequence[str]) -> str:
+    """On the library's subjects only, or Nature and arXiv would bring all of science."""
+    topics = _favourites(ground, Facet.TAG)[:MOST_TOPICS]
+    condition = any_of("primary_location.source.id", venues)
+    return f"{condition},{any_of('topics.id', topics)}" if topics else condition
+
+
+def _shared_among(name: str, views: Sequence[tuple[str, str]], pages: int) -> Iterator[Listing]:
+    for place, (condition, sort) in enumerate(views):
+        if share := len(range(place, pages, len(views))):
+            yield Listing(name, condition, sort, min(share, MOST_PAGES))
+
+
+def _water_level(seeds: Sequence[Seed], room: int) -> float:
+    """The quota for a seed of weight 1 that fills the room, if no seed takes more than it has."""
+    weight = sum(seed.weight for seed in seeds)
+    for seed in sorted(seeds, key=lambda seed: _citations(seed) / seed.weight):
+        if _citations(seed) / seed.weight > room / weight:
+            return room / weight
+        room, weight = room - _citations(seed), weight - seed.weight
+    return math.inf
+
+
+def _similarly_cited(seeds: Sequence[Seed], level: float) -> Iterator[list[Seed]]:
+    """Splits seeds, in order of citations, where one would take too much of its group's list."""
+    group: list[Seed] = []
+    for seed in seeds:
+        if group and (
+            len(group) == _IDS_PER_FILTER or _citations(seed) > max(level, 3 * _citations(group[0]))
+        ):
+            yield group
+            group = []
+        group.append(seed)
+    if group:
+        yield group
+
+
+def _unexplored(ground: Ground, facet: Facet, among: int | None = None) -> list[str]:
+    offered = {key for seed in ground.fresh for key in _KEYS_OF[facet](seed.work)} - ground.explored
+    return [key for key in _favourites(ground, facet)[:among] if key in offered]
+
+
+def _favourites(ground: Ground, facet: Facet) -> list[str]:
+    scores = _tally(ground.seeds, _KEYS_OF[facet], damping=0.5)
+    leanings = ground.leanings.get(facet, {})
+    followed = sorted(key for key, leaning in leanings.items() if leaning is Leaning.FOLLOW)
+    return [*followed, *(key for key in _ranked(scores) if key not in leanings)]
+
+
+def _tally(seeds: Iterable[Seed], keys_of: Callable[[Record], list[str]], damping: float) -> dict[str, float]:
+    scores: dict[str, float] = defaultdict(float)
+    for seed in seeds:
+        keys = keys_of(seed.work)
+        for key in keys:
+            scores[key] += seed.weight / len(keys) ** damping
+    return scores
+
+
+def _ranked(scores: dict[str, float]) -> list[str]:
+    return sorted(scores, key=lambda key: (-round(scores[key], 9), key))
+
+
+def _citations(seed: Seed) -> int:
+    """At least one, because the count lags behind the citations."""
+    return max(seed.work.cited_by_count or 0, 1)
+
+
+def _cited_keys(work: Record) -> list[str]:
+    return [name.removeprefix("openalex:") for name in work.references]
+
+
+def _author_keys(work: Record) -> list[str]:
+    return [author.key.removeprefix("openalex:") for author in work.authors if author.key]
+
+
+def _venue_keys(work: Record) -> list[str]:
+    return [work.venue_id] if work.venue_id else []
+
+
+def _topic_keys(work: Record) -> list[str]:
+    return list(work.topic_ids)
+
+
+_KEYS_OF = {Facet.AUTHOR: _author_keys, Facet.VENUE: _venue_keys, Facet.TAG: _topic_keys}
+
+ROUTES = (
+    Route(
+        "what your papers cite",
+        0.27,
+        ("cited-by-yours", "cited-together", "cited-by-similar"),
+        references,
+        lambda ground: (),
+    ),
+    Route(
+        "what cites your papers",
+        0.35,
+        ("cites-yours", "shared-references", "follow-up"),
+        citing,
+        _watch_citing,
+    ),
+    Route("work by your authors", 0.20, ("same-author", "co-author"), by_authors, _watch_authors),
+    Route("work in your venues", 0.08, ("same-venue",), in_venues, _watch_venues),
+    Route("work on your subjects", 0.10, ("shared-tag", "similar-words"), on_topics, _watch_topics),
+)

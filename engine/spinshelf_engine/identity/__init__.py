@@ -1,0 +1,1 @@
+"""When two records are one paper, and two names one person."""

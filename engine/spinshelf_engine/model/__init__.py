@@ -1,1 +1,0 @@
-"""Frozen records, identifiers, errors and progress: what every other layer shares."""

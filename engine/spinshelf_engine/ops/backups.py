@@ -1,0 +1,119 @@
+"""Backups, the export of the user's own data, and the error log."""
+
+import platform
+import re
+import traceback
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+
+from spinshelf_engine import __version__
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.progress import Progress, quiet
+from spinshelf_engine.domain.sources import SourceKind
+from spinshelf_engine.profile.library import library_by_id
+from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.profile.topics import topic_paper_ids
+from spinshelf_engine.services import keys
+from spinshelf_engine.store import backups as stored
+from spinshelf_engine.store import database, paper_writer, papers, settings, sources, user_data
+from spinshelf_engine.store.schema import FORMAT_NAMES
+
+_LABELLED_KEY = re.compile(r"(Bearer |api_key=)[^\s&'\"]+")
+
+
+class Backup(msgspec.Struct, frozen=True):
+    path: Path
+    made_at: datetime
+
+
+def backups(home: Path) -> list[Backup]:
+    """Newest first. It needs no open profile, because the database may be damaged."""
+    return [Backup(path, stored.made_at(path)) for path in stored.existing(home)]
+
+
+def back_up(profile: Profile, *, progress: Progress = quiet) -> Path:
+    progress("Backing up", 0, 0)
+    return stored.write(profile.db, profile.home, "manual")
+
+
+def backup_is_due(profile: Profile) -> bool:
+    """Once a day, from the time that the profile holds work which no source could bring back."""
+    db = profile.db
+    pasted = (source for source in sources.linked(db) if source.kind is SourceKind.PASTED)
+    return stored.is_due(profile.home) and bool(
+        paper_writer.worked_on(db) or user_data.topics(db) or any(pasted)
+    )
+
+
+def back_up_if_due(profile: Profile, *, progress: Progress = quiet) -> Path | None:
+    if not backup_is_due(profile):
+        return None
+    progress("Backing up", 0, 0)
+    return stored.write(profile.db, profile.home, stored.ROUTINE)
+
+
+def restore(home: Path, backup: Path | None = None) -> Path:
+    """Puts a backup in place of the database: by default the newest that is whole, and that no restore made.
+
+    Close this process's profiles first.
+    """
+    home.mkdir(parents=True, exist_ok=True, mode=0o700)
+    if backup:
+        stored.restore(backup, home / database.FILE_NAME)
+        return backup
+    replaced = stored.existing(home, stored.REPLACED)
+    for candidate in stored.existing(home):
+        with suppress(InputError):
+            if candidate not in replaced:
+                return restore(home, candidate)
+    raise InputError(f"There is no backup that can be restored. To start afresh, move {home} away.")
+
+
+def export_user_data(profile: Profile) -> str:
+    """All that the user made here, with every paper that it names, as JSON."""
+    db = profile.db
+    with database.reading(db):
+        named = library_by_id(profile) | papers.load(db, paper_writer.worked_on(db))
+        data = {
+            "format": len(FORMAT_NAMES),
+            "papers": list(named.values()),
+            "ratings": list(user_data.judgements(db).values()),
+            "history": user_data.history(db),
+            "topics": [
+                msgspec.structs.asdict(topic) | {"papers": sorted(topic_paper_ids(profile, topic))}
+                for topic in user_data.topics(db)
+            ],
+            "preferences": user_data.preferences(db),
+            "placed_records": [
+                {
+                    "paper": said.paper_id,
+                    "source": said.source_id,
+                    "key": said.record.key,
+                    "title": said.record.title,
+                }
+                for said in papers.statements(db, "pinned")
+            ],
+            "sources": sources.linked(db),
+            "settings": settings.everything(db),
+        }
+    return msgspec.json.format(msgspec.json.encode(data)).decode()
+
+
+def write_log(home: Path, error: BaseException) -> Path:
+    """Appends an unexpected error's traceback to the profile's log, without any variable's value or key."""
+    home.mkdir(parents=True, exist_ok=True, mode=0o700)
+    log = home / "errors.log"
+    heading = f"{database.now()} Spinshelf {__version__}, {platform.platform()}"
+    with log.open("a", encoding="utf-8", errors="backslashreplace") as file:
+        file.write(f"{heading}\n{_without_keys(''.join(traceback.format_exception(error)))}\n")
+    return log
+
+
+def _without_keys(text: str) -> str:
+    """An error's message may quote a header or an address."""
+    if key := keys.find()[1]:
+        text = text.replace(key, "[key]").replace(repr(key)[1:-1], "[key]")
+    return _LABELLED_KEY.sub(r"\1[key]", text)

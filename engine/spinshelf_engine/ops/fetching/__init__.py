@@ -1,1 +1,0 @@
-"""The parts of a fetch. `run` puts them in order, and `ops.online` is their public face."""

@@ -1,0 +1,68 @@
+"""Topics: parts of the library that get a list of their own."""
+
+from collections.abc import Iterable
+
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.text import tidy
+from spinshelf_engine.domain.user_data import Topic, TopicKind
+from spinshelf_engine.profile.library import paper_id_of, papers_by_id
+from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.profile.topics import topic_paper_ids
+from spinshelf_engine.profile.topics import topics as topics
+from spinshelf_engine.store import user_data
+from spinshelf_engine.store.database import writing
+
+
+def create_topic(
+    profile: Profile, name: str, *, collection: str = "", tag: str = "", paper_ids: Iterable[int | str] = ()
+) -> Topic:
+    """A topic that follows a collection or a tag as it changes, or that holds the chosen papers."""
+    kind = TopicKind.COLLECTION if collection else TopicKind.TAG if tag else TopicKind.PAPERS
+    with writing(profile.db):
+        chosen = [paper_id_of(profile, paper_id) for paper_id in paper_ids]
+        topic = user_data.add_topic(
+            profile.db, _free_name(profile, name), kind, tidy(collection or tag), chosen
+        )
+        if not topic_paper_ids(profile, topic):
+            raise InputError(
+                "That topic would be empty. Choose a collection, a tag or papers of your library."
+            )
+    return topic
+
+
+def rename_topic(profile: Profile, topic_id: int, name: str) -> None:
+    with writing(profile.db):
+        user_data.rename_topic(profile.db, topic_id, _free_name(profile, name, topic_id))
+
+
+def delete_topic(profile: Profile, topic_id: int) -> None:
+    user_data.delete_topic(profile.db, topic_id)
+
+
+def find_topic(profile: Profile, name: str) -> Topic:
+    """The topic of that name. Any collection or tag of the library also serves, as a topic with id 0."""
+    name = tidy(name)
+    for topic in topics(profile):
+        if topic.name.casefold() == name.casefold():
+            return topic
+    for kind in (TopicKind.COLLECTION, TopicKind.TAG):
+        unsaved = Topic(0, name, kind, name)
+        if topic_paper_ids(profile, unsaved):
+            return unsaved
+    raise InputError(
+        f"No topic, collection or tag is named {name!r}. See the topics with: spinshelf topic list"
+    )
+
+
+def topic_papers(profile: Profile, topic: Topic) -> list[Paper]:
+    return papers_by_id(profile, sorted(topic_paper_ids(profile, topic)))
+
+
+def _free_name(profile: Profile, name: str, own_id: int | None = None) -> str:
+    name = tidy(name)
+    if not name:
+        raise InputError("A topic needs a name.")
+    if any(topic.name.casefold() == name.casefold() and topic.id != own_id for topic in topics(profile)):
+        raise InputError(f"There is already a topic named {name!r}. Choose another name.")
+    return name

@@ -1,0 +1,1 @@
+"""Names, markup and OpenAlex's works, which files and services both deliver."""

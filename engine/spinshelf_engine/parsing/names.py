@@ -1,0 +1,116 @@
+"""People's and organisations' names, as catalogues and researchers write them."""
+
+import re
+from functools import lru_cache
+
+from spinshelf_engine.domain.records import Author
+from spinshelf_engine.domain.text import fold, tidy
+
+_PARTICLE = re.compile(
+    r"v[ao]n|vom|vander|d[aeiou]|d[aeo]s|de[lnr]|dell[ao]|degli|dal|l[aeo]|l[aeo]s|te[nr]?|op|zu[mr]?"
+    r"|a[flv]|el|ibn|bin|'t|st\.",
+    re.IGNORECASE,
+)
+_ORGANISATION = re.compile(
+    r"\b(?:academy|administration|agency|alliance|association|authority|bureau|cent(?:er|re)s?|collaborations?"
+    r"|collaborators|commission|committee|community|consortium|contributors|corporation|council|department"
+    r"|developers|federation|for|foundation|gmbh|government|group|inc|initiative|institut\w*|investigators"
+    r"|laborator(?:y|ies)|llc|ltd|ministry|nations|network|of|office|organi[sz]ation|programme|project"
+    r"|society|team|union|universi\w+)\b"
+)
+_GENERATION = re.compile(r"[JS]n?r\.?|J[Rr]\.?|jr\.?|II|III|IV|2nd|3rd|[4-6]th")
+_DBLP_NUMBER = re.compile(r"0\d{3}")
+_NUMBER = re.compile(r"\d\d")
+# Web of Science takes the initials I and V for generations too: "Thomas W., Jr. Stafford", "S., V Yazikov".
+_STRAY_COMMA = re.compile(r"\b[A-Z]\., (?:[JS]r\.|I{1,3}|I?V) \w\w")
+_CJK = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\s]+")
+_NOBODY = frozenset({"", "others", "et al", "no author name available"})
+_ET_AL = re.compile(r",? et\.? al\.?$")
+
+
+def parse_name(text: str, key: str = "") -> Author:
+    """One full name in any usual order. "Jr." is left out, since sources disagree on where it goes."""
+    author = _parse(text)
+    return Author(author.family, author.given, key) if key else author
+
+
+def name_from_parts(family: str, given: str = "", key: str = "") -> Author:
+    """A name that its source has already divided, brought to the form that `parse_name` gives."""
+    family_words, given_words = _words(family, keep=1), _words(given, keep=0)
+    numbered = ""
+    for words in (family_words, given_words):
+        if len(words) > 1 and _DBLP_NUMBER.fullmatch(words[-1]):
+            numbered = words.pop()
+    # Mendeley takes the initial A for a particle: "a. Mastro, M.".
+    if len(family_words) > 1 and family_words[0] == "a.":
+        given_words.append(family_words.pop(0).upper())
+    family, given = " ".join(family_words), " ".join(given_words)
+    if numbered and not key:
+        key = f"dblp:{fold(given)} {fold(family)} {numbered}"
+    return Author(family, given, key) if family else Author(given, "", key)
+
+
+def is_somebody(author: Author) -> bool:
+    """False for an empty name and for "et al." and its like, which only end a list."""
+    return author.family.lower().strip("[].") not in _NOBODY and author.name.lower() != "et al."
+
+
+def _words(text: str, keep: int) -> list[str]:
+    words = tidy(text).split()
+    kept = words[:keep] + [word for word in words[keep:] if not _GENERATION.fullmatch(word.rstrip(","))]
+    if len(kept) < len(words) and kept:
+        kept[-1] = kept[-1].rstrip(",")
+    return kept
+
+
+@lru_cache(maxsize=1 << 16)
+def _parse(text: str) -> Author:
+    text = _ET_AL.sub("", tidy(text)).strip(" ,;")
+    if " " not in text and "," not in text:
+        return Author(text)
+    # One word before a comma is a family name, even "Center".
+    if _CJK.fullmatch(text) or (" " in text.partition(",")[0] and _ORGANISATION.search(text.lower())):
+        return Author(text)
+    if "," not in text:
+        return _without_comma(text.split())
+    first, *others = (part.strip() for part in text.split(","))
+    given = [part for part in others if part and not _GENERATION.fullmatch(part)]
+    if not given or _STRAY_COMMA.search(text):
+        return _without_comma(" ".join([first, *given]).split())
+    return name_from_parts(first, " ".join(given))
+
+
+def _without_comma(words: list[str]) -> Author:
+    if len(words) > 1 and _DBLP_NUMBER.fullmatch(words[-1]) and not words[-2].isdigit():
+        author = _without_comma(words[:-1])
+        return Author(author.family, author.given, f"dblp:{fold(author.name)} {words[-1]}")
+    if _NUMBER.search(words[-1]) and not _GENERATION.fullmatch(words[-1]):
+        return Author(" ".join(words))  # A body or a standard, such as "ISO 17281:2002".
+    while len(words) > 2 and (_GENERATION.fullmatch(words[-1]) or words[-1].startswith("(")):
+        words.pop()
+
+    end = len(words)
+    while end > 1 and _are_initials(words[end - 1]):
+        end -= 1
+    if end < len(words) and not _are_initials(words[0]) and not _is_capitalised_family(words):
+        return Author(" ".join(words[:end]), " ".join(words[end:]))
+
+    start = len(words) - 1
+    for position, word in enumerate(words[:-1]):
+        if _PARTICLE.fullmatch(word) and (word.islower() or (position and not word.isupper())):
+            start = position
+            break
+    given = words[:start]
+    if start > 1:
+        given = [word for word in given if not _GENERATION.fullmatch(word)]
+    return Author(" ".join(words[start:]), " ".join(given))
+
+
+def _are_initials(word: str) -> bool:
+    return word.isupper() and (len(word) <= 3 or all(len(part) <= 1 for part in re.split(r"[.-]", word)))
+
+
+def _is_capitalised_family(words: list[str]) -> bool:
+    """In "JOHN DOE" and "Jae H. KIM" the last word only looks like initials."""
+    last = words[-1]
+    return last.isalpha() and len(last) == 3 and words[-2].isupper()

@@ -1,0 +1,1 @@
+"""An open profile: its database, graph, reader and learned weights, kept fresh."""

@@ -1,0 +1,53 @@
+"""Which papers are the user's, and which their colleagues'."""
+
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.records import Paper, Role
+from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.store import papers, sources
+from spinshelf_engine.store.database import reading
+
+
+def library_by_id(profile: Profile) -> dict[int, Paper]:
+    with reading(profile.db):
+        linked, kept = linked_papers(profile), frozenset(papers.kept_ids(profile.db))
+        version = papers.state(profile.db), kept
+        return profile.remember(
+            "library", version, lambda: linked | papers.load(profile.db, kept - linked.keys())
+        )
+
+
+def linked_papers(profile: Profile) -> dict[int, Paper]:
+    """The library without the papers that were only kept here."""
+    with reading(profile.db):
+        return profile.remember(
+            "linked papers",
+            papers.state(profile.db),
+            lambda: papers.load(profile.db, papers.ids_in_role(profile.db, Role.LIBRARY)),
+        )
+
+
+def papers_by_id(profile: Profile, paper_ids: list[int]) -> list[Paper]:
+    """In the order asked for, without those that no longer exist."""
+    loaded = papers.load(profile.db, paper_ids)
+    return [loaded[paper_id] for paper_id in paper_ids if paper_id in loaded]
+
+
+def paper_id_of(profile: Profile, name: int | str) -> int:
+    """The paper that an id names today, or a clear error."""
+    text = str(name).strip()
+    found = papers.current_id(profile.db, int(text)) if text.isdecimal() and len(text) < 19 else None
+    if found is None:
+        raise InputError(
+            f"There is no paper with the id {text!r}. An id is the number in brackets that "
+            "`spinshelf recommend`, `list` and `pool search` show."
+        )
+    return found
+
+
+def colleagues(profile: Profile) -> dict[str, set[int]]:
+    """Each colleague's papers, by name. Sources linked under one name are one colleague."""
+    found: dict[str, set[int]] = {}
+    for source in sources.linked(profile.db):
+        if source.role is Role.COLLEAGUE:
+            found.setdefault(source.name, set()).update(papers.ids_from(profile.db, source.id))
+    return found

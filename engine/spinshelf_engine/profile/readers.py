@@ -1,0 +1,110 @@
+"""The user, or a part of their library, as the models see a reader."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date
+from math import log1p, nan
+
+import numpy as np
+
+from spinshelf_engine.domain.records import Paper, Record
+from spinshelf_engine.domain.user_data import Judgement, Rating, Topic
+from spinshelf_engine.graph.spin import Spin
+from spinshelf_engine.profile.library import colleagues, library_by_id, linked_papers
+from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.profile.topics import topic_paper_ids
+from spinshelf_engine.rank.explain.naming import facet_names
+from spinshelf_engine.rank.model import Corpus
+from spinshelf_engine.rank.reader import Colleagues, LibraryTags, Reader, ResolvedPreference, plain_reader
+from spinshelf_engine.store import papers, user_data
+
+
+def reader_of(profile: Profile, corpus: Corpus, topic: Topic | None = None) -> Reader:
+    owned, judged = library_by_id(profile), user_data.judgements(profile.db)
+    version = corpus.version, papers.state(profile.db)
+    # A rating must re-rank at once, so the linked papers, which it cannot change, are read only once.
+    linked = profile.remember(
+        "linked reader", version, lambda: starting_from(profile, corpus, linked_papers(profile))
+    )
+
+    def with_kept() -> Reader:
+        kept = {paper_id: owned[paper_id] for paper_id in owned.keys() - linked_papers(profile).keys()}
+        return as_user(profile, corpus, _with(corpus.spin, linked, kept, judged))
+
+    user = profile.remember(
+        "reader", (version, *judged.values(), *user_data.preferences(profile.db)), with_kept
+    )
+    if topic is None:
+        return user
+    members = topic_paper_ids(profile, topic)
+    user = _with(corpus.spin, user, papers.load(profile.db, members - owned.keys()), judged)
+    return user.starting_from(np.isin(user.papers, corpus.spin.positions(members)))
+
+
+def starting_from(profile: Profile, corpus: Corpus, chosen: Mapping[int, Paper]) -> Reader:
+    """A reader who has these papers and the user's colleagues, but none of the user's ratings."""
+    return _with(corpus.spin, plain_reader(corpus.spin, {}, _colleagues(profile, corpus)), chosen, {})
+
+
+def as_user(profile: Profile, corpus: Corpus, reader: Reader) -> Reader:
+    """Adds what holds wherever the user's walks start: what they have, have rated, and have asked for."""
+    spin, owned, judged = corpus.spin, library_by_id(profile), user_data.judgements(profile.db)
+    dismissed = {paper_id for paper_id, each in judged.items() if each.rating is Rating.DISMISS}
+    return replace(
+        reader,
+        known=np.union1d(spin.known_positions([*owned, *judged]), reader.papers),
+        liked=spin.known_positions(judged.keys() - dismissed),
+        dismissed=spin.known_positions(dismissed - owned.keys()),
+        preferences=_preferences(profile, corpus),
+    )
+
+
+def _with(
+    spin: Spin, reader: Reader, further: Mapping[int, Paper], judged: Mapping[int, Judgement]
+) -> Reader:
+    """The reader, with further papers to start from."""
+    positions = zip(spin.positions(further).tolist(), further.values(), strict=True)
+    placed = {position: paper for position, paper in positions if position >= 0}
+    if not placed:
+        return reader
+    starts = np.append(reader.papers, list(placed))
+    order, new = np.argsort(starts), placed.values()
+    return replace(
+        reader,
+        papers=starts[order],
+        added=np.append(reader.added, [_year_added(paper, judged.get(paper.id)) for paper in new])[order],
+        wrote=np.append(reader.wrote, [paper.record.mine for paper in new])[order],
+        interest=np.append(reader.interest, [_interest(paper.record) for paper in new])[order],
+        tags=LibraryTags.of(
+            spin, {position: paper.record.tags for position, paper in placed.items()}, reader.tags
+        ),
+        known=np.union1d(reader.known, starts),
+    )
+
+
+def _colleagues(profile: Profile, corpus: Corpus) -> Colleagues:
+    libraries = colleagues(profile)
+    return Colleagues.of(
+        corpus.spin, {name: corpus.spin.known_positions(ids) for name, ids in libraries.items()}
+    )
+
+
+def _preferences(profile: Profile, corpus: Corpus) -> tuple[ResolvedPreference, ...]:
+    preferences = []
+    for preference in user_data.preferences(profile.db):
+        for position, record in corpus.records(
+            corpus.spin.known_positions([preference.paper_id]).tolist()
+        ).items():
+            for node, name in facet_names(corpus.spin, preference.facet, position, record).items():
+                if name == preference.name:
+                    preferences.append(ResolvedPreference(preference.facet, node, name, preference.leaning))
+    return tuple(preferences)
+
+
+def _year_added(paper: Paper, judgement: Judgement | None) -> float:
+    day = paper.record.added or (judgement.rated_at[:10] if judgement else "")
+    return date.fromisoformat(day).toordinal() / 365.25 if day else nan
+
+
+def _interest(record: Record) -> float:
+    return 1 + 0.5 * bool(record.last_read) + min(log1p(record.annotations) / 2, 1)

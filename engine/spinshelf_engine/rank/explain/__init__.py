@@ -1,0 +1,1 @@
+"""Evidence and sentences: why a paper has its score."""

@@ -1,0 +1,82 @@
+"""Between the graph's nodes and their names. The graph holds hashes; a paper's record spells them out."""
+
+from collections.abc import Mapping
+
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.user_data import Facet
+from spinshelf_engine.graph import people
+from spinshelf_engine.graph.arrays import Array, Matrix
+from spinshelf_engine.graph.spin import Spin
+from spinshelf_engine.graph.terms import Spellings, singular, tag_hash
+from spinshelf_engine.rank.reader import Reader
+from spinshelf_engine.rank.schema import NodeKind
+
+
+def row(matrix: Matrix, position: int) -> Array:
+    return matrix.indices[matrix.indptr[position] : matrix.indptr[position + 1]]
+
+
+def facet_names(spin: Spin, facet: Facet, paper: int, record: Record) -> dict[int, str]:
+    """A paper's authors, tags or venue, by node. What the record no longer says is left out."""
+    if facet is Facet.VENUE:
+        return dict.fromkeys(row(spin.venues.forward, paper).tolist(), record.venue) if record.venue else {}
+    if facet is Facet.TAG:
+        nodes = row(spin.tags.forward, paper)
+        hashes, names = spin.tag_hashes[nodes], {tag_hash(tag): tag for tag in record.tags}
+    else:
+        nodes, first = row(spin.authors.forward, paper), spin.authors.forward.indptr[paper]
+        hashes = spin.spellings[first : first + len(nodes)]
+        names = {people.spelling(author): author.name for author in record.authors}
+    return {
+        node: names[key] for node, key in zip(nodes.tolist(), hashes.tolist(), strict=True) if key in names
+    }
+
+
+class Namer:
+    def __init__(self, spin: Spin, reader: Reader, records: Mapping[int, Record]) -> None:
+        self._spin, self._reader, self._records = spin, reader, records
+        self._facets: dict[tuple[NodeKind, int], dict[int, str]] = {}
+        self._spellings: dict[int, Spellings] = {}
+        self._texts: dict[int, str] = {}
+
+    def title(self, paper: int) -> str:
+        record = self._records.get(paper)
+        return (record.title or record.doi or "Untitled") if record else "a paper that is no longer here"
+
+    def name(self, kind: NodeKind, node: int, on_paper: int) -> str | None:
+        """The node's name as this paper, which is linked to it, gives it."""
+        match kind:
+            case NodeKind.COLLEAGUE:
+                return self._reader.colleagues.names[node]
+            case NodeKind.LABEL:
+                return self._reader.tags.names[node]
+        if on_paper not in self._records:
+            return None
+        if kind is NodeKind.WORD:
+            if on_paper not in self._spellings:
+                self._spellings[on_paper] = Spellings(self._text(on_paper))
+            return self._spellings[on_paper].of(int(self._spin.lexicon.terms[node]))
+        if (kind, on_paper) not in self._facets:
+            record = self._records[on_paper]
+            self._facets[kind, on_paper] = facet_names(self._spin, Facet[kind.name], on_paper, record)
+        return self._facets[kind, on_paper].get(node)
+
+    def in_both(self, word: str, paper: int) -> str:
+        """The singular, where one paper has a word in the plural and this one has not."""
+        if not word.endswith("s") or word in self._text(paper):
+            return word
+        shorter = singular(word)
+        return shorter if shorter in word and shorter in self._text(paper) else word
+
+    def _text(self, paper: int) -> str:
+        if paper not in self._texts:
+            record = self._records.get(paper, Record())
+            self._texts[paper] = f"{record.title}. {record.abstract}".lower()
+        return self._texts[paper]
+
+
+def without_parts(words: list[str]) -> list[str]:
+    """Drops a word that another holds: "graph drawing" says more than "graph"."""
+    return [
+        word for word in dict.fromkeys(words) if not any(word != other and word in other for other in words)
+    ]

@@ -1,0 +1,125 @@
+"""Crossref: finds the DOI for a title at no cost, and knows DOIs that OpenAlex does not."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from spinshelf_engine.domain import identifiers
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.text import distinct, fold
+from spinshelf_engine.parsing.markup import plain
+from spinshelf_engine.parsing.names import is_somebody, name_from_parts
+from spinshelf_engine.services.web import Params, Refused, Reply, Service
+
+DOIS_PER_CALL = 50
+_KINDS = {
+    "book": "book",
+    "book-chapter": "chapter",
+    "dataset": "dataset",
+    "dissertation": "thesis",
+    "edited-book": "book",
+    "journal-article": "article-journal",
+    "monograph": "book",
+    "posted-content": "article",
+    "proceedings-article": "paper-conference",
+    "report": "report",
+}
+
+
+class _Items(msgspec.Struct):
+    items: list[Any]
+
+
+class _Listing(msgspec.Struct):
+    message: _Items
+
+
+def parse_list(body: bytes) -> list[Record]:
+    records = []
+    for item in msgspec.json.decode(body, type=_Listing).message.items:
+        with suppress(AttributeError, LookupError, TypeError, ValueError):
+            records.append(item_to_record(item))
+    return records
+
+
+def item_to_record(item: dict[str, Any]) -> Record:
+    def text(field: str) -> str:
+        value = item.get(field) or ""
+        return plain((value[0] or "") if isinstance(value, list) else str(value))
+
+    def objects(field: str) -> list[dict[str, Any]]:
+        return [found for found in item.get(field) or () if found]
+
+    title, subtitle = text("title"), text("subtitle")
+    dates = (item.get("issued") or {}).get("date-parts") or [[]]
+    year = next(iter(dates[0] or ()), None)
+    people = (
+        name_from_parts(person.get("family") or person.get("name") or "", person.get("given") or "")
+        for person in objects("author")
+    )
+    cited_by = item.get("is-referenced-by-count")
+    return Record(
+        key=item["DOI"].lower(),
+        title=title if fold(subtitle) in fold(title) else f"{title}: {subtitle}",
+        kind=_KINDS.get(text("type"), ""),
+        authors=tuple(filter(is_somebody, people)),
+        year=int(year) if year else None,
+        venue=text("container-title"),
+        abstract=text("abstract").removeprefix("Abstract "),
+        volume=text("volume"),
+        issue=text("issue"),
+        pages=text("page").replace("-", "–"),
+        publisher=text("publisher"),
+        issn=text("ISSN"),
+        doi=item["DOI"],
+        references=distinct(
+            identifiers.of_doi(cited["DOI"]) for cited in objects("reference") if cited.get("DOI")
+        ),
+        cited_by_count=None if cited_by is None else int(cited_by),
+        retracted=any(update.get("type") == "retraction" for update in objects("updated-by")),
+    )
+
+
+class Crossref(Service):
+    name = "Crossref"
+    addresses = ("https://api.crossref.org",)
+    variable = "SPINSHELF_CROSSREF_URL"
+    sent = (
+        "Title, first author and year of your papers with no DOI or a doubtful one; DOIs that OpenAlex lacks."
+    )
+    interval = 1.0
+    _was_too_fast = False
+
+    def described(self, record: Record) -> list[Record]:
+        """The nearest works. Crossref always has some, so the caller must verify them."""
+        first_author = record.authors[0].family if record.authors else ""
+        description = f"{record.title[:300]} {first_author[:100]} {record.year or ''}"
+        return self._list({"query.bibliographic": " ".join(description.split()), "rows": 3})
+
+    def works(self, dois: Sequence[str]) -> list[Record]:
+        # Crossref's filters have no way to escape a comma.
+        condition = ",".join(f"doi:{doi}" for doi in dois if "," not in doi and len(doi) <= 100)
+        return self._list({"filter": condition, "rows": 100}) if condition else []
+
+    def check(self) -> str:
+        params: Params = {"query.bibliographic": "the structure and analysis of data", "rows": 1}
+        if not any(work.title for work in self.get(self._url(), params, parse_list, attempts=1)):
+            raise Refused("Crossref answered, but not with a work that has a title.")
+        return "It found a work by its title."
+
+    def _list(self, params: Params) -> list[Record]:
+        return self.get(self._url(), params, parse_list)
+
+    def _url(self) -> str:
+        return f"{self.addresses_in_use()[0]}/works"
+
+    def _inspect(self, reply: Reply) -> None:
+        """Takes the pace that the headers allow, until that proves too fast."""
+        stated = "/".join(reply.headers.get(f"x-rate-limit-{name}", "") for name in ("limit", "interval"))
+        if reply.status == 429:
+            self._was_too_fast, self.interval = True, max(self.interval, Crossref.interval)
+        elif not self._was_too_fast and (rate := re.fullmatch(r"([1-9]\d*)/(\d\d?)s", stated)):
+            self.interval = int(rate[2]) / int(rate[1])

@@ -1,0 +1,218 @@
+"""Asking a service politely: pacing, time-outs, back-off and Retry-After, in one place."""
+
+import os
+import time
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+from importlib.metadata import version
+from typing import Any, ClassVar, NamedTuple, TypeVar
+from urllib.parse import urljoin, urlsplit
+
+import msgspec
+import requests
+import urllib3
+
+from spinshelf_engine.domain.errors import ServiceError
+from spinshelf_engine.domain.online import Ending
+from spinshelf_engine.domain.text import tidy
+
+T = TypeVar("T")
+Params = Mapping[str, str | int]
+
+TIMEOUT_SECONDS = 30.0
+_ATTEMPTS = 6
+_PATIENCE_SECONDS = 90
+"""No reply is read, no Retry-After is sat out and no request is tried again for longer than this."""
+_LARGEST_REPLY = 100 << 20
+_MOST_REDIRECTS = 3
+
+
+class Clock:
+    """The time, apart from the clients so that tests need not wait."""
+
+    def now(self) -> datetime:
+        return datetime.now(UTC)
+
+    def seconds(self) -> float:
+        return time.monotonic()
+
+    def sleep(self, seconds: float) -> None:
+        time.sleep(seconds)
+
+
+class Unavailable(ServiceError):
+    """The service cannot be used now. The same request may succeed later."""
+
+    def __init__(self, message: str, ending: Ending = Ending.SERVICE, until: datetime | None = None) -> None:
+        super().__init__(message)
+        self.ending = ending
+        self.until = until
+
+
+class Refused(ServiceError):
+    """The service will not answer this request, but may answer others."""
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+    def details(self) -> dict[str, Any]:
+        """The JSON object in the body of an error, which may as well be HTML or nothing."""
+        try:
+            return msgspec.json.decode(self.body, type=dict[str, Any])
+        except ValueError:
+            return {}
+
+
+class Service:
+    """The client of one service. A subclass states the facts below, and adds its questions."""
+
+    name: ClassVar[str]
+    addresses: ClassVar[tuple[str, ...]]
+    variable: ClassVar[str]
+    """The environment variable that replaces all of its addresses."""
+    sent: ClassVar[str]
+    """What it is told, as the user reads it before consenting."""
+    interval: float
+    """Seconds between one reply and the next request."""
+
+    def __init__(self, clock: Clock, on_wait: Callable[[], None] = lambda: None) -> None:
+        self.requests = 0
+        self._clock = clock
+        self._on_wait = on_wait
+        self._ready_at = 0.0
+        self._http = requests.Session()
+        self._http.headers["User-Agent"] = f"Spinshelf/{version('spinshelf')}"
+        self._http.auth = self._sign
+
+    @classmethod
+    def replacement(cls) -> str:
+        return os.environ.get(cls.variable, "").strip().rstrip("/")
+
+    @classmethod
+    def addresses_in_use(cls) -> tuple[str, ...]:
+        """Empty if the service is switched off."""
+        return (cls.replacement(),) if cls.replacement() else cls.addresses
+
+    def check(self) -> str:
+        """Makes one small request about nothing of the user's, and describes the reply or raises."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        self._http.close()
+
+    def get(
+        self,
+        url: str,
+        params: Params,
+        parse: Callable[[bytes], T],
+        *,
+        if_missing: Callable[[], T] | None = None,
+        attempts: int = _ATTEMPTS,
+    ) -> T:
+        """The parsed reply. One that `parse` rejects with a ValueError is asked for again."""
+        give_up_at = self._clock.seconds() + _PATIENCE_SECONDS
+        for attempt in range(attempts):
+            try:
+                reply = self._follow(url, params)
+                self._inspect(reply)
+                if reply.status == 200:
+                    return parse(reply.body)
+                if reply.status == 404 and if_missing:
+                    return if_missing()
+                trouble = self._passing_fault(reply)
+            except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+                trouble = self._unreachable(error)
+            except ValueError:
+                trouble = Unavailable(f"{self.name} sent a reply that cannot be read. Try again later.")
+            self._hold(0.5 * 2**attempt)
+            if self._clock.seconds() > give_up_at:
+                break
+        raise trouble
+
+    def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
+        """Adds credentials. Even when it adds none, it keeps `requests` from sending those of ~/.netrc."""
+        return request
+
+    def _inspect(self, reply: Reply) -> None:
+        """Sees every reply first, for the headers and errors that are particular to the service."""
+
+    def _retry_after(self, reply: Reply) -> timedelta:
+        value = reply.headers.get("Retry-After", "0").strip()
+        try:
+            if value[:1].isdigit():
+                return timedelta(seconds=min(float(value), 86_400))
+            return parsedate_to_datetime(value) - self._clock.now()
+        except (ValueError, TypeError):
+            return timedelta()
+
+    def _is_long(self, wait: timedelta) -> bool:
+        return wait.total_seconds() > _PATIENCE_SECONDS
+
+    def _complaint(self, reply: Reply) -> str:
+        details = reply.details()
+        said = details.get("message") or details.get("error")
+        return f"HTTP {reply.status}" + (f": {tidy(said)}" if isinstance(said, str) else "")
+
+    def _passing_fault(self, reply: Reply) -> Unavailable:
+        """Raises instead, if asking again soon would not help."""
+        complaint = self._complaint(reply)[:160]
+        # An error page that is not the service's own JSON comes from a proxy on the way, and may pass.
+        deliberate = reply.status in (400, 414) or bool(reply.details())
+        if 400 <= reply.status < 500 and reply.status not in (408, 429) and deliberate:
+            raise Refused(f"{self.name} refused the request ({complaint}).")
+        fault = Unavailable(f"{self.name} is failing or busy ({complaint}). Try again later.")
+        wait = self._retry_after(reply)
+        if self._is_long(wait):
+            fault.until = self._clock.now() + wait
+            raise fault
+        self._hold(wait.total_seconds())
+        return fault
+
+    def _unreachable(self, error: Exception) -> Unavailable:
+        # The error's own text holds the whole URL, and with it a part of the library.
+        slow = isinstance(error, requests.Timeout | urllib3.exceptions.TimeoutError)
+        cause = "did not answer in time" if slow else "cannot be reached"
+        return Unavailable(f"{self.name} {cause}. Check the network, then try again.", Ending.NETWORK)
+
+    def _follow(self, url: str, params: Params) -> Reply:
+        """Follows redirects only inside the service: the user agreed to no other recipient."""
+        reply = self._send(url, params)
+        for _ in range(_MOST_REDIRECTS):
+            if not (300 <= reply.status < 400 and "Location" in reply.headers):
+                break
+            target = urljoin(url, reply.headers["Location"])
+            if urlsplit(target)[:2] != urlsplit(url)[:2]:
+                raise Refused(f"{self.name} pointed to another host, which was not asked.")
+            reply = self._send(target, {})
+        return reply
+
+    def _send(self, url: str, params: Params) -> Reply:
+        self._wait_for_turn()
+        self.requests += 1
+        deadline = self._clock.seconds() + _PATIENCE_SECONDS
+        try:
+            with self._http.get(
+                url, params=params, timeout=TIMEOUT_SECONDS, stream=True, allow_redirects=False
+            ) as response:
+                body = bytearray()
+                # The time-out covers each read alone, so a reply that trickles would never meet it.
+                while piece := response.raw.read1(1 << 16, decode_content=True):
+                    body += piece
+                    if self._clock.seconds() > deadline or len(body) > _LARGEST_REPLY:
+                        raise requests.Timeout
+                return Reply(response.status_code, response.headers, bytes(body))
+        finally:
+            self._hold(self.interval)
+
+    def _hold(self, seconds: float) -> None:
+        self._ready_at = max(self._ready_at, self._clock.seconds() + seconds)
+
+    def _wait_for_turn(self) -> None:
+        self._on_wait()
+        while (left := self._ready_at - self._clock.seconds()) > 0:
+            self._clock.sleep(min(max(left, 0.001), 0.25))
+            self._on_wait()
