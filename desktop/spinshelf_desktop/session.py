@@ -14,7 +14,8 @@ from spinshelf_desktop.work import queries
 from spinshelf_desktop.work.tasks import Job, Lane, Latest, Reply, Tasks
 from spinshelf_engine import ops
 from spinshelf_engine.domain.records import Paper
-from spinshelf_engine.domain.user_data import Rating, Topic
+from spinshelf_engine.domain.topics import Topic
+from spinshelf_engine.domain.user_data import Rating
 
 P = ParamSpec("P")
 T = TypeVar("T")

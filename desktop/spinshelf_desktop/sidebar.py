@@ -13,7 +13,7 @@ from spinshelf_desktop.widgets.cards import Index
 from spinshelf_desktop.widgets.feedback import JobPanel
 from spinshelf_desktop.widgets.layout import boxed, column, rule
 from spinshelf_engine import ops
-from spinshelf_engine.domain.user_data import Topic
+from spinshelf_engine.domain.topics import Topic
 
 
 class Entry(Struct, frozen=True):

@@ -23,7 +23,7 @@ from spinshelf_desktop.widgets.feedback import Toast
 from spinshelf_desktop.widgets.layout import tab_stops
 from spinshelf_engine import ops
 from spinshelf_engine.domain.records import Paper
-from spinshelf_engine.domain.user_data import Topic
+from spinshelf_engine.domain.topics import Topic
 
 _ASIDE = (View.SIMILAR, View.MERGES, View.MATCHES)
 """Views that the sidebar does not list."""

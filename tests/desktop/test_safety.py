@@ -80,7 +80,7 @@ def test_a_second_window_follows_the_first(user, launch):
 def test_a_damaged_database_is_restored_at_launch(launch, home, bird_profile):
     shutil.copytree(bird_profile, home)
     with ops.Profile(home) as profile:
-        ops.triage.rate(profile, [ops.papers.search_pool(profile, "owl calls peru")[0].id], Rating.LATER)
+        ops.triage.rate(profile, [ops.search.search_pool(profile, "owl calls peru")[0].id], Rating.LATER)
         ops.backups.back_up(profile)
     (home / "spinshelf.sqlite").write_bytes(b"not a database" * 1000)
     user = launch()

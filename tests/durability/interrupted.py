@@ -10,10 +10,12 @@ from unittest.mock import patch
 
 from spinshelf_engine import ops
 from spinshelf_engine.domain.online import Ending
+from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.records import Role
-from spinshelf_engine.domain.user_data import Facet, Leaning, Rating
+from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.ops import linking
-from spinshelf_engine.store import papers, schema, settings, user_data
+from spinshelf_engine.store import papers, schema, settings
+from spinshelf_engine.store import topics as stored_topics
 from tests.online.catalogue import invent_corpus
 from tests.online.stand_in import FakeClock, StandIn
 from tests.store.libraries import assert_whole, entry, write, write_pool
@@ -46,21 +48,21 @@ def make_profile(folder):
             ops.triage.rate(profile, [paper_id], rating)
         ops.triage.mark_read(profile, 41)
         ops.topics.create_topic(profile, "Chosen", paper_ids=[2, 4, 6])
-        ops.triage.set_preference(profile, 3, Facet.AUTHOR, OWNED[2]["authors"][0], Leaning.FOLLOW)
+        ops.preferences.set_preference(profile, 3, Facet.AUTHOR, OWNED[2]["authors"][0], Leaning.FOLLOW)
         ops.settings.change_settings(profile, specificity=0.5)
     return folder / "profile"
 
 
 def own_work(profile):
     db, topics = profile.db, ops.topics.topics(profile)
-    chosen = [user_data.chosen_papers(db, topic.id) for topic in topics]
+    chosen = [stored_topics.chosen_papers(db, topic.id) for topic in topics]
     history = [(item.change, item.paper.record.doi) for item in ops.triage.history(profile)]
     return (
         ops.triage.judgements(profile),
         history,
         topics,
         chosen,
-        ops.triage.preferences(profile),
+        ops.preferences.preferences(profile),
         ops.settings.get_settings(profile),
     )
 

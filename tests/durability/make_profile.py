@@ -9,8 +9,9 @@ from contextlib import closing
 from pathlib import Path
 
 from spinshelf_engine import ops
+from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.records import Role
-from spinshelf_engine.domain.user_data import Facet, Leaning, Rating
+from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.store.schema import FORMAT_NAMES
 from tests.importers.zotero_fixture import make_zotero
 from tests.store.libraries import MOTHS, OWLS, VOLES, entry, ids, source_named, write
@@ -57,7 +58,7 @@ def fill(profile, folder):
     ops.topics.create_topic(profile, "Birds", collection="Birds")
     ops.topics.create_topic(profile, "Owls", tag="owls")
     ops.topics.create_topic(profile, "Prey", paper_ids=[2, 3])
-    ops.triage.set_preference(profile, 1, Facet.AUTHOR, "Ann Ash", Leaning.FOLLOW)
+    ops.preferences.set_preference(profile, 1, Facet.AUTHOR, "Ann Ash", Leaning.FOLLOW)
     ops.settings.change_settings(profile, specificity=0.5, pool_limit=1234)
     ops.settings.override_weight(profile, "same-author", 2.0)
     ops.learning.train(profile)

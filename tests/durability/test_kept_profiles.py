@@ -34,7 +34,7 @@ def test_its_library_and_merges_are_there(profile):
     assert [said.source.name for said in owls.said] == ["library.bib", "Eve", "Zotero"]
     assert (owls.paper.record.doi, owls.paper.record.collections) == ("10.5555/noon", ("Birds", "Owls"))
     assert ops.papers.paper_id_of(profile, 10) == 1
-    assert ops.papers.search_library(profile, "tunnel") == {2}
+    assert ops.search.search_library(profile, "tunnel") == {2}
     assert {name: len(papers) for name, papers in ops.papers.colleagues(profile).items()} == {
         "Eve": 2,
         "Owl lab": 1,
@@ -55,7 +55,7 @@ def test_its_topics_preferences_and_settings_are_there(profile):
         for topic in ops.topics.topics(profile)
     }
     assert members == {"Birds": [1], "Owls": [1, 4], "Prey": [2, 3]}
-    assert [(p.facet, p.name, p.leaning) for p in ops.triage.preferences(profile)] == [
+    assert [(p.facet, p.name, p.leaning) for p in ops.preferences.preferences(profile)] == [
         ("author", "Ann Ash", "follow")
     ]
     assert (

@@ -3,8 +3,9 @@ import pytest
 from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.online import RECOMMENDATIONS_UPDATED, Ending
+from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.sources import SourceKind
-from spinshelf_engine.domain.user_data import Facet, Leaning, Rating
+from spinshelf_engine.domain.user_data import Rating
 from tests.online.catalogue import invent_corpus
 from tests.online.libraries import as_csl, fetch, link, pool, recommended
 from tests.online.stand_in import NOT_FOUND, Answer
@@ -105,7 +106,9 @@ def test_following_an_author_brings_their_earlier_and_their_new_work(profile, se
     )
     link(profile, [as_csl(MINE)])
     fetch(profile, services)
-    ops.triage.set_preference(profile, pool(profile)["cited"].id, Facet.AUTHOR, "Otto Reed", Leaning.FOLLOW)
+    ops.preferences.set_preference(
+        profile, pool(profile)["cited"].id, Facet.AUTHOR, "Otto Reed", Leaning.FOLLOW
+    )
     services.next_day()
     fetch(profile, services)
     services.catalogue.add(paper("new", authors=["Otto Reed"], date="2026-06-02"))

@@ -5,9 +5,10 @@ from msgspec.structs import replace
 
 from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import Cancelled
+from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.ranking import Filters, SelfTest
 from spinshelf_engine.domain.records import Role
-from spinshelf_engine.domain.user_data import Facet, Leaning, Rating
+from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.ops.taste import self_test_text
 from spinshelf_engine.profile import graph
 from tests.ranking.test_commands import OWNED, RECORDS, write_bib
@@ -70,11 +71,11 @@ def test_acting_on_a_reason_moves_the_paper_and_can_be_taken_back(profile, facet
     before = listing(profile)
     item = before[20]
     name = next(reason.evidence[0].via for reason in item.reasons if reason.facet is facet)
-    preference = ops.triage.set_preference(profile, item.paper.id, facet, name, leaning)
+    preference = ops.preferences.set_preference(profile, item.paper.id, facet, name, leaning)
     after = next(each for each in listing(profile) if each.paper.id == item.paper.id)
     assert (after.score > item.score) == (leaning is Leaning.FOLLOW)
     assert any(name in reason.text and not reason.evidence for reason in after.reasons)
-    ops.triage.forget_preference(profile, preference.id)
+    ops.preferences.forget_preference(profile, preference.id)
     assert listing(profile) == before
 
 
@@ -135,7 +136,7 @@ def test_proposed_topics_separate_two_subjects(tmp_path):
     ]
     with ops.Profile() as profile:
         ops.linking.import_source(profile, write_bib(tmp_path / "mine.bib", records))
-        found = {topic.name: len(topic.paper_ids) for topic in ops.taste.propose_topics(profile)}
+        found = {topic.name: len(topic.paper_ids) for topic in ops.topics.propose_topics(profile)}
     assert found == {"Eel migration": 20, "Kite design": 20}
 
 

@@ -29,4 +29,4 @@ def test_a_topic_is_named_by_its_tag_or_phrase(tmp_path, pattern, fields, name):
     (tmp_path / "mine.bib").write_text("".join(entries), encoding="utf-8")
     with ops.Profile() as profile:
         ops.linking.import_source(profile, tmp_path / "mine.bib")
-        assert {topic.name for topic in ops.taste.propose_topics(profile)} == {name, "Kite design"}
+        assert {topic.name for topic in ops.topics.propose_topics(profile)} == {name, "Kite design"}

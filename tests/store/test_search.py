@@ -53,22 +53,22 @@ def searchable(profile, link):
     ],
 )
 def test_search_finds_what_was_typed(searchable, text, expected):
-    assert ops.papers.search_library(searchable, text) == expected
+    assert ops.search.search_library(searchable, text) == expected
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=300)
 @given(st.text())
 def test_no_text_is_an_error(searchable, text):
-    assert ops.papers.search_library(searchable, text) <= {1, 2, 3, 4, 5, 6}
+    assert ops.search.search_library(searchable, text) <= {1, 2, 3, 4, 5, 6}
 
 
 def test_search_follows_edits_and_unlinking(profile, link):
     link("a.bib", entry("o", OWLS), entry("v", VOLES))
     link("a.bib", entry("o", OWLS, title="Daylight hunting"), entry("v", VOLES))
-    assert ops.papers.search_library(profile, "tawny") == set()
-    assert ops.papers.search_library(profile, "daylight") == {ids(profile)["Daylight hunting"]}
+    assert ops.search.search_library(profile, "tawny") == set()
+    assert ops.search.search_library(profile, "daylight") == {ids(profile)["Daylight hunting"]}
     ops.linking.unlink(profile, source_named(profile, "a.bib").id)
-    assert ops.papers.search_pool(profile, "daylight") == []
+    assert ops.search.search_pool(profile, "daylight") == []
 
 
 def test_pool_search_leaves_out_the_library_and_puts_titles_first(profile, link):
@@ -80,7 +80,7 @@ def test_pool_search_leaves_out_the_library_and_puts_titles_first(profile, link)
         role=Role.POOL,
     )
     link("mine.bib", entry("o", OWLS))
-    assert [paper.record.title for paper in ops.papers.search_pool(profile, "owls")] == [
+    assert [paper.record.title for paper in ops.search.search_pool(profile, "owls")] == [
         "Prey of owls",
         VOLES["title"],
     ]

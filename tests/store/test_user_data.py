@@ -4,8 +4,9 @@ import pytest
 
 from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.records import Role
-from spinshelf_engine.domain.user_data import Facet, Leaning, Rating
+from spinshelf_engine.domain.user_data import Rating
 from tests.store.libraries import MOTHS, OWLS, VOLES, entry, ids, source_named
 
 
@@ -56,11 +57,11 @@ def test_a_topic_that_is_refused_is_not_stored(profile, name, tag, cause):
 
 def test_topics_and_preferences_keep_their_papers_when_the_pool_is_unlinked(profile):
     topic = ops.topics.create_topic(profile, "Prey", paper_ids=[2])
-    ops.triage.set_preference(profile, 3, Facet.AUTHOR, "Di Dale", Leaning.LESS)
-    ops.triage.set_preference(profile, 3, Facet.AUTHOR, "Di Dale", Leaning.FOLLOW)
+    ops.preferences.set_preference(profile, 3, Facet.AUTHOR, "Di Dale", Leaning.LESS)
+    ops.preferences.set_preference(profile, 3, Facet.AUTHOR, "Di Dale", Leaning.FOLLOW)
     ops.linking.unlink(profile, source_named(profile, "pool.bib").id)
     assert [paper.record.title for paper in ops.topics.topic_papers(profile, topic)] == [VOLES["title"]]
-    assert [(p.paper_id, p.leaning) for p in ops.triage.preferences(profile)] == [(3, Leaning.FOLLOW)]
+    assert [(p.paper_id, p.leaning) for p in ops.preferences.preferences(profile)] == [(3, Leaning.FOLLOW)]
 
 
 def test_a_shared_library_has_the_pools_tags_but_not_a_colleagues(profile, link):

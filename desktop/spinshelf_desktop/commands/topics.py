@@ -10,7 +10,7 @@ from spinshelf_desktop.session import Change, Session, View
 from spinshelf_desktop.widgets.basics import offer
 from spinshelf_desktop.work import catalogue
 from spinshelf_engine import ops
-from spinshelf_engine.domain.user_data import Topic
+from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.wording import counted, quoted
 
 

@@ -9,8 +9,9 @@ from spinshelf_desktop.look import wording
 from spinshelf_desktop.session import Change, Session
 from spinshelf_desktop.widgets.basics import offer
 from spinshelf_engine import ops
+from spinshelf_engine.domain.preferences import Facet, Leaning, Preference
 from spinshelf_engine.domain.records import Paper
-from spinshelf_engine.domain.user_data import Facet, Leaning, Preference, Rating
+from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.domain.wording import RATED, counted, quoted
 
 
@@ -53,11 +54,11 @@ def lean(session: Session, paper_id: int, facet: Facet, name: str, leaning: Lean
     def leant(preference: Preference) -> None:
         session.say(leaning_phrase(preference), ("Undo", partial(take_back, session, preference)))
 
-    session.change(Change.ORDER, ops.triage.set_preference, paper_id, facet, name, leaning).then(leant)
+    session.change(Change.ORDER, ops.preferences.set_preference, paper_id, facet, name, leaning).then(leant)
 
 
 def take_back(session: Session, preference: Preference) -> None:
-    session.change(Change.ORDER, ops.triage.forget_preference, preference.id)
+    session.change(Change.ORDER, ops.preferences.forget_preference, preference.id)
     session.say(f"Taken back: {leaning_phrase(preference)}")
 
 

@@ -19,7 +19,8 @@ from spinshelf_desktop.work.tasks import Latest
 from spinshelf_engine import ops
 from spinshelf_engine.domain.ranking import Kind, Reason
 from spinshelf_engine.domain.records import Paper
-from spinshelf_engine.domain.user_data import Rating, Topic
+from spinshelf_engine.domain.topics import Topic
+from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.domain.wording import counted
 
 _HINTS = {

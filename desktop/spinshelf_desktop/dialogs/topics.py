@@ -13,7 +13,7 @@ from spinshelf_desktop.widgets.filters import SearchField
 from spinshelf_desktop.work.catalogue import Names
 from spinshelf_desktop.work.tasks import Latest
 from spinshelf_engine import ops
-from spinshelf_engine.domain.user_data import Topic
+from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.wording import counted
 
 _PROPOSED, _COLLECTIONS, _TAGS = range(3)
@@ -50,12 +50,12 @@ class TopicsDialog(Dialog):
         self._search.left.connect(self.table.setFocus)
         self.table.itemChanged.connect(self._count)
         query = Latest(session.tasks)
-        query.ask(ops.taste.propose_topics).then(self._propose)
+        query.ask(ops.topics.propose_topics).then(self._propose)
         self.finished.connect(lambda: query.drop())
         self._show_part()
         self._count()
 
-    def _propose(self, proposed: list[ops.taste.ProposedTopic]) -> None:
+    def _propose(self, proposed: list[ops.topics.ProposedTopic]) -> None:
         self._proposing = False
         for each in proposed:
             self._list(

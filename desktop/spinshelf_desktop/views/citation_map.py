@@ -15,7 +15,7 @@ from spinshelf_desktop.widgets.topic_chooser import TopicChooser
 from spinshelf_desktop.work.plotting import Plot, plot
 from spinshelf_engine import ops
 from spinshelf_engine.domain.records import Paper
-from spinshelf_engine.domain.user_data import Topic
+from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.wording import counted
 
 

@@ -21,7 +21,7 @@ from spinshelf_desktop.work.tasks import Latest
 from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import DamagedProfileError
 from spinshelf_engine.domain.records import Paper
-from spinshelf_engine.domain.user_data import Topic
+from spinshelf_engine.domain.topics import Topic
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -14,8 +14,8 @@ from spinshelf_desktop.widgets.stand_in import StandInNotice
 from spinshelf_desktop.widgets.topic_chooser import TopicChooser
 from spinshelf_desktop.widgets.weight_slider import WeightSlider
 from spinshelf_engine import ops
+from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.ranking import Kind
-from spinshelf_engine.domain.user_data import Facet
 
 _HEADROOM = 1.5
 """A slider reaches this far beyond the largest weight."""

@@ -52,5 +52,5 @@ class WhyNotPage(CardPage):
 def _search(profile: ops.Profile, words: str) -> list[Paper]:
     if not words.strip():
         return []
-    owned = sorted(ops.papers.search_library(profile, words))[:10]
-    return ops.papers.search_pool(profile, words) + ops.papers.papers_by_id(profile, owned)
+    owned = sorted(ops.search.search_library(profile, words))[:10]
+    return ops.search.search_pool(profile, words) + ops.papers.papers_by_id(profile, owned)

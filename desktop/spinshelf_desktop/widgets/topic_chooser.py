@@ -2,7 +2,7 @@
 
 from spinshelf_desktop.session import Session, View
 from spinshelf_desktop.widgets.basics import Chooser
-from spinshelf_engine.domain.user_data import Topic
+from spinshelf_engine.domain.topics import Topic
 
 
 class TopicChooser(Chooser):

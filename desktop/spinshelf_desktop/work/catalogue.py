@@ -58,7 +58,7 @@ class Catalogue:
         total = len(rows)
         # Some word of nearly every paper starts with any one letter, and finding them all is slow.
         if len(filters.words) > 1 or not filters.words.isascii():
-            found = ops.papers.search_library(profile, filters.words)
+            found = ops.search.search_library(profile, filters.words)
             rows = [row for row in rows if row.paper.id in found]
         for name, typed in (("authors", filters.author), ("venue", filters.venue), ("tags", filters.tag)):
             for word in fold(typed).split():

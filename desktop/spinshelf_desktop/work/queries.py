@@ -3,8 +3,10 @@
 from msgspec import Struct
 
 from spinshelf_engine import ops
+from spinshelf_engine.domain.preferences import Preference
 from spinshelf_engine.domain.sources import Source
-from spinshelf_engine.domain.user_data import Judgement, Preference, Topic
+from spinshelf_engine.domain.topics import Topic
+from spinshelf_engine.domain.user_data import Judgement
 
 
 class Snapshot(Struct, frozen=True):
@@ -33,7 +35,7 @@ def snapshot(profile: ops.Profile) -> Snapshot:
         ops.settings.get_settings(profile),
         ops.topics.topics(profile),
         ops.triage.judgements(profile),
-        ops.triage.preferences(profile),
+        ops.preferences.preferences(profile),
         sources(profile),
         version,
     )

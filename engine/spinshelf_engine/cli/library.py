@@ -7,8 +7,8 @@ import msgspec
 
 from spinshelf_engine import ops
 from spinshelf_engine.cli.common import ANY_PATH, json_option, open_profile, print_json, progress_bar, say
-from spinshelf_engine.cli.shapes import paper_json, paper_line, print_report, report_json
-from spinshelf_engine.domain.records import Paper, Role
+from spinshelf_engine.cli.shapes import paper_json, paper_line, print_papers, print_report, report_json
+from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.sources import Report
 from spinshelf_engine.domain.wording import byline, counted
 
@@ -75,7 +75,7 @@ def pool_add(file: Path, trust_removals: bool, as_json: bool) -> None:
 @json_option
 def pool_search(words: tuple[str, ...], as_json: bool) -> None:
     """Find pool papers, and their ids."""
-    _show_papers(ops.papers.search_pool(open_profile(), " ".join(words)), as_json)
+    print_papers(ops.search.search_pool(open_profile(), " ".join(words)), as_json)
 
 
 @click.command("list")
@@ -84,18 +84,8 @@ def pool_search(words: tuple[str, ...], as_json: bool) -> None:
 def list_(words: str, as_json: bool) -> None:
     """Print the library."""
     profile = open_profile()
-    found = ops.papers.search_library(profile, words)
-    _show_papers([paper for paper in ops.papers.library(profile) if paper.id in found], as_json)
-
-
-def _show_papers(papers: list[Paper], as_json: bool) -> None:
-    if as_json:
-        print_json([paper_json(paper) for paper in papers])
-        return
-    for paper in papers:
-        say(paper_line(paper))
-    if not papers:
-        say("No papers.", err=True)
+    found = ops.search.search_library(profile, words)
+    print_papers([paper for paper in ops.papers.library(profile) if paper.id in found], as_json)
 
 
 @click.command()

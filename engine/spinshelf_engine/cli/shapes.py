@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from spinshelf_engine.cli.common import say
+from spinshelf_engine.cli.common import print_json, say
 from spinshelf_engine.domain.ranking import Reason, Recommendation
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.sources import Report
@@ -68,3 +68,13 @@ def print_report(report: Report) -> None:
     )
     for problem in report.problems:
         say(f"  {problem.where}: {problem.why}")
+
+
+def print_papers(papers: list[Paper], as_json: bool) -> None:
+    if as_json:
+        print_json([paper_json(paper) for paper in papers])
+        return
+    for paper in papers:
+        say(paper_line(paper))
+    if not papers:
+        say("No papers.", err=True)

@@ -4,8 +4,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.records import Paper
-from spinshelf_engine.domain.user_data import Facet
 
 
 class Mode(StrEnum):
@@ -29,6 +29,14 @@ class Kind(StrEnum):
     PEOPLE = "people"
     """Colleagues, and authors who read what the user reads."""
     ADJUSTMENT = "adjustment"
+
+
+class Strength(StrEnum):
+    """How good a recommendation is, on a scale that means the same in every topic and week."""
+
+    STRONG = "strong"
+    FAIR = "fair"
+    WEAK = "weak"
 
 
 class Evidence(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""The user's own work: ratings, topics and preferences."""
+"""The user's own work on single papers: ratings and their history."""
 
 from enum import StrEnum
 
@@ -26,37 +26,3 @@ class RatingChange(Struct, frozen=True):
     rating: Rating | None
     previous: Rating | None
     at: str
-
-
-class TopicKind(StrEnum):
-    COLLECTION = "collection"
-    TAG = "tag"
-    PAPERS = "papers"
-
-
-class Topic(Struct, frozen=True):
-    id: int
-    name: str
-    kind: TopicKind
-    value: str
-    """The collection or tag that it follows."""
-
-
-class Facet(StrEnum):
-    AUTHOR = "author"
-    TAG = "tag"
-    VENUE = "venue"
-
-
-class Leaning(StrEnum):
-    LESS = "less"
-    FOLLOW = "follow"
-
-
-class Preference(Struct, frozen=True):
-    id: int
-    facet: Facet
-    name: str
-    leaning: Leaning
-    paper_id: int
-    """A paper that has this author, tag or venue. It tells namesakes apart."""

@@ -6,9 +6,10 @@ from datetime import timedelta
 from itertools import zip_longest
 from typing import NamedTuple
 
+from spinshelf_engine.domain.preferences import Facet, Leaning, Preference
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.text import fold
-from spinshelf_engine.domain.user_data import Facet, Leaning, Preference, Rating
+from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.fetch import advice, routes
 from spinshelf_engine.fetch.routes import ROUTES, Ground, Seed, chunks
 from spinshelf_engine.fetch.session import Session, candidate_ids
@@ -18,6 +19,7 @@ from spinshelf_engine.profile.settings import get_settings
 from spinshelf_engine.profile.topics import topic_paper_ids, topics
 from spinshelf_engine.services.openalex import NEWEST, PAGE_SIZE, any_of
 from spinshelf_engine.store import fetch_queue, online_records, user_data
+from spinshelf_engine.store import preferences as stored_preferences
 from spinshelf_engine.store.fetch_queue import Listing, Task, Works
 
 RECHECK = "retractions and new citation counts"
@@ -115,7 +117,7 @@ def _library_seeds(session: Session) -> list[Seed]:
 
 def _ground(session: Session, seeds: Sequence[Seed], fresh: Sequence[Seed]) -> Ground:
     leanings: dict[Facet, dict[str, Leaning]] = {facet: {} for facet in Facet}
-    preferences = user_data.preferences(session.db)
+    preferences = stored_preferences.preferences(session.db)
     works = online_records.about(session.db, session.source(), (liking.paper_id for liking in preferences))
     for liking in preferences:
         if liking.paper_id in works and (key := _key_of(liking, works[liking.paper_id])):

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
+from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.records import Record
-from spinshelf_engine.domain.user_data import Facet, Leaning
 from spinshelf_engine.services.openalex import MOST_CITED, MOST_PAGES, MOST_TOPICS, NEWEST, PAGE_SIZE, any_of
 from spinshelf_engine.store.fetch_queue import Listing, Task, Works
 

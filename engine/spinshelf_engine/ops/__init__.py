@@ -23,9 +23,12 @@ if TYPE_CHECKING:
     from spinshelf_engine.ops import mapping as mapping
     from spinshelf_engine.ops import online as online
     from spinshelf_engine.ops import papers as papers
+    from spinshelf_engine.ops import preferences as preferences
+    from spinshelf_engine.ops import privacy as privacy
     from spinshelf_engine.ops import recommending as recommending
     from spinshelf_engine.ops import sample as sample
     from spinshelf_engine.ops import saving as saving
+    from spinshelf_engine.ops import search as search
     from spinshelf_engine.ops import settings as settings
     from spinshelf_engine.ops import sharing as sharing
     from spinshelf_engine.ops import summary as summary

@@ -19,6 +19,8 @@ from spinshelf_engine.profile.topics import topic_paper_ids
 from spinshelf_engine.services import keys
 from spinshelf_engine.store import backups as stored
 from spinshelf_engine.store import database, paper_writer, papers, settings, sources, user_data
+from spinshelf_engine.store import preferences as stored_preferences
+from spinshelf_engine.store import topics as stored_topics
 from spinshelf_engine.store.schema import FORMAT_NAMES
 
 _LABELLED_KEY = re.compile(r"(Bearer |api_key=)[^\s&'\"]+")
@@ -44,7 +46,7 @@ def backup_is_due(profile: Profile) -> bool:
     db = profile.db
     pasted = (source for source in sources.linked(db) if source.kind is SourceKind.PASTED)
     return stored.is_due(profile.home) and bool(
-        paper_writer.worked_on(db) or user_data.topics(db) or any(pasted)
+        paper_writer.worked_on(db) or stored_topics.topics(db) or any(pasted)
     )
 
 
@@ -84,9 +86,9 @@ def export_user_data(profile: Profile) -> str:
             "history": user_data.history(db),
             "topics": [
                 msgspec.structs.asdict(topic) | {"papers": sorted(topic_paper_ids(profile, topic))}
-                for topic in user_data.topics(db)
+                for topic in stored_topics.topics(db)
             ],
-            "preferences": user_data.preferences(db),
+            "preferences": stored_preferences.preferences(db),
             "placed_records": [
                 {
                     "paper": said.paper_id,

@@ -10,6 +10,8 @@ from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.ops.recommending import Ranking
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import papers, settings, user_data
+from spinshelf_engine.store import preferences as stored_preferences
+from spinshelf_engine.store import topics as stored_topics
 
 
 def keep_list(profile: Profile, ranking: Ranking) -> None:
@@ -39,8 +41,8 @@ def _basis(profile: Profile) -> int:
         __version__,
         tuple(papers.state(db)),
         user_data.judgements(db),
-        user_data.topics(db),
-        user_data.preferences(db),
+        stored_topics.topics(db),
+        stored_preferences.preferences(db),
         chosen,
     )
     return hash64(msgspec.json.encode(parts))

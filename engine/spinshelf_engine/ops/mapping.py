@@ -5,7 +5,7 @@ from msgspec import Struct
 
 from spinshelf_engine.domain.ranking import Recommendation
 from spinshelf_engine.domain.records import Paper
-from spinshelf_engine.domain.user_data import Topic
+from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.graph.arrays import largest
 from spinshelf_engine.ops.recommending import recommend
 from spinshelf_engine.profile import graph, readers

@@ -10,7 +10,7 @@ from msgspec import Struct
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.ranking import Filters, Learned, Mode, Recommendation
 from spinshelf_engine.domain.records import Paper
-from spinshelf_engine.domain.user_data import Topic
+from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.ops.papers import paper
 from spinshelf_engine.profile import graph, learning, readers

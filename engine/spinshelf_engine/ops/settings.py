@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from spinshelf_engine.domain.errors import InputError
-from spinshelf_engine.domain.user_data import Topic
+from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.settings import Settings as Settings
 from spinshelf_engine.profile.settings import get_settings as get_settings

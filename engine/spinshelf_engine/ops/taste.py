@@ -5,8 +5,9 @@ from heapq import nlargest
 
 from msgspec import Struct
 
+from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.ranking import Kind, SelfTest
-from spinshelf_engine.domain.user_data import Facet, Topic
+from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.ops.recommending import NOT_PREPARED, Ranking, recommend
 from spinshelf_engine.profile import graph, learning, readers
 from spinshelf_engine.profile.profile import Profile
@@ -14,7 +15,6 @@ from spinshelf_engine.profile.settings import get_settings, weight_overrides
 from spinshelf_engine.rank.cah.index import MEANING
 from spinshelf_engine.rank.cah.metapaths import META_PATHS
 from spinshelf_engine.rank.catalogue import PATHS
-from spinshelf_engine.rank.clusters import clusters
 from spinshelf_engine.rank.models import model_named
 from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS
 from spinshelf_engine.rank.paths.personal import SELF_TEST_TOP
@@ -48,11 +48,6 @@ class Taste(Struct, frozen=True):
     self_test: SelfTest | None
     self_test_text: str
     pulls: dict[Facet, list[Pull]]
-
-
-class ProposedTopic(Struct, frozen=True):
-    name: str
-    paper_ids: list[int]
 
 
 def taste(profile: Profile, *, topic: Topic | None = None) -> Taste:
@@ -103,15 +98,6 @@ def self_test_text(test: SelfTest | None) -> str:
         f"{method} It found {test.personal} with weights adapted to you, {test.shipped} with the shipped "
         f"weights, {test.equal} with equal weights, and {test.text_only} by text alone."
     )
-
-
-def propose_topics(profile: Profile) -> list[ProposedTopic]:
-    """Clusters of the library, for `create_topic`."""
-    corpus = graph.corpus(profile)
-    if corpus is None:
-        return []
-    found = clusters(corpus, readers.reader_of(profile, corpus))
-    return [ProposedTopic(cluster.name, corpus.spin.ids(cluster.papers)) for cluster in found]
 
 
 def _pulls(profile: Profile, topic: Topic | None) -> dict[Facet, list[Pull]]:

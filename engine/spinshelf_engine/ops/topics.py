@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable
 
+from msgspec import Struct
+
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.text import tidy
-from spinshelf_engine.domain.user_data import Topic, TopicKind
+from spinshelf_engine.domain.topics import Topic, TopicKind
+from spinshelf_engine.profile import graph, readers
 from spinshelf_engine.profile.library import paper_id_of, papers_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_paper_ids
 from spinshelf_engine.profile.topics import topics as topics
-from spinshelf_engine.store import user_data
+from spinshelf_engine.rank.clusters import clusters
+from spinshelf_engine.store import topics as stored_topics
 from spinshelf_engine.store.database import writing
 
 
@@ -21,7 +25,7 @@ def create_topic(
     kind = TopicKind.COLLECTION if collection else TopicKind.TAG if tag else TopicKind.PAPERS
     with writing(profile.db):
         chosen = [paper_id_of(profile, paper_id) for paper_id in paper_ids]
-        topic = user_data.add_topic(
+        topic = stored_topics.add_topic(
             profile.db, _free_name(profile, name), kind, tidy(collection or tag), chosen
         )
         if not topic_paper_ids(profile, topic):
@@ -33,11 +37,11 @@ def create_topic(
 
 def rename_topic(profile: Profile, topic_id: int, name: str) -> None:
     with writing(profile.db):
-        user_data.rename_topic(profile.db, topic_id, _free_name(profile, name, topic_id))
+        stored_topics.rename_topic(profile.db, topic_id, _free_name(profile, name, topic_id))
 
 
 def delete_topic(profile: Profile, topic_id: int) -> None:
-    user_data.delete_topic(profile.db, topic_id)
+    stored_topics.delete_topic(profile.db, topic_id)
 
 
 def find_topic(profile: Profile, name: str) -> Topic:
@@ -66,3 +70,17 @@ def _free_name(profile: Profile, name: str, own_id: int | None = None) -> str:
     if any(topic.name.casefold() == name.casefold() and topic.id != own_id for topic in topics(profile)):
         raise InputError(f"There is already a topic named {name!r}. Choose another name.")
     return name
+
+
+class ProposedTopic(Struct, frozen=True):
+    name: str
+    paper_ids: list[int]
+
+
+def propose_topics(profile: Profile) -> list[ProposedTopic]:
+    """Clusters of the library, for `create_topic`."""
+    corpus = graph.corpus(profile)
+    if corpus is None:
+        return []
+    found = clusters(corpus, readers.reader_of(profile, corpus))
+    return [ProposedTopic(cluster.name, corpus.spin.ids(cluster.papers)) for cluster in found]

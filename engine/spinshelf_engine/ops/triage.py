@@ -1,4 +1,4 @@
-"""Keep, Later and Dismiss; the reading list; and acting on a reason."""
+"""Keep, Later and Dismiss, and the reading list."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Paper
-from spinshelf_engine.domain.user_data import Facet, Judgement, Leaning, Preference, Rating, RatingChange
+from spinshelf_engine.domain.user_data import Judgement, Rating, RatingChange
 from spinshelf_engine.profile.library import paper_id_of
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import papers, user_data
@@ -66,17 +66,3 @@ def mark_read(profile: Profile, paper_id: int | str, read: bool = True) -> None:
         if judgement is None or judgement.rating is Rating.DISMISS:
             raise InputError("That paper is not on the reading list. Rate it keep or later first.")
         user_data.mark_read(profile.db, paper_id, read)
-
-
-def set_preference(profile: Profile, paper_id: int, facet: Facet, name: str, leaning: Leaning) -> Preference:
-    """Asks for less of, or follows, an author, tag or venue of this paper, named as a reason's `via` names it."""
-    with writing(profile.db):
-        return user_data.add_preference(profile.db, facet, name, leaning, paper_id_of(profile, paper_id))
-
-
-def preferences(profile: Profile) -> list[Preference]:
-    return user_data.preferences(profile.db)
-
-
-def forget_preference(profile: Profile, preference_id: int) -> None:
-    user_data.delete_preference(profile.db, preference_id)

@@ -6,7 +6,7 @@ from spinshelf_engine import __version__
 from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.ranking import Learned
-from spinshelf_engine.domain.user_data import Topic
+from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.profile import encoder, graph
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.readers import reader_of

@@ -8,7 +8,8 @@ from math import log1p, nan
 import numpy as np
 
 from spinshelf_engine.domain.records import Paper, Record
-from spinshelf_engine.domain.user_data import Judgement, Rating, Topic
+from spinshelf_engine.domain.topics import Topic
+from spinshelf_engine.domain.user_data import Judgement, Rating
 from spinshelf_engine.graph.spin import Spin
 from spinshelf_engine.profile.library import colleagues, library_by_id, linked_papers
 from spinshelf_engine.profile.profile import Profile
@@ -17,6 +18,7 @@ from spinshelf_engine.rank.explain.naming import facet_names
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.reader import Colleagues, LibraryTags, Reader, ResolvedPreference, plain_reader
 from spinshelf_engine.store import papers, user_data
+from spinshelf_engine.store import preferences as stored_preferences
 
 
 def reader_of(profile: Profile, corpus: Corpus, topic: Topic | None = None) -> Reader:
@@ -32,7 +34,7 @@ def reader_of(profile: Profile, corpus: Corpus, topic: Topic | None = None) -> R
         return as_user(profile, corpus, _with(corpus.spin, linked, kept, judged))
 
     user = profile.remember(
-        "reader", (version, *judged.values(), *user_data.preferences(profile.db)), with_kept
+        "reader", (version, *judged.values(), *stored_preferences.preferences(profile.db)), with_kept
     )
     if topic is None:
         return user
@@ -91,7 +93,7 @@ def _colleagues(profile: Profile, corpus: Corpus) -> Colleagues:
 
 def _preferences(profile: Profile, corpus: Corpus) -> tuple[ResolvedPreference, ...]:
     preferences = []
-    for preference in user_data.preferences(profile.db):
+    for preference in stored_preferences.preferences(profile.db):
         for position, record in corpus.records(
             corpus.spin.known_positions([preference.paper_id]).tolist()
         ).items():

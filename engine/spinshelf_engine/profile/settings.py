@@ -4,7 +4,7 @@ from typing import Annotated
 
 import msgspec
 
-from spinshelf_engine.domain.user_data import Topic
+from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import scope_of
 from spinshelf_engine.store import settings

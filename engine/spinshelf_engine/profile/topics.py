@@ -3,19 +3,20 @@
 from collections.abc import Iterable
 
 from spinshelf_engine.domain.records import Paper
-from spinshelf_engine.domain.user_data import Topic, TopicKind
+from spinshelf_engine.domain.topics import Topic, TopicKind
 from spinshelf_engine.profile.library import library_by_id, linked_papers
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.store import papers, user_data
+from spinshelf_engine.store import papers
+from spinshelf_engine.store import topics as stored_topics
 
 
 def topics(profile: Profile) -> list[Topic]:
-    return user_data.topics(profile.db)
+    return stored_topics.topics(profile.db)
 
 
 def topic_paper_ids(profile: Profile, topic: Topic) -> set[int]:
     if topic.kind is TopicKind.PAPERS:
-        return user_data.chosen_papers(profile.db, topic.id)
+        return stored_topics.chosen_papers(profile.db, topic.id)
     owned, linked = library_by_id(profile), linked_papers(profile)
     known = profile.remember(
         f"in {topic.kind} {topic.value}", papers.state(profile.db), lambda: _members(topic, linked.values())

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.ranking import Reason
-from spinshelf_engine.domain.user_data import Facet, Leaning
 from spinshelf_engine.domain.wording import quoted
 from spinshelf_engine.graph.arrays import Array, largest
 from spinshelf_engine.graph.spin import Links, Spin, degrees_at

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from spinshelf_engine.domain.user_data import Facet, Leaning
+from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.graph.arrays import Array, Matrix, incidence, locate
 from spinshelf_engine.graph.spin import Links, Spin
 from spinshelf_engine.graph.terms import phrase_terms, tag_hash

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from spinshelf_engine.domain.user_data import Leaning
+from spinshelf_engine.domain.preferences import Leaning
 from spinshelf_engine.graph.arrays import Array, Matrix, largest, locate
 from spinshelf_engine.graph.spin import Spin, degrees_at
 from spinshelf_engine.rank.reader import Reader

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from sqlite_utils import Database, Migrations
 
+from spinshelf_engine.store import format_2 as to_format_2
+
 migrations = Migrations("spinshelf")
 FORMAT_NAMES: list[str] = []
 
@@ -159,5 +161,10 @@ def format_1(db: Database) -> None:
     """)
 
 
-USER_WORK = ("ratings", "history", "topic_papers", "preferences")
+@next_format
+def format_2(db: Database) -> None:
+    to_format_2.migrate(db)
+
+
+USER_WORK = ("ratings", "history", "topic_papers", "decisions", "preferences", "released")
 """The tables whose `paper_id` keeps a paper alive, and follows it through a merge."""

@@ -1,20 +1,11 @@
-"""Ratings and their history, topics and preferences."""
+"""The user's own work on single papers: ratings and their history."""
 
 from collections.abc import Iterable
 
 import msgspec
 from sqlite_utils import Database
 
-from spinshelf_engine.domain.user_data import (
-    Facet,
-    Judgement,
-    Leaning,
-    Preference,
-    Rating,
-    RatingChange,
-    Topic,
-    TopicKind,
-)
+from spinshelf_engine.domain.user_data import Judgement, Rating, RatingChange
 from spinshelf_engine.store.database import now, writing
 
 
@@ -68,44 +59,3 @@ def _set(db: Database, paper_id: int, rating: str | None, at: str, read_at: str 
         db.execute("DELETE FROM ratings WHERE paper_id = ?", [paper_id])
     else:
         db.execute("INSERT OR REPLACE INTO ratings VALUES (?, ?, ?, ?)", [paper_id, rating, at, read_at])
-
-
-def topics(db: Database) -> list[Topic]:
-    return msgspec.convert(list(db.query("SELECT * FROM topics ORDER BY name")), list[Topic])
-
-
-def add_topic(db: Database, name: str, kind: TopicKind, value: str, paper_ids: Iterable[int]) -> Topic:
-    with writing(db):
-        topic_id = db.table("topics").insert({"name": name, "kind": kind, "value": value}).last_rowid or 0
-        db.conn.executemany(
-            "INSERT INTO topic_papers VALUES (?, ?)", [(id_, topic_id) for id_ in set(paper_ids)]
-        )
-    return Topic(topic_id, name, kind, value)
-
-
-def chosen_papers(db: Database, topic_id: int) -> set[int]:
-    return {row[0] for row in db.execute("SELECT paper_id FROM topic_papers WHERE topic_id = ?", [topic_id])}
-
-
-def rename_topic(db: Database, topic_id: int, name: str) -> None:
-    db.execute("UPDATE topics SET name = ? WHERE id = ?", [name, topic_id])
-
-
-def delete_topic(db: Database, topic_id: int) -> None:
-    db.execute("DELETE FROM topics WHERE id = ?", [topic_id])
-
-
-def preferences(db: Database) -> list[Preference]:
-    return msgspec.convert(list(db.query("SELECT * FROM preferences ORDER BY id")), list[Preference])
-
-
-def add_preference(db: Database, facet: Facet, name: str, leaning: Leaning, paper_id: int) -> Preference:
-    """Replaces any earlier preference about that name."""
-    with writing(db):
-        db.execute("DELETE FROM preferences WHERE facet = ? AND name = ?", [facet, name])
-        row = {"facet": facet, "name": name, "leaning": leaning, "paper_id": paper_id}
-        return Preference(db.table("preferences").insert(row).last_rowid or 0, facet, name, leaning, paper_id)
-
-
-def delete_preference(db: Database, preference_id: int) -> None:
-    db.execute("DELETE FROM preferences WHERE id = ?", [preference_id])

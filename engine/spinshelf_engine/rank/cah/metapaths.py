@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.ranking import Kind
-from spinshelf_engine.domain.user_data import Facet
 from spinshelf_engine.graph.arrays import Array, Matrix, places_in_rows
 from spinshelf_engine.graph.spin import Spin, degrees_at
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.records import Record
-from spinshelf_engine.domain.user_data import Facet
 from spinshelf_engine.graph import people
 from spinshelf_engine.graph.arrays import Array, Matrix
 from spinshelf_engine.graph.spin import Spin

@@ -1,0 +1,25 @@
+"""Authors, tags and venues that the user follows, or wants less of."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Facet(StrEnum):
+    AUTHOR = "author"
+    TAG = "tag"
+    VENUE = "venue"
+
+
+class Leaning(StrEnum):
+    LESS = "less"
+    FOLLOW = "follow"
+
+
+class Preference(Struct, frozen=True):
+    id: int
+    facet: Facet
+    name: str
+    leaning: Leaning
+    paper_id: int
+    """A paper that has this author, tag or venue. It tells namesakes apart."""

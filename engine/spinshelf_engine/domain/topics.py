@@ -1,0 +1,22 @@
+"""Topics: subjects that get a list of their own."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class TopicKind(StrEnum):
+    COLLECTION = "collection"
+    TAG = "tag"
+    PAPERS = "papers"
+    ABOUT = "about"
+
+
+class Topic(Struct, frozen=True):
+    id: int
+    name: str
+    kind: TopicKind
+    value: str
+    """The collection or tag that it follows, or the text that it is about."""
+    results_id: int | None = None
+    """The source whose papers are its only candidates, if it screens a search."""
