@@ -1,6 +1,8 @@
 """Topics: parts of the library that get a list of their own."""
 
 from collections.abc import Iterable
+from itertools import count
+from textwrap import shorten
 
 from msgspec import Struct
 
@@ -17,22 +19,47 @@ from spinshelf_engine.rank.clusters import clusters
 from spinshelf_engine.store import topics as stored_topics
 from spinshelf_engine.store.database import writing
 
+_NAME_LENGTH = 48
+
 
 def create_topic(
-    profile: Profile, name: str, *, collection: str = "", tag: str = "", paper_ids: Iterable[int | str] = ()
+    profile: Profile,
+    name: str,
+    *,
+    collection: str = "",
+    tag: str = "",
+    paper_ids: Iterable[int | str] = (),
+    about: str = "",
+    results_id: int | None = None,
 ) -> Topic:
-    """A topic that follows a collection or a tag as it changes, or that holds the chosen papers."""
-    kind = TopicKind.COLLECTION if collection else TopicKind.TAG if tag else TopicKind.PAPERS
+    """A topic that follows a collection or a tag as it changes, starts from a text, or holds the chosen papers.
+
+    With no name, one is made from the text.
+    """
+    values = {TopicKind.COLLECTION: tidy(collection), TopicKind.TAG: tidy(tag), TopicKind.ABOUT: tidy(about)}
+    kind = next((kind for kind, value in values.items() if value), TopicKind.PAPERS)
+    value = values.get(kind, "")
+    if kind is TopicKind.ABOUT and not any(map(str.isalpha, value)):
+        raise InputError("That text has no words. Give a question, or a few sentences on the subject.")
     with writing(profile.db):
-        chosen = [paper_id_of(profile, paper_id) for paper_id in paper_ids]
-        topic = stored_topics.add_topic(
-            profile.db, _free_name(profile, name), kind, tidy(collection or tag), chosen
-        )
-        if not topic_paper_ids(profile, topic):
-            raise InputError(
-                "That topic would be empty. Choose a collection, a tag or papers of your library."
-            )
+        name = _free_name(profile, name or _name_for(profile, value))
+        topic = stored_topics.add_topic(profile.db, name, kind, value, results_id)
+        add_papers(profile, topic.id, paper_ids)
+        if not (topic_paper_ids(profile, topic) or kind is TopicKind.ABOUT or results_id):
+            raise InputError("That topic would be empty. Choose a collection, a tag, papers or a text.")
     return topic
+
+
+def add_papers(profile: Profile, topic_id: int, paper_ids: Iterable[int | str]) -> None:
+    with writing(profile.db):
+        stored_topics.place_papers(profile.db, topic_id, [paper_id_of(profile, each) for each in paper_ids])
+
+
+def remove_papers(profile: Profile, topic_id: int, paper_ids: Iterable[int | str]) -> None:
+    """They stay out even if the topic's collection or tag holds them. The library and ratings are untouched."""
+    with writing(profile.db):
+        chosen = [paper_id_of(profile, each) for each in paper_ids]
+        stored_topics.place_papers(profile.db, topic_id, chosen, removed=True)
 
 
 def rename_topic(profile: Profile, topic_id: int, name: str) -> None:
@@ -61,6 +88,14 @@ def find_topic(profile: Profile, name: str) -> Topic:
 
 def topic_papers(profile: Profile, topic: Topic) -> list[Paper]:
     return papers_by_id(profile, sorted(topic_paper_ids(profile, topic)))
+
+
+def _name_for(profile: Profile, text: str) -> str:
+    short = shorten(text, _NAME_LENGTH, placeholder="…").rstrip("…") or text[:_NAME_LENGTH]
+    short += "" if short == text else "…"
+    taken = {topic.name.casefold() for topic in topics(profile)}
+    names = (short if number == 1 else f"{short} ({number})" for number in count(1))
+    return next(name for name in names if name.casefold() not in taken)
 
 
 def _free_name(profile: Profile, name: str, own_id: int | None = None) -> str:

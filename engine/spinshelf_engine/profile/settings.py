@@ -16,6 +16,8 @@ class Settings(msgspec.Struct, frozen=True):
     """From -1, the field's foundations, to 1, papers specific to this reader. At 0 the learned weights stand."""
     pool_limit: Annotated[int, msgspec.Meta(ge=100)] = 30_000
     """The most candidates from online services that are kept."""
+    refresh_daily: bool = False
+    """With lasting consent, the window looks for new papers by itself when a day has passed."""
 
 
 def get_settings(profile: Profile) -> Settings:

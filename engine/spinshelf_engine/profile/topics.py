@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.topics import Topic, TopicKind
+from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.profile.library import library_by_id, linked_papers
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import papers
@@ -15,8 +16,29 @@ def topics(profile: Profile) -> list[Topic]:
 
 
 def topic_paper_ids(profile: Profile, topic: Topic) -> set[int]:
-    if topic.kind is TopicKind.PAPERS:
-        return stored_topics.chosen_papers(profile.db, topic.id)
+    """Those that it follows, that were put in it or that were kept from its list, less those taken out."""
+    db = profile.db
+    kept = {paper_id for paper_id, rating in topic_decisions(profile, topic).items() if rating is Rating.KEEP}
+    held = _followed(profile, topic) | kept | stored_topics.placed_papers(db, topic.id)
+    return held - stored_topics.placed_papers(db, topic.id, removed=True)
+
+
+def topic_decisions(profile: Profile, topic: Topic) -> dict[int, Rating]:
+    """The ratings that were given while screening this topic, and that count only there."""
+    return {paper_id: each.rating for paper_id, each in stored_topics.decisions(profile.db, topic.id).items()}
+
+
+def topic_candidates(profile: Profile, topic: Topic) -> set[int] | None:
+    """The search results that are left to screen. None for a topic that chooses from all papers."""
+    if topic.results_id is None:
+        return None
+    results = papers.ids_from(profile.db, topic.results_id)
+    return results - topic_decisions(profile, topic).keys() - topic_paper_ids(profile, topic)
+
+
+def _followed(profile: Profile, topic: Topic) -> set[int]:
+    if topic.kind not in (TopicKind.COLLECTION, TopicKind.TAG):
+        return set()
     owned, linked = library_by_id(profile), linked_papers(profile)
     known = profile.remember(
         f"in {topic.kind} {topic.value}", papers.state(profile.db), lambda: _members(topic, linked.values())
