@@ -136,7 +136,7 @@ def test_proposed_topics_separate_two_subjects(tmp_path):
     ]
     with ops.Profile() as profile:
         ops.linking.import_source(profile, write_bib(tmp_path / "mine.bib", records))
-        found = {topic.name: len(topic.paper_ids) for topic in ops.topics.propose_topics(profile)}
+        found = {topic.name: len(topic.papers) for topic in ops.topics.propose_topics(profile)}
     assert found == {"Eel migration": 20, "Kite design": 20}
 
 

@@ -61,8 +61,10 @@ class TopicsDialog(Dialog):
             self._list(
                 _PROPOSED,
                 each.name,
-                len(each.paper_ids),
-                partial(ops.topics.create_topic, name=each.name, paper_ids=each.paper_ids),
+                len(each.papers),
+                partial(
+                    ops.topics.create_topic, name=each.name, paper_ids=[paper.id for paper in each.papers]
+                ),
             )
         self._show_part()
 

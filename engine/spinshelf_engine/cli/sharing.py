@@ -4,6 +4,7 @@ import click
 
 from spinshelf_engine import ops
 from spinshelf_engine.cli.common import open_profile, say
+from spinshelf_engine.domain.wording import counted
 
 
 @click.command()
@@ -25,7 +26,15 @@ def export(format_: str, whole_library: bool) -> None:
 @click.command()
 def share() -> None:
     """Print the library as BibTeX for a colleague, with nothing private in it."""
-    click.echo(ops.sharing.share_file(open_profile()), nl=False)
+    profile = open_profile()
+    if any(not source.stamp for source in ops.linking.changed_sources(profile)):
+        ops.linking.sync_sources(profile)
+    click.echo(ops.sharing.share_file(profile), nl=False)
+    if held := sum(not each.released for each in ops.privacy.private_papers(profile)):
+        say(
+            f"Held back, with no sign of being published: {counted(held, 'paper')}. See: spinshelf private",
+            err=True,
+        )
 
 
 COMMANDS = (export, share)

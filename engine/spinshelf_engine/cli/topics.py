@@ -1,45 +1,114 @@
 """Commands for topics."""
 
+from pathlib import Path
+from typing import Any
+
 import click
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli.common import json_option, open_profile, print_json, say
+from spinshelf_engine.cli.common import ANY_PATH, json_option, open_profile, print_json, progress_bar, say
+from spinshelf_engine.cli.shapes import print_papers, print_report
+from spinshelf_engine.domain.topics import Topic, TopicKind
 from spinshelf_engine.domain.wording import counted
+
+_IDS = click.argument("paper_ids", metavar="ID...", nargs=-1, required=True)
 
 
 @click.group()
 def topic() -> None:
-    """Parts of the library that get a list of their own."""
+    """Subjects that get a list of their own."""
 
 
 @topic.command("add")
 @click.argument("name")
 @click.option("--collection", default="", help="Follow this collection.")
 @click.option("--tag", default="", help="Follow this tag.")
+@click.option("--about", metavar="TEXT", default="", help="Start from a question or an abstract.")
 @click.option(
     "--paper", "paper_ids", metavar="ID", multiple=True, help="Hold this paper. Repeat it for more."
 )
-def topic_add(name: str, collection: str, tag: str, paper_ids: tuple[str, ...]) -> None:
-    """Make a topic of a collection, a tag or chosen papers."""
-    if sum(map(bool, (collection, tag, paper_ids))) != 1:
-        raise click.UsageError("Give one of --collection, --tag and --paper.")
-    ops.topics.create_topic(open_profile(), name, collection=collection, tag=tag, paper_ids=paper_ids)
+@click.option(
+    "--screen", "results", metavar="FILE", type=ANY_PATH, help="Choose only from these search results."
+)
+def topic_add(name: str, results: Path | None, **start: Any) -> None:
+    """Make a topic of a collection, a tag, a text or chosen papers."""
+    if sum(bool(start[each]) for each in ("collection", "tag", "about")) > 1 or not (
+        results or any(start.values())
+    ):
+        raise click.UsageError("Give one of --collection, --tag, --about and --paper.")
+    if results is None:
+        ops.topics.create_topic(open_profile(), name, **start)
+        return
+    with progress_bar() as progress:
+        print_report(
+            ops.screening.start_screening(open_profile(), name, results, progress=progress, **start)[1]
+        )
 
 
 @topic.command("list")
 @json_option
 def topic_list(as_json: bool) -> None:
     """Print the topics."""
-    profile = open_profile()
-    members = {
-        found.name: [str(p.id) for p in ops.topics.topic_papers(profile, found)]
-        for found in ops.topics.topics(profile)
-    }
+    profile, listed = open_profile(), []
+    for found in ops.topics.topics(profile):
+        papers = [str(paper.id) for paper in ops.topics.topic_papers(profile, found)]
+        entry: dict[str, object] = {"name": found.name, "papers": papers}
+        line = f"{found.name} ({counted(len(papers), 'paper')})"
+        if found.kind is TopicKind.ABOUT:
+            entry["about"] = found.value
+        if found.results_id:
+            so_far = ops.screening.screening(profile, found)
+            entry |= {"rated": len(so_far.ratings), "kept": so_far.kept, "left": so_far.left}
+            line += f": {len(so_far.ratings):,} rated, {so_far.kept:,} kept, {so_far.left:,} left to screen"
+        listed.append(entry)
+        if not as_json:
+            say(line)
     if as_json:
-        print_json([{"name": name, "papers": papers} for name, papers in members.items()])
+        print_json(listed)
+
+
+@topic.command("show")
+@click.argument("name")
+@json_option
+def topic_show(name: str, as_json: bool) -> None:
+    """Print a topic's papers."""
+    profile = open_profile()
+    print_papers(ops.topics.topic_papers(profile, ops.topics.find_topic(profile, name)), as_json)
+
+
+@topic.command("include")
+@click.argument("name")
+@_IDS
+def topic_include(name: str, paper_ids: tuple[str, ...]) -> None:
+    """Put papers in a topic."""
+    profile = open_profile()
+    ops.topics.add_papers(profile, _saved(profile, name).id, paper_ids)
+
+
+@topic.command("exclude")
+@click.argument("name")
+@_IDS
+def topic_exclude(name: str, paper_ids: tuple[str, ...]) -> None:
+    """Take papers out of a topic. They stay in the library."""
+    profile = open_profile()
+    ops.topics.remove_papers(profile, _saved(profile, name).id, paper_ids)
+
+
+@topic.command("propose")
+@json_option
+def topic_propose(as_json: bool) -> None:
+    """Print groups of your papers that would make topics."""
+    proposed = ops.topics.propose_topics(open_profile())
+    if as_json:
+        print_json(
+            [{"name": each.name, "papers": [str(paper.id) for paper in each.papers]} for each in proposed]
+        )
         return
-    for name, papers in members.items():
-        say(f"{name} ({counted(len(papers), 'paper')})")
+    for each in proposed:
+        say(f"\n{each.name} ({counted(len(each.papers), 'paper')})")
+        print_papers(each.papers, False)
+    if not proposed:
+        say("There are too few papers that are alike to propose topics from.", err=True)
 
 
 @topic.command("remove")
@@ -47,10 +116,14 @@ def topic_list(as_json: bool) -> None:
 def topic_remove(name: str) -> None:
     """Delete a topic. Its papers stay."""
     profile = open_profile()
+    ops.topics.delete_topic(profile, _saved(profile, name).id)
+
+
+def _saved(profile: ops.Profile, name: str) -> Topic:
     found = ops.topics.find_topic(profile, name)
     if not found.id:
         raise click.ClickException(f"{name!r} is a {found.kind} of your library, not a saved topic.")
-    ops.topics.delete_topic(profile, found.id)
+    return found
 
 
 COMMANDS = (topic,)

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from spinshelf_engine.ops import recommending as recommending
     from spinshelf_engine.ops import sample as sample
     from spinshelf_engine.ops import saving as saving
+    from spinshelf_engine.ops import screening as screening
     from spinshelf_engine.ops import search as search
     from spinshelf_engine.ops import settings as settings
     from spinshelf_engine.ops import sharing as sharing

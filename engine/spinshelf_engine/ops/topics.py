@@ -42,7 +42,7 @@ def create_topic(
     if kind is TopicKind.ABOUT and not any(map(str.isalpha, value)):
         raise InputError("That text has no words. Give a question, or a few sentences on the subject.")
     with writing(profile.db):
-        name = _free_name(profile, name or _name_for(profile, value))
+        name = free_name(profile, name or _name_for(profile, value))
         topic = stored_topics.add_topic(profile.db, name, kind, value, results_id)
         add_papers(profile, topic.id, paper_ids)
         if not (topic_paper_ids(profile, topic) or kind is TopicKind.ABOUT or results_id):
@@ -64,7 +64,7 @@ def remove_papers(profile: Profile, topic_id: int, paper_ids: Iterable[int | str
 
 def rename_topic(profile: Profile, topic_id: int, name: str) -> None:
     with writing(profile.db):
-        stored_topics.rename_topic(profile.db, topic_id, _free_name(profile, name, topic_id))
+        stored_topics.rename_topic(profile.db, topic_id, free_name(profile, name, topic_id))
 
 
 def delete_topic(profile: Profile, topic_id: int) -> None:
@@ -98,7 +98,7 @@ def _name_for(profile: Profile, text: str) -> str:
     return next(name for name in names if name.casefold() not in taken)
 
 
-def _free_name(profile: Profile, name: str, own_id: int | None = None) -> str:
+def free_name(profile: Profile, name: str, own_id: int | None = None) -> str:
     name = tidy(name)
     if not name:
         raise InputError("A topic needs a name.")
@@ -109,7 +109,8 @@ def _free_name(profile: Profile, name: str, own_id: int | None = None) -> str:
 
 class ProposedTopic(Struct, frozen=True):
     name: str
-    paper_ids: list[int]
+    papers: list[Paper]
+    """The most typical first."""
 
 
 def propose_topics(profile: Profile) -> list[ProposedTopic]:
@@ -118,4 +119,7 @@ def propose_topics(profile: Profile) -> list[ProposedTopic]:
     if corpus is None:
         return []
     found = clusters(corpus, readers.reader_of(profile, corpus))
-    return [ProposedTopic(cluster.name, corpus.spin.ids(cluster.papers)) for cluster in found]
+    return [
+        ProposedTopic(cluster.name, papers_by_id(profile, corpus.spin.ids(cluster.papers)))
+        for cluster in found
+    ]

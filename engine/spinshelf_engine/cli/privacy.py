@@ -1,0 +1,33 @@
+"""Commands for the papers that stay on this machine."""
+
+import click
+
+from spinshelf_engine import ops
+from spinshelf_engine.cli.common import json_option, open_profile, print_json, say
+from spinshelf_engine.cli.shapes import paper_json, paper_line
+
+
+@click.command()
+@json_option
+def private(as_json: bool) -> None:
+    """Print the papers that are never sent or shared, as nothing shows that they are published."""
+    found = ops.privacy.private_papers(open_profile())
+    if as_json:
+        print_json([paper_json(each.paper) | {"released": each.released} for each in found])
+        return
+    for each in found:
+        say(f"{'released ' if each.released else 'held back'} {paper_line(each.paper)}")
+    say("Let one leave with: spinshelf release ID" if found else "No paper is held back.", err=True)
+
+
+@click.command()
+@click.argument("paper_ids", metavar="ID...", nargs=-1, required=True)
+@click.option("--undo", is_flag=True, help="Hold them back again.")
+def release(paper_ids: tuple[str, ...], undo: bool) -> None:
+    """Let papers that are held back be looked up online and shared."""
+    profile = open_profile()
+    for paper_id in [ops.papers.paper_id_of(profile, each) for each in paper_ids]:
+        ops.privacy.release(profile, paper_id, not undo)
+
+
+COMMANDS = (private, release)

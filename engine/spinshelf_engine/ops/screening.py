@@ -1,0 +1,65 @@
+"""Screening a search: a topic whose only candidates are the papers of one file."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec import Struct
+
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.progress import Progress, quiet
+from spinshelf_engine.domain.records import Role
+from spinshelf_engine.domain.sources import Report
+from spinshelf_engine.domain.topics import Topic
+from spinshelf_engine.domain.user_data import Rating
+from spinshelf_engine.ops.linking import import_source
+from spinshelf_engine.ops.topics import create_topic, free_name
+from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.profile.topics import topic_candidates, topic_decisions
+from spinshelf_engine.store import sources
+
+
+class Screening(Struct, frozen=True):
+    """How far a screening has come. No number here says that the rest holds nothing."""
+
+    ratings: list[Rating]
+    """In the order in which they were given."""
+    left: int
+
+    @property
+    def kept(self) -> int:
+        return self.ratings.count(Rating.KEEP)
+
+    @property
+    def since_last_keep(self) -> int:
+        return [*reversed(self.ratings), Rating.KEEP].index(Rating.KEEP)
+
+
+def start_screening(
+    profile: Profile,
+    name: str,
+    results: Path,
+    *,
+    about: str = "",
+    paper_ids: Iterable[int | str] = (),
+    collection: str = "",
+    tag: str = "",
+    progress: Progress = quiet,
+) -> tuple[Topic, Report]:
+    """The first order comes from the known papers or the text; with neither, from the topic's name."""
+    name, paper_ids = free_name(profile, name), list(paper_ids)
+    report = import_source(profile, results, role=Role.POOL, progress=progress)
+    linked = (s for s in sources.linked(profile.db) if s.role is Role.POOL and s.kind.is_on_disk)
+    source = next((s for s in linked if Path(s.location).exists() and results.samefile(s.location)), None)
+    if source is None:
+        raise InputError(f"{results.name} cannot be screened. Choose a file that a database exported.")
+    about = about or ("" if paper_ids or collection or tag else name)
+    topic = create_topic(
+        profile, name, about=about, paper_ids=paper_ids, collection=collection, tag=tag, results_id=source.id
+    )
+    return topic, report
+
+
+def screening(profile: Profile, topic: Topic) -> Screening:
+    return Screening(
+        list(topic_decisions(profile, topic).values()), len(topic_candidates(profile, topic) or ())
+    )
