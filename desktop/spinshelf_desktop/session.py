@@ -47,6 +47,7 @@ class View(StrEnum):
     WHY_NOT = "Why not?"
     HISTORY = "History"
     TOPIC = "Topic"
+    SCREENING = "Screening"
     SIMILAR = "More like this"
     MERGES = "Merged papers"
     MATCHES = "Online matches"
