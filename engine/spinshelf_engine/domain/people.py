@@ -1,0 +1,40 @@
+"""People, as apart from the names that papers give them."""
+
+import re
+from typing import NamedTuple
+
+from msgspec import Struct
+
+ORCID = "orcid:"
+_ORCID = re.compile(
+    r"(?:.*orcid(?:\.org/| ?id)?[: ]*)?(\d{4})\W?(\d{4})\W?(\d{4})\W?(\d{3}[\dx])/?(?:[?#].*)?"
+)
+
+
+class Authorship(NamedTuple):
+    paper_id: int
+    name: str
+    """As that paper gives it."""
+
+
+class Person(Struct, frozen=True):
+    name: str
+    hint: str = ""
+    """What tells them from a namesake: years and co-authors, or a workplace."""
+    paper_count: int = 0
+    keys: tuple[str, ...] = ()
+    """What services and files call them, such as "openalex:A123" and "orcid:0000-0002-1825-0097"."""
+    authorships: tuple[Authorship, ...] = ()
+    """A few of their papers, through which they are found however their name comes to be spelled."""
+    id: int = 0
+    """0 until something points to them. Only then are they stored."""
+
+    @property
+    def orcid(self) -> str:
+        return next((key.removeprefix(ORCID) for key in self.keys if key.startswith(ORCID)), "")
+
+
+def parse_orcid(text: str) -> str:
+    """Gives "0000-0002-1825-0097" for an ORCID that is bare, labelled or a link; else ""."""
+    found = _ORCID.fullmatch(text.strip().lower())
+    return "-".join(found.groups()).upper() if found else ""
