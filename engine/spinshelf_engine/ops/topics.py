@@ -15,7 +15,7 @@ from spinshelf_engine.profile.library import paper_id_of, papers_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_paper_ids
 from spinshelf_engine.profile.topics import topics as topics
-from spinshelf_engine.rank.clusters import clusters
+from spinshelf_engine.rank.subjects.clusters import clusters
 from spinshelf_engine.store import topics as stored_topics
 from spinshelf_engine.store.database import writing
 
@@ -118,7 +118,8 @@ def propose_topics(profile: Profile) -> list[ProposedTopic]:
     corpus = graph.corpus(profile)
     if corpus is None:
         return []
-    found = clusters(corpus, readers.reader_of(profile, corpus))
+    reader = readers.reader_of(profile, corpus)
+    found = clusters(corpus, reader, reader.papers)
     return [
         ProposedTopic(cluster.name, papers_by_id(profile, corpus.spin.ids(cluster.papers)))
         for cluster in found

@@ -1,77 +1,42 @@
-"""Groups of a library's papers that are about one thing."""
+"""What to call a group of papers."""
 
 import re
 from collections import Counter, defaultdict
-from typing import NamedTuple
 
-import numpy as np
 from msgspec.structs import replace
-from scipy.sparse import hstack
 
 from spinshelf_engine.domain.records import Record
-from spinshelf_engine.graph.arrays import Array, Matrix, incidence
+from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.graph.terms import phrase_terms, singular
 from spinshelf_engine.rank.explain.naming import row
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.reader import Reader
 
-_SMALLEST = 5
-_MOST = 8
-_RESTARTS = 5
-_ROUNDS = 20
-
 Phrase = tuple[str, ...]
 
 _READ_FOR_A_NAME = 250
-_WORTH_BY_LENGTH = {1: 1.0, 2: 3.0, 3: 3.6, 4: 4.0}
+_WORTH_BY_LENGTH = {1: 1.0, 2: 2.4, 3: 2.9, 4: 3.2}
 """One word is in more titles than a phrase, but seldom names a subject."""
 _TAG_AND_TITLE = 1.5
-_ONLY_A_TAG = 0.5
+_ONLY_A_TAG = 0.45
 _ENOUGH = 0.5
 """A phrase that this share of a cluster has names it alone."""
+_WORTH_ADDING = 0.3
 # Chinese and Japanese have no spaces, so each character counts as a word.
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_]+(?:['’-][^\W_]+)*")
+_ADJECTIVE = re.compile(r"(?:ical|[^a]tial|ional|[^s]ural|[^l]ic|[^t]ive|ulent|ous|[^e]ed|ular)$")
+_UNFINISHED = 0.4
+"""A name that ends in an adjective, such as "Hierarchical", lacks its noun."""
 _JOINT = re.compile("['’-]")
 _STOCK_PHRASE = re.compile("state.of.the.art", re.IGNORECASE)
 _GENRE_WORDS = frozenset({"approach", "case", "introduction", "overview", "report", "survey", "toward"})
 """They tell a paper's kind and not its subject, except in a long name such as "Sloan Digital Sky Survey"."""
 
 
-class Cluster(NamedTuple):
-    name: str
-    papers: Array
-
-
-def clusters(corpus: Corpus, reader: Reader) -> list[Cluster]:
-    """Spherical k-means on words and tags, the largest cluster first, each named by what sets it apart."""
-    words = corpus.spin.words[reader.papers]
-    count = min(round((len(reader.papers) / 10) ** 0.5), _MOST)
-    if count < 2:
-        return []
-    tags = reader.tags.holders[reader.papers]
-    rows = hstack([words, tags * (0.5 / np.sqrt(np.maximum(tags.sum(axis=1), 1)))[:, None]], format="csr")
-    rows = rows[:, np.flatnonzero(np.bincount(rows.indices) > 1)]
-    random = np.random.default_rng(0)
-    _, labels = max((_k_means(rows, count, random) for _ in range(_RESTARTS)), key=lambda result: result[0])
-
-    by_size = np.argsort(-np.bincount(labels[labels >= 0], minlength=count), kind="stable")
-    groups = [papers for label in by_size if len(papers := reader.papers[labels == label]) >= _SMALLEST]
-    samples = (random.permutation(papers)[:_READ_FOR_A_NAME] for papers in groups)
-    names = _names([_with_own_tags(corpus, reader, sample) for sample in samples])
-    return [Cluster(name, papers) for name, papers in zip(names, groups, strict=True) if name]
-
-
-def _k_means(rows: Matrix, count: int, random: np.random.Generator) -> tuple[float, Array]:
-    """How tight the clusters are, and each row's cluster; -1 for a row that shares nothing with any."""
-    everyone, labels = np.arange(rows.shape[0]), random.integers(count, size=rows.shape[0])
-    # Starting from single papers separates subjects; a random partition would give near-equal centres.
-    likeness = (rows @ rows[random.choice(everyone, count, replace=False)].T).toarray()
-    labels = np.where(likeness.any(axis=1), likeness.argmax(axis=1), labels)
-    for _ in range(_ROUNDS):
-        centres = (incidence(labels, everyone, (count, len(everyone))) @ rows).toarray()
-        likeness = rows @ (centres / np.maximum(np.linalg.norm(centres, axis=1, keepdims=True), 1e-9)).T
-        labels = likeness.argmax(axis=1)
-    return float(likeness.max(axis=1).sum()), np.where(likeness.any(axis=1), labels, -1)
+def names_of(corpus: Corpus, reader: Reader, groups: list[Array]) -> list[str]:
+    """Each group's name, or "" if its papers share no tag and no phrase of their titles."""
+    samples = (papers[:: 1 + len(papers) // _READ_FOR_A_NAME] for papers in groups)
+    return _names([_with_own_tags(corpus, reader, sample) for sample in samples])
 
 
 def _with_own_tags(corpus: Corpus, reader: Reader, papers: Array) -> list[Record]:
@@ -101,12 +66,16 @@ def _names(groups: list[list[Record]]) -> list[str]:
         """Of each paper that has the phrase. It is little if the other groups have the phrase too."""
         shares = [len(held.get(phrase, ())) / len(group) for held, group in zip(holders, groups, strict=True)]
         form = _WORTH_BY_LENGTH[len(phrase)]
+        if _ADJECTIVE.search(phrase[-1]):
+            form *= _UNFINISHED
         if phrase not in in_titles:
             # A one-word tag that no title has, such as "not-cited", is mostly the reader's bookkeeping.
             form *= _ONLY_A_TAG if len(phrase) > 1 else 0
         elif phrase in tags:
             form *= _TAG_AND_TITLE
-        return form * (shares[place] / sum(shares)) ** 2
+        # What only two or three titles share is a coincidence, or one paper in two versions.
+        count = len(holders[place][phrase])
+        return form * (shares[place] / sum(shares)) ** 1.5 * (count - 1.5) / count * shares[place] ** 0.3
 
     names, taken = [], set[Phrase]()
     for place, (group, held) in enumerate(zip(groups, holders, strict=True)):
@@ -131,7 +100,9 @@ def _choose(worth: dict[Phrase, float], holders: dict[Phrase, set[int]], size: i
         for phrase, each in worth.items()
         if _parts(phrase).isdisjoint(_parts(first))
     }
-    return [first, max(others, key=others.__getitem__)] if others else [first]
+    second = max(others, key=others.__getitem__, default=None)
+    is_telling = second and others[second] > _WORTH_ADDING * worth[first] * 2 * len(holders[first])
+    return [first, second] if second and is_telling else [first]
 
 
 def _phrases(text: str) -> list[str]:
@@ -153,7 +124,7 @@ def _key(text: str) -> Phrase:
 
 
 def _parts(phrase: Phrase) -> set[str]:
-    return {part for word in phrase for part in _JOINT.split(word)}
+    return {part[:5] for word in phrase for part in _JOINT.split(word)}
 
 
 def _as_in_prose(phrase: str, records: list[Record]) -> str:
