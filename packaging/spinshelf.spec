@@ -5,13 +5,12 @@ import sys
 from pathlib import Path
 
 from PyInstaller.depend.bindepend import get_imports
-from PyInstaller.utils.hooks import collect_data_files, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
 import spinshelf_resources
 from spinshelf_engine import __version__
-from spinshelf_engine.rank.models import MODELS
 
 HERE = Path(SPECPATH)
 UNUSED_MODULES = [
@@ -57,7 +56,9 @@ def icon_file():
 analysis = Analysis(
     [str(HERE / "launch.py")],
     hiddenimports=[
-        *(f"spinshelf_engine.rank.{place.partition(':')[0]}" for name, place in MODELS.items() if name != "cah"),
+        # Commands, ops, models and readers are imported by name when they are first used.
+        *collect_submodules("spinshelf_engine"),
+        *collect_submodules("spinshelf_desktop"),
         "anyascii._data",
     ],
     datas=[

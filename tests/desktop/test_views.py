@@ -155,7 +155,9 @@ def test_the_chosen_scheme_is_applied_and_remembered(user, launch):
     )
 
 
-@pytest.mark.parametrize("view", [view for view in View if view not in (View.TOPIC, View.SCREENING, View.SIMILAR)])
+@pytest.mark.parametrize(
+    "view", [view for view in View if view not in (View.TOPIC, View.SCREENING, View.SIMILAR)]
+)
 def test_every_control_has_a_name_and_takes_the_keyboard(user, view):
     user.window.session.visit(view)
     user.settle()

@@ -2,28 +2,40 @@
 
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 import click
 
 from spinshelf_engine import __version__, ops
-from spinshelf_engine.cli import (
-    backups,
-    bench,
-    digest,
-    library,
-    manuscript,
-    neural,
-    online,
-    privacy,
-    ranking,
-    sharing,
-    topics,
-    triage,
-)
 from spinshelf_engine.domain.errors import SpinshelfError
 from spinshelf_engine.domain.text import tidy
+
+
+_QUICK = ("library", "triage")
+"""Their commands do not rank, and so should not wait for the other modules to load."""
+
+
+class _CommandsByName(Mapping[str, click.Command]):
+    """The `COMMANDS` of this package's modules, which are loaded until the one that is asked for is found."""
+
+    def __getitem__(self, name: str) -> click.Command:
+        for command in self._load():
+            if command.name == name:
+                return command
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return (command.name or "" for command in self._load())
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def _load(self) -> Iterator[click.Command]:
+        for name in dict.fromkeys([*_QUICK, *(module.name for module in iter_modules(__path__))]):
+            yield from getattr(import_module(f"{__name__}.{name}"), "COMMANDS", ())
 
 
 class _Commands(click.Group):
@@ -50,31 +62,15 @@ def _as_bug(error: Exception) -> str:
         return f"{bug} Its log could not be written: check the profile folder's permissions and free space."
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands, commands=_CommandsByName(), context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(__version__)
 def spinshelf() -> None:
     """What to read next, and why. With no command, opens the window.
 
     SPINSHELF_HOME names the profile folder.
     """
-
-
-for _module in (
-    backups,
-    bench,
-    digest,
-    library,
-    manuscript,
-    neural,
-    online,
-    privacy,
-    ranking,
-    sharing,
-    topics,
-    triage,
-):
-    for _command in _module.COMMANDS:
-        spinshelf.add_command(_command)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

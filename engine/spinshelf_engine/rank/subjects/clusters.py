@@ -77,7 +77,9 @@ def _by_rarity(links: Matrix) -> Matrix:
     holders = np.bincount(weighed.indices, minlength=1)[weighed.indices]
     weighed.data = np.log(1 + links.shape[0] / holders).astype(np.float32)
     owners = np.repeat(np.arange(links.shape[0]), np.diff(weighed.indptr))
-    weighed.data /= np.sqrt(np.bincount(owners, weighed.data**2) + 2 * np.log(1 + links.shape[0]) ** 2)[owners]
+    weighed.data /= np.sqrt(np.bincount(owners, weighed.data**2) + 2 * np.log(1 + links.shape[0]) ** 2)[
+        owners
+    ]
     return weighed
 
 
