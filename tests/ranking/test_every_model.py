@@ -75,8 +75,10 @@ CLAIMS = {
     "shared-tag": lambda own, via, mid, new: via in own.tags and via in new.tags,
     "tag-in-text": lambda own, via, mid, new: via in own.tags and via in text(new),
     "same-venue": lambda own, via, mid, new: via == own.venue == new.venue,
-    "similar-words": lambda own, via, mid, new: via in text(own) and via in text(new),
-    "similar-title": lambda own, via, mid, new: via in own.title.lower() and via in new.title.lower(),
+    "similar-words": lambda own, via, mid, new: via is None or (via in text(own) and via in text(new)),
+    "similar-title": lambda own, via, mid, new: (
+        via is None or (via in own.title.lower() and via in new.title.lower())
+    ),
 }
 
 

@@ -26,10 +26,13 @@ class Question(msgspec.Struct, frozen=True):
 
     reader: str | int
     task: Mode
-    library: list[PoolId]
+    library: list[PoolId] = []
     added: dict[str, float | None] | None = None
     wrote: list[PoolId] | None = None
     since: int | None = None
+    kept: list[PoolId] | None = None
+    dismissed: list[PoolId] | None = None
+    about: str | None = None
 
 
 @dataclass(frozen=True)
@@ -69,11 +72,25 @@ class Pool:
         )
 
     def reader(self, question: Question, colleagues: Colleagues | None = None) -> Reader:
-        tags = {position: self.records[position].tags for position in self.find(question.library).tolist()}
-        reader = plain_reader(self.corpus.spin, tags, colleagues)
-        added = [(question.added or {}).get(key) for key in self.keys(reader.papers)]
-        wrote = np.isin(reader.papers, self.find(question.wrote or []))
-        return replace(reader, added=np.array(added, float), wrote=wrote)
+        """As in the app, a kept paper joins the library, as its latest addition."""
+        kept = np.unique(self.find(question.kept or []))
+        owned = np.union1d(self.find(question.library), kept)
+        dismissed = np.setdiff1d(self.find(question.dismissed or []), owned)
+        reader = plain_reader(
+            self.corpus.spin, {at: self.records[at].tags for at in owned.tolist()}, colleagues
+        )
+        added = np.array([(question.added or {}).get(key) for key in self.keys(owned)], float)
+        if not np.isnan(added).all():
+            added[np.isnan(added) & np.isin(owned, kept)] = np.nanmax(added)
+        return replace(
+            reader,
+            added=added,
+            wrote=np.isin(owned, self.find(question.wrote or [])),
+            known=np.union1d(owned, dismissed),
+            liked=kept,
+            dismissed=dismissed,
+            about=question.about or "",
+        )
 
     def request(self, question: Question, count: int = 100) -> Request:
         years = self.corpus.spin.papers["year"]

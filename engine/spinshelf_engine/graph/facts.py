@@ -9,12 +9,14 @@ import numpy as np
 from scipy.sparse import vstack
 
 from spinshelf_engine.domain import identifiers
+from spinshelf_engine.domain.access import is_open_access
 from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.graph import people
 from spinshelf_engine.graph.arrays import Array, Matrix, Ragged
 from spinshelf_engine.graph.terms import Lexicon, Texts, tag_hash
 from spinshelf_engine.identity.same_paper import is_preprint_server, work_key
+from spinshelf_engine.identity.titles import is_notice
 from spinshelf_engine.identity.venues import venue_words
 
 PAPER = np.dtype(
@@ -25,7 +27,7 @@ PAPER = np.dtype(
         ("cited_by_count", "<i4"),  # As a service counts it, or 0.
         ("year", "<i2"),  # Or 0.
         ("pooled", "?"),
-        ("offered", "?"),  # It has a title and is not retracted.
+        ("offered", "?"),  # It has a title and is neither retracted nor a notice of a correction.
         ("open_access", "?"),
     ]
 )
@@ -118,9 +120,8 @@ def _read(nodes: Iterable[Node], known_venues: list[str], lexicon: Lexicon | Non
                 min(max(record.cited_by_count or 0, 0), 2**31 - 1),
                 record.year if record.year and 0 < record.year < 10_000 else 0,
                 pooled,
-                bool(record.title) and not record.retracted,
-                bool(record.open_access_url)
-                or any(name.startswith("arxiv:") for name in identifiers.assigned(record)),
+                bool(record.title) and not record.retracted and not is_notice(record.title),
+                is_open_access(record),
             )
         )
         mentions += b"".join(map(people.mention, record.authors))

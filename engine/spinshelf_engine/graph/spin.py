@@ -14,6 +14,7 @@ from spinshelf_engine.identity.venues import unify
 
 _LARGEST_TEAM = 30
 """The references of a paper with more authors say little about what each of them reads."""
+_STRAYS = 20
 _RECENT_YEARS = 4
 """A paper's say in what is current falls by a factor of e over this many years."""
 
@@ -39,8 +40,10 @@ class Links:
 class Standing:
     """What can be said of each paper without knowing the reader."""
 
+    latest: int
+    """The year that the pool has reached. A few papers dated later do not move it."""
     age: Array
-    """Years before the pool's latest paper; NaN if unknown."""
+    """Years before `latest`; NaN if unknown."""
     recency: Array
     recent_citations: Array
     venue_citation_rate: Array
@@ -180,7 +183,8 @@ def _citers(authors: Matrix, citations: Links) -> Matrix:
 def _standing(facts: Facts, citations: Links, venues: Links) -> Standing:
     years = facts.papers["year"]
     dated = (years > 0) & (years <= date.today().year + 1)
-    latest = years[dated & facts.papers["pooled"]].max(initial=0)
+    pooled = np.sort(years[dated & facts.papers["pooled"] & (years <= date.today().year)])
+    latest = int(pooled[-int(np.clip(len(pooled) // 100, 2, _STRAYS)) :][0]) if len(pooled) else 0
     age = np.where(dated, np.maximum(latest - years, 0), np.nan).astype(np.float32)
     usual_age = np.nan_to_num(age, nan=float(np.median(age[dated])) if dated.any() else 0)
     recency = np.exp(-np.minimum(usual_age, 60) / _RECENT_YEARS)
@@ -189,4 +193,4 @@ def _standing(facts: Facts, citations: Links, venues: Links) -> Standing:
     others = venues.forward @ degrees(venues.backward).astype(np.float32) - 1
     venue_citations = np.maximum(venues.forward @ (venues.backward @ yearly_citations) - yearly_citations, 0)
     venue_rate = np.where(others > 0, venue_citations / np.maximum(others, 1), np.nan)
-    return Standing(age, recency, citations.backward @ recency**2, venue_rate)
+    return Standing(latest, age, recency, citations.backward @ recency**2, venue_rate)

@@ -154,6 +154,11 @@ class Lexicon:
     def columns(self, terms: Iterable[int]) -> Array:
         return locate(self.terms, np.fromiter(terms, np.int64))
 
+    def of_text(self, text: str) -> Matrix:
+        texts = Texts()
+        texts.add(text)
+        return self.weigh(texts)
+
     def weigh(self, texts: Texts) -> Matrix:
         """A row of unit length for each text, holding its weightiest terms."""
         rows = np.arange(len(texts))

@@ -8,12 +8,12 @@ from math import log1p, nan
 import numpy as np
 
 from spinshelf_engine.domain.records import Paper, Record
-from spinshelf_engine.domain.topics import Topic
+from spinshelf_engine.domain.topics import Topic, TopicKind
 from spinshelf_engine.domain.user_data import Judgement, Rating
 from spinshelf_engine.graph.spin import Spin
 from spinshelf_engine.profile.library import colleagues, library_by_id, linked_papers
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.profile.topics import topic_paper_ids
+from spinshelf_engine.profile.topics import topic_candidates, topic_decisions, topic_paper_ids
 from spinshelf_engine.rank.explain.naming import facet_names
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.reader import Colleagues, LibraryTags, Reader, ResolvedPreference, plain_reader
@@ -40,7 +40,17 @@ def reader_of(profile: Profile, corpus: Corpus, topic: Topic | None = None) -> R
         return user
     members = topic_paper_ids(profile, topic)
     user = _with(corpus.spin, user, papers.load(profile.db, members - owned.keys()), judged)
-    return user.starting_from(np.isin(user.papers, corpus.spin.positions(members)))
+    reader = user.starting_from(np.isin(user.papers, corpus.spin.positions(members)))
+    reader = replace(reader, about=topic.value if topic.kind is TopicKind.ABOUT else "")
+    candidates = topic_candidates(profile, topic)
+    if candidates is None:
+        return reader
+    decided = topic_decisions(profile, topic)
+    kept, dismissed = (
+        corpus.spin.known_positions(paper_id for paper_id in decided if decided[paper_id] is rating)
+        for rating in (Rating.KEEP, Rating.DISMISS)
+    )
+    return replace(reader, liked=kept, dismissed=dismissed, among=corpus.spin.known_positions(candidates))
 
 
 def starting_from(profile: Profile, corpus: Corpus, chosen: Mapping[int, Paper]) -> Reader:

@@ -69,11 +69,11 @@ _WORDED_ALIKE = (HAS_WORD(), WORD_OF())
 _CITED_TOGETHER = (*_CITING, CITES(leave=0.5, arrive=0.3, recent=True))
 
 CITED_BY_YOURS = Path(
-    "cited-by-yours", "cited by yours", Kind.CITATION, _CITED, "It is cited by {yours}.", scout=0.5
+    "cited-by-yours", "cited in your library", Kind.CITATION, _CITED, "It is cited by {yours}.", scout=0.5
 )
 CITES_YOURS = Path(
     "cites-yours",
-    "cites yours",
+    "cites your library",
     Kind.CITATION,
     (CITED_BY(leave=0.5, arrive=0.3),),
     "It cites {yours}.",
@@ -97,7 +97,7 @@ SHARED_REFERENCES = Path(
 )
 FOLLOW_UP = Path(
     "follow-up",
-    "follows on from yours",
+    "follows on",
     Kind.NEIGHBOUR,
     (*_CITING, CITED_BY(leave=0.7, arrive=0.3)),
     "It cites {via}, which cites {yours}.",
@@ -132,7 +132,7 @@ CO_AUTHOR = Path(
 )
 CITED_BY_YOUR_AUTHORS = Path(
     "cited-by-your-authors",
-    "cited by your authors",
+    "cited by authors you read",
     Kind.PEOPLE,
     (WRITTEN_BY(leave=0.5), HAS_CITED(leave=0.5, arrive=0.3)),
     "It has been cited by {via}, who wrote {yours}.",

@@ -8,11 +8,13 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 
 from spinshelf_engine.domain.progress import Progress
-from spinshelf_engine.domain.ranking import Learned, Mode, Reason
+from spinshelf_engine.domain.ranking import Learned, Mode, Reason, Strength
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.graph.spin import Spin
+from spinshelf_engine.rank.catalogue import Path as MetaPath
 from spinshelf_engine.rank.reader import NOBODY, Reader
+from spinshelf_engine.rank.strength import Yardstick, strength_of
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,13 @@ class Request:
 
     def eligible(self, spin: Spin, reader: Reader) -> Array:
         """A mask of what may be offered: no paper that the reader has or has rated, in any version."""
-        mask, works = spin.papers["offered"].copy(), spin.papers["work"]
-        mask[spin.versioned[np.isin(works[spin.versioned], works[reader.known])]] = False
-        mask[reader.known] = False
+        if reader.among is None:
+            mask, works = spin.papers["offered"].copy(), spin.papers["work"]
+            mask[spin.versioned[np.isin(works[spin.versioned], works[reader.known])]] = False
+            mask[reader.known] = False
+        else:
+            mask = np.zeros(len(spin), bool)
+            mask[reader.among] = True
         return mask if self.allowed is None else mask & self.allowed
 
 
@@ -55,6 +61,17 @@ class Scores:
     """A mask of the papers that something ties to the reader. The others are never recommended."""
     explain: Callable[[Array], list[tuple[Reason, ...]]]
     """The reasons for the papers at these places of `papers`, largest first. They add up to the score."""
+    parts: Mapping[MetaPath, Array] = field(default_factory=dict)
+    """Each path's contributions to `values`, if the model has them at hand."""
+    yardstick: Yardstick | None = None
+    """Set by `models.rank`."""
+
+    def level(self, places: Array) -> Array:
+        """The number behind `strength`. It can be compared between topics."""
+        return self.yardstick.levels(self.papers[places]) if self.yardstick else np.zeros(len(places))
+
+    def strength(self, places: Array) -> list[Strength]:
+        return [strength_of(level) for level in self.level(places).tolist()]
 
     def order(self) -> Array:
         """Places, the best first."""

@@ -11,6 +11,7 @@ from spinshelf_engine.rank.cah.source import require_extra
 from spinshelf_engine.rank.model import Corpus, Indexing, Model, Request, Scores
 from spinshelf_engine.rank.preferences import followed_papers, with_preferences
 from spinshelf_engine.rank.reader import NOBODY, Reader
+from spinshelf_engine.rank.strength import Yardstick
 
 MODELS = {
     "paths": "paths.model:PATHS_MODEL",
@@ -38,10 +39,18 @@ def lacks_index(model: Model, corpus: Corpus) -> bool:
 
 def rank(model: Model, corpus: Corpus, reader: Reader, request: Request, learned: Learned | None) -> Scores:
     """The model's scores with the reader's preferences applied. The app and the benchmarks both come through here."""
-    eligible = request.eligible(corpus.spin, reader)
-    if not len(reader.papers) or not (eligible.any() or len(request.also)):
-        return Scores(NOBODY, np.zeros(0), np.zeros(0, bool), lambda places: [])
-    request = replace(
-        request, also=np.concatenate([request.also, followed_papers(corpus.spin, reader, eligible)])
+    spin = corpus.spin
+    eligible = request.eligible(spin, reader)
+    screened = NOBODY if reader.among is None else np.flatnonzero(eligible)
+    also = np.unique(np.concatenate([request.also, screened, followed_papers(spin, reader, eligible)]))
+    if not (len(reader.papers) or reader.about) or not (eligible.any() or len(also)):
+        unranked = np.zeros(len(screened))
+        return Scores(screened, unranked, unranked == 0, lambda places: [()] * len(places))
+    # Only `paths` can start from a text, and learn from each decision of a screening.
+    if (reader.about or reader.among is not None) and not isinstance(model, type(model_named("paths"))):
+        model, learned, request = model_named("paths"), None, replace(request, overrides={})
+    request = replace(request, also=also)
+    scores = with_preferences(corpus, reader, request, model.score(corpus, reader, request, learned))
+    return replace(
+        scores, linked=scores.linked | (reader.among is not None), yardstick=Yardstick(spin, reader)
     )
-    return with_preferences(corpus, reader, request, model.score(corpus, reader, request, learned))

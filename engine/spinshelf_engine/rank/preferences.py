@@ -1,6 +1,7 @@
 """What the user asked for outright. It applies on top of any model, as reasons without evidence."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -69,7 +70,7 @@ def with_preferences(corpus: Corpus, reader: Reader, request: Request, scores: S
     followed = np.any(
         [scores.linked, *(shift.amounts > 0 for shift in shifts if shift.name == "followed")], axis=0
     )
-    return Scores(scores.papers, scores.values + spread * total, followed, explain)
+    return replace(scores, values=scores.values + spread * total, linked=followed, explain=explain)
 
 
 def _shifts(corpus: Corpus, reader: Reader, request: Request, papers: Array) -> Iterator[_Shift]:

@@ -114,6 +114,10 @@ class Reader:
     hidden_authors: Array = field(default_factory=NOBODY.copy)
     """Authors whose reference lists would give held-out papers away."""
     preferences: tuple[ResolvedPreference, ...] = ()
+    about: str = ""
+    """A text that walks start from too. With one, there need be no papers."""
+    among: Array | None = None
+    """If set, the only candidates, as in screening a search. Each gets a place, whatever is known of it."""
     noun: str = "papers"
     """What reasons call the starting papers, as in "9 of your references"."""
     are_own: bool = True

@@ -49,7 +49,7 @@ ADJUSTMENTS = (
         lambda spin, papers: _relative(np.log1p(degrees_at(spin.citations.backward, papers))) ** 2,
         lambda spin, paper, above: (
             f"It is cited by {counted(int(degrees_at(spin.citations.backward, paper)), 'paper')} "
-            "in your library and pool."
+            "that Spinshelf knows."
         ),
     ),
     Adjustment(

@@ -7,15 +7,18 @@ import numpy as np
 
 from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.domain.ranking import Learned, Mode, Reason
-from spinshelf_engine.graph.arrays import Array
+from spinshelf_engine.graph.arrays import Array, largest
 from spinshelf_engine.rank.catalogue import PATHS
 from spinshelf_engine.rank.explain.reasons import Share, adjustment, largest_first, path_reasons
 from spinshelf_engine.rank.model import Corpus, Request, Scores
 from spinshelf_engine.rank.paths import personal
-from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS
+from spinshelf_engine.rank.paths.about import FromText
+from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS, SHORTLIST
 from spinshelf_engine.rank.paths.features import CURVES, STARTS, Shortlist, shortlist, walks_of
 from spinshelf_engine.rank.paths.weights import IS_PATH, MEMBERSHIP, Defaults, Weights, shipped
 from spinshelf_engine.rank.reader import Reader
+
+_TEXT_WEIGHT, _TEXT_COUNTS_AS = 6, 5
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,15 @@ class Paths:
         spin = corpus.spin
         chosen = (learned.weights if learned else {}) | dict(request.overrides)
         weights = self.defaults().adapted(request.mode, reader, chosen)
-        found = shortlist(spin, reader, request.eligible(spin, reader), size=request.count, also=request.also)
+        eligible, also = request.eligible(spin, reader), request.also
+        text = FromText(spin, reader.about) if reader.about else None
+        if text:
+            candidates = np.flatnonzero(eligible)
+            closest = largest(text.reached[candidates].sum(axis=1), max(request.count, SHORTLIST))
+            also = np.union1d(also, candidates[closest])
+        found = shortlist(spin, reader, eligible, size=request.count, also=also)
+        from_text = text.reached[found.papers] * _TEXT_WEIGHT if text else np.zeros((len(found.papers), 0))
+        from_text = from_text.astype(float) * _TEXT_COUNTS_AS / (_TEXT_COUNTS_AS + len(reader.papers))
         contributions = found.features @ (weights.by_feature[:, None] * MEMBERSHIP)
 
         def explain(places: Array) -> list[tuple[Reason, ...]]:
@@ -44,11 +55,23 @@ class Paths:
                 corpus, found.walker, found.papers[places], [Share(*part) for part in parts]
             )
             return [
-                largest_first([*by_paths, *_adjustments(found, place, contributions[place])])
+                largest_first(
+                    [
+                        *by_paths,
+                        *_adjustments(found, place, contributions[place]),
+                        *(text.reasons(corpus, int(found.papers[place]), from_text[place]) if text else ()),
+                    ]
+                )
                 for place, by_paths in zip(places.tolist(), reasons, strict=True)
             ]
 
-        return Scores(found.papers, contributions.sum(axis=1), contributions[:, IS_PATH].any(axis=1), explain)
+        return Scores(
+            found.papers,
+            contributions.sum(axis=1) + from_text.sum(axis=1),
+            contributions[:, IS_PATH].any(axis=1) | from_text.any(axis=1),
+            explain,
+            dict(zip(PATHS, contributions.T, strict=False)),
+        )
 
 
 def _mixes(found: Shortlist, weights: Weights) -> Iterator[Array]:
