@@ -17,7 +17,7 @@ from spinshelf_engine.graph.spin import Spin
 
 T = TypeVar("T", Facts, Spin)
 
-_LAYOUT = 6
+_LAYOUT = 7
 """Raise it whenever the arrays, or how they are computed, change."""
 
 

@@ -59,6 +59,8 @@ class Spin:
     authors: Links
     spellings: Array
     """For each entry of `authors.forward`, the hash of the name as that paper gives it."""
+    people: Array
+    """Each author's `short` name and `person` hash, by node."""
     tags: Links
     tag_hashes: Array
     venues: Links
@@ -97,7 +99,7 @@ class Spin:
 
 def connect(facts: Facts) -> Spin:
     count = len(facts.papers)
-    authors, spellings = _authors(facts.mentions, count)
+    authors, spellings, people = _authors(facts.mentions, count)
     tag_hashes, tag_numbers = np.unique(facts.tags.values, return_inverse=True)
     tags = incidence(facts.tags.owners, tag_numbers, (count, len(tag_hashes)))
     del tag_numbers
@@ -111,6 +113,7 @@ def connect(facts: Facts) -> Spin:
         _versioned(facts.papers["work"]),
         Links.of(authors),
         spellings,
+        people,
         Links.of(tags),
         tag_hashes,
         venues,
@@ -140,13 +143,16 @@ def _versioned(works: Array) -> Array:
     return np.flatnonzero((counts[inverse] > 1) & (works != 0))
 
 
-def _authors(mentions: Ragged, count: int) -> tuple[Matrix, Array]:
+def _authors(mentions: Ragged, count: int) -> tuple[Matrix, Array, Array]:
     # People are numbered in order of first mention, so that the numbers do not depend on the order of updates.
     _, first, inverse = np.unique(mentions.values["person"], return_index=True, return_inverse=True)
     numbers, owners = np.argsort(np.argsort(first))[inverse], mentions.owners
     distinct = np.unique(owners.astype(np.int64) * len(first) + numbers, return_index=True)[1]
     matrix = incidence(owners[distinct], numbers[distinct], (count, len(first)))
-    return matrix, mentions.values["spelling"][distinct]
+    people = mentions.values[["short", "person"]][np.sort(first)].astype(
+        [("short", "<i8"), ("person", "<i8")]
+    )
+    return matrix, mentions.values["spelling"][distinct], people
 
 
 def _venues(facts: Facts) -> Matrix:

@@ -37,7 +37,7 @@ class Yardstick:
             return ours
         text = self.spin.lexicon.of_text(self.reader.about)
         widened = csr_array((text.data, text.indices, text.indptr), shape=(1, ours.shape[1]))
-        return vstack([ours, widened], format="csr")
+        return csr_array(vstack([ours, widened]))
 
     @cached_property
     def _by_trait(self) -> Matrix:
