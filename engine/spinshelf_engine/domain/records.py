@@ -67,6 +67,8 @@ class Record(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     last_read: str = ""
     zotero_link: str = ""
     zotero_pdf_link: str = ""
+    file: str = ""
+    """The path of its PDF on this machine."""
 
 
 class Problem(Struct, frozen=True):
