@@ -93,7 +93,7 @@ def _define(block: Block, macros: Macros, groups: Groups) -> None:
     elif block.type == "preamble":
         macros.define_commands(block.fields[0][1])
     elif block.type == "comment":
-        groups.read_comment(block.fields[0][1][0][0])
+        groups.read_comment(str(block.fields[0][1]))
 
 
 def _expanded(block: Block, macros: Macros) -> _Entry | Problem:

@@ -5,8 +5,7 @@ from functools import lru_cache
 
 from spinshelf_engine.domain.records import Author
 from spinshelf_engine.importers import fields
-from spinshelf_engine.importers.bibtex_syntax import closing_brace
-from spinshelf_engine.importers.tex import to_text
+from spinshelf_engine.importers.tex import closing_brace, to_text
 from spinshelf_engine.parsing.names import name_from_parts, parse_name
 
 _AND = re.compile(r"\\.|[{}]|( (?:and |AND |And )+|; )")

@@ -4,7 +4,8 @@ import re
 
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.importers import limits
-from spinshelf_engine.importers.bibtex_syntax import Value, closing_brace
+from spinshelf_engine.importers.bibtex_syntax import Value
+from spinshelf_engine.importers.tex import closing_brace
 
 _DEFINITION = re.compile(
     r"\\(?:(?:new|renew|provide)command\*?|def)\s*\{?\\([a-zA-Z]+)\}?\s*(\[\d\]|(?:#\d)*)\s*\{"
@@ -93,8 +94,8 @@ class Macros:
         return text
 
     def _joined(self, value: Value) -> str:
-        if len(value) == 1 and not value[0][1]:
-            return value[0][0]
+        if isinstance(value, str):
+            return value
         return "".join(
             [
                 self.charge(self._strings.get(text.lower(), text)) if is_name else text

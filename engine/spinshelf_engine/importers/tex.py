@@ -26,6 +26,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _FORMULA = re.compile(r"\$((?:[^$\\]|\\.){1,1000}+)\$(\d?)", re.DOTALL)
+_DELIMITER = re.compile(r'\\.|["{}]', re.DOTALL)
 _LIGATURES = {"--": "–", "---": "—", "``": "“", "''": "”"}
 
 _ACCENTS = {
@@ -107,6 +108,16 @@ def to_text(tex: str) -> str:
     if not _NEEDS_READING.search(tex):
         return tidy(tex.replace("{", "").replace("}", ""))
     return tidy(_Reader(tex).read())
+
+
+def closing_brace(text: str, position: int, closer: str = "}") -> int:
+    """Where the group or quotation that is open at `position` closes; 0 if it never does."""
+    depth = 0
+    for mark in _DELIMITER.finditer(text, position):
+        if mark[0] == closer and depth <= 0:
+            return mark.start()
+        depth += (mark[0] == "{") - (mark[0] == "}")
+    return 0
 
 
 class _Reader:
