@@ -4,8 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-import rispy
-
 from spinshelf_engine.domain import identifiers, kinds
 from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.domain.text import distinct, tidy
@@ -48,12 +46,6 @@ _TAGS = {
 }
 _FIELDS = {tag: name for name, tags in _TAGS.items() for tag in tags.split()}
 _ONE_ITEM_A_LINE = frozenset({"KW", "AU", "A1", "A2", "ED", "UR", "SN", "AN", "CR"})
-_PARSER = rispy.RisParser(
-    mapping=_FIELDS,
-    list_tags=list(_FIELDS.keys() - {"TY"}),
-    delimiter_tags_mapping={},
-    skip_unknown_tags=True,
-)
 _EDITED_KINDS = frozenset({"book", "chapter", "paper-conference", "entry-encyclopedia"})
 
 Fields = defaultdict[str, list[str]]
@@ -61,21 +53,13 @@ Fields = defaultdict[str, list[str]]
 
 def _read(source: Source) -> Iterator[Entry]:
     for record in tagged.records(source, _TAG_LINE, start="TY", end="ER"):
-        (parsed,) = _PARSER.parse_lines(_regular_lines(record))
-        kind = kinds.RIS.kind(parsed.pop("type"))
-        entry = _record(defaultdict(list, parsed), kind, record.where)
+        ris: Fields = defaultdict(list)
+        for tag, lines in record.lines:
+            ris[_FIELDS.get(tag, "")] += lines if tag in _ONE_ITEM_A_LINE else [" ".join(lines)]
+        entry = _record(ris, kinds.RIS.kind(ris["type"][0]), record.where)
         if record.is_last and not record.has("ER"):
             entry = Problem(record.where, "The file ends inside this record: no ER line.", entry.key, True)
         yield entry
-
-
-def _regular_lines(record: tagged.Tagged) -> Iterator[str]:
-    """The record in the one spelling that rispy reads without loss."""
-    for tag, lines in record.lines:
-        for text in lines if tag in _ONE_ITEM_A_LINE else [" ".join(lines)]:
-            if tag != "ER":
-                yield f"{tag}  - {text}"
-    yield "ER  - "
 
 
 def _record(ris: Fields, kind: str, where: str) -> Entry:
