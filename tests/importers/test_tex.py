@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pylatexenc.latexencode import unicode_to_latex
 
-from spinshelf_engine.importers.tex import to_text
+from spinshelf_engine.parsing.tex import to_text
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,8 @@ class Author(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
     given: str = ""
     key: str = ""
     """The source's identity for this person, such as "openalex:A123" or "key:heer j"."""
+    orcid: str = ""
+    """Bare, as in "0000-0002-1825-0097"."""
 
     @property
     def name(self) -> str:
@@ -55,6 +57,10 @@ class Record(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     venue_id: str = ""
     topic_ids: tuple[str, ...] = ()
     arxiv_categories: tuple[str, ...] = ()
+    ancillary: bool = False
+    """An erratum, a retraction notice, a peer review, a supplement or front matter: never worth recommending."""
+    related: tuple[str, ...] = ()
+    """Identifiers of the works that a service holds to be most like it."""
 
     # Known only to the library that holds it.
     collections: tuple[str, ...] = ()

@@ -10,14 +10,14 @@ from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.importers import foreign, limits
-from spinshelf_engine.importers.bibtex import BIBTEX
-from spinshelf_engine.importers.csl import CSL_JSON
-from spinshelf_engine.importers.endnote import ENDNOTE_XML
+from spinshelf_engine.importers.bibtex.entries import BIBTEX
 from spinshelf_engine.importers.id_list import is_id_list, read_id_list
-from spinshelf_engine.importers.pool import OPENALEX, POOL
 from spinshelf_engine.importers.pubmed import PUBMED
 from spinshelf_engine.importers.ris import RIS
 from spinshelf_engine.importers.source import Entry, Source, open_source
+from spinshelf_engine.importers.structured.csl import CSL_JSON
+from spinshelf_engine.importers.structured.endnote import ENDNOTE_XML
+from spinshelf_engine.importers.structured.pool import OPENALEX, POOL
 from spinshelf_engine.importers.zotero_csv import ZOTERO_CSV
 
 FORMATS = (BIBTEX, RIS, PUBMED, ENDNOTE_XML, OPENALEX, CSL_JSON, POOL, ZOTERO_CSV)

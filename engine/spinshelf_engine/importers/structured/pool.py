@@ -8,8 +8,9 @@ import msgspec
 from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Author, Problem, Record
 from spinshelf_engine.domain.text import distinct, tidy
-from spinshelf_engine.importers import fields, json_items, limits
+from spinshelf_engine.importers import fields, limits
 from spinshelf_engine.importers.source import Entry, Format
+from spinshelf_engine.importers.structured import json_items
 from spinshelf_engine.parsing.names import parse_name
 from spinshelf_engine.parsing.openalex import work_to_record
 

@@ -8,13 +8,14 @@ from spinshelf_engine.domain import identifiers, kinds
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.domain.text import distinct, tidy
-from spinshelf_engine.importers import bibtex_lists, bibtex_syntax, fields, limits, reference_lists
-from spinshelf_engine.importers.bibtex_groups import Groups
-from spinshelf_engine.importers.bibtex_macros import Macros
-from spinshelf_engine.importers.bibtex_syntax import Block
+from spinshelf_engine.importers import fields, limits, reference_lists
+from spinshelf_engine.importers.bibtex import lists, syntax
+from spinshelf_engine.importers.bibtex.groups import Groups
+from spinshelf_engine.importers.bibtex.macros import Macros
+from spinshelf_engine.importers.bibtex.syntax import Block
 from spinshelf_engine.importers.source import Entry, Format, Source
-from spinshelf_engine.importers.tex import to_text
 from spinshelf_engine.parsing.markup import plain, unstyled
+from spinshelf_engine.parsing.tex import to_text
 
 _TAG_FIELDS = ("author_keywords", "keywords", "keyword", "keywords-plus", "mendeley-tags", "tags")
 _LIST_FIELDS = frozenset({*_TAG_FIELDS, "groups", "mendeley-groups"})
@@ -55,7 +56,7 @@ class _Entry(NamedTuple):
 
 def _read(source: Source) -> Iterator[Entry]:
     text = source.text()
-    blocks = list(bibtex_syntax.split(text, source.progress))
+    blocks = list(syntax.split(text, source.progress))
     macros, groups = Macros(source.name, len(text)), Groups()
     # Definitions go first, so that one which stands below its use still counts.
     for block in blocks:
@@ -131,7 +132,7 @@ def _inheriting(child: _Entry, parents: dict[str, _Entry], macros: Macros) -> _E
 def _record(entry: _Entry, groups: Groups) -> Entry:
     title, kind, tags = entry.text("title"), _kind(entry), _tags(entry)
     named_groups = [
-        group for name, tex in entry.lists if name.endswith("groups") for group in bibtex_lists.groups(tex)
+        group for name, tex in entry.lists if name.endswith("groups") for group in lists.groups(tex)
     ]
     record = Record(
         key=entry.key,
@@ -139,8 +140,8 @@ def _record(entry: _Entry, groups: Groups) -> Entry:
         if "subtitle" in entry.tex
         else title,
         kind=kind,
-        authors=bibtex_lists.names(entry.first("author", "authors")),
-        editors=bibtex_lists.names(entry.first("editor", "editors")),
+        authors=lists.names(entry.first("author", "authors")),
+        editors=lists.names(entry.first("editor", "editors")),
         year=fields.year_in(entry.first("year")) or fields.year_in(entry.first("date")),
         venue=_venue(entry, kind, title),
         abstract=plain(to_text(entry.first("abstract"))),
@@ -185,7 +186,7 @@ def _venue(entry: _Entry, kind: str, title: str) -> str:
 
 
 def _tags(entry: _Entry) -> tuple[str, ...]:
-    tags = [tag for name, tex in entry.lists if name in _TAG_FIELDS for tag in bibtex_lists.keywords(tex)]
+    tags = [tag for name, tex in entry.lists if name in _TAG_FIELDS for tag in lists.keywords(tex)]
     if entry.first("source") == "Scopus":
         # It joins its several lists of index terms with a comma.
         tags = [term for tag in tags for term in tag.split(", ")]

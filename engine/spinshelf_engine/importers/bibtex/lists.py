@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from spinshelf_engine.domain.records import Author
 from spinshelf_engine.importers import fields
-from spinshelf_engine.importers.tex import closing_brace, to_text
 from spinshelf_engine.parsing.names import name_from_parts, parse_name
+from spinshelf_engine.parsing.tex import closing_brace, to_text
 
 _AND = re.compile(r"\\.|[{}]|( (?:and |AND |And )+|; )")
 _COMMA = re.compile(r"\\.|[{}]|(,)")

@@ -4,8 +4,8 @@ import re
 
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.importers import limits
-from spinshelf_engine.importers.bibtex_syntax import Value
-from spinshelf_engine.importers.tex import closing_brace
+from spinshelf_engine.importers.bibtex.syntax import Value
+from spinshelf_engine.parsing.tex import closing_brace
 
 _DEFINITION = re.compile(
     r"\\(?:(?:new|renew|provide)command\*?|def)\s*\{?\\([a-zA-Z]+)\}?\s*(\[\d\]|(?:#\d)*)\s*\{"

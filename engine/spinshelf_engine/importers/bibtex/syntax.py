@@ -12,7 +12,7 @@ from bibtexparser.splitter import Splitter
 from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.domain.records import Problem
 from spinshelf_engine.importers.source import STAGE, LineCounter
-from spinshelf_engine.importers.tex import closing_brace
+from spinshelf_engine.parsing.tex import closing_brace
 
 # Its complaints would go to standard error; the import report has them.
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)

@@ -35,7 +35,7 @@ def _read(source: Source) -> Iterator[Entry]:
             if event == "end" and element.tag == "record":
                 count += 1
                 source.progress(STAGE, stream.tell(), len(text))
-                yield _record(element, f"record {count}")
+                yield record(element, f"record {count}")
                 element.clear()
     except DefusedXmlException as error:
         raise InputError(
@@ -46,16 +46,16 @@ def _read(source: Source) -> Iterator[Entry]:
         yield Problem(f"record {count + 1}", why, cut_short=True)
 
 
-def _record(record: Element, where: str) -> Entry:
+def record(item: Element, where: str) -> Entry:
     def every(path: str) -> list[str]:
         # The text is spread over <style> runs.
-        return ["".join(element.itertext()) for element in record.iterfind(path)]
+        return ["".join(element.itertext()) for element in item.iterfind(path)]
 
     def first(*paths: str) -> str:
         return next((tidy(text) for path in paths for text in every(path) if text.strip()), "")
 
     # Exporters number the types differently, but agree on their names.
-    kind = next((kinds.ENDNOTE.kind(named.get("name", "")) for named in record.iterfind("ref-type")), "")
+    kind = next((kinds.ENDNOTE.kind(named.get("name", "")) for named in item.iterfind("ref-type")), "")
     accession = first("accession-num")
     from_pubmed = re.search(
         "pubmed|nlm|medline", first("remote-database-name", "remote-database-provider"), re.I

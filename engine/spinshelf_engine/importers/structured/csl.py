@@ -8,8 +8,9 @@ import msgspec
 from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.domain.text import distinct, tidy
-from spinshelf_engine.importers import fields, json_items
+from spinshelf_engine.importers import fields
 from spinshelf_engine.importers.source import Entry, Format
+from spinshelf_engine.importers.structured import json_items
 from spinshelf_engine.parsing.markup import plain
 from spinshelf_engine.parsing.names import name_from_parts, parse_name
 
@@ -25,21 +26,21 @@ _CROSSREF_KINDS = {
 _decode = msgspec.json.Decoder(dict[str, Any]).decode
 
 
-def _item(text: str, where: str) -> Entry:
-    item = {name.lower(): value for name, value in _decode(text).items()}
+def item(text: str, where: str) -> Entry:
+    values = {name.lower(): value for name, value in _decode(text).items()}
 
     def first(*names: str) -> str:
-        return next((value for name in names for value in _texts(item.get(name))), "")
+        return next((value for name in names for value in _texts(values.get(name))), "")
 
-    custom = _object(item.get("custom"))
+    custom = _object(values.get("custom"))
     kind = first("type").lower()
     record = Record(
         key=first("citation-key", "id"),
         title=plain(first("title")),
         kind=_CROSSREF_KINDS.get(kind, kind),
-        authors=_names(item.get("author")),
-        editors=_names(item.get("editor")),
-        year=_year(item.get("issued")),
+        authors=_names(values.get("author")),
+        editors=_names(values.get("editor")),
+        year=_year(values.get("issued")),
         venue=plain(first("container-title", "event-title", "event", "container-title-short")),
         abstract=plain(first("abstract")),
         volume=first("volume"),
@@ -51,7 +52,7 @@ def _item(text: str, where: str) -> Entry:
         url=first("url"),
         doi=identifiers.parse_doi(first("doi")),
         ids=(identifiers.parse_pmid(first("pmid")), identifiers.parse_arxiv(first("number"))),
-        tags=_tags(_texts(item.get("keyword")), _texts(item.get("categories"))),
+        tags=_tags(_texts(values.get("keyword")), _texts(values.get("categories"))),
         collections=_texts(custom.get("collections")),
     )
     return fields.finished(fields.with_extra(record, first("note")), where)
@@ -118,5 +119,5 @@ CSL_JSON = Format(
         "type",
         unless=("authors", "author_keys", "index_terms", "references", "keywords", "venue"),
     ),
-    partial(json_items.read_items, convert=_item),
+    partial(json_items.read_items, convert=item),
 )

@@ -8,16 +8,13 @@ import unicodedata
 from collections.abc import Callable
 from functools import cache, partial
 
-from pylatexenc.latex2text import get_default_latex_context_db
-from pylatexenc.latexencode import get_builtin_uni2latex_dict
-
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.text import subscript, superscript, tidy
-from spinshelf_engine.importers import limits
 from spinshelf_engine.parsing.markup import JOINER
 
 Change = Callable[[str], str]
 
+_DEEPEST = 100
 _NEEDS_READING = re.compile(r"[\\$~`]|--")
 _TOKEN = re.compile(
     r"""\\(?:url|path|doi)\{(?P<verbatim>[^{}]*)\}
@@ -139,8 +136,8 @@ class _Reader:
                 self._write(re.sub(r"\\(?=[_%&#])", "", token["verbatim"]))
             else:
                 self._other(token[0], token.start())
-            if max(len(self._groups), len(self._waiting)) > limits.NESTING:
-                raise InputError(f"Its TeX is nested more than {limits.NESTING} deep.")
+            if max(len(self._groups), len(self._waiting)) > _DEEPEST:
+                raise InputError(f"Its TeX is nested more than {_DEEPEST} deep.")
         return "".join(self._pieces)
 
     def _other(self, text: str, position: int) -> None:
@@ -235,6 +232,9 @@ def _raised(text: str) -> str:
 
 @cache
 def _library_symbols() -> dict[str, str]:
+    from pylatexenc.latex2text import get_default_latex_context_db
+    from pylatexenc.latexencode import get_builtin_uni2latex_dict
+
     symbols = {}
     for code, tex in get_builtin_uni2latex_dict().items():
         if command := re.fullmatch(r"(?:\\ensuremath\{)?\\([a-zA-Z]+)\}?", tex):
