@@ -13,7 +13,6 @@ from spinshelf_engine import __version__, ops
 from spinshelf_engine.domain.errors import SpinshelfError
 from spinshelf_engine.domain.text import tidy
 
-
 _QUICK = ("library", "triage")
 """Their commands do not rank, and so should not wait for the other modules to load."""
 

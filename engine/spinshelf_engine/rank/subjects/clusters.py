@@ -50,7 +50,7 @@ def neighbours(corpus: Corpus, reader: Reader, papers: Array) -> Matrix:
         alike[alike < np.partition(alike, -last, axis=1)[:, [-last]]] = 0
         nearest.append(csr_array(alike))
     found = vstack(nearest, format="csr")
-    return (found + found.T).tocsr() / 2
+    return csr_array((found + found.T) / 2)
 
 
 def clusters(corpus: Corpus, reader: Reader, papers: Array, alike: Matrix | None = None) -> list[Cluster]:
@@ -58,7 +58,7 @@ def clusters(corpus: Corpus, reader: Reader, papers: Array, alike: Matrix | None
     if len(papers) < 2 * _SMALLEST:
         return []
     alike = neighbours(corpus, reader, papers) if alike is None else alike
-    ties = alike.sum(axis=1)
+    ties: Array = alike.sum(axis=1)
     if not ties.any():
         return []
     labels = _labels(alike, ties)

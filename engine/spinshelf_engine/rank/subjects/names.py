@@ -75,7 +75,7 @@ def _names(groups: list[list[Record]]) -> list[str]:
             form *= _TAG_AND_TITLE
         # What only two or three titles share is a coincidence, or one paper in two versions.
         count = len(holders[place][phrase])
-        return form * (shares[place] / sum(shares)) ** 1.5 * (count - 1.5) / count * shares[place] ** 0.3
+        return float(form * (shares[place] / sum(shares)) ** 1.5 * (1 - 1.5 / count) * shares[place] ** 0.3)
 
     names, taken = [], set[Phrase]()
     for place, (group, held) in enumerate(zip(groups, holders, strict=True)):
@@ -136,7 +136,7 @@ def _as_in_prose(phrase: str, records: list[Record]) -> str:
     ]
     prose = "\n".join([*plain_titles, *(record.abstract for record in records)])
     if seen := Counter(re.findall(rf"(?<=[a-z] )(?i:{re.escape(phrase)})", prose)):
-        return str(seen.most_common(1)[0][0])
+        return phrase.lower() if phrase.lower() in seen else str(seen.most_common(1)[0][0])
     if phrase.isupper() and " " in phrase:
         return phrase.lower()
     return _WORD.sub(lambda word: word[0].lower() if word[0].istitle() else word[0], phrase)
