@@ -37,7 +37,8 @@ class Yardstick:
             return ours
         text = self.spin.lexicon.of_text(self.reader.about)
         widened = csr_array((text.data, text.indices, text.indptr), shape=(1, ours.shape[1]))
-        return csr_array(vstack([ours, widened]))
+        both: Matrix = vstack([ours, widened], format="csr")
+        return both
 
     @cached_property
     def _by_trait(self) -> Matrix:
