@@ -6,6 +6,18 @@ import click
 
 from spinshelf_engine import ops
 from spinshelf_engine.cli.common import ANY_PATH, open_profile, say
+from spinshelf_engine.domain.errors import DamagedProfileError, ProfileError
+
+
+def back_up_daily(profile: ops.Profile, saved: str) -> None:
+    """For a command that has just saved some of the user's work."""
+    try:
+        with ops.plain_errors():
+            ops.backups.back_up_if_due(profile)
+    except DamagedProfileError:
+        raise
+    except ProfileError:
+        say(f"The {saved} is saved, but today's backup could not be made. Check the free space.", err=True)
 
 
 @click.command()

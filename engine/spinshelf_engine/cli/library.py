@@ -100,10 +100,17 @@ def show(paper_id: str, as_json: bool) -> None:
             {"record": s.record_id, "source": s.source.name, "title": s.record.title} for s in detail.said
         ]
         print_json(
-            paper_json(detail.paper) | {"abstract": detail.paper.record.abstract or None, "records": records}
+            paper_json(detail.paper)
+            | {
+                "abstract": detail.paper.record.abstract or None,
+                "note": detail.note or None,
+                "records": records,
+            }
         )
         return
     say(f"{paper_line(detail.paper)}\n{detail.paper.record.abstract}")
+    if detail.note:
+        say(f"Your note: {detail.note}")
     for said in detail.said:
         say(
             f"  record {said.record_id}, from {said.source.name}: {said.record.title} ({byline(said.record)})"
@@ -126,6 +133,16 @@ def merge(paper_id: str, other_id: str) -> None:
     ops.papers.merge(
         profile, ops.papers.paper_id_of(profile, paper_id), ops.papers.paper_id_of(profile, other_id)
     )
+
+
+@click.command()
+@click.argument("paper_id", metavar="ID")
+def remove(paper_id: str) -> None:
+    """Take a pasted or kept paper out of the library."""
+    profile = open_profile()
+    line = paper_line(ops.papers.paper(profile, paper_id).paper)
+    ops.papers.remove(profile, paper_id)
+    say(f"Removed from your library: {line}", err=True)
 
 
 @click.command()
@@ -179,4 +196,4 @@ def group(source: int, role: str) -> None:
     print_report(report)
 
 
-COMMANDS = (import_, pool, list_, show, separate, merge, sources, sync, unlink, group)
+COMMANDS = (import_, pool, list_, show, separate, merge, remove, sources, sync, unlink, group)

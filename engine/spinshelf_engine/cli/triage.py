@@ -1,11 +1,14 @@
-"""Commands for ratings and the reading list."""
+"""Commands for ratings, notes, tags and the reading list."""
+
+from textwrap import indent
 
 import click
 
 from spinshelf_engine import ops
+from spinshelf_engine.cli.backups import back_up_daily
 from spinshelf_engine.cli.common import json_option, open_profile, print_json, say
 from spinshelf_engine.cli.shapes import paper_json, paper_line
-from spinshelf_engine.domain.errors import DamagedProfileError, ProfileError
+from spinshelf_engine.domain.text import fold
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.domain.wording import RATED
 
@@ -15,42 +18,100 @@ from spinshelf_engine.domain.wording import RATED
 @click.argument(
     "rating", type=click.Choice([*(rating.value for rating in Rating), "clear"], case_sensitive=False)
 )
+@click.option(
+    "--topic", metavar="NAME", help="The topic that it is rated for. By default, the one that last listed it."
+)
 @json_option
-def rate(paper_id: str, rating: str, as_json: bool) -> None:
+def rate(paper_id: str, rating: str, topic: str | None, as_json: bool) -> None:
     """Record a judgement. A kept paper joins the library."""
     profile = open_profile()
     chosen = None if rating == "clear" else Rating(rating)
-    ops.triage.rate(profile, [paper_id], chosen)
-    try:
-        with ops.plain_errors():
-            ops.backups.back_up_if_due(profile)
-    except DamagedProfileError:
-        raise
-    except ProfileError:
-        say("The rating is saved, but today's backup could not be made. Check the free space.", err=True)
+    ops.triage.rate_as_shown(
+        profile, paper_id, chosen, ops.topics.find_topic(profile, topic) if topic else None
+    )
+    back_up_daily(profile, "rating")
     if as_json:
         print_json({"id": paper_id, "rating": chosen})
     else:
         say(f"{RATED[chosen]}: {paper_line(ops.papers.paper(profile, paper_id).paper)}", err=True)
 
 
-@click.command("reading-list")
+@click.command()
+@click.argument("paper_id", metavar="ID")
+@click.argument("text", required=False)
 @json_option
-def reading_list(as_json: bool) -> None:
-    """Print the papers rated keep or later."""
-    items = ops.triage.reading_list(open_profile())
+def note(paper_id: str, text: str | None, as_json: bool) -> None:
+    """Print your note on a paper, or replace it with TEXT. An empty TEXT removes it."""
+    profile = open_profile()
+    if text is not None:
+        ops.notes.set_note(profile, paper_id, text)
+        back_up_daily(profile, "note")
+    detail = ops.papers.paper(profile, paper_id)
+    if as_json:
+        print_json({"id": str(detail.paper.id), "note": detail.note or None})
+    elif text is None and detail.note:
+        say(detail.note)
+    else:
+        say(f"{'Noted' if detail.note else 'No note'} on {paper_line(detail.paper)}", err=True)
+
+
+@click.command()
+@click.argument("paper_id", metavar="ID")
+@click.argument("tags", metavar="[TAG]...", nargs=-1)
+@click.option("--remove", is_flag=True, help="Take these tags off.")
+@json_option
+def tag(paper_id: str, tags: tuple[str, ...], remove: bool, as_json: bool) -> None:
+    """Give a paper tags of your own, and print those that it has."""
+    profile = open_profile()
+    if tags:
+        had, named = ops.notes.own_tags(profile, paper_id), {fold(each) or each for each in tags}
+        left = [each for each in had if (fold(each) or each) not in named]
+        ops.notes.set_tags(profile, paper_id, left if remove else [*had, *tags])
+        back_up_daily(profile, "tag")
+    detail = ops.papers.paper(profile, paper_id)
+    if as_json:
+        print_json({"id": str(detail.paper.id), "tags": detail.tags})
+    elif detail.tags:
+        say("\n".join(detail.tags))
+    else:
+        say(f"No tags of your own on {paper_line(detail.paper)}", err=True)
+
+
+@click.command("reading-list")
+@click.option("--search", "words", default="", help="Only papers that have these words, also in your notes.")
+@json_option
+def reading_list(words: str, as_json: bool) -> None:
+    """Print the papers rated keep or later, with your notes."""
+    items = ops.triage.reading_list(open_profile(), words)
     if as_json:
         print_json(
             [
-                paper_json(i.paper) | {"rating": i.judgement.rating, "read": bool(i.judgement.read_at)}
-                for i in items
+                paper_json(item.paper)
+                | {
+                    "rating": item.judgement.rating,
+                    "read": bool(item.judgement.read_at),
+                    "note": item.note or None,
+                    "reason": item.judgement.reason or None,
+                    "topic": item.topic or None,
+                }
+                for item in items
             ]
         )
         return
     if not items:
-        say("Your reading list is empty. Add to it with: spinshelf rate ID later", err=True)
+        empty = "Your reading list is empty. Add to it with: spinshelf rate ID later"
+        say("No paper on your reading list has those words." if words else empty, err=True)
     for item in items:
         say(f"{'read   ' if item.judgement.read_at else 'to read'} {paper_line(item.paper)}")
+        more = {
+            "topic": item.topic,
+            "why": item.judgement.reason,
+            "tags": ", ".join(item.tags),
+            "note": item.note,
+        }
+        for label, text in more.items():
+            if text:
+                say(indent(f"{label}: {text}", " " * 8))
 
 
-COMMANDS = (rate, reading_list)
+COMMANDS = (rate, note, tag, reading_list)

@@ -16,6 +16,10 @@ class Judgement(Struct, frozen=True):
     rating: Rating
     rated_at: str
     read_at: str | None
+    reason: str = ""
+    """Why it was recommended, at the time that it was rated."""
+    topic_id: int | None = None
+    """The topic in whose list it was rated."""
 
 
 class RatingChange(Struct, frozen=True):

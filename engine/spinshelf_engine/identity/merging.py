@@ -85,7 +85,7 @@ def _merged(records: Sequence[Record]) -> Record:
         identifiers.of_doi(r.doi) for r in records if r.doi.lower() not in ("", fields["doi"].lower())
     ]
     fields["ids"] = tuple(dict.fromkeys([*fields["ids"], *other_dois]))
-    fields["tags"] = _distinct(tag for record in records for tag in record.tags)
+    fields["tags"] = distinct_tags(tag for record in records for tag in record.tags)
     fields["authors"] = _with_keys(fields["authors"], records)
     fields["added"] = min((record.added for record in records if record.added), default="")
     return Record(**fields)
@@ -105,7 +105,7 @@ def _of_the_leading_version(records: Sequence[Record]) -> list[Record]:
     return [r for r in records if not (r.venue or r.doi) or is_preprint(r) == is_preprint(telling[0])]
 
 
-def _distinct(tags: Iterable[str]) -> tuple[str, ...]:
+def distinct_tags(tags: Iterable[str]) -> tuple[str, ...]:
     spellings: dict[str, str] = {}
     for tag in dict.fromkeys(tags):
         spellings.setdefault(fold(tag) or tag, tag)

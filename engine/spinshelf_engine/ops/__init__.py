@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from spinshelf_engine.ops import linking as linking
     from spinshelf_engine.ops import manuscript as manuscript
     from spinshelf_engine.ops import mapping as mapping
+    from spinshelf_engine.ops import notes as notes
     from spinshelf_engine.ops import online as online
     from spinshelf_engine.ops import papers as papers
     from spinshelf_engine.ops import preferences as preferences

@@ -21,7 +21,7 @@ from spinshelf_engine.store import backups as stored
 from spinshelf_engine.store import database, paper_writer, papers, settings, sources, user_data
 from spinshelf_engine.store import preferences as stored_preferences
 from spinshelf_engine.store import topics as stored_topics
-from spinshelf_engine.store.schema import FORMAT_NAMES
+from spinshelf_engine.store.schema import FORMAT_NAMES, USER_WORK
 
 _LABELLED_KEY = re.compile(r"(Bearer |api_key=)[^\s&'\"]+")
 
@@ -84,6 +84,11 @@ def export_user_data(profile: Profile) -> str:
             "papers": list(named.values()),
             "ratings": list(user_data.judgements(db).values()),
             "history": user_data.history(db),
+            **{
+                table: list(db.query(f"SELECT * FROM {table}"))
+                for table in USER_WORK
+                if table not in ("ratings", "history")
+            },
             "topics": [
                 msgspec.structs.asdict(topic) | {"papers": sorted(topic_paper_ids(profile, topic))}
                 for topic in stored_topics.topics(db)

@@ -3,9 +3,9 @@
 from msgspec import Struct
 
 from spinshelf_engine.domain.errors import InputError
-from spinshelf_engine.domain.records import Paper, Record
+from spinshelf_engine.domain.records import Paper, Record, Role
 from spinshelf_engine.domain.sources import Source, SourceKind
-from spinshelf_engine.domain.user_data import Judgement
+from spinshelf_engine.domain.user_data import Judgement, Rating
 from spinshelf_engine.profile.library import colleagues as colleagues
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.library import paper_id_of as paper_id_of
@@ -29,6 +29,14 @@ class PaperDetail(Struct, frozen=True):
     judgement: Judgement | None
     said: tuple[Said, ...]
     """More than one means that records were merged; `separate` takes one out."""
+    note: str = ""
+    tags: tuple[str, ...] = ()
+    """The user's own."""
+
+    @property
+    def is_removable(self) -> bool:
+        """Whether it was pasted into the library, and no linked source puts it there too."""
+        return {s.source.kind for s in self.said if s.source.role is Role.LIBRARY} == {SourceKind.PASTED}
 
 
 def library(profile: Profile) -> list[Paper]:
@@ -45,6 +53,8 @@ def paper(profile: Profile, paper_id: int | str) -> PaperDetail:
             papers.load(profile.db, [paper_id])[paper_id],
             user_data.judgements(profile.db).get(paper_id),
             tuple(Said(s.id, linked[s.source_id], s.record) for s in said),
+            user_data.notes(profile.db).get(paper_id, ""),
+            user_data.tags(profile.db).get(paper_id, ()),
         )
 
 
@@ -76,6 +86,22 @@ def merge(profile: Profile, paper_id: int, other_id: int) -> None:
             raise InputError("Those two are already one paper.")
         writer.pin(other)
         writer.join(survivor, other)
+
+
+def remove(profile: Profile, paper_id: int | str) -> None:
+    """Takes a pasted or kept paper out of the library. Its note, tags and history stay."""
+    with writing_papers(profile.db) as writer:
+        detail = paper(profile, paper_id)
+        owned = [said for said in detail.said if said.source.role is Role.LIBRARY]
+        if not detail.paper.in_library:
+            raise InputError("That paper is not in your library.")
+        if linked := [said.source.name for said in owned if said.source.kind is not SourceKind.PASTED]:
+            raise InputError(
+                f"That paper comes from {linked[0]}. Delete it there, and the library will follow."
+            )
+        if detail.judgement and detail.judgement.rating is Rating.KEEP:
+            user_data.rate(profile.db, user_data.new_step(profile.db), detail.paper.id, None, "", None)
+        writer.remove([said.record_id for said in owned])
 
 
 def colleague_papers(profile: Profile, name: str) -> list[Paper]:

@@ -8,14 +8,14 @@ from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import database, sources
 
 
-def save_text(profile: Profile, path: Path, text: str) -> None:
+def save_text(profile: Profile, path: Path, text: str | bytes) -> None:
     """Writes all of it or nothing, and never over a file that Spinshelf reads."""
     if path.exists() and any(file.exists() and file.samefile(path) for file in _files_in_use(profile)):
         raise InputError(f"Spinshelf reads {path.name}, so it will not write over it. Choose another name.")
     target = path.resolve()
     partial = target.with_name(f".{target.name}.partial")
     try:
-        partial.write_text(text, encoding="utf-8")
+        partial.write_bytes(text.encode() if isinstance(text, str) else text)
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)

@@ -12,7 +12,7 @@ from spinshelf_engine.domain.records import Record, Role
 from spinshelf_engine.domain.sources import SourceKind, Statement
 from spinshelf_engine.identity import edits, same_paper
 from spinshelf_engine.identity.merging import as_public
-from spinshelf_engine.store import papers, sources
+from spinshelf_engine.store import papers, sources, user_data
 from spinshelf_engine.store.database import IN_LIST, id_list, writing
 from spinshelf_engine.store.schema import USER_WORK
 
@@ -108,21 +108,11 @@ class PaperWriter:
 
     def join(self, survivor: int, other: int) -> None:
         """Makes two papers one. Where both were rated, the later rating stands."""
-        self._sql(
-            "DELETE FROM ratings WHERE paper_id IN (SELECT paper_id FROM ratings LEFT JOIN history USING (paper_id)"
-            " WHERE paper_id IN (?, ?) GROUP BY paper_id ORDER BY max(step) DESC LIMIT 1 OFFSET 1)",
-            [survivor, other],
-        )
+        user_data.combine(self._db, survivor, other)
         for table in ("records", "former_ids", *USER_WORK):
             self._sql(f"UPDATE OR IGNORE {table} SET paper_id = ? WHERE paper_id = ?", [survivor, other])
             self._sql(f"DELETE FROM {table} WHERE paper_id = ?", [other])
-        # The two histories are now one, so undoing a step must lead to the step before it, of either paper.
-        self._sql(
-            "UPDATE history SET (previous, previous_at) = (SELECT rating, at FROM history AS earlier"
-            " WHERE earlier.paper_id = ?1 AND earlier.step < history.step ORDER BY earlier.step DESC)"
-            " WHERE paper_id = ?1",
-            [survivor],
-        )
+        user_data.follow_history(self._db, survivor)
         self._sql("DELETE FROM papers WHERE id = ?", [other])
         self._sql("INSERT INTO former_ids VALUES (?, ?)", [other, survivor])
         self.touch([survivor])

@@ -1,25 +1,30 @@
 """Reading papers and the records behind them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 from sqlite_utils import Database
 
 from spinshelf_engine.domain.errors import DamagedProfileError
 from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.domain.records import Paper, Record, Role
 from spinshelf_engine.domain.sources import Statement
+from spinshelf_engine.domain.text import fold
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.identity import same_paper
-from spinshelf_engine.identity.merging import as_shown
-from spinshelf_engine.store import fulltext
+from spinshelf_engine.identity.merging import as_shown, distinct_tags
+from spinshelf_engine.store import fulltext, user_data
 from spinshelf_engine.store.database import IN_LIST, id_list
 from spinshelf_engine.store.faults import DAMAGED
 
 _decode = msgspec.json.Decoder(Record).decode
 _ROLES = {role.value: role for role in Role}
+_OWN_TAGS = "SELECT paper_id, tag FROM tags"
+_folded = lru_cache(maxsize=1 << 12)(fold)
 _MOST_PER_MARK = 40
 """A mark that more records share, such as a book's DOI on each chapter, says little about identity."""
 
@@ -70,13 +75,15 @@ def _by_paper(found: Iterable[Statement]) -> Iterator[tuple[int, list[Statement]
 
 def load(db: Database, paper_ids: Iterable[int]) -> dict[int, Paper]:
     """The papers as the user sees them. Ids that no longer exist are left out."""
-    kept = kept_ids(db)
-    return {
-        paper_id: Paper(
-            paper_id, as_shown(said), paper_id in kept or any(s.role is Role.LIBRARY for s in said)
+    kept, tagged, loaded = kept_ids(db), user_data.tags(db), {}
+    for paper_id, said in statements_of(db, paper_ids).items():
+        record = as_shown(said)
+        if paper_id in tagged:
+            record = replace(record, tags=distinct_tags([*tagged[paper_id], *record.tags]))
+        loaded[paper_id] = Paper(
+            paper_id, record, paper_id in kept or any(s.role is Role.LIBRARY for s in said)
         )
-        for paper_id, said in statements_of(db, paper_ids).items()
-    }
+    return loaded
 
 
 def all_ids(db: Database) -> list[int]:
@@ -111,7 +118,33 @@ def current_id(db: Database, paper_id: int) -> int | None:
 
 
 def search(db: Database, text: str, among: Iterable[int] | None = None, column: str = "") -> set[int]:
-    """Papers that have every word of the text, each perhaps unfinished. No word is an operator."""
+    """Papers that have every word of the text, each perhaps unfinished. No word is an operator.
+
+    The user's own tags and notes count as part of a paper.
+    """
+    among = None if among is None else set(among)
+    found, words = _search_records(db, text, among, column), {word: fold(word) for word in text.split()}
+    own = {"": _OWN_TAGS + " UNION ALL SELECT paper_id, text FROM notes", "tags": _OWN_TAGS}.get(column)
+    lacking: dict[str, list[int]] = {}
+    sql = f"SELECT paper_id, group_concat(tag, ' ') FROM ({own}) GROUP BY paper_id"
+    for paper_id, written in db.execute(sql) if own else ():
+        if paper_id not in found and (among is None or paper_id in among):
+            folded = f" {_folded(written)}"
+            had = {
+                word
+                for word, start in words.items()
+                if start and (f" {start}" in folded or (not word.isascii() and word in written))
+            }
+            if had:
+                lacking.setdefault(" ".join(w for w in words if words[w] and w not in had), []).append(
+                    paper_id
+                )
+    for rest, paper_ids in lacking.items():
+        found.update(_search_records(db, rest, paper_ids, column) if rest else paper_ids)
+    return found
+
+
+def _search_records(db: Database, text: str, among: Iterable[int] | None, column: str) -> set[int]:
     query = fulltext.query(text, column)
     if not (query.indexed or query.patterns):
         return set()
