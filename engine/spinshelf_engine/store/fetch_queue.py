@@ -107,6 +107,18 @@ def mark_explored(db: Database, kind: str, keys: Iterable[str]) -> None:
     db.conn.executemany("INSERT OR IGNORE INTO explored VALUES (?, ?)", [(kind, key) for key in keys])
 
 
+def forget_pool(db: Database) -> None:
+    """For a copy that is about to lose its candidates: the next fetch brings them back, under their old ids."""
+    db.execute(
+        "INSERT OR REPLACE INTO pruned SELECT key, paper_id FROM records"
+        " WHERE source_id IN (SELECT id FROM sources WHERE kind = 'online')"
+    )
+    start_afresh(db)
+
+
 def start_afresh(db: Database) -> None:
-    for table in ("lookups", "queue", "explored"):
+    """Forgets all that fetches have done, but not the user's corrections."""
+    db.execute("DELETE FROM lookups WHERE json_extract(data, '$.by_user') IS NULL")
+    db.execute("DELETE FROM settings WHERE name = 'fetch'")
+    for table in ("queue", "explored"):
         db.execute(f"DELETE FROM {table}")
