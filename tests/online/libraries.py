@@ -17,7 +17,7 @@ def as_csl(paper, *, doi=True, **fields):
             for name in paper["authors"]
         ],
         "issued": {"date-parts": [[paper["year"]]]},
-        "container-title": paper.get("venue"),
+        "container-title": paper.get("venue") or "Notes on the Shore",
         "DOI": paper.get("doi") if doi else None,
     }
     return {name: value for name, value in (item | fields).items() if value}

@@ -99,7 +99,11 @@ def test_notes_tags_paths_and_unpublished_titles_are_never_sent(profile, service
     draft = {"id": "draft", "type": "manuscript", "title": "The zzsecret draft of my next paper"}
     link(
         profile,
-        [as_csl(corpus[60], note="zzsecret", keyword="zzsecret"), as_csl(corpus[62], doi=False), draft],
+        [
+            as_csl(corpus[60], doi=False, note="zzsecret", keyword="zzsecret"),
+            as_csl(corpus[62], doi=False),
+            draft,
+        ],
     )
     ops.topics.create_topic(profile, "zzsecret topic", tag="zzsecret")
     ops.triage.rate(profile, [ops.papers.library(profile)[0].id], Rating.LATER)

@@ -15,6 +15,7 @@ from spinshelf_engine.fetch.session import Session, also_named
 from spinshelf_engine.fetch.verifying import Verdict
 from spinshelf_engine.identity.merging import as_shown
 from spinshelf_engine.profile.library import library_by_id
+from spinshelf_engine.profile.privacy import outgoing
 from spinshelf_engine.services import arxiv, crossref, openalex
 from spinshelf_engine.services.web import Refused, Unavailable
 from spinshelf_engine.store import fetch_queue, online_records, papers
@@ -26,7 +27,6 @@ _FIRST_TITLES = 15
 _SEARCHES_A_DAY = 12
 _MOST_SEARCHES = 60
 _RETRY_AFTER = timedelta(days=30)
-_UNPUBLISHED = ("manuscript", "personal_communication", "interview", "webpage", "post", "post-weblog")
 
 
 class Sought(NamedTuple):
@@ -42,7 +42,7 @@ class Sought(NamedTuple):
 
     @property
     def has_public_title(self) -> bool:
-        return bool(self.own.title) and self.own.kind not in _UNPUBLISHED
+        return bool(self.own.title)
 
 
 class Way(NamedTuple):
@@ -74,6 +74,7 @@ def match_first(session: Session) -> None:
         library_by_id(session.profile).values(), key=lambda p: (p.record.added, p.id), reverse=True
     )
     own = _own_records(session, [paper.id for paper in library])
+    library = [paper for paper in library if paper.id in own]
     named = [paper.id for paper in library if openalex.known_as(own[paper.id])]
     nameless = [paper.id for paper in library if not openalex.known_as(own[paper.id])]
     _take(session, LookupStep.BATCH, set(named[:_FIRST_PAPERS]))
@@ -106,7 +107,7 @@ def _own_records(session: Session, paper_ids: Collection[int] | None = None) -> 
     online = set(online_records.source_ids(session.db).values())
     return {
         paper_id: as_shown([s for s in said if s.source_id not in online] or said)
-        for paper_id, said in papers.statements_of(session.db, paper_ids).items()
+        for paper_id, said in outgoing(session.profile, paper_ids).items()
     }
 
 

@@ -4,7 +4,9 @@ from collections import Counter
 
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.fetch.session import Session
+from spinshelf_engine.identity.merging import as_shown
 from spinshelf_engine.profile.library import library_by_id
+from spinshelf_engine.profile.privacy import outgoing
 from spinshelf_engine.services import arxiv
 from spinshelf_engine.services.web import Refused, Unavailable
 from spinshelf_engine.store import online_records
@@ -16,7 +18,8 @@ _LEAST_SHARE = 0.15
 
 def fetch_preprints(session: Session) -> None:
     """arXiv is often down, and its feed cannot be caught up with later, so a failure stops nothing."""
-    owned = [p.record for p in library_by_id(session.profile).values() if arxiv.name_of(p.record)]
+    public = map(as_shown, outgoing(session.profile, library_by_id(session.profile)).values())
+    owned = [record for record in public if arxiv.name_of(record)]
     if not owned or not arxiv.Arxiv.addresses_in_use():
         return
     session.progress("Finding today's preprints", 0, 0)
