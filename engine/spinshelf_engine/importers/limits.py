@@ -14,3 +14,23 @@ EXPANSION = 20
 
 LEADING_PROBLEMS = 10_000
 """A file that starts with this many unreadable entries is no library."""
+
+REFERENCE_CHARACTERS = 10_000
+REFERENCE_LINES = 100
+REFERENCE_TITLE_CHARACTERS = 500
+"""A longer "title" in a printed reference is a paragraph of prose."""
+
+DOCUMENT_BYTES = 64 * 2**20
+"""The text of a Word or LibreOffice document, unpacked and without its pictures."""
+DOCUMENT_ELEMENTS = 3_000_000
+ARCHIVE_INDEX_BYTES = 4 * 2**20
+"""The list of the files in a ZIP archive, which is loaded whole."""
+
+WORKER_SECONDS = 20
+WORKER_MEMORY_BYTES = 512 * 2**20
+"""For one file, in the process that parses it."""
+
+PDF_BYTES = 2**30
+PDF_PAGES = 1000
+"""Those that are searched for a reference list."""
+FOLDER_ENTRIES = 200_000

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from spinshelf_engine.ops import notes as notes
     from spinshelf_engine.ops import online as online
     from spinshelf_engine.ops import papers as papers
+    from spinshelf_engine.ops import pdf as pdf
     from spinshelf_engine.ops import preferences as preferences
     from spinshelf_engine.ops import privacy as privacy
     from spinshelf_engine.ops import recommending as recommending

@@ -1,0 +1,213 @@
+"""One printed reference as a record.
+
+Styles differ in punctuation more than in order: authors, perhaps the year, the title, where it appeared, and
+numbers. So the parts are peeled off from both ends, and no style is named.
+"""
+
+import re
+
+from msgspec.structs import replace
+
+from spinshelf_engine.domain import identifiers
+from spinshelf_engine.domain.records import Author, Record
+from spinshelf_engine.domain.text import distinct, tidy
+from spinshelf_engine.identity.published import says_unpublished
+from spinshelf_engine.identity.same_paper import is_preprint_server
+from spinshelf_engine.importers import limits
+from spinshelf_engine.importers.documents import imprint
+from spinshelf_engine.importers.documents.bylines import Byline, byline
+
+_LINK = re.compile(
+    r"(?:\b(?:doi|url|retrieved(?: [\w ,.]{0,25}?)? from|available(?: online)?(?: at| from)?)\b:? ?){0,2}"
+    r"(?P<link><?(?:https?://|www\.|(?:dx\.)?doi\.org/|(?<![\d.])10\.\d{4,9}/)\S+)",
+    re.IGNORECASE,
+)
+_LABELLED = re.compile(
+    r"\b(?:PubMed )?PMID:? ?\d+|\barXiv: ?[\w./-]*\d(?: ?\[[\w.-]+\])?|\babs/\d{4}\.\d{4,5}", re.IGNORECASE
+)
+_REMARK = re.compile(
+    r"\[(?:online|internet|pubmed|crossref|google scholar|pmc free article|doi|j|m|c)\]"
+    r"|[(\[](?:last )?(?:accessed|cited|visited)\b[^()\[\]]{0,40}[)\]]"
+    r"|\b(?:accessed|viewed)(?: on)?:? (?:\w+\.? \d+,|\d+ \w+\.?) \d{4}"
+    r"|\b(?:epub \d{4}[\w ]{0,8}|(?:PubMed Central )?PMCID: ?\w+|IS[SB]N:? [\dX-]+)"
+    r"|(?<=\. )(?:print|web)\.$",
+    re.IGNORECASE,
+)
+_UNDATED = (
+    r"n\.? ?d\.?|no date|in press|forthcoming|submitted|in prep\w*\.?|under review|unpublished|accepted"
+)
+_DATE = re.compile(
+    rf"[.,:]? ?(?:\((?:(?P<bracketed>{imprint.YEAR})[a-z]?(?:[,/ ][^()]{{0,30}})?|(?P<state>(?i:{_UNDATED})))\)[.,:]?"
+    rf"|(?:(?P<bare>{imprint.YEAR})[a-z]?|(?P<bare_state>(?i:{_UNDATED})))(?:[.,:]|(?<=\.)|(?= [A-Z‘“\"])))(?: |$)"
+)
+_ORGANISATION = re.compile(
+    r"[^\W\d_a-z](?:[^.()“\":;\d]|(?<=\b[A-Z])\.|\([A-Z]\w+\)){1,120}?(?=\. |,? \(?\d{4}| \(n|, [“\"])"
+)
+_QUOTED = re.compile(
+    r"""(?:[“"„«](?P<double>.+?)(?:[.,]["”“»]|["”“»][.,]|(?<=[?!])["”“»]|["”](?= [Ii]n\b))"""
+    r"""|[‘'](?P<single>.+?)(?:[.,][’']|[’'][.,]|(?<=[?!])[’']|[’'](?= [Ii]n\b)))(?: |$)"""
+)
+_SENTENCE_END = re.compile(
+    r"(?<!\b[A-Z])(?<!\b(?:vs|St|Dr|Mt|ca|cf|sp|al|Mr|No))(?<!\b(?:spp|var|e\.g|i\.e|cal))(?<!\.\.)\. (?![a-z]+ )"
+    r"|(?<=\b[A-Z])\. (?=In\b|[A-Z][a-z]*\. |Journal|IEEE|Proc)|(?<=[?!])[\"”’]?[.,]? (?![a-z]+ )"
+)
+_WITHIN = re.compile(r"[.,?!] (?=[Ii]n: |In [^a-z]|in Proc|(?:Paper p|P)resented at )")
+_NO_SUBTITLE = re.compile(r"(?:In|Proc\w*|Paper|Edited|Translated|Vol|\d+\w\w ed\w*)\b")
+_NOTE = re.compile(
+    r" (?:\[[^\[\]]{3,120}\]|\((?:\d+\w\w|[Rr]ev\.) ed[^()]{0,40}\)|\((?:Vol|pp|No)\. [^()]{1,30}\))$"
+)
+_ACCEPTED = re.compile(r"in press|forthcoming|accepted|to appear", re.IGNORECASE)
+
+
+def parse(printed: str) -> Record | None:
+    """None for text that is not understood. A reference that only an identifier explains gives that alone."""
+    if len(printed) > limits.REFERENCE_CHARACTERS:
+        return None
+    text, named = _without_identifiers(tidy(printed))
+    record = _described(text, bool(named.doi or named.ids))
+    if record is None:
+        return replace(named, url="") if named.doi or named.ids else None
+    return replace(record, doi=named.doi, ids=named.ids, url=named.url)
+
+
+def begins_a_reference(text: str) -> bool:
+    people = byline(text)
+    if people and people.is_certain and not re.match(r": [A-Z][\w &]{2,30}[.,;]( \d|$)", text[people.end :]):
+        return True
+    people = people or _organisation(text)
+    date = people and _DATE.match(text, people.end)
+    return bool(date and re.match(r"\W?[^\W\d]", text[date.end() :]))
+
+
+def is_dated(text: str) -> bool:
+    return bool(re.search(rf"(?<!\d){imprint.YEAR}(?!\d)|(?i:\b(?:{_UNDATED})(?!\w))", text))
+
+
+def is_only_links(text: str) -> bool:
+    return not re.search(r"\w", _without_identifiers(text)[0])
+
+
+def _without_identifiers(text: str) -> tuple[str, Record]:
+    links = [found["link"].strip("<>.,;") for found in _LINK.finditer(text)]
+    labels = [re.sub("^abs/", "arXiv:", label).removeprefix("PubMed ") for label in _LABELLED.findall(text)]
+    named = Record(
+        doi=next(filter(None, map(identifiers.parse_doi, links)), ""),
+        ids=distinct(
+            identifiers.parse_labelled(re.sub(r"(?i)^pmid ?(?=\d)", "pmid:", each)) for each in labels + links
+        ),
+        url=next((link for link in links if "://" in link and "doi.org/" not in link), ""),
+    )
+    text = _REMARK.sub("", _LABELLED.sub("", _LINK.sub("", text)))
+    return re.sub(r" [.,;](?= (?!\.)|$)|\(\)|\[\]", "", tidy(text)).strip(" ,;"), named
+
+
+def _organisation(text: str) -> Byline | None:
+    name = _ORGANISATION.match(text)
+    words = name[0].split() if name else []
+    # A sentence has other lower-case words than a name has.
+    if not name or sum(word.islower() and len(word) > 3 for word in words) or len(words) > 14:
+        return None
+    return Byline((Author(name[0]),), name.end(), False, False)
+
+
+def _described(text: str, is_named: bool) -> Record | None:
+    people = byline(text)
+    body = _organisation(text)
+    if body and (not people or (not people.is_certain and body.end > people.end)):
+        people = body
+    if not people:
+        return None
+    date = _DATE.match(text, people.end)
+    rest = text[date.end() if date else people.end :]
+    by_commas = rest.startswith(",") or bool(date and date[0].endswith(", "))
+    title, source = _title_and_source(rest.lstrip(".,:; "), by_commas)
+    if note := _NOTE.search(title):
+        title, source = (
+            title[: note.start()],
+            source if "pp." in note[0] or "[" not in note[0] else f"{source} {note[0]}",
+        )
+    record = imprint.parse(source, dated=bool(date))
+    state = (date["state"] or date["bare_state"] or "") if date else ""
+    year = date and (date["bracketed"] or date["bare"])
+    record = replace(record, title=title.strip(" ,"), year=int(year) if year else record.year)
+    is_placed = bool(record.kind and record.year)
+    withheld = _is_withheld(f"{state} {source}", is_named)
+    if not title:
+        is_sound = people.is_certain and is_placed and bool(record.volume and record.pages)
+    elif re.match(r"[a-z]+ |\W*$", title) or len(title) > limits.REFERENCE_TITLE_CHARACTERS:
+        # "Smith and Jones (2020) showed that" is prose.
+        is_sound = bool(record.volume and record.pages and record.year) and title[0].isalpha()
+    elif people.is_certain:
+        is_sound = bool(date or is_placed or is_named or withheld or (record.year and len(source) < 120))
+    else:
+        is_sound = is_placed or is_named or bool(date and "." in date[0])
+    if not is_sound:
+        return None
+    if withheld:
+        record = replace(record, kind="manuscript")
+    if is_preprint_server(record.venue):
+        record = replace(record, venue=re.sub(r"(?i) (?:preprint|e-prints?)$", "", record.venue))
+    return replace(record, **{"editors" if people.are_editors else "authors": people.names})
+
+
+def _is_withheld(remarks: str, is_named: bool) -> bool:
+    """A paper in press that already has a DOI is public."""
+    return says_unpublished(_ACCEPTED.sub("", remarks) if is_named else remarks)
+
+
+def _title_and_source(text: str, by_commas: bool) -> tuple[str, str]:
+    if quoted := _QUOTED.match(text):
+        title = quoted["double"] or quoted["single"]
+        # A title may itself begin with a quotation.
+        if not re.search(r"[”\"]:? ", title) or re.search('[“"]', title):
+            return title, text[quoted.end() :]
+    if within := _WITHIN.search(text):
+        return text[: within.start() + (within[0][0] in "?!")], text[within.end() :]
+    numbers = imprint.numbers_in(text)
+    words = text[: numbers.start()].rstrip(" ,.") if numbers else text
+    ends = list(_SENTENCE_END.finditer(words))
+    if numbers and imprint.is_journal_name(words):
+        return "", text
+    if by_commas and ", " in words and (not ends or _is_in_a_journal_name(words, ends[0].start())):
+        title = words.rpartition(", ")[0] if numbers else words.partition(", ")[0]
+        return title, text[len(title) + 2 :]
+    if not ends:
+        comma = words.rfind(", ") if numbers else -1
+        if comma > 0:
+            return text[:comma], text[comma + 2 :]
+        # All that follows a title without a full stop is a year, as in "A book about moths (2021)".
+        closing = re.search(rf"[.,]? \(?{imprint.YEAR}\)?\.?$" if not numbers else r"\. (?=[^.]*$)", text)
+        is_year = (closing and closing[0][0] in ".,") or (closing and "(" in closing[0])
+        return (text[: closing.start()], closing[0]) if closing and is_year else (text.rstrip("."), "")
+    end = ends[0]
+    for following in ends[1:]:
+        part = words[end.end() : following.start()]
+        if not (numbers or text[end.start() - 1] in "?!") or not _is_subtitle(part, text[end.start() - 1]):
+            break
+        end = following
+    return text[: end.start()], text[end.end() :]
+
+
+def _is_in_a_journal_name(words: str, position: int) -> bool:
+    comma = words.rfind(", ")
+    return comma < position or imprint.is_journal_name(words[comma + 2 :])
+
+
+def _is_subtitle(part: str, after: str) -> bool:
+    """Whether a sentence between the title's first and the venue's last belongs to the title."""
+    words = part.split()
+    if _NO_SUBTITLE.match(part) or imprint.names_a_venue(part):
+        return False
+    return any(word.islower() and len(word) > 3 for word in words) or len(words) > (2 if after in "?!" else 3)
+
+
+def opens_with_authors_and_title(text: str) -> bool:
+    people = byline(text) or _organisation(text)
+    if not people or (people.are_editors and not _DATE.match(text, people.end)):
+        return bool(re.match(r"[—–_-]", text))
+    following = text[people.end :]
+    if date := _DATE.match(following):
+        return (
+            not begins_a_reference(following[date.end() :][:200]) or "(" in date[0] or len(people.names) > 1
+        )
+    return len(people.names) > 1 or bool(re.match(r"[.,:]? (?:[“\"‘]|[^\d.]{20})", following))

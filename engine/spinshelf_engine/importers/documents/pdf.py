@@ -1,0 +1,103 @@
+"""What one PDF says. All of this runs in a worker process: see `workers`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.kinds import PREPRINT
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.text import distinct, tidy
+from spinshelf_engine.importers import limits
+from spinshelf_engine.importers.documents import front_page, own_identifiers, reference_list
+from spinshelf_engine.importers.documents.pdf_text import lines_of
+from spinshelf_engine.importers.source import Entry
+
+_RESTRICTED = re.compile(
+    r"(?i)\b(?:confidential|do not (?:cite|distribute|circulate|share)|not for (?:distribution|circulation|citation)"
+    r"|under (?:peer )?review|for peer review|(?:manuscript )?submitted (?:to|for)|in preparation|embargoed)\b|^draft\b"
+)
+_FEWEST_LETTERS = 25
+_DOI_FIELDS = ("doi", "DOI", "WPS-ARTICLEDOI", "Subject", "Title")
+
+
+def paper(path: Path) -> Record:
+    """Raises `InputError` with the cause, for a file that names no paper."""
+    with _opened(path) as document:
+        return _paper(document)
+
+
+def manuscript(path: Path) -> tuple[Record, list[Entry]]:
+    """The paper, and the works in its reference list."""
+    with _opened(path) as document:
+        pages = [lines_of(document[page]) for page in range(len(document))[-limits.PDF_PAGES :]]
+        own = _paper(document)
+
+    def shape(text: str) -> str:
+        return re.sub(r"\d+", "", text)
+
+    heads = Counter(shape(line.text) for page in pages for line in page if front_page.is_in_margin(line))
+    lines = [
+        line.text
+        for page in pages
+        for line in page
+        if line.is_upright and not (front_page.is_in_margin(line) and heads[shape(line.text)] > 1)
+    ]
+    return own, reference_list.bibliography_in(lines, "line")
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    import pypdfium2
+
+    try:
+        if path.stat().st_size > limits.PDF_BYTES:
+            raise InputError(f"It is larger than the limit of {limits.PDF_BYTES // 2**20:,} MB.")
+        with closing(pypdfium2.PdfDocument(path)) as document:
+            yield document
+    except pypdfium2.PdfiumError as error:
+        if re.search("password|security", str(error)):
+            raise InputError("It is locked with a password. Save a copy without one.") from error
+        raise InputError("It is damaged, or no PDF. Download it again.") from error
+
+
+def _paper(document: Any) -> Record:
+    # A cover may be a picture.
+    pages = (lines_of(document[page]) for page in range(min(2, len(document))))
+    front = next((page for page in pages if sum(len(line.text) for line in page) >= _FEWEST_LETTERS), [])
+    stated = {name: _field(document, name) for name in _DOI_FIELDS}
+    record = front_page.describe(front, stated["Title"])
+    arxiv = own_identifiers.arxiv_id(front)
+    doi = own_identifiers.doi_on_front(front, record) or own_identifiers.doi_in_fields(list(stated.values()))
+    if front and not (doi or arxiv):
+        doi = own_identifiers.doi_on_back(lines_of(document[len(document) - 1]), record)
+    if not (record.title or doi or arxiv):
+        raise InputError(
+            "No title was found on its first page. Add the paper by its DOI."
+            if front
+            else "It has no text, so it is probably a scan. Run text recognition (OCR) on it, or add its DOI."
+        )
+    notices = [
+        line.text
+        for line in front
+        if len(line.text) < 120 and (line.depth < 0.2 or line.depth > 0.9 or not line.is_upright)
+    ]
+    if arxiv:
+        kind = record.kind if doi else PREPRINT
+    elif any(_RESTRICTED.search(text) for text in notices if text not in record.title):
+        kind = "manuscript"
+    else:
+        kind = record.kind
+    return replace(record, doi=doi, ids=distinct([arxiv]), kind=kind)
+
+
+def _field(document: Any, name: str) -> str:
+    try:
+        return tidy(document.get_metadata_value(name))
+    except UnicodeError:
+        return ""

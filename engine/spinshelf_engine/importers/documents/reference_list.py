@@ -1,0 +1,224 @@
+"""A typed or pasted list of references: where each one begins, whether or not it is numbered or wrapped."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from spinshelf_engine.domain.records import Problem, Record
+from spinshelf_engine.domain.text import tidy
+from spinshelf_engine.importers import fields, limits
+from spinshelf_engine.importers.documents import citation
+from spinshelf_engine.importers.documents.lines import joined
+from spinshelf_engine.importers.source import STAGE, Entry, Source
+
+NAME = "a reference list"
+
+HEADING = re.compile(
+    r"[\W\d]{0,8}(?:[IVX]+\. )?(?:(?:list of |selected |cited )?(?:references?|bibliography)(?: list"
+    r"| cited| and notes)?"
+    r"|(?:works|literature|sources) cited|literatur(?:verzeichnis)?|bibliogra(?:phie|f[ií]a|fie)"
+    r"|r[ée]f[ée]rences(?: bibliographiques)?|refer[eê]ncias|参考文献)\W{0,4}",
+    re.IGNORECASE,
+)
+_AFTER_THE_LIST = re.compile(
+    r"[\W\d]{0,8}(?:[A-Z]\.? )?(?:(?:appendix|appendices|supplement\w+|supporting information|acknowledge?ments?"
+    r"|author contributions|figure (?:legends|captions))\b.{0,60}|tables|figures|(?:table|fig\.|figure) \w?1\b.*)",
+    re.IGNORECASE,
+)
+_LABEL = re.compile(
+    r"(?:\[(?P<bracketed>\d{1,4})\]\.?|\((?P<round>\d{1,3})\)|(?P<plain>\d{1,4})(?:[.)](?!\d)|(?= \D))"
+    r"|\[[^\W\d][\w+ ]{0,12}\d\d[a-z]?\]|[•·▪◦*–-](?= ))\s*"
+)
+_SAME_AUTHORS = re.compile(r"(?:[—–_-]{3,}|—+)(?=[.,] | \()")
+_CLOSED = re.compile(r"(?:[.\d)\]]|(?:https?://|doi:|10\.\d{4})\S+)$")
+_LINES_TO_JUDGE = 300
+_WIDEST_WRAP = 200
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+    is_indented: bool
+    follows_a_gap: bool
+
+
+def is_reference_list(opening: str) -> bool:
+    return _is_a_list(_lines(_within_section(opening.split("\n"))))
+
+
+def _is_a_list(lines: list[_Line]) -> bool:
+    """Whether a third of the first parts are references, and some say more than an identifier."""
+    found = list(islice(_entries(lines[:_LINES_TO_JUDGE], ""), 40))
+    described = sum(isinstance(entry, Record) and bool(entry.authors or entry.editors) for entry in found)
+    readable = sum(isinstance(entry, Record) for entry in found)
+    return described > 0 and 3 * readable >= len(found)
+
+
+def read_reference_list(source: Source) -> Iterator[Entry]:
+    lines = source.text().split("\n")
+    for done, entry in enumerate(_entries(_lines(_within_section(lines)), "line")):
+        source.progress(STAGE, done, len(lines))
+        yield entry
+
+
+def bibliography_in(lines: list[str], unit: str) -> list[Entry]:
+    """The references under a heading such as "References", or in lines that hold little else; or none."""
+    section = _lines(_within_section(lines))
+    return list(_entries(section, unit)) if _is_a_list(section) else []
+
+
+def entry_of(text: str, where: str, key: str = "") -> Entry:
+    if record := citation.parse(text):
+        return fields.finished(replace(record, key=key), where)
+    shown = text if len(text) <= 80 else f"{text[:79]}…"
+    return Problem(where, f"It was not understood as a reference: “{shown}”", key)
+
+
+def _within_section(lines: list[str]) -> Iterable[tuple[int, str]]:
+    numbered = list(enumerate(lines, 1))
+    headings = [place for place, line in enumerate(lines) if HEADING.fullmatch(line.strip())]
+    # A table of contents has the heading too, with no reference after it.
+    start = next((place for place in headings if _is_followed_by_a_reference(lines, place)), None)
+    if start is None:
+        return numbered
+    before = _entries(_lines(numbered[max(0, start - 12) : start]), "")
+    if sum(isinstance(entry, Record) and bool(entry.title and entry.kind) for entry in before) > 1:
+        return numbered
+    section, is_open = [], True
+    for number, line in numbered[start:]:
+        is_open = bool(HEADING.fullmatch(line.strip())) or (
+            is_open and not _AFTER_THE_LIST.fullmatch(line.strip())
+        )
+        if is_open:
+            section.append((number, line))
+    return section
+
+
+def _is_followed_by_a_reference(lines: list[str], place: int) -> bool:
+    following = _lines(enumerate(lines[place + 1 : place + 16]))
+    return any(isinstance(entry, Record) for entry in islice(_entries(following, ""), 3))
+
+
+def _lines(numbered: Iterable[tuple[int, str]]) -> list[_Line]:
+    lines, gap = [], False
+    for number, raw in numbered:
+        text = tidy(raw)
+        is_page_number = text.isdigit() and len(text) < 4
+        if re.search(r"\w", text) and not HEADING.fullmatch(text) and not is_page_number:
+            # Some viewers copy a whole list as one line.
+            parts = re.split(r"(?<=[.\d] )(?=\[\d+\] [^\W\d])", text) if text.startswith("[") else [text]
+            lines += [_Line(number, part.strip(), raw[0].isspace(), gap) for part in parts]
+        gap = not text
+    return lines
+
+
+def _entries(lines: list[_Line], unit: str) -> Iterator[Entry]:
+    earlier = Record()
+    for group in _groups(lines):
+        text = _unlabelled(joined([line.text for line in group]))
+        ditto = _SAME_AUTHORS.match(text)
+        entry = entry_of(f"Same, A.{text[ditto.end() :]}" if ditto else text, f"{unit} {group[0].number}")
+        if isinstance(entry, Record):
+            earlier = entry = replace(entry, authors=earlier.authors) if ditto else entry
+        yield entry
+
+
+def _unlabelled(text: str) -> str:
+    label = _LABEL.match(text)
+    return text[label.end() :] if label else text
+
+
+def _begins(lines: list[_Line], place: int) -> bool:
+    text = lines[place].text
+    if place + 1 < len(lines) and not _CLOSED.search(text):
+        text = f"{text} {lines[place + 1].text}"
+    return bool(_SAME_AUTHORS.match(text)) or citation.begins_a_reference(_unlabelled(text)[:600])
+
+
+def _groups(lines: list[_Line]) -> Iterator[list[_Line]]:
+    """The lines of each reference."""
+    width = _wrapping_width(lines[:_LINES_TO_JUDGE])
+    is_numbered = any(
+        _LABEL.match(line.text) and _begins(lines, place) for place, line in enumerate(lines[:4])
+    )
+    group: list[_Line] = []
+    count = 0
+    for place, line in enumerate(lines):
+        label = _LABEL.match(line.text)
+        number = int(label["bracketed"] or label["round"] or label["plain"] or 0) if label else 0
+        if (
+            not group
+            or len(group) >= limits.REFERENCE_LINES
+            or (label and is_numbered and (not number or label["bracketed"] or number == count + 1))
+            or (label and is_numbered and _CLOSED.search(group[-1].text) and _begins(lines, place))
+        ):
+            is_new = True
+        else:
+            is_new = _starts_anew(
+                group, lines, place, width, is_numbered and bool(_LABEL.match(group[0].text))
+            )
+        if is_new:
+            if group:
+                yield group
+            group, count = [], number or count
+        group.append(line)
+    if group:
+        yield group
+
+
+def _wrapping_width(lines: list[_Line]) -> int:
+    """0 if each reference has one line."""
+    width = max((len(line.text) for line in lines), default=0)
+    broken = sum(
+        not _CLOSED.search(line.text) and len(line.text) > width / 2 and not _begins(lines, place)
+        for place, (line, _) in enumerate(pairwise(lines), 1)
+    )
+    return width if width <= _WIDEST_WRAP and broken * 8 >= len(lines) else 0
+
+
+def _starts_anew(group: list[_Line], lines: list[_Line], place: int, width: int, has_label: bool) -> bool:
+    line, last = lines[place], group[-1].text
+    if _LABEL.fullmatch(last) and len(group) == 1:
+        return False
+    so_far = " ".join(each.text for each in group)
+    if citation.is_only_links(line.text):
+        return (
+            citation.is_only_links(group[0].text)
+            or line.follows_a_gap
+            or ("10." in last and "/" in last and "10." in line.text)
+        )
+    if (
+        line.is_indented
+        and not group[0].is_indented
+        and not line.follows_a_gap
+        and not (_begins(lines, place) and _CLOSED.search(last) and citation.is_dated(so_far) and not width)
+    ):
+        return False
+    if not has_label and not _begins(lines, place - len(group)):
+        # What came before is no reference, or one in a form that only its DOI explains.
+        return not width or _begins(lines, place) or bool(_CLOSED.search(last))
+    if not _CLOSED.search(last):
+        is_complete = citation.is_dated(so_far) and not re.search(r"(?:[,:;&-]|\b(?:and|[Ii]n|by))$", last)
+        return (
+            not has_label
+            and is_complete
+            and _begins(lines, place)
+            and (not width or line.follows_a_gap or len(last) < 0.7 * width)
+        )
+    is_full = len(last) + len(line.text.partition(" ")[0]) >= 0.8 * width
+    if not width:
+        return citation.is_dated(so_far) or (_begins(lines, place) and not re.search(r"\b[A-Z]\.$", last))
+    if not citation.is_dated(so_far):
+        return line.follows_a_gap and _begins(lines, place)
+    if has_label or not _begins(lines, place):
+        return not is_full
+    return not is_full or _stands_alone(lines, place)
+
+
+def _stands_alone(lines: list[_Line], place: int) -> bool:
+    """Tells the next reference from a line such as "J. Fen Stud. 8, 1–9", which only looks like a name."""
+    text = " ".join(line.text for line in lines[place : place + 8])
+    return citation.opens_with_authors_and_title(text)
