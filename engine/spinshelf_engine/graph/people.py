@@ -1,7 +1,7 @@
 """Which mentions of an author are one person.
 
 A source's own identity decides where there is one. Otherwise a rare name is enough, and a name that could be
-several people's needs a co-author in common: a false "same author" would be a false explanation.
+several people's needs co-authors in common: a false "same author" would be a false explanation.
 """
 
 import re
@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from spinshelf_engine.domain.hashing import hash64
-from spinshelf_engine.domain.records import Author
+from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.domain.text import fold
 from spinshelf_engine.graph.arrays import Array, Ragged, incidence, locate, mixed, ranges
 from spinshelf_engine.identity.likeness import surname
@@ -35,9 +35,16 @@ _COMMON_SURNAMES = frozenset(
     han feng deng cao peng zeng xiao tian dong yuan pan yu jiang cai wei lu shen shi cheng chang chan wong kim
     lee park choi jung kang cho nguyen tran le pham singh kumar sharma patel khan ali gupta sato suzuki takahashi
     tanaka watanabe smith johnson williams brown jones miller garcia rodriguez martinez silva santos
+    jin xia ding ren yao zhong cui tan fan fang fu su du ye lv yan yin qian qin qiu dai hou meng shao wan zou xiong
+    bai gu kong mao hao xue lei long duan liao jia gong tao zhan hong ho hsu tsai kuo lai lam ng lim ong teo chu
+    chou chiu chung cheung leung lau yeh hwang yoon jang shin oh seo kwon ahn ryu moon jeon jeong son ko
+    hoang vu das shah ahmed ahmad hussain islam rahman reddy rao ito yamamoto nakamura kobayashi kato yoshida yamada
+    davis wilson taylor anderson thomas moore martin white thompson clark muller mueller schmidt
+    fernandez gonzalez lopez hernandez perez sanchez oliveira souza pereira costa
     """.split()  # noqa: SIM905
 )
 _COAUTHORS_COMPARED = 12
+_MENTIONS_AT_ONCE = 50_000
 
 
 @lru_cache(maxsize=1 << 14)
@@ -53,8 +60,36 @@ def mention(author: Author) -> bytes:
     short = hash64(f"{family or author.family}|{names[0][0] if names else ''}")
     full = hash64(f"{family}|{names[0]}") if names and len(names[0]) > 1 else 0
     middle = ord(names[1][0]) if len(names) > 1 else 0
-    key = hash64(author.key) if author.key else 0
-    return _pack(spelling(author), short, full, key, 0, middle, family in _COMMON_SURNAMES)
+    common = family in _COMMON_SURNAMES
+    # Some catalogues give "wang y" as the key of every Y. Wang.
+    is_only_the_name = common and re.fullmatch(rf"key:{family}\W+[a-z]{{1,3}}", author.key.lower())
+    key = hash64(author.key) if author.key and not is_only_the_name else 0
+    return _pack(spelling(author), short, full, key, 0, middle, common)
+
+
+def is_doubtful(name: str, ours: Record, other_name: str, theirs: Record) -> bool:
+    """Whether these authors of two papers, whom the graph takes for one person, could well be two."""
+    one, other = (
+        next((_unpacked(author) for author in record.authors if author.name == wanted), None)
+        for wanted, record in ((name, ours), (other_name, theirs))
+    )
+    if one is None or other is None:
+        return True
+    if one["key"] and one["key"] == other["key"]:
+        return False
+    if one["full"] and one["full"] == other["full"]:
+        return False
+    return bool(one["common"]) or not (_rare_names(ours) & _rare_names(theirs)) - {one["short"]}
+
+
+def _rare_names(record: Record) -> set[int]:
+    mentions = np.frombuffer(b"".join(map(mention, record.authors)), MENTION)
+    return set(mentions["short"][~mentions["common"]].tolist())
+
+
+def _unpacked(author: Author) -> Array:
+    found: Array = np.frombuffer(mention(author), MENTION)[0]
+    return found
 
 
 def _given_names(given: str) -> list[str]:
@@ -66,19 +101,37 @@ def _given_names(given: str) -> list[str]:
 
 def identify(mentions: Ragged, changed: Array) -> None:
     """Sets `person` in every mention that has one of the changed short names; no other can be affected."""
-    chosen = np.flatnonzero(np.isin(mentions.values["short"], changed))
+    shorts = mentions.values["short"]
+    keys = mentions.values["key"]
+    mentions.values["person"][keys != 0] = keys[keys != 0]
+    chosen = np.flatnonzero(np.isin(shorts, np.intersect1d(changed, shorts[keys == 0])))
+    parts = 1 + len(chosen) // _MENTIONS_AT_ONCE
+    part_of = shorts[chosen] % parts
+    for part in range(parts):
+        _identify(mentions, chosen[part_of == part])
+
+
+def _identify(mentions: Ragged, chosen: Array) -> None:
     names = mentions.values[chosen]
-    coauthored, coauthor = _coauthors(mentions, chosen)
     person = names["key"].copy()
+    coauthored, others = _coauthors(mentions, chosen)
+    short, full, common = (mentions.values[field][others] for field in ("short", "full", "common"))
+    coauthor = np.where(common, full, short)
+    in_small_team = np.bincount(coauthored, minlength=len(names)) <= 2
 
     has_first_name = names["full"] != 0
     for name, open_to_all in ((names["full"], has_first_name), (names["short"], np.ones(len(names), bool))):
         clear = open_to_all & ~names["common"] & ~_several(name, person)
         with_middle = clear & (names["middle"] != 0)
         clear &= ~_several(name, names["middle"])
-        with_coauthor = open_to_all[coauthored]
+        # One laboratory may well have two Y. Wangs, who then share its head as a co-author.
+        vague = names["common"] & (name == names["short"])
+        unclear = (open_to_all & ~clear)[coauthored]
+        one_will_do = open_to_all[coauthored] & (coauthor != 0) & (~vague | in_small_team)[coauthored]
         clues = [
-            (coauthored[with_coauthor], mixed(name[coauthored], coauthor)[with_coauthor]),
+            (coauthored[one_will_do], mixed(name[coauthored], coauthor)[one_will_do]),
+            _teams(name, coauthored[unclear & ~common], short[unclear & ~common], size=2),
+            _teams(name, coauthored[unclear], short[unclear], size=3),
             (np.flatnonzero(with_middle), mixed(name, names["middle"].astype(np.int64))[with_middle]),
             (np.flatnonzero(clear), name[clear]),
         ]
@@ -88,16 +141,26 @@ def identify(mentions: Ragged, changed: Array) -> None:
     mentions.values["person"][chosen] = person
 
 
+def _teams(name: Array, holders: Array, coauthors: Array, size: int) -> tuple[Array, Array]:
+    """A clue for each run of so many co-authors. They are put in one order, so that alike teams share runs."""
+    order = np.lexsort((coauthors, holders))
+    holders, coauthors = holders[order], coauthors[order]
+    starts = np.flatnonzero(holders[: 1 - size] == holders[size - 1 :])
+    clues = name[holders[starts]]
+    for step in range(size):
+        clues = mixed(clues, coauthors[starts + step])
+    return holders[starts], clues
+
+
 def _coauthors(mentions: Ragged, chosen: Array) -> tuple[Array, Array]:
-    """Pairs of (place in `chosen`, a co-author's short name)."""
-    owners = mentions.owners[chosen]
-    counts = np.minimum(mentions.lengths[owners], _COAUTHORS_COMPARED)
-    others, holders = (
-        ranges(mentions.starts[owners], counts),
-        np.repeat(np.arange(len(chosen), dtype=np.int32), counts),
-    )
+    """Pairs of (place in `chosen`, the mention of a co-author). In a long byline, those who stand nearest."""
+    owners = np.searchsorted(mentions.starts, chosen, side="right") - 1
+    starts, ends = mentions.starts[owners], mentions.starts[owners + 1]
+    counts = np.minimum(ends - starts, _COAUTHORS_COMPARED)
+    others = ranges(np.clip(chosen - counts // 2, starts, ends - counts), counts)
+    holders = np.repeat(np.arange(len(chosen), dtype=np.int32), counts)
     somebody_else = others != chosen[holders]
-    return holders[somebody_else], mentions.values["short"][others[somebody_else]]
+    return holders[somebody_else], others[somebody_else]
 
 
 def _sole_values(names: Array, values: Array) -> tuple[Array, Array]:
