@@ -18,6 +18,8 @@ _INITIAL = rf"(?:{_CAPITAL}(?:-[^\W\d_])?|Yu|Ch|Th|Ph)\."
 _INITIALS = rf"{_INITIAL}(?: ?[-‐]?{_INITIAL}|-[a-z]\.){{0,4}}"
 _BARE_INITIALS = rf"{_CAPITAL}(?:-?{_CAPITAL}){{0,3}}\b"
 _GIVEN = rf"(?:{_WORD}|{_INITIALS}|{_CAPITAL}(?= ))(?: (?:{_WORD}|{_INITIALS}|{_CAPITAL}\b)){{0,3}}"
+_GIVEN_LAST = rf"{_WORD}(?: {_WORD}){{0,2}}(?: {_INITIALS}| {_CAPITAL}\b)?|{_INITIALS} {_WORD}(?=\.|, and )|{_INITIALS}|{_CAPITAL}\b"
+"""After "Ash, Ann B." a word belongs to the title."""
 _JUNIOR = r"(?:,? (?:[JS]r\b\.?|II\b|III\b|IV\b|2nd|3rd))?"
 _ENDS = r"(?=[,.;:]| (?:and|und|&|et al) ?| ?[(“\"‘]| \d{4}|$)"
 _TRAILING_PARTICLE = rf"(?: {_PARTICLE}(?: {_PARTICLE})?(?=[,.;:]| [(&]| and ))?"
@@ -32,11 +34,15 @@ _MEDICAL = re.compile(
 )
 _INITIALS_FIRST = re.compile(rf"(?P<given>{_INITIALS}) ?(?P<family>{_FAMILY}){_JUNIOR}{_ENDS}")
 _INVERTED_IN_FULL = re.compile(
-    rf"(?P<family>{_FAMILY}), (?P<given>{_GIVEN})(?P<particle>{_TRAILING_PARTICLE}){_JUNIOR}(?:{_ENDS}|(?<=\.))"
+    rf"(?P<family>{_FAMILY}), (?P<given>{_GIVEN_LAST})(?P<particle>{_TRAILING_PARTICLE}){_JUNIOR}(?:{_ENDS}|(?<=\.))"
 )
 _IN_FULL = re.compile(
     rf"(?P<whole>{_GIVEN} (?:{_PARTICLE} ){{0,3}}{_WORD}(?: {_PARTICLE} {_WORD})?){_JUNIOR}{_ENDS}"
 )
+_SURNAME_ALONE = re.compile(rf"(?P<whole>{_WORD})(?=[,;.:]| \(| and )")
+_SURNAME_NEXT = re.compile(rf"{_WORD} {_INITIALS} {_WORD}[.,] ")
+"""In "George W. Ash. A title", George is no family name."""
+_SURNAME_FIRST = re.compile(rf"(?P<whole>{_WORD})(?=,? et al)")
 
 _STYLES = (
     (_INVERTED, _INVERTED),
@@ -46,6 +52,7 @@ _STYLES = (
     (_INVERTED_IN_FULL, _INVERTED_IN_FULL),
     (_INVERTED_IN_FULL, _IN_FULL),
     (_IN_FULL, _IN_FULL),
+    (_SURNAME_FIRST, _IN_FULL),
 )
 """How the first name and the later ones are written. The style that reads the most names wins."""
 
@@ -68,17 +75,32 @@ class Byline(NamedTuple):
 
 def byline(text: str) -> Byline | None:
     found = [each for first, later in _STYLES if (each := _in_style(text, first, later))]
-    return max(found, key=lambda each: (_closes(text, each.end), len(each.names)), default=None)
+    return max(found, key=lambda each: (_closes(text, each), len(each.names)), default=None)
 
 
 def is_name(text: str) -> bool:
     return bool(_IN_FULL.fullmatch(text) or _INITIALS_FIRST.fullmatch(text))
 
 
-def _closes(text: str, end: int) -> bool:
-    """False where the list seems to go on in another style."""
-    following = _BETWEEN.match(text, end)
-    return not (following and (following["last"] or re.match(_INITIAL, text[following.end() :][:3])))
+def _closes(text: str, people: Byline) -> bool:
+    """False where the list goes on in another style, or has taken a title for a name: "J. Ash, Owl Life"."""
+    following = _BETWEEN.match(text, people.end)
+    if following and (following["last"] or re.match(_INITIAL, text[following.end() :][:3])):
+        return False
+    if len(people.names) == 1 and _SURNAME_NEXT.match(text) and people.end <= text.index(". ") + 1:
+        return False
+    abbreviated = [bool(re.fullmatch(_INITIALS, name.given)) for name in people.names]
+    return not (abbreviated and abbreviated[0] and not abbreviated[-1] and " and " not in text[: people.end])
+
+
+def _next_name(text: str, between: re.Match[str], style: re.Pattern[str]) -> re.Match[str] | None:
+    if name := style.match(text, between.end()):
+        return name
+    alone = _SURNAME_ALONE.match(text, between.end())
+    following = alone and _BETWEEN.match(text, alone.end())
+    if following and style is _INITIALS_FIRST and _INVERTED.match(text):
+        return None
+    return alone if between["last"] or (following and style.match(text, following.end())) else None
 
 
 def _in_style(text: str, first: re.Pattern[str], later: re.Pattern[str]) -> Byline | None:
@@ -86,7 +108,7 @@ def _in_style(text: str, first: re.Pattern[str], later: re.Pattern[str]) -> Byli
     if not name:
         return None
     names, end = [_author(name)], name.end()
-    while (between := _BETWEEN.match(text, end)) and (name := later.match(text, between.end())):
+    while (between := _BETWEEN.match(text, end)) and (name := _next_name(text, between, later)):
         names.append(_author(name))
         end = name.end()
         if between["last"] and not text.startswith(" and ", end):
@@ -96,7 +118,7 @@ def _in_style(text: str, first: re.Pattern[str], later: re.Pattern[str]) -> Byli
         if editors := ending.match(text, end):
             end = editors.end()
     has_initials = any(re.search(rf"(?<!\w){_BARE_INITIALS}", each.given) for each in names)
-    is_certain = has_initials or len(names) > 1 or first is _INVERTED_IN_FULL
+    is_certain = has_initials or len(names) > 1 or first in (_INVERTED_IN_FULL, _SURNAME_FIRST)
     return Byline(fields.people(names), end, bool(editors), is_certain)
 
 

@@ -51,10 +51,11 @@ _SENTENCE_END = re.compile(
     r"(?<!\b[A-Z])(?<!\b(?:vs|St|Dr|Mt|ca|cf|sp|al|Mr|No))(?<!\b(?:spp|var|e\.g|i\.e|cal))(?<!\.\.)\. (?![a-z]+ )"
     r"|(?<=\b[A-Z])\. (?=In\b|[A-Z][a-z]*\. |Journal|IEEE|Proc)|(?<=[?!])[\"”’]?[.,]? (?![a-z]+ )"
 )
-_WITHIN = re.compile(r"[.,?!] (?=[Ii]n: |In [^a-z]|in Proc|(?:Paper p|P)resented at )")
+_WITHIN = re.compile(r"[.,?!] (?=[Ii]n: |In [^a-z]|(?<=\. )in [^a-z]|in Proc|(?:Paper p|P)resented at )")
 _NO_SUBTITLE = re.compile(r"(?:In|Proc\w*|Paper|Edited|Translated|Vol|\d+\w\w ed\w*)\b")
 _NOTE = re.compile(
-    r" (?:\[[^\[\]]{3,120}\]|\((?:\d+\w\w|[Rr]ev\.) ed[^()]{0,40}\)|\((?:Vol|pp|No)\. [^()]{1,30}\))$"
+    r" (?:\[[^\[\]]{3,120}\]|\([^()]{3,100}, (?:Eds?|Trans)\.[^()]{0,20}\)|\((?:\d+\w\w"
+    r"|[Rr]ev\.) ed[^()]{0,40}\)|\((?:Vol|pp|No)\. [^()]{1,30}\))$"
 )
 _ACCEPTED = re.compile(r"in press|forthcoming|accepted|to appear", re.IGNORECASE)
 
@@ -72,11 +73,29 @@ def parse(printed: str) -> Record | None:
 
 def begins_a_reference(text: str) -> bool:
     people = byline(text)
-    if people and people.is_certain and not re.match(r": [A-Z][\w &]{2,30}[.,;]( \d|$)", text[people.end :]):
+    if (
+        people
+        and people.is_certain
+        and not re.match(r"\.? ?: [A-Z][\w &]{2,40}(?:[.,;] \d|\.?$)", text[people.end :])
+    ):
         return True
     people = people or _organisation(text)
     date = people and _DATE.match(text, people.end)
-    return bool(date and re.match(r"\W?[^\W\d]", text[date.end() :]))
+    return bool(date and re.match(r"(?!pp?\.)\W?[^\W\d]", text[date.end() :]))
+
+
+def opens_a_whole_reference(text: str, *, surely: bool) -> bool:
+    """Tells the next reference from a line such as "J. Fen Stud. 8, 1–9", which only begins like one."""
+    people = byline(text) or _organisation(text)
+    if not people:
+        return not text[0].isalnum()
+    following = text[people.end :]
+    if date := _DATE.match(following):
+        title = following[date.end() :]
+        is_title = re.match(r"(?!pp?\.|pages)\W?[^\W\d]", title)
+        return bool(is_title) and ("(" in date[0] or not begins_a_reference(title))
+    has_title = len(people.names) > 1 or bool(re.match(r"[.,:]? (?:[“\"‘]|[^\d.]{20})", following))
+    return has_title and not surely and not people.are_editors
 
 
 def is_dated(text: str) -> bool:
@@ -134,7 +153,7 @@ def _described(text: str, is_named: bool) -> Record | None:
     withheld = _is_withheld(f"{state} {source}", is_named)
     if not title:
         is_sound = people.is_certain and is_placed and bool(record.volume and record.pages)
-    elif re.match(r"[a-z]+ |\W*$", title) or len(title) > limits.REFERENCE_TITLE_CHARACTERS:
+    elif re.match(r"[a-z]+(?: |$)|[\W\d]*$", title) or len(title) > limits.REFERENCE_TITLE_CHARACTERS:
         # "Smith and Jones (2020) showed that" is prose.
         is_sound = bool(record.volume and record.pages and record.year) and title[0].isalpha()
     elif people.is_certain:
@@ -168,6 +187,10 @@ def _title_and_source(text: str, by_commas: bool) -> tuple[str, str]:
     ends = list(_SENTENCE_END.finditer(words))
     if numbers and imprint.is_journal_name(words):
         return "", text
+    # "Title, Publisher, City, 2021" and "Title; Publisher: City, 2021".
+    book = imprint.publisher_in(words, ",;" if by_commas else ";")
+    if book and not numbers and (not ends or book < ends[0].start()):
+        return text[:book], text[book + 2 :]
     if by_commas and ", " in words and (not ends or _is_in_a_journal_name(words, ends[0].start())):
         title = words.rpartition(", ")[0] if numbers else words.partition(", ")[0]
         return title, text[len(title) + 2 :]
@@ -199,15 +222,3 @@ def _is_subtitle(part: str, after: str) -> bool:
     if _NO_SUBTITLE.match(part) or imprint.names_a_venue(part):
         return False
     return any(word.islower() and len(word) > 3 for word in words) or len(words) > (2 if after in "?!" else 3)
-
-
-def opens_with_authors_and_title(text: str) -> bool:
-    people = byline(text) or _organisation(text)
-    if not people or (people.are_editors and not _DATE.match(text, people.end)):
-        return bool(re.match(r"[—–_-]", text))
-    following = text[people.end :]
-    if date := _DATE.match(following):
-        return (
-            not begins_a_reference(following[date.end() :][:200]) or "(" in date[0] or len(people.names) > 1
-        )
-    return len(people.names) > 1 or bool(re.match(r"[.,:]? (?:[“\"‘]|[^\d.]{20})", following))

@@ -27,9 +27,9 @@ _DASH = r" ?[–—−‐-]{1,2} ?"
 _RANGE = rf"({_NUMBER}){_DASH}({_NUMBER})"
 _PAGES = re.compile(rf"\b(?i:pp?\.?|pages?) ?({_NUMBER})(?:{_DASH}({_NUMBER}))?")
 _YEARS = (
-    rf"\((?:[^()]{{0,40}} )?({YEAR})[a-z]?\)",
-    rf"^({YEAR})(?=[,;] ?\w| {_MONTH})(?: {_MONTH}(?:[-/]{_MONTH})?(?: \d\d?\b)?)?",
-    rf".*(?<![\w–—−‐:-])(?<!p\. )({YEAR})[a-z]?(?![\w–—−‐-])",
+    rf"\((?:[^()]{{0,60}} )?(?<!ol\. )(?<!p\. )({YEAR})[a-z]?\)",
+    rf"^({YEAR})(?=[,;:] ?\w| {_MONTH})(?: {_MONTH}(?:[-/]{_MONTH})?(?: \d\d?\b)?)?",
+    rf".*(?<![\w–—−‐:-])(?<!p\. )(?<!ol\. )({YEAR})[a-z]?(?![\w–—−‐-])",
 )
 _MEETING = re.compile(
     r"\b(?:proc(?:eedings|\.)|conf(?:erence|\.)|symp(?:osium|\.)|workshop|congress|meeting)", re.I
@@ -46,7 +46,11 @@ _PUBLISHER = re.compile(
     r"|Chapman|Gruyter|Brill|Kluwer|Harper\w*|Random House|Freeman|Dover|SIAM|Polity|Verso|Bloomsbury|Pergamon)\b"
 )
 _CITY_AND_PUBLISHER = re.compile(
-    r"(?:^|\. )[A-Z][\w ]{2,20}(?:, [A-Z][\w. ]{1,15}| \(\w+\))?: ([A-Z][^.,;:]{2,60})"
+    r"(?:^|\. )[A-Z][\w ]{2,20}(?:, [A-Z][\w. ]{1,15}| \(\w+\))? ?: ([A-Z][^.,;:]{2,60})"
+)
+_IMPRINT = re.compile(
+    rf"[^,;.:]*{_PUBLISHER.pattern}|\w+ edn?\.|[^;:]{{3,60}}, Eds?\.;"
+    r"|[A-Z][\w ]{2,20}(?:, [A-Z][\w.]{1,6})? ?: [A-Z][^,;.]*, \d{4}"
 )
 _INSTITUTION = re.compile(
     r"Universi|Department|Institut|School|College|Laborator|Author|Ministry|Office|Ltd|Inc\b"
@@ -65,7 +69,8 @@ _GREY = {
 }
 _EDITORS = re.compile(r".{3,300}?(?:\((?:[Ee]ds?|Hrsg)\.?\)[.,:]?|, (?:eds?\.|editors?[.,]),?) (?=\D)")
 _VENUE_END = re.compile(
-    rf",? \(?(?:pp?\.|pages?|[Vv]ol\.|volume|edited by|eds?\.|ed\. by) |[,.] {_RANGE}|[,.;] (?:{_MONTH} )?{YEAR}\b"
+    rf",? \(?(?:pp?\.|pages?|[Vv]ol\.|volume|edited by|eds?\.?|ed\. by) |[,.]? {_RANGE}(?:[.,]| \(|$)"
+    rf"|[,.;] (?:{_MONTH} )?{YEAR}\b"
     rf"| \({YEAR}\)|(?<=[\w)]{{2}}\))\. |(?<=\w{{7}})\. |\. (?=[A-Z][\w ,]+: )|\.$"
 )
 _SMALL_WORDS = frozenset(["of", "the", "and", "for", "in", "on", "&", "de", "der", "für", "und", "la"])
@@ -89,6 +94,14 @@ def is_journal_name(text: str) -> bool:
     return is_short and "," not in text and 0 < len(words) <= 8 and all(word[0].isupper() for word in words)
 
 
+def publisher_in(text: str, marks: str) -> int:
+    """The place of the mark at which a book's title gives way to its editors, edition or publisher; or 0."""
+    for mark in re.finditer(f"[{marks}] ", text):
+        if _IMPRINT.match(text, mark.end()):
+            return mark.start()
+    return 0
+
+
 def names_a_venue(text: str) -> bool:
     return bool(_JOURNAL.search(text) or _MEETING.search(text) or _PUBLISHER.search(text))
 
@@ -105,7 +118,7 @@ def parse(text: str, *, dated: bool = False) -> Record:
             return Record(kind=kind, year=year)
     within = re.match(r"[Ii]n:? ", text)
     numbers = numbers_in(text)
-    if numbers and not within and not re.search(r"edited by|\([Ee]ds?\.?\)", text):
+    if numbers and not within and not re.search(r"(?i)edited by|\(eds?\.?\)", text):
         venue = text[: numbers.start()].strip(" ,.;:(")
         record = _placed(numbers[0], dated)
         if re.search(r"\b[A-Z]\w*\. ", venue) and text[len(venue) :].startswith("."):
@@ -122,7 +135,7 @@ def _unnumbered(text: str, is_within: bool) -> Record:
     people = byline(text) if editors else None
     body = text[editors.end() :] if editors and people else text
     venue = _VENUE_END.split(body, maxsplit=1)[0].strip(" ,.;:")
-    pages = _PAGES.search(body) or re.search(rf"[,.:] {_RANGE}(?:[.,]| \(|$)", body)
+    pages = _PAGES.search(body) or re.search(rf" {_RANGE}(?:[.,]| \(|$)", body)
     record = Record(
         venue=venue,
         editors=people.names if people else (),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from spinshelf_engine.domain.identifiers import parse_doi
 from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.importers import fields, limits
@@ -181,44 +182,26 @@ def _wrapping_width(lines: list[_Line]) -> int:
 
 def _starts_anew(group: list[_Line], lines: list[_Line], place: int, width: int, has_label: bool) -> bool:
     line, last = lines[place], group[-1].text
-    if _LABEL.fullmatch(last) and len(group) == 1:
-        return False
     so_far = " ".join(each.text for each in group)
-    if citation.is_only_links(line.text):
-        return (
-            citation.is_only_links(group[0].text)
-            or line.follows_a_gap
-            or ("10." in last and "/" in last and "10." in line.text)
-        )
-    if (
-        line.is_indented
-        and not group[0].is_indented
-        and not line.follows_a_gap
-        and not (_begins(lines, place) and _CLOSED.search(last) and citation.is_dated(so_far) and not width)
-    ):
+    if _LABEL.fullmatch(so_far):
         return False
+    if citation.is_only_links(line.text):
+        is_second_doi = bool(parse_doi(line.text) and parse_doi(so_far))
+        return is_second_doi or line.follows_a_gap or citation.is_only_links(so_far)
+    begins, is_closed = _begins(lines, place), bool(_CLOSED.search(last))
     if not has_label and not _begins(lines, place - len(group)):
         # What came before is no reference, or one in a form that only its DOI explains.
-        return not width or _begins(lines, place) or bool(_CLOSED.search(last))
-    if not _CLOSED.search(last):
-        is_complete = citation.is_dated(so_far) and not re.search(r"(?:[,:;&-]|\b(?:and|[Ii]n|by))$", last)
-        return (
-            not has_label
-            and is_complete
-            and _begins(lines, place)
-            and (not width or line.follows_a_gap or len(last) < 0.7 * width)
-        )
-    is_full = len(last) + len(line.text.partition(" ")[0]) >= 0.8 * width
-    if not width:
-        return citation.is_dated(so_far) or (_begins(lines, place) and not re.search(r"\b[A-Z]\.$", last))
+        return not width or begins or is_closed
+    if line.is_indented and not group[0].is_indented and (width or not begins):
+        return False
     if not citation.is_dated(so_far):
-        return line.follows_a_gap and _begins(lines, place)
-    if has_label or not _begins(lines, place):
-        return not is_full
-    return not is_full or _stands_alone(lines, place)
-
-
-def _stands_alone(lines: list[_Line], place: int) -> bool:
-    """Tells the next reference from a line such as "J. Fen Stud. 8, 1–9", which only looks like a name."""
-    text = " ".join(line.text for line in lines[place : place + 8])
-    return citation.opens_with_authors_and_title(text)
+        return (
+            begins and is_closed and (line.follows_a_gap or not width) and not re.search(r"\b[A-Z]\.$", last)
+        )
+    is_full = bool(width) and len(last) + len(line.text.partition(" ")[0]) >= 0.8 * width
+    if has_label or not begins:
+        return is_closed and not is_full
+    if is_full or not is_closed:
+        following = " ".join(each.text for each in lines[place : place + 8])
+        return citation.opens_a_whole_reference(following, surely=is_full and not is_closed)
+    return True
