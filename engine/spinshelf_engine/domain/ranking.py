@@ -68,7 +68,14 @@ class Recommendation(Struct, frozen=True):
     reasons: tuple[Reason, ...]
     """Largest first. Their contributions add up to the score."""
     topic: str = ""
-    """The topic whose share of the list this paper fills."""
+    """The topic whose share of the list this paper fills, if the paper fits it."""
+    headline: str = ""
+    """One true sentence for the card."""
+    strength: Strength = Strength.FAIR
+    note: str = ""
+    """What to know before taking it, such as that the library has another version."""
+    brief: bool = False
+    """The reasons are only the paths' contributions, with no text or evidence."""
 
 
 class SelfTest(Struct, frozen=True):

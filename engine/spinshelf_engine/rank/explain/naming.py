@@ -4,12 +4,23 @@ from collections.abc import Mapping
 
 from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.wording import counted
 from spinshelf_engine.graph import people
 from spinshelf_engine.graph.arrays import Array, Matrix
-from spinshelf_engine.graph.spin import Spin
+from spinshelf_engine.graph.spin import Spin, degrees_at
 from spinshelf_engine.graph.terms import Spellings, singular, tag_hash
+from spinshelf_engine.rank.explain.generic_words import is_generic
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.schema import NodeKind
+
+_COMMON_TAG = 0.08
+_COLLECTIONS = {
+    "papers": ("your library", "in your library"),
+    "topic": ("this topic", "in this topic"),
+    "rest": ("your library", "outside your topics"),
+    "references": ("your references", "among your references"),
+}
+"""By `Reader.noun`."""
 
 
 def row(matrix: Matrix, position: int) -> Array:
@@ -30,6 +41,26 @@ def facet_names(spin: Spin, facet: Facet, paper: int, record: Record) -> dict[in
     return {
         node: names[key] for node, key in zip(nodes.tolist(), hashes.tolist(), strict=True) if key in names
     }
+
+
+def is_telling_tag(spin: Spin, node: int, name: str) -> bool:
+    """A tag such as "Humans", which much of the field has, sets no two papers apart."""
+    return not is_generic(name) and degrees_at(spin.tags.backward, node) <= max(_COMMON_TAG * len(spin), 30)
+
+
+class Whose:
+    """How sentences speak of the papers that a reader starts from. "Your" is for what the user wrote."""
+
+    def __init__(self, reader: Reader) -> None:
+        self.all, self.place = _COLLECTIONS[reader.noun] if reader.are_own else ("this paper", "")
+
+    def some(self, count: int) -> str:
+        if self.all == "your references":
+            return f"{count:,} of your references"
+        return f"{counted(count, 'paper')} {self.place}".strip()
+
+    def one(self, title: str) -> str:
+        return f"{title} {self.place}".strip()
 
 
 class Namer:

@@ -1,0 +1,82 @@
+"""Words that papers of every field use. They count in a score, but would convince nobody as evidence."""
+
+from functools import lru_cache
+
+from spinshelf_engine.graph.stop_words import STOP_WORDS
+from spinshelf_engine.graph.terms import singular
+
+# These belong to no subject, and end a phrase as a stop word does.
+_FILLER = """
+    ability able accord account achieve additional address advantage aim allow alternative amount apply approach
+    appropriate argue article assess associate attempt available avoid background become begin beneficial
+    benefit best better beyond bring call capable carry certain challenge clear come commonly compare comparable
+    comprehensive conclude conclusion conduct confirm consider considerable consist consistent contain contribute
+    contribution create crucial currently define demonstrate depend derive describe despite detail determine
+    develop different difficult discuss easy easily effective effectiveness efficient employ enable encourage
+    enhance ensure entire especially essential establish evaluate examine example exist expect explain explore
+    extend extensive facilitate feasibility find finding first five focus follow found four fourth furthermore
+    get give given go goal good great help highlight identify illustrate implication importance important
+    improve improvement include incorporate increase indicate insight instead interesting introduce
+    introduction investigate investigation involve issue key know known lack last lead leverage like likely look
+    main major meet need next novel number objective obtain offer outperform overall overcome overview
+    particular perform popular possible potential preliminary previous prior produce promise provide purpose
+    recent reduce regard relate relevant remain report represent require respect rethink reveal revisit second
+    see seem serve significant similar simple six special specific substantial successful suggest suitable
+    superior support tackle take ten third top try typical understand undertake unique upon useful usefulness
+    utilize utilise valuable variety various versus vs want way wide widely yield
+"""
+# These can be part of a subject, as in "language model", but are none alone or with each other.
+_BROAD = """
+    accuracy accurate action activity adult advance age algorithm analysis analyse analyze application area art
+    aspect assessment association automatic average baseline basic basis behavior behaviour benchmark big build
+    case category change characteristic choice class clinical code collection combination combine common
+    community comparative comparison complex complexity component computational computer concept condition
+    content context control core corpus cost criterion critical current data database dataset day degree design
+    detection development difference direct direction domain dynamic early effect efficacy efficiency effort
+    element empirical end environment error estimate evaluation event evidence experience experiment
+    experimental expert exploration exploratory factor fast feature female field fine form formal framework free
+    full function future gap general generate generation global group guide guideline hard high higher human
+    idea identification impact implement implementation individual influence information initial input
+    integrate interactive interest interpretation item joint journal knowledge large larger late learn length
+    level life limit limitation line literature local long low lower male material mean measure measurement
+    mechanism method methodological methodology metric middle mix model modeling modelling modern month multi
+    multiple natural nature need non note observation observe old open operation order organization original
+    outcome output pair paradigm parameter part participant past patient pattern people percent performance
+    period perspective phase place point population positive negative power practical practice pre post
+    primary principle problem procedure process program project property prototype public quality qualitative
+    quantitative question range rate real recognition record reference region relation relationship relative
+    representation research researcher resource response review right risk robust role rule run sample scale
+    scenario scheme science scientific score selection series set setting share short significance single site
+    size small software solution solve source space stage standard start state status step strategy strong
+    structure style subject survey system systematic target task technique technology term test theoretical
+    theory time tool total train treatment trend trial type unified unit usage user value variable variation
+    version view week whole work world year
+"""
+_ENDINGS = ("", "d", "ed", "ing", "ly")
+
+
+def _inflected(words: str) -> frozenset[str]:
+    stems = {stem for word in words.split() for stem in (word, word.removesuffix("e"), word + word[-1])}
+    forms = {stem + ending for stem in stems for ending in _ENDINGS[1:]}
+    return frozenset(
+        {*map(singular, words.split()), *forms, *(word[:-1] + "ied" for word in words.split())}
+    )
+
+
+_FILLERS, _BROADS = _inflected(_FILLER) | STOP_WORDS, _inflected(_BROAD)
+
+
+@lru_cache(maxsize=1 << 16)
+def is_filler(word: str) -> bool:
+    """For a word in lower case. One with hyphens is filler if it is generic, as "state-of-the-art" is."""
+    if "-" in word:
+        return is_generic(word)
+    is_adverb = word.endswith(("ally", "ntly", "ively", "ously", "tely", "arly", "ully", "ctly"))
+    return word in _FILLERS or singular(word) in _FILLERS or is_adverb or word.isdigit() or len(word) < 2
+
+
+@lru_cache(maxsize=1 << 16)
+def is_generic(phrase: str) -> bool:
+    """Whether none of its words names a subject."""
+    words = phrase.lower().replace("-", " ").replace(",", " ").split()
+    return all(is_filler(word) or word in _BROADS or singular(word) in _BROADS for word in words)

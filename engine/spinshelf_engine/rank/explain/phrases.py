@@ -1,0 +1,138 @@
+"""The phrases that two papers share, and that say what both are about."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.graph.arrays import Array
+from spinshelf_engine.graph.spin import Spin
+from spinshelf_engine.graph.terms import phrase_terms, singular
+from spinshelf_engine.rank.explain.generic_words import is_filler, is_generic
+
+_RUN = re.compile(r"\w+(?:(?:-| |['’](?=s\b))\w+)*")
+_LONGEST = 4
+_SAMPLE = 20_000
+_COMMON = 0.08
+"""A word that a larger share of all papers have is the field's, and sets no two of them apart."""
+_FEW = 10
+
+
+class Phrase(NamedTuple):
+    text: str
+    """In lower case, as both papers spell it."""
+    weight: float
+    is_subject: bool
+    """It is telling enough to lead a card."""
+
+
+class Vocabulary:
+    """How the papers of one graph use each word."""
+
+    def __init__(self, spin: Spin) -> None:
+        rows = np.arange(0, len(spin), 1 + len(spin) // _SAMPLE)
+        self._lexicon, self._papers = spin.lexicon, len(rows)
+        self._in_titles = np.bincount(spin.titles[rows].indices, minlength=len(spin.lexicon.terms))
+        self._in_texts = np.maximum((1 + len(rows)) * np.exp(1 - spin.lexicon.rarity) - 1, self._in_titles)
+        titled = self._in_titles > 0
+        self._usual = self._in_titles.sum() / max(self._in_texts[titled].sum(), 1)
+        self._words: dict[str, tuple[float, float, bool]] = {}
+
+    def shared(self, ours: Record, theirs: Record, *, titles_only: bool = False) -> list[Phrase]:
+        """The most telling first. No two have a word in common."""
+        titles = _grams(ours.title), _grams(theirs.title)
+        texts = (ours.title, theirs.title) if titles_only else (text_of(ours), text_of(theirs))
+        phrases = (
+            self._phrase(gram, sum(gram in title for title in titles), texts)
+            for gram in _grams(texts[0]) & _grams(texts[1])
+        )
+        chosen, used = [], set[str]()
+        for phrase in sorted(filter(None, phrases), key=lambda phrase: (-phrase.weight, phrase.text)):
+            words = {singular(word) for word in re.split("[ -]", phrase.text)}
+            if not words & used:
+                chosen.append(phrase)
+            used |= words
+        return chosen
+
+    def is_common(self, word: str) -> bool:
+        return self._word(word)[2]
+
+    def _phrase(self, gram: str, titles: int, texts: tuple[str, str]) -> Phrase | None:
+        if is_generic(gram):
+            return None
+        words = [self._word(word) for word in re.split("[ -]", gram)]
+        # Titles name subjects, so a word that they seldom have, such as "whilst", is seldom one.
+        aboutness = min(about for _, about, _ in words)
+        rarity = sum(rarity for rarity, _, _ in words) / len(words) ** 0.3
+        is_common = all(common for _, _, common in words)
+        if len(words) == 1:
+            if is_common or (not titles and aboutness < 1):
+                return None
+            is_subject = titles == 2 or (titles == 1 and aboutness >= 1)
+        elif not titles and aboutness < 0.35:
+            return None
+        else:
+            is_subject = titles > 0 or (aboutness >= 0.7 and not is_common)
+        plural = gram + "s"
+        text = plural if all(re.search(rf"{re.escape(plural)}\b", each.lower()) for each in texts) else gram
+        return Phrase(text, rarity * (1 + titles) * min(aboutness + 0.3, 1.3), is_subject)
+
+    def _word(self, word: str) -> tuple[float, float, bool]:
+        """Its rarity; how much likelier than usual it is to be in a title; and whether it is common."""
+        if word not in self._words:
+            columns: Array = self._lexicon.columns(phrase_terms(word.removesuffix("'s").removesuffix("’s")))
+            if not len(columns) or columns[0] < 0:
+                self._words[word] = 3.0, 1.0, False
+            else:
+                in_texts, in_titles = float(self._in_texts[columns[0]]), float(self._in_titles[columns[0]])
+                self._words[word] = (
+                    float(self._lexicon.rarity[columns[0]]) * (0.5 if is_generic(word) else 1),
+                    (in_titles + 1) / (in_texts * self._usual + 2),
+                    in_texts > max(_COMMON * self._papers, _FEW),
+                )
+        return self._words[word]
+
+
+_vocabularies: dict[int, tuple[object, Vocabulary]] = {}
+
+
+def vocabulary_of(spin: Spin) -> Vocabulary:
+    """Kept for the latest graph."""
+    if id(spin.lexicon) not in _vocabularies:
+        _vocabularies.clear()
+        _vocabularies[id(spin.lexicon)] = spin.lexicon, Vocabulary(spin)
+    return _vocabularies[id(spin.lexicon)][1]
+
+
+def text_of(record: Record) -> str:
+    return f"{record.title}. {record.abstract}"
+
+
+def as_written(phrase: str, *records: Record) -> str:
+    """With the capitals that a name or an acronym has in the middle of a sentence."""
+    pattern = re.compile(rf"(?<=[a-z,] |.\(){re.escape(phrase)}", re.IGNORECASE)
+    spellings = [found for record in records for found in pattern.findall(record.abstract)]
+    if spellings:
+        return str(max(spellings))
+    # A title's capitals say nothing, unless they are inside a word.
+    titled = re.search(re.escape(phrase), " ".join(record.title for record in records if not record.title.isupper()), re.IGNORECASE)
+    words = titled[0].split() if titled else [phrase]
+    return " ".join(word if re.search(r"\w[A-Z]", word) else word.lower() for word in words)
+
+
+@lru_cache(maxsize=2_000)
+def _grams(text: str) -> frozenset[str]:
+    """Each run of a few words without filler, and without the "s" of a plural at its end."""
+    grams = set()
+    for run in _RUN.findall(text.lower()):
+        open_grams: list[str] = []
+        for word in run.split(" "):
+            if is_filler(word):
+                open_grams = []
+                continue
+            open_grams = [word, *(f"{gram} {word}" for gram in open_grams[: _LONGEST - 1])]
+            is_plural = singular(word) == word[:-1] and word[-2] not in "'’"
+            grams.update([gram[:-1] for gram in open_grams] if is_plural else open_grams)
+    return frozenset(grams)

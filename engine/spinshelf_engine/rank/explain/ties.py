@@ -1,0 +1,248 @@
+"""What ties a paper to the reader's, as clauses. All is counted in the graph, whatever the model's weights."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from spinshelf_engine.domain.preferences import Facet, Leaning
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.wording import counted, listed, quoted
+from spinshelf_engine.graph.arrays import Array, Matrix, largest
+from spinshelf_engine.graph.spin import degrees_at
+from spinshelf_engine.rank.explain.naming import Whose, facet_names, is_telling_tag, row
+from spinshelf_engine.rank.explain.phrases import as_written, vocabulary_of
+from spinshelf_engine.rank.model import Corpus
+from spinshelf_engine.rank.reader import Reader
+
+_TITLE = 56
+_NEAREST = 3
+_BLOCK = 128
+_NAMED = 2
+_ALWAYS_SAID = 3
+"""A paper that so many of the reader's cite says so, whatever else is true of it."""
+
+
+class Tie(NamedTuple):
+    text: str
+    """As in "cites 4 papers in your library"."""
+    among: Array | None = None
+    """The papers that were counted, of which one is named if there is room."""
+    subject: str = ""
+    """The author, tag or phrase."""
+    essential: bool = False
+    short: str = ""
+    """For a sentence that has already said where the papers are."""
+
+
+class Ties:
+    """Between one reader and the papers of a list."""
+
+    def __init__(self, corpus: Corpus, reader: Reader, own: Array, papers: Array) -> None:
+        """`own` is all that the user wrote, whether or not this reader starts from it."""
+        self._corpus, self._spin, self._reader, self._papers = corpus, corpus.spin, reader, papers
+        self.whose = Whose(reader)
+        self._has, self._wrote = np.zeros((2, len(corpus.spin)), bool)
+        self._has[reader.papers], self._wrote[own] = True, True
+        self._records = dict(corpus.records(papers.tolist()))
+        self._places = {paper: place for place, paper in enumerate(papers.tolist())}
+        self._block: tuple[int, Array] = -1, np.zeros(0)
+        self._leanings = {(each.facet, each.node): each for each in reader.preferences}
+
+    def countable(self, paper: int) -> Iterator[Tie]:
+        """The most convincing first."""
+        citations, whose = self._spin.citations, self.whose
+        cited, citing = row(citations.forward, paper), row(citations.backward, paper)
+        yield from self._own_work(paper, cited[self._wrote[cited]], citing[self._wrote[citing]])
+        cited, citing = cited[self._has[cited]], citing[self._has[citing]]
+        is_cited = Tie(
+            f"cited by {whose.some(len(citing))}",
+            citing,
+            essential=len(citing) >= _ALWAYS_SAID,
+            short=f"cited by {len(citing)}",
+        )
+        cites = Tie(f"cites {whose.some(len(cited))}", cited, short=f"cites {len(cited)}")
+        several = [tie for tie, among in ((is_cited, citing), (cites, cited)) if len(among) > 1]
+        if len(cited) > len(citing) and not is_cited.essential:
+            several.reverse()
+        yield from several[:1]
+        yield from self._followed(paper)
+        yield from self._colleagues(paper)
+        yield from self._collected(paper)
+        yield from several[1:]
+        for verb, among in (("cited by", citing), ("cites", cited)):
+            if len(among) == 1 and not self._wrote[among[0]]:
+                title = self.title(int(among[0]))
+                yield Tie(f"{verb} {whose.one(title)}", short=f"{verb} {title}")
+
+    def likenesses(self, paper: int) -> Iterator[Tie]:
+        """What is left to say of a paper when nothing can be counted, the most convincing first."""
+        likeness = self._likeness(paper)
+        nearest = [int(self._reader.papers[at]) for at in largest(likeness, _NEAREST) if likeness[at] > 0]
+        strong, faint = self._phrases(paper, nearest)
+        yield from strong
+        yield from self._tags(paper)
+        yield from self._cited_together(paper)
+        yield from faint
+        yield from self._one_author(paper)
+        yield from self._shared_references(paper)
+        for other in nearest[:1]:
+            yield Tie(f"its wording is closest to {self.whose.one(self.title(other))}")
+        for node, name in self._names(Facet.VENUE, paper).items():
+            if len(among := self._holding(self._spin.venues.backward, node, paper)):
+                yield Tie(f"published in {name}, like {self._some(among)}", subject=name)
+
+    def nearest(self, paper: int, among: Array) -> int:
+        """Of some of the reader's papers, the one whose words are most like this one's."""
+        return int(among[self._likeness(paper)[np.searchsorted(self._reader.papers, among)].argmax()])
+
+    def title(self, paper: int) -> str:
+        record = self._record(paper)
+        return quoted(record.title or record.doi or "Untitled", _TITLE)
+
+    def _own_work(self, paper: int, cited: Array, citing: Array) -> Iterator[Tie]:
+        if self._wrote[paper]:
+            yield Tie("you wrote it", essential=True)
+        if len(cited):
+            one = f"your paper {self.title(int(cited[0]))}"
+            yield Tie(f"cites {one if len(cited) == 1 else f'{len(cited)} of your own papers'}", essential=True)
+        if len(citing):
+            one = self.title(int(citing[0]))
+            yield Tie(f"you cited it in {one if len(citing) == 1 else f'{len(citing)} of your own papers'}")
+
+    def _followed(self, paper: int) -> Iterator[Tie]:
+        if not self._leanings:
+            return
+        for facet, wording in (
+            (Facet.AUTHOR, "written by {}, whom you follow"),
+            (Facet.TAG, "tagged {}, which you follow"),
+            (Facet.VENUE, "published in {}, which you follow"),
+        ):
+            names = [
+                quoted(name) if facet is Facet.TAG else name
+                for node, name in self._names(facet, paper).items()
+                if (facet, node) in self._leanings
+            ]
+            if names:
+                text = wording.format(listed(names[:_NAMED]))
+                yield Tie(text, subject=names[0], essential=facet is Facet.AUTHOR)
+
+    def _colleagues(self, paper: int) -> Iterator[Tie]:
+        colleagues = self._reader.colleagues
+        holders = [each for each in row(colleagues.read_by.forward, paper).tolist() if each != colleagues.me]
+        names = [colleagues.names[each] for each in holders[: _NAMED + 1]]
+        if len(holders) > len(names):
+            names[_NAMED:] = [counted(len(holders) - _NAMED, "other")]
+        if names:
+            who = f"colleagues {listed(names)} have" if len(names) > 1 else f"colleague {names[0]} has"
+            yield Tie(f"your {who} it", essential=True)
+
+    def _collected(self, paper: int) -> Iterator[Tie]:
+        """Authors of several of the reader's papers, the most collected first."""
+        authors = row(self._spin.authors.forward, paper)
+        collected = authors[self._by_author[authors] - self._has[paper] > 1]
+        names = self._names(Facet.AUTHOR, paper) if len(collected) else {}
+        for node in collected[largest(self._by_author[collected], _NAMED + 1)].tolist():
+            among = self._holding(self._spin.authors.backward, node, paper)
+            if node in names and (Facet.AUTHOR, node) not in self._leanings and not self._wrote[paper]:
+                who = f"written by {names[node]}, author of"
+                yield Tie(f"{who} {self.whose.some(len(among))}", among, names[node], short=f"{who} {len(among)}")
+
+    def _one_author(self, paper: int) -> Iterator[Tie]:
+        for node, name in self._names(Facet.AUTHOR, paper).items():
+            if self._by_author[node] - self._has[paper] == 1:
+                among = self._holding(self._spin.authors.backward, node, paper)
+                yield Tie(f"shares an author, {name}, with {self._some(among)}", subject=name)
+
+    def _phrases(self, paper: int, nearest: list[int]) -> tuple[list[Tie], list[Tie]]:
+        """Those that name a subject, and the others."""
+        record, found = self._record(paper), []
+        for rank, other in enumerate(nearest):
+            shared = vocabulary_of(self._spin).shared(self._record(other), record)
+            subjects = [phrase for phrase in shared if phrase.is_subject]
+            if phrases := (subjects or shared)[:_NAMED]:
+                words = listed([quoted(as_written(each.text, record, self._record(other))) for each in phrases])
+                title = self.title(other)
+                tie = Tie(
+                    f"shares {words} with {self.whose.one(title)}",
+                    subject=phrases[0].text,
+                    short=f"shares {words} with {title}",
+                )
+                found.append((sum(each.weight for each in phrases) * 0.8**rank, bool(subjects), tie))
+        found.sort(key=lambda each: -each[0])
+        return [tie for _, is_subject, tie in found if is_subject], [
+            tie for _, is_subject, tie in found if not is_subject
+        ]
+
+    def _tags(self, paper: int) -> Iterator[Tie]:
+        found = [
+            (self._holding(self._by_tag, node, paper), node, name)
+            for node, name in self._names(Facet.TAG, paper).items()
+            if is_telling_tag(self._spin, node, name)
+        ]
+        sizes = self._spin.tags.backward
+        for among, _, name in sorted(found, key=lambda each: -len(each[0]) ** 2 / degrees_at(sizes, each[1])):
+            if len(among):
+                yield Tie(f"tagged {quoted(name)}, like {self._some(among)}", subject=name)
+
+    def _cited_together(self, paper: int) -> Iterator[Tie]:
+        citations = self._spin.citations
+        yield from self._commonest(paper, citations.backward, citations.forward, "cited together with {} by {} papers")
+
+    def _shared_references(self, paper: int) -> Iterator[Tie]:
+        references = self._spin.references
+        yield from self._commonest(
+            paper, references.forward, references.backward, "has {1} references in common with {0}"
+        )
+
+    def _commonest(self, paper: int, there: Matrix, back: Matrix, wording: str) -> Iterator[Tie]:
+        reached = back[row(there, paper)].indices
+        others, counts = np.unique(reached[self._has[reached] & (reached != paper)], return_counts=True)
+        if counts.max(initial=0) > 1:
+            yield Tie(wording.format(self._some(others[[counts.argmax()]]), counts.max()))
+
+    def _some(self, among: Array) -> str:
+        return self.whose.one(self.title(int(among[0]))) if len(among) == 1 else self.whose.some(len(among))
+
+    def _holding(self, holders: Matrix, node: int, paper: int) -> Array:
+        """The reader's papers, other than this one, that have an author, tag or venue."""
+        papers = row(holders, node)
+        among: Array = papers[self._has[papers] & (papers != paper)]
+        return among
+
+    def _names(self, facet: Facet, paper: int) -> dict[int, str]:
+        """Without what the user wants less of."""
+        return {
+            node: name
+            for node, name in facet_names(self._spin, facet, paper, self._record(paper)).items()
+            if (facet, node) not in self._leanings or self._leanings[facet, node].leaning is Leaning.FOLLOW
+        }
+
+    def _record(self, paper: int) -> Record:
+        if paper not in self._records:
+            self._records[paper] = self._corpus.records([paper]).get(paper, Record())
+        return self._records[paper]
+
+    def _likeness(self, paper: int) -> Array:
+        """To each of the reader's papers, and 0 to itself."""
+        block, place = divmod(self._places[paper], _BLOCK)
+        if self._block[0] != block:
+            papers = self._papers[block * _BLOCK : (block + 1) * _BLOCK]
+            likeness = (self._spin.words[papers] @ self._words).toarray()
+            self._block = block, likeness * (papers[:, None] != self._reader.papers)
+        found: Array = self._block[1][place]
+        return found
+
+    @cached_property
+    def _words(self) -> Matrix:
+        return self._spin.words[self._reader.papers].T.tocsr()
+
+    @cached_property
+    def _by_author(self) -> Array:
+        authors = self._spin.authors.forward
+        return np.bincount(authors[self._reader.papers].indices, minlength=authors.shape[1])
+
+    @cached_property
+    def _by_tag(self) -> Matrix:
+        return self._reader.tags.as_keywords.T.tocsr()
