@@ -1,25 +1,69 @@
 """The command that prints what is new."""
 
+import os
+import select
+import stat
+import sys
+
 import click
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli.common import open_profile, progress_bar, top_option
+from spinshelf_engine.cli.common import open_profile, progress_bar
+
+_NOT_READ = "The digest was not read to its end, so its papers are still new."
 
 
 @click.command()
 @click.option(
-    "--format", "format_", required=True, type=click.Choice(ops.arrivals.DIGEST_FORMATS, case_sensitive=False)
+    "--format", "format_", required=True, type=click.Choice(["html", "md", "atom"], case_sensitive=False)
 )
-@top_option
+@click.option(
+    "--top",
+    metavar="N",
+    type=click.IntRange(1, 100_000),
+    help="At most N papers besides alerts; strong ones beyond that wait for the next digest. "
+    "Otherwise the strong ones, and fair ones up to 20.",
+)
 @click.option("--peek", is_flag=True, help="Leave these papers new for the next digest.")
-def digest(format_: str, top: int, peek: bool) -> None:
-    """Print the papers that have arrived since the last digest in this format, by topic."""
+def digest(format_: str, top: int | None, peek: bool) -> None:
+    """Print alerts, and the good papers that have arrived since the last digest in this format."""
+    if sys.stdout is None:
+        raise click.ClickException("Standard output is closed, so there is nowhere to print the digest.")
     profile = open_profile()
     with progress_bar() as progress:
-        arrivals = ops.arrivals.new_papers(profile, top=top, channel=format_, progress=progress)
+        arrivals = ops.arrivals.new_papers(profile, top=top, channel=format_, brief=True, progress=progress)
     click.echo(ops.arrivals.digest_of(arrivals, format_), nl=False)
     if not peek:
-        ops.arrivals.mark_visited(profile, arrivals.up_to, channel=format_)
+        if not _was_read():
+            raise click.ClickException(_NOT_READ)
+        ops.arrivals.mark_shown(profile, arrivals, channel=format_)
+
+
+def _was_read() -> bool:
+    """A write to a pipe succeeds before anything reads it. This waits until the reader has, or has gone."""
+    try:
+        output = sys.stdout.fileno()
+    except OSError:
+        return True
+    if not stat.S_ISFIFO(os.fstat(output).st_mode):
+        return True
+    if sys.platform == "win32":
+        try:
+            os.fsync(output)  # On a pipe, it returns when all has been read.
+        except OSError:
+            return False
+        return True
+    import fcntl
+    import termios
+
+    def unread() -> bool:
+        return any(fcntl.ioctl(output, termios.FIONREAD, bytes(4)))
+
+    hang_up = select.poll()
+    hang_up.register(output, select.POLLERR)
+    while unread() and not hang_up.poll(20):
+        pass
+    return not unread()
 
 
 COMMANDS = (digest,)

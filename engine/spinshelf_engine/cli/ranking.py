@@ -79,7 +79,7 @@ def recommend(
 @_topic_option
 @json_option
 def why(paper_id: str, topic: str | None, as_json: bool) -> None:
-    """Explain the rank of any pool paper, with all of its reasons."""
+    """Explain the rank of any paper, with all of its reasons."""
     profile = open_profile()
     chosen = ops.topics.find_topic(profile, topic) if topic else None
     standing = ops.recommending.why_not(profile, ops.papers.paper_id_of(profile, paper_id), topic=chosen)
@@ -93,6 +93,8 @@ def why(paper_id: str, topic: str | None, as_json: bool) -> None:
         if standing.rank
         else standing.note
     )
+    if item:
+        say(f"{item.strength.capitalize()}: {item.headline}")
     for reason in item.reasons if item else ():
         say(f"{reason.contribution:+8.3f}  {reason.label}: {reason.text}")
 

@@ -9,7 +9,7 @@ from spinshelf_engine.domain.sources import Report
 from spinshelf_engine.domain.wording import byline
 
 Json = dict[str, object]
-_REASONS_PRINTED = 3
+_REASONS_PRINTED = 2
 
 
 def paper_json(paper: Paper) -> Json:
@@ -39,7 +39,13 @@ def reason_json(reason: Reason) -> Json:
 
 def recommendation_json(item: Recommendation) -> Json:
     reasons = [reason_json(reason) for reason in item.reasons]
-    return paper_json(item.paper) | {"score": item.score, "reasons": reasons, "topic": item.topic or None}
+    return paper_json(item.paper) | {
+        "score": item.score,
+        "strength": item.strength,
+        "headline": item.headline,
+        "reasons": reasons,
+        "topic": item.topic or None,
+    }
 
 
 def report_json(report: Report) -> Json:
@@ -57,6 +63,7 @@ def paper_line(paper: Paper) -> str:
 def print_recommendations(items: Sequence[Recommendation]) -> None:
     for rank, item in enumerate(items, 1):
         say(f"{rank:3}. {paper_line(item.paper)}")
+        say(f"     {item.strength.capitalize()}: {item.headline}")
         for reason in [reason for reason in item.reasons if reason.evidence][:_REASONS_PRINTED]:
             say(f"       {reason.label}: {reason.text}")
 

@@ -72,8 +72,6 @@ class Recommendation(Struct, frozen=True):
     headline: str = ""
     """One true sentence for the card."""
     strength: Strength = Strength.FAIR
-    note: str = ""
-    """What to know before taking it, such as that the library has another version."""
     brief: bool = False
     """The reasons are only the paths' contributions, with no text or evidence."""
 

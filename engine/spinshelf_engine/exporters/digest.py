@@ -1,82 +1,148 @@
-"""New papers by topic, as HTML, Markdown or Atom. Papers' text is escaped for each."""
+"""The digest: what is new, as HTML, Markdown or Atom. Papers' text is escaped for each."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from datetime import UTC, datetime
+from collections.abc import Iterator
+from datetime import UTC, date, datetime
 from html import escape
+from typing import NamedTuple
 from urllib.parse import quote
 from uuid import NAMESPACE_URL, uuid5
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from spinshelf_engine.domain.identifiers import doi_link
+from spinshelf_engine.domain.news import CHANGES, Arrivals, LibraryChange
 from spinshelf_engine.domain.ranking import Recommendation
 from spinshelf_engine.domain.records import Record
-from spinshelf_engine.domain.wording import byline
-
-Sections = Mapping[str, Sequence[Recommendation]]
+from spinshelf_engine.domain.wording import byline, counted
 
 _TITLE = "New papers from Spinshelf"
-_UNTITLED_SECTION = "For your library"
-_MARKDOWN_MARK = re.compile(r"[\\`*_\[\]|#$~]|^[-+]|(?<=^\d)[.)]")
+_MARKDOWN_MARK = re.compile(r"[\\`*_\[\]|#$~]|^[-+]")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_STYLE = (
-    ":root{color-scheme:light dark}body{font:16px/1.45 system-ui,sans-serif;max-width:46em;margin:2em auto;"
-    "padding:0 1em}h3{font-size:1em;margin:1.4em 0 0}p,ul{margin:.2em 0}p{opacity:.75}"
-)
+_STYLE = """
+:root{color-scheme:light dark;--faint:#8883;--link:#1558b0;--strong:#17703a;--retracted:#b3261e}
+@media(prefers-color-scheme:dark){:root{--link:#8ab4f8;--strong:#7bd49a;--retracted:#f2a29c}}
+body{font:16px/1.45 system-ui,sans-serif;max-width:42em;margin:0 auto;padding:1.2em 1em;overflow-wrap:anywhere}
+h1{font-size:1.35em;margin:0}
+h2{font-size:1.15em;margin:1.6em 0 0;padding-bottom:.3em;border-bottom:2px solid var(--faint)}
+h3{font-size:1.05em;line-height:1.3;margin:0}
+article{padding:1em 0}
+article+article{border-top:1px solid var(--faint)}
+p{margin:.35em 0 0}
+a{color:var(--link);text-decoration:none}
+.quiet{font-size:.92em;color:color-mix(in srgb,currentColor 75%,transparent)}
+.strong{color:var(--strong)}
+.retracted{color:var(--retracted)}
+.links a{display:inline-block;padding:.45em 1.4em .2em 0;font-size:.92em}
+"""
 
 
-def write(sections: Sections, note: str, format: str) -> str:
-    """`note` says why there are no papers, if so."""
-    return _NOT_IN_XML.sub("", "\n".join(_WRITERS[format](sections, note))) + "\n"
+class _Entry(NamedTuple):
+    record: Record
+    label: str
+    """Its strength, or what has become of it."""
+    sentence: str
+    abstract: str
+    links: dict[str, str]
+    """By caption. The title leads to the first."""
+    event: str = ""
+    """Sets it apart, for a feed reader, from an earlier entry about the same paper."""
 
 
-def _link(record: Record) -> str:
-    links = (record.doi and doi_link(record.doi), record.open_access_url, record.url)
-    link = next((link for link in links if link.startswith(("https://", "http://"))), "")
-    return quote(link, safe="/:?#@&=+%,;")
+class _Digest(NamedTuple):
+    day: str
+    sections: list[tuple[str, list[_Entry]]]
+    note: str
 
 
-def _reasons(item: Recommendation) -> list[str]:
-    return [f"{reason.label.capitalize()}: {reason.text}" for reason in item.reasons if reason.evidence][:2]
+def write(arrivals: Arrivals, format: str) -> str:
+    sections = [(CHANGES, list(map(_change, arrivals.changes)))] if arrivals.changes else []
+    sections += [(heading, list(map(_recommended, items))) for heading, items in arrivals.sections]
+    more = f"The next digest has {counted(arrivals.more, 'more strong paper')}." if arrivals.more else ""
+    today = date.today()
+    digest = _Digest(f"{today.day} {today:%B %Y}", sections, arrivals.note or more)
+    return _NOT_IN_XML.sub("", "\n".join(_WRITERS[format](digest))) + "\n"
 
 
-def _html(sections: Sections, note: str) -> Iterator[str]:
-    yield f'<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n<title>{_TITLE}</title>'
-    yield f"<style>{_STYLE}</style>\n</head>\n<body>\n<h1>{_TITLE}</h1>"
-    if note:
-        yield f"<p>{escape(note)}</p>"
-    for topic, items in sections.items():
-        yield f"<h2>{escape(topic or _UNTITLED_SECTION)}</h2>"
-        for item in items:
-            record = item.paper.record
-            title, link = escape(record.title), _link(record)
-            yield (
-                f'<h3 dir="auto"><a href="{escape(link)}">{title}</a></h3>'
-                if link
-                else f'<h3 dir="auto">{title}</h3>'
-            )
-            yield f"<p>{escape(byline(record))}</p>"
-            yield f"<ul>{''.join(f'<li>{escape(reason)}</li>' for reason in _reasons(item))}</ul>"
+def _recommended(item: Recommendation) -> _Entry:
+    record = item.paper.record
+    return _Entry(
+        record, item.strength.capitalize(), item.headline, record.abstract, _links(record, record.doi)
+    )
+
+
+def _change(change: LibraryChange) -> _Entry:
+    record, event = change.paper.record, "Retracted" if change.retracted else "Published"
+    # A library's own addresses may give access, and a digest gets passed on.
+    return _Entry(record, event, change.text, "", _links(Record(), change.doi or record.doi), event)
+
+
+def _links(record: Record, doi: str) -> dict[str, str]:
+    arxiv = next((name.removeprefix("arxiv:") for name in record.ids if name.startswith("arxiv:")), "")
+    pubmed = next((name.removeprefix("pmid:") for name in record.ids if name.startswith("pmid:")), "")
+    links = {
+        "Paper": doi_link(doi) if doi else record.url,
+        "Free copy": record.open_access_url or (arxiv and f"https://arxiv.org/abs/{arxiv}"),
+        "PubMed": pubmed and f"https://pubmed.ncbi.nlm.nih.gov/{pubmed}/",
+    }
+    return {
+        caption: quote(link, safe="/:?#@&=+%,;")
+        for caption, link in links.items()
+        if link.startswith(("https://", "http://"))
+    }
+
+
+def _html(digest: _Digest) -> Iterator[str]:
+    yield '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">'
+    yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
+    yield f"<title>{_TITLE}, {digest.day}</title>\n<style>{_STYLE}</style>\n</head>\n<body>\n<h1>{_TITLE}</h1>"
+    yield f'<p class="quiet"><time datetime="{date.today()}">{digest.day}</time></p>'
+    if digest.note:
+        yield f"<p>{escape(digest.note)}</p>"
+    for heading, entries in digest.sections:
+        yield f"<h2>{escape(heading)}</h2>"
+        for entry in entries:
+            yield from _html_entry(entry)
     yield "</body>\n</html>"
 
 
-def _markdown(sections: Sections, note: str) -> Iterator[str]:
+def _html_entry(entry: _Entry) -> Iterator[str]:
+    title, links = (
+        escape(entry.record.title),
+        [(caption, escape(link)) for caption, link in entry.links.items()],
+    )
+    title = f'<a href="{links[0][1]}">{title}</a>' if links else title
+    yield f'<article>\n<h3 dir="auto">{title}</h3>\n<p class="quiet">{escape(byline(entry.record))}</p>'
+    yield f'<p><b class="{entry.label.lower()}">{entry.label}</b> · {escape(entry.sentence)}</p>'
+    if entry.abstract:
+        yield f'<p class="quiet" dir="auto">{escape(entry.abstract)}</p>'
+    if links:
+        anchors = " ".join(f'<a href="{link}">{caption}</a>' for caption, link in links)
+        yield f'<p class="links">{anchors}</p>'
+    yield "</article>"
+
+
+def _markdown(digest: _Digest) -> Iterator[str]:
     def text(plain: str) -> str:
-        return escape(_MARKDOWN_MARK.sub(r"\\\g<0>", plain), quote=False)
+        marked = _LIST_NUMBER.sub(r"\1\\\2", _MARKDOWN_MARK.sub(r"\\\g<0>", " ".join(plain.split())))
+        return escape(marked, quote=False)
 
-    yield f"# {_TITLE}"
-    if note:
-        yield f"\n{text(note)}"
-    for topic, items in sections.items():
-        yield f"\n## {text(topic or _UNTITLED_SECTION)}\n"
-        for item in items:
-            record = item.paper.record
-            title = f"[{text(record.title)}]({link})" if (link := _link(record)) else text(record.title)
-            yield f"- **{title}** {text(byline(record))}"
-            yield from (f"  - {text(reason)}" for reason in _reasons(item))
+    yield f"# {_TITLE}\n\n{digest.day}"
+    if digest.note:
+        yield f"\n{text(digest.note)}"
+    for heading, entries in digest.sections:
+        yield f"\n## {text(heading)}"
+        for entry in entries:
+            title, links = text(entry.record.title), list(entry.links.items())
+            title = f"[{title}]({links[0][1]})" if links else title
+            others = "".join(f" · [{caption}]({link})" for caption, link in links[1:])
+            yield f"\n- **{title}** {text(byline(entry.record))}{others}"
+            yield f"  - {entry.label}: {text(entry.sentence)}"
+            if entry.abstract:
+                yield f"  - {text(entry.abstract)}"
 
 
-def _atom(sections: Sections, note: str) -> Iterator[str]:
+def _atom(digest: _Digest) -> Iterator[str]:
     now = datetime.now(UTC).isoformat(timespec="seconds")
 
     def add(parent: Element, **texts: str) -> None:
@@ -84,28 +150,29 @@ def _atom(sections: Sections, note: str) -> Iterator[str]:
             SubElement(parent, name).text = content
 
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
-    add(feed, title=_TITLE, subtitle=note, id=uuid5(NAMESPACE_URL, "spinshelf:digest").urn, updated=now)
+    subtitle = f"{digest.day}. {digest.note}".strip()
+    add(feed, title=_TITLE, subtitle=subtitle, id=uuid5(NAMESPACE_URL, "spinshelf:digest").urn, updated=now)
     add(SubElement(feed, "author"), name="Spinshelf")
-    for topic, items in sections.items():
-        for item in items:
-            record, entry = item.paper.record, SubElement(feed, "entry")
-            name = uuid5(
-                NAMESPACE_URL, f"spinshelf:{record.doi.lower() or record.title + byline(record)}"
-            ).urn
-            summary = "\n".join([byline(record), *_reasons(item)])
+    for heading, entries in digest.sections:
+        for entry in entries:
+            record, element = entry.record, SubElement(feed, "entry")
+            name = f"spinshelf:{record.doi.lower() or record.title + byline(record)}{entry.event}"
+            summary = f"{byline(record)}\n{entry.label}: {entry.sentence}"
             add(
-                entry,
-                title=record.title,
-                id=name,
+                element,
+                title=f"{entry.event}: {record.title}" if entry.event else record.title,
+                id=uuid5(NAMESPACE_URL, name).urn,
                 updated=now,
                 summary=summary,
-                content=record.abstract or summary,
+                content=f"{summary}\n\n{entry.abstract}".strip(),
             )
             for author in record.authors[:10]:
-                add(SubElement(entry, "author"), name=author.name)
-            SubElement(entry, "category", term=topic or _UNTITLED_SECTION)
-            if link := _link(record):
-                SubElement(entry, "link", href=link)
+                add(SubElement(element, "author"), name=author.name)
+            SubElement(element, "category", term=heading)
+            for number, (caption, link) in enumerate(entry.links.items()):
+                SubElement(
+                    element, "link", href=link, rel="related" if number else "alternate", title=caption
+                )
     indent(feed)
     yield '<?xml version="1.0" encoding="utf-8"?>'
     yield tostring(feed, encoding="unicode")

@@ -1,92 +1,194 @@
 """What is new since the last visit, and the digest of it."""
 
-import numpy as np
-from msgspec import Struct
+from collections.abc import Hashable
+from datetime import date
+from itertools import islice
+from typing import NamedTuple
 
+import numpy as np
+
+from spinshelf_engine.domain.news import Arrivals, Visit
 from spinshelf_engine.domain.progress import Progress, quiet
-from spinshelf_engine.domain.ranking import Mode, Recommendation
+from spinshelf_engine.domain.ranking import Mode, Recommendation, Strength
+from spinshelf_engine.domain.wording import counted
 from spinshelf_engine.exporters import digest as digests
 from spinshelf_engine.graph.arrays import Array
-from spinshelf_engine.ops.recommending import NOT_PREPARED, ranking
+from spinshelf_engine.ops.recommending import NOT_PREPARED, why_empty
 from spinshelf_engine.profile import graph, readers
+from spinshelf_engine.profile.cards import cards
+from spinshelf_engine.profile.news import Unseen, library_changes, unseen
 from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.profile.strands import Pick, Strand, picks_of, plaited, strands_of
+from spinshelf_engine.profile.topics import topics
 from spinshelf_engine.rank.model import Corpus, Request
-from spinshelf_engine.store import online_records, settings
+from spinshelf_engine.store import news, user_data
+from spinshelf_engine.store import preferences as stored_preferences
+from spinshelf_engine.store.database import writing
+from spinshelf_engine.store.news import Said
 
 DIGEST_FORMATS = digests.FORMATS
-SHOWN = 30
 _WINDOW = "window"
-_YEARS_STILL_NEWS = 1
-"""Services list a paper of December in the next year."""
+_USUAL, _MOST = 20, 100
+"""Unless a number is asked for, fair papers fill a list to the first, and strong ones to the second."""
+_WEAK_SHOWN = 50
+_SIFTED = 5_000
 
 
-class Arrivals(Struct, frozen=True):
-    by_topic: dict[str, list[Recommendation]]
-    """Papers for the rest of the library come last, under "". No paper is in two lists."""
-    up_to: int
-    """For `mark_visited`."""
-    note: str
-    """Why there are none."""
-    first_visit: bool = False
+class _Sifted(NamedTuple):
+    strands: list[Strand]
+    unseen: Unseen
+    arrived: int
+    alerts: dict[str, list[Pick]]
+    good: list[Pick]
+    later: list[Pick]
+    waiting: list[Pick]
+    weak: list[Pick]
+
+    @property
+    def alerted(self) -> list[Pick]:
+        return [pick for picks in self.alerts.values() for pick in picks]
 
 
 def new_papers(
-    profile: Profile, *, top: int = SHOWN, channel: str = _WINDOW, progress: Progress = quiet
+    profile: Profile,
+    *,
+    top: int | None = None,
+    channel: str = _WINDOW,
+    brief: bool = False,
+    progress: Progress = quiet,
 ) -> Arrivals:
-    """The best of the papers that arrived since the last visit; on the first, of the pool's latest year."""
+    """The good papers among the recent ones that were never shown. `top` does not count alerts.
+
+    The window and each format of the digest are channels, which keep their own place.
+    """
     corpus = graph.corpus(profile, progress)
     if corpus is None:
-        return Arrivals({}, 0, NOT_PREPARED)
-    arrived = _arrived(profile, corpus, channel)
-    found = ranking(profile, corpus, Request(Mode.NEW, arrived, top), progress=progress)
+        return Arrivals(note=NOT_PREPARED)
+    sifted, changes = (
+        _sift(profile, corpus, channel, top, progress),
+        library_changes(profile, corpus, channel),
+    )
+    spin, alerted = corpus.spin, sifted.alerted
+    good = sorted(sifted.good, key=lambda pick: (not pick.topic, pick.topic))
+    weak = sifted.weak if channel == _WINDOW else []
+    made = cards(profile, corpus, [*alerted, *good, *sifted.waiting, *weak], brief=brief)
+    by_position = dict(zip(spin.positions(item.paper.id for item in made).tolist(), made, strict=True))
+
+    def items(picks: list[Pick]) -> list[Recommendation]:
+        return [by_position[pick.paper] for pick in picks if pick.paper in by_position]
+
     by_topic: dict[str, list[Recommendation]] = {}
-    for item in sorted(found.recommendations, key=lambda item: (not item.topic, item.topic)):
+    for item in items(good):
         by_topic.setdefault(item.topic, []).append(item)
-    if by_topic:
-        return Arrivals(by_topic, int(corpus.spin.papers["id"][-1]), "", not _place(profile, channel))
-    reader = readers.reader_of(profile, corpus)
-    is_set_up = len(reader.papers) and Request().eligible(corpus.spin, reader).any()
+    is_set_up = spin.standing.latest and any(_has_start(strand) for strand in sifted.strands)
+    passed = sifted.unseen.unsifted & bool(is_set_up)
+    passed[_positions(sifted.later)] = False
+    strong = [pick for pick in good if pick.strength is Strength.STRONG]
+    visit = Visit(
+        spin.standing.latest if is_set_up else 0,
+        shown=spin.ids(_positions([*alerted, *good])),
+        waiting=spin.ids(_positions([*alerted, *strong])) if channel == _WINDOW else [],
+        passed=spin.ids(np.flatnonzero(passed)),
+        retracted=[change.paper.id for change in changes if change.retracted],
+        published=[change.paper.id for change in changes if not change.retracted],
+    )
+    if channel == _WINDOW and top is None:
+        profile.forget("new ids")
+        profile.remember("new ids", _version(profile, corpus), lambda: visit.shown)
     return Arrivals(
-        {}, 0, "Nothing new has arrived for you since the last time." if is_set_up else found.note
+        by_topic,
+        visit,
+        "" if by_topic or alerted else _why_none(corpus, sifted),
+        sifted.unseen.is_first,
+        changes,
+        {heading: found for heading, picks in sifted.alerts.items() if (found := items(picks))},
+        items(sifted.waiting),
+        items(weak),
+        len(sifted.later),
     )
 
 
 def count_new(profile: Profile) -> int:
+    """What the window would show for the first time. Papers are ranked when they arrive, not at each rating."""
     corpus = graph.corpus(profile)
     if corpus is None:
         return 0
-    reader = readers.reader_of(profile, corpus)
-    eligible = Request(allowed=_arrived(profile, corpus, _WINDOW)).eligible(corpus.spin, reader)
-    return min(int(eligible.sum()), SHOWN) if len(reader.papers) else 0
+
+    def shown() -> list[int]:
+        sifted = _sift(profile, corpus, _WINDOW, None, quiet)
+        return corpus.spin.ids(_positions([*sifted.alerted, *sifted.good]))
+
+    new_ids = profile.remember("new ids", _version(profile, corpus), shown)
+    unrated = set(new_ids) - user_data.judgements(profile.db).keys()
+    return len(unrated) + len(library_changes(profile, corpus, _WINDOW))
 
 
-def mark_visited(profile: Profile, up_to: int, *, channel: str = _WINDOW) -> None:
-    """Papers that had arrived by then are no longer new. The window and each digest format keep their own place."""
-    if up_to > _place(profile, channel):
-        settings.put(profile.db, f"visited {channel}", up_to)
+def mark_shown(profile: Profile, arrivals: Arrivals, *, channel: str = _WINDOW) -> None:
+    mark_visited(profile, arrivals.up_to, channel=channel)
+
+
+def mark_visited(profile: Profile, visit: Visit | int, *, channel: str = _WINDOW) -> None:
+    if not isinstance(visit, Visit):
+        return
+    with writing(profile.db):
+        if visit.latest:
+            news.visit(profile.db, channel, news.FirstVisit(visit.latest, date.today().year))
+        for what in Said:
+            news.say(profile.db, channel, what, getattr(visit, what))
 
 
 def digest_of(arrivals: Arrivals, format: str) -> str:
-    return digests.write(arrivals.by_topic, arrivals.note, format)
+    return digests.write(arrivals, format)
 
 
-def _place(profile: Profile, channel: str) -> int:
-    return settings.get(profile.db, f"visited {channel}", int, 0)
+def _sift(profile: Profile, corpus: Corpus, channel: str, top: int | None, progress: Progress) -> _Sifted:
+    found = unseen(profile, corpus, channel)
+    eligible = Request().eligible(corpus.spin, readers.reader_of(profile, corpus))
+    always = np.any([found.waiting, *found.alerts.values()], axis=0) & eligible
+    arrived = found.arrived & eligible
+    count = min(int(arrived.sum()), _SIFTED)
+    request = Request(Mode.NEW, arrived | always, count, np.flatnonzero(always))
+    strands = strands_of(profile, corpus, request, progress=progress)
+    picks = list(plaited(strands))
+    # An alert needs no link to the library.
+    for strand in reversed(strands):
+        missing = np.setdiff1d(request.also, _positions(picks))
+        picks += [
+            pick._replace(topic="")
+            for pick in picks_of(strand, np.flatnonzero(np.isin(strand.scores.papers, missing)))
+        ]
+
+    alerts = {heading: [pick for pick in picks if mask[pick.paper]] for heading, mask in found.alerts.items()}
+    by_strength = {
+        strength: [pick for pick in picks if pick.strength is strength and not always[pick.paper]]
+        for strength in Strength
+    }
+    strong, fair = by_strength[Strength.STRONG], by_strength[Strength.FAIR]
+    good = strong[: top or _MOST]
+    good += islice(fair, max((top or _USUAL) - len(good), 0))
+    waiting = [pick for pick in picks if found.waiting[pick.paper]]
+    weak = by_strength[Strength.WEAK][:_WEAK_SHOWN]
+    return _Sifted(strands, found, int(arrived.sum()), alerts, good, strong[top or _MOST :], waiting, weak)
 
 
-def _arrived(profile: Profile, corpus: Corpus, channel: str) -> Array:
-    place, spin = _place(profile, channel), corpus.spin
-    ages = spin.standing.age
-    offered = Request().eligible(spin, readers.reader_of(profile, corpus)) & ~np.isnan(ages)
-    if not offered.any():
-        return np.asarray(spin.papers["id"] > place)
-    if not place:
-        return np.asarray(ages == ages[offered].min())
-    arrived = np.asarray(spin.papers["id"] > place)
-    # A search also brings the classics around the library, whenever it gets to them. They are no news.
-    old = np.flatnonzero(arrived & (ages > ages[offered].min() + _YEARS_STILL_NEWS))
-    if len(old):
-        arrived[old] = ~np.isin(
-            spin.papers["id"][old], np.fromiter(online_records.paper_ids(profile.db), np.int64)
-        )
-    return arrived
+def _positions(picks: list[Pick]) -> Array:
+    return np.array([pick.paper for pick in picks], np.int64)
+
+
+def _has_start(strand: Strand) -> bool:
+    return bool(len(strand.reader.papers) or strand.reader.about)
+
+
+def _version(profile: Profile, corpus: Corpus) -> Hashable:
+    db = profile.db
+    return corpus.version, news.size(db, _WINDOW), *topics(profile), *stored_preferences.preferences(db)
+
+
+def _why_none(corpus: Corpus, sifted: _Sifted) -> str:
+    started = [strand.reader for strand in sifted.strands if _has_start(strand)]
+    if not started or not Request().eligible(corpus.spin, started[0]).any():
+        return why_empty(sifted.strands, corpus, Request())
+    if not sifted.arrived:
+        return "Nothing new has arrived for you since the last time."
+    which = "it is not" if sifted.arrived == 1 else "none is"
+    return f"Nothing good this week: {counted(sifted.arrived, 'paper')} arrived, but {which} close to what you read."

@@ -34,15 +34,12 @@ def _file(profile: Profile) -> Path:
 
 def _basis(profile: Profile) -> int:
     db = profile.db
-    chosen = {
-        name: value for name, value in settings.everything(db).items() if not name.startswith("visited ")
-    }
     parts = (
         __version__,
         tuple(papers.state(db)),
         user_data.judgements(db),
         stored_topics.topics(db),
         stored_preferences.preferences(db),
-        chosen,
+        settings.everything(db),
     )
     return hash64(msgspec.json.encode(parts))

@@ -2,30 +2,32 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import islice
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from spinshelf_engine.domain.progress import Progress, quiet
-from spinshelf_engine.domain.ranking import Filters, Learned, Mode, Recommendation
+from spinshelf_engine.domain.ranking import Filters, Mode, Recommendation, Strength
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.ops.papers import paper
-from spinshelf_engine.profile import graph, learning, readers
+from spinshelf_engine.profile import graph, readers
+from spinshelf_engine.profile.cards import cards, kept_reasons
+from spinshelf_engine.profile.filters import in_graph
+from spinshelf_engine.profile.library import papers_by_id
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.profile.settings import get_settings, weight_overrides
+from spinshelf_engine.profile.strands import Pick, Strand, picks_of, plaited, strand_of, strands_of
 from spinshelf_engine.profile.topics import topics
 from spinshelf_engine.rank.model import Corpus, Request, Scores
 from spinshelf_engine.rank.models import model_named, rank
 from spinshelf_engine.rank.reader import NOBODY, Reader
-from spinshelf_engine.store import papers
 
 NOT_PREPARED = "Spinshelf is still reading your papers."
 _NO_FILTERS = Filters()
 _WHY_NOT_DEPTH = 30_000
-_SMALLEST_REST = 5
+_LEADERS = 10
 
 
 class Ranking(Struct, frozen=True):
@@ -45,15 +47,6 @@ class Standing(Struct, frozen=True):
     note: str
 
 
-class _Strand(NamedTuple):
-    """One topic's scores, among those that make up a list."""
-
-    topic: str
-    size: int
-    scores: Scores
-    learned: Learned | None
-
-
 def recommend(
     profile: Profile,
     *,
@@ -61,200 +54,193 @@ def recommend(
     topic: Topic | None = None,
     filters: Filters = _NO_FILTERS,
     model: str | None = None,
+    brief: bool = False,
     progress: Progress = quiet,
 ) -> Ranking:
-    """One topic's list, or For you, in which each topic has its share."""
+    """One topic's list, or For you, in which each topic has its share. For `brief`, see `with_reasons`."""
     corpus = graph.corpus(profile, progress)
     if corpus is None:
         return Ranking([], NOT_PREPARED)
-    request = Request(Mode.FOR_YOU, _allowed(profile, corpus, filters), top)
-    return ranking(profile, corpus, request, topic=topic, model=model, progress=progress)
-
-
-def ranking(
-    profile: Profile,
-    corpus: Corpus,
-    request: Request,
-    *,
-    topic: Topic | None = None,
-    model: str | None = None,
-    progress: Progress = quiet,
-) -> Ranking:
-    strands = list(_strands(profile, corpus, request, topic, model, progress))
-    picks = _interleaved(strands, request.count)
-    by_strand = [
-        explained(
-            profile, corpus, strand.scores, [place for number, place in picks if number == mine], strand.topic
-        )
-        for mine, strand in enumerate(strands)
-    ]
-    found = [by_strand[number][place] for number, place in picks if place in by_strand[number]]
+    request = Request(Mode.FOR_YOU, in_graph(profile, corpus.spin, filters), top)
+    strands = strands_of(profile, corpus, request, topic, model, progress)
+    picks = list(islice(plaited(strands, is_one_topic=bool(topic)), top))
+    found = cards(profile, corpus, picks, brief=brief, retracted=bool(topic and topic.results_id))
     if not found:
-        return Ranking([], _why_empty(profile, corpus, request, topic))
+        return Ranking([], why_empty(strands, corpus, request, topic))
     learned = strands[-1].learned
     return Ranking(found, learned.note, learned.personal) if learned else Ranking(found)
 
 
-def more_like(profile: Profile, paper_id: int, *, top: int = 50, filters: Filters = _NO_FILTERS) -> Ranking:
+def with_reasons(profile: Profile, item: Recommendation) -> Recommendation:
+    """A brief card with its reasons in full, from the scores that made it. If those are gone, from today's."""
+    if not item.brief or (corpus := graph.corpus(profile)) is None:
+        return item
+    if (reasons := kept_reasons(profile, corpus, item)) is not None:
+        return structs.replace(item, reasons=reasons, brief=False)
+    position = corpus.spin.known_positions([item.paper.id])
+    topic = next((each for each in topics(profile) if each.name == item.topic), None)
+    if len(position) and not item.paper.in_library:
+        strand = strands_of(profile, corpus, Request(also=position), topic)[-1]
+        picks = picks_of(strand, np.flatnonzero(strand.scores.papers == position))
+    else:
+        picks = _best_picks(profile, corpus, [item.paper.id], topic)
+    for today in cards(profile, corpus, picks, retracted=True):
+        return structs.replace(item, score=today.score, reasons=today.reasons, brief=False)
+    return structs.replace(item, score=0.0, reasons=(), brief=False)
+
+
+def more_like(
+    profile: Profile, paper_id: int, *, top: int = 50, filters: Filters = _NO_FILTERS, brief: bool = False
+) -> Ranking:
     corpus, seed = graph.corpus(profile), paper(profile, paper_id).paper
     if corpus is None:
         return Ranking([], NOT_PREPARED)
     reader = readers.as_user(profile, corpus, readers.starting_from(profile, corpus, {seed.id: seed}))
-    request = Request(Mode.MANUSCRIPT, _allowed(profile, corpus, filters), top)
-    scores = rank(model_named("paths"), corpus, replace(reader, are_own=False), request, None)
-    found = list(explained(profile, corpus, scores, scores.best(top).tolist()).values())
-    among = "in the pool" if filters == _NO_FILTERS else "that passes these filters"
+    reader = replace(reader, are_own=False)
+    request = Request(Mode.MANUSCRIPT, in_graph(profile, corpus.spin, filters), top)
+    scores = rank(model_named("paths"), corpus, reader, request, None)
+    found = cards(profile, corpus, picks_of(Strand(scores, reader, reader), scores.best(top)), brief=brief)
+    among = "that Spinshelf knows" if filters == _NO_FILTERS else "that passes these filters"
     return Ranking(found, "" if found else f"Nothing {among} is linked to this paper.")
 
 
+def best_first(
+    profile: Profile,
+    paper_ids: Iterable[int],
+    *,
+    topic: Topic | None = None,
+    top: int | None = None,
+    brief: bool = False,
+) -> list[Recommendation]:
+    """Any papers, the best for this reader first. Equals keep their order, and those not yet read come last."""
+    wanted, corpus = list(dict.fromkeys(paper_ids)), graph.corpus(profile)
+    found = []
+    if corpus:
+        picks = _best_picks(profile, corpus, wanted, topic)[:top]
+        found = cards(profile, corpus, picks, brief=brief, retracted=True)
+    ranked = {item.paper.id for item in found}
+    room = None if top is None else top - len(found)
+    unranked = papers_by_id(profile, [each for each in wanted if each not in ranked][:room])
+    return found + [Recommendation(each, 0.0, (), strength=Strength.WEAK) for each in unranked]
+
+
+def taste_scores(
+    profile: Profile, paper_ids: Iterable[int], *, topic: Topic | None = None
+) -> dict[int, float]:
+    """The scores behind `best_first`. A paper that has none is left out."""
+    corpus = graph.corpus(profile)
+    if corpus is None:
+        return {}
+    return {
+        paper_id: score
+        for strand, places in _scored(profile, corpus, paper_ids, topic)
+        for paper_id, score in zip(
+            corpus.spin.ids(strand.scores.papers[places]), strand.scores.values[places].tolist(), strict=True
+        )
+    }
+
+
 def why_not(profile: Profile, paper_id: int, *, topic: Topic | None = None) -> Standing:
-    """The rank and reasons of any paper, for the whole library or one topic."""
+    """The rank and reasons of any paper, in For you or in one topic's list."""
     corpus, detail = graph.corpus(profile), paper(profile, paper_id)
     position = corpus.spin.known_positions([detail.paper.id]) if corpus else NOBODY
     if corpus is None or not len(position):
         return Standing(None, 0, None, NOT_PREPARED)
-    reader = readers.reader_of(profile, corpus, topic)
-    eligible = Request().eligible(corpus.spin, reader)
+    eligible = Request().eligible(corpus.spin, readers.reader_of(profile, corpus, topic))
     out_of = int(eligible.sum())
     if not eligible[position].all():
         rating = detail.judgement.rating if detail.judgement else None
-        return Standing(None, out_of, None, _why_ineligible(detail.paper, rating))
+        return Standing(None, out_of, None, _why_ineligible(detail.paper, rating, topic))
 
-    scores = _strand(profile, corpus, reader, Request(), topic, None, quiet).scores
-    if position not in scores.papers:
-        scores = _strand(
-            profile, corpus, reader, Request(count=_WHY_NOT_DEPTH, also=position), topic, None, quiet
-        ).scores
-    places = np.flatnonzero(scores.papers == position)
-    if not scores.linked[places].any():
+    for request in (Request(), Request(count=_WHY_NOT_DEPTH, also=position)):
+        strands = strands_of(profile, corpus, request, topic)
+        if any(each.scores.linked[each.scores.papers == position].any() for each in strands):
+            break
+    else:
+        whose = "this topic" if topic else "your library"
         return Standing(
-            None, out_of, None, "Nothing links it to your papers: no author, tag, venue, citation or word."
+            None, out_of, None, f"Nothing links it to {whose}: no author, tag, venue, citation or word."
         )
-    place = int(places[0])
-    found = explained(profile, corpus, scores, [place])[place]
-    if place >= _WHY_NOT_DEPTH:
-        return Standing(
-            None, out_of, found, f"Its links to your papers are too faint for the first {_WHY_NOT_DEPTH:,}."
-        )
-    order = scores.order()
-    number = int(np.flatnonzero(order == place)[0]) + 1
-    return Standing(
-        number,
-        out_of,
-        found,
-        _gap(found, explained(profile, corpus, scores, order[:10].tolist()).values(), number),
-    )
+    above = []
+    for pick in plaited(strands, is_one_topic=bool(topic)):
+        above.append(pick)
+        if pick.paper == position[0]:
+            break
+    # A headline avoids repeating those above it, so it is worded after them.
+    found = with_reasons(profile, cards(profile, corpus, above[-100:], brief=True, retracted=True)[-1])
+    if len(above) > _WHY_NOT_DEPTH:
+        return Standing(None, out_of, found, f"Its links are too faint for the first {_WHY_NOT_DEPTH:,}.")
+    if len(above) <= _LEADERS:
+        return Standing(len(above), out_of, found, "It is among the first ten.")
+    return Standing(len(above), out_of, found, _gap(found, cards(profile, corpus, above[:_LEADERS])))
 
 
 def explained(
-    profile: Profile, corpus: Corpus, scores: Scores, places: Sequence[int], topic: str = ""
+    profile: Profile, corpus: Corpus, scores: Scores, places: Sequence[int], *, reader: Reader | None = None
 ) -> dict[int, Recommendation]:
     """By place. A paper that was deleted or retracted after the graph was built is left out."""
     if not places:
         return {}
-    chosen = np.array(places)
-    ids = corpus.spin.ids(scores.papers[chosen])
-    loaded = papers.load(profile.db, ids)
-    return {
-        place: Recommendation(loaded[paper_id], float(scores.values[place]), reasons, topic)
-        for place, paper_id, reasons in zip(places, ids, scores.explain(chosen), strict=True)
-        if paper_id in loaded and not loaded[paper_id].record.retracted
-    }
+    assert scores.yardstick
+    reader, chosen = reader or scores.yardstick.reader, np.array(places)
+    by_id = dict(zip(corpus.spin.ids(scores.papers[chosen]), places, strict=True))
+    found = cards(profile, corpus, picks_of(Strand(scores, reader, reader), chosen))
+    return {by_id[item.paper.id]: item for item in found}
 
 
-def _strands(
-    profile: Profile,
-    corpus: Corpus,
-    request: Request,
-    topic: Topic | None,
-    model: str | None,
-    progress: Progress,
-) -> Iterable[_Strand]:
-    covered = np.zeros(len(corpus.spin), bool)
-    parts = [topic] if topic else topics(profile)
-    for part in parts:
-        reader = readers.reader_of(profile, corpus, part)
-        covered[reader.papers] = True
-        yield _strand(profile, corpus, reader, request, part, model, progress)
-    if topic is None:
-        reader = readers.reader_of(profile, corpus)
-        rest = ~covered[reader.papers]
-        if rest.sum() >= _SMALLEST_REST or not covered.any():
-            yield _strand(profile, corpus, reader, request, None, model, progress, only=rest)
-
-
-def _strand(
-    profile: Profile,
-    corpus: Corpus,
-    reader: Reader,
-    request: Request,
-    topic: Topic | None,
-    model: str | None,
-    progress: Progress,
-    only: Array | None = None,
-) -> _Strand:
-    settings = get_settings(profile)
-    model = model or settings.model
-    learned = learning.learned(profile, corpus, reader, model, topic, progress)
-    request = replace(
-        request, specificity=settings.specificity, overrides=weight_overrides(profile, model, topic)
-    )
-    reader = reader if only is None else reader.starting_from(only)
-    scores = rank(model_named(model), corpus, reader, request, learned)
-    return _Strand(topic.name if topic else "", len(reader.papers), scores, learned)
-
-
-def _interleaved(strands: list[_Strand], count: int) -> list[tuple[int, int]]:
-    """Pairs of strand and place. A strand's share grows with the root of its size, so the largest drowns none."""
-    queues = [strand.scores.best(count * len(strands)).tolist()[::-1] for strand in strands]
-    taken = [0] * len(strands)
-    picks: dict[int, tuple[int, int]] = {}
-    while len(picks) < count and any(queues):
-        waiting = (number for number, queue in enumerate(queues) if queue)
-        number = min(waiting, key=lambda each: (taken[each] + 0.5) / strands[each].size ** 0.5)
-        place = queues[number].pop()
-        position = int(strands[number].scores.papers[place])
-        if position not in picks:
-            picks[position] = number, place
-            taken[number] += 1
-    return list(picks.values())
-
-
-def _allowed(profile: Profile, corpus: Corpus, filters: Filters) -> Array | None:
-    if filters == _NO_FILTERS:
-        return None
-    spin = corpus.spin
-    years = spin.papers["year"].astype(np.int64)
-    mask: Array = spin.papers["open_access"] | (not filters.open_access)
-    if filters.since is not None:
-        mask &= years >= filters.since
-    if filters.until is not None:
-        mask &= (years <= filters.until) & (years > 0)
-    texts = {"": filters.words, "authors": filters.author, "venue": filters.venue, "tags": filters.tag}
-    for column, text in texts.items():
-        if text.strip():
-            mask &= np.isin(
-                spin.papers["id"], np.fromiter(papers.search(profile.db, text, column=column), np.int64)
-            )
-    return mask
-
-
-def _why_empty(profile: Profile, corpus: Corpus, request: Request, topic: Topic | None) -> str:
-    reader = readers.reader_of(profile, corpus, topic)
-    if not len(reader.papers):
-        return "This topic has no papers." if topic else "Your library is empty. Import one first."
+def why_empty(strands: Sequence[Strand], corpus: Corpus, request: Request, topic: Topic | None = None) -> str:
+    started = [each.reader for each in strands if len(each.reader.papers) or each.reader.about]
+    reader, is_screening = (started or [strands[-1].reader])[0], bool(topic and topic.results_id)
+    whose = "this topic" if topic else "your library" if len(reader.papers) else "your question"
+    if not (started or is_screening):
+        return (
+            "This topic has no papers."
+            if topic
+            else "Your library is empty. Import one, or start from a question."
+        )
     if not Request().eligible(corpus.spin, reader).any():
-        return "There are no papers to choose from. Add local metadata, or find papers online."
+        if is_screening:
+            return "No result of this search is left to screen."
+        return "There are no papers to choose from yet. Find papers online, or add a file of papers from your field."
     if not request.eligible(corpus.spin, reader).any():
-        return "No paper in the pool passes these filters."
+        return "No paper passes these filters."
     if request.allowed is not None:
-        return "Nothing that passes these filters is linked to your papers."
-    return (
-        "Nothing in the pool is linked to your papers. Add metadata from your field, or find papers online."
-    )
+        return f"Nothing that passes these filters is linked to {whose}."
+    return f"None of the papers that Spinshelf knows is linked to {whose}. Find papers online, or add a file of papers from your field."
 
 
-def _why_ineligible(shown: Paper, rating: str | None) -> str:
+def _scored(
+    profile: Profile, corpus: Corpus, paper_ids: Iterable[int], topic: Topic | None
+) -> list[tuple[Strand, Array]]:
+    """With the places of these papers. The reader's own are scored from the rest, or each would explain itself."""
+    wanted, reader = corpus.spin.known_positions(paper_ids), readers.reader_of(profile, corpus, topic)
+    is_start, found = np.isin(wanted, reader.papers), []
+    for part, only in ((wanted[~is_start], None), (wanted[is_start], ~np.isin(reader.papers, wanted))):
+        if len(part):
+            strand = strand_of(profile, corpus, reader, Request(also=part), topic, only=only, noun="others")
+            found.append((strand, np.flatnonzero(np.isin(strand.scores.papers, part))))
+    return found
+
+
+def _best_picks(profile: Profile, corpus: Corpus, paper_ids: list[int], topic: Topic | None) -> list[Pick]:
+    given = {paper: number for number, paper in enumerate(corpus.spin.positions(paper_ids).tolist())}
+    picks = [
+        pick
+        for strand, places in _scored(profile, corpus, paper_ids, topic)
+        for pick in picks_of(strand, places)
+    ]
+
+    def order(pick: Pick) -> tuple[bool, float, int]:
+        scores = pick.strand.scores
+        is_linked = bool(scores.linked[pick.place])
+        return not is_linked, -float(scores.values[pick.place]) * is_linked, given[pick.paper]
+
+    return sorted(picks, key=order)
+
+
+def _why_ineligible(shown: Paper, rating: str | None, topic: Topic | None) -> str:
+    if topic and topic.results_id:
+        return "It is not among the results that are left to screen."
     if shown.in_library:
         return "It is already in your library."
     if rating:
@@ -264,12 +250,12 @@ def _why_ineligible(shown: Paper, rating: str | None) -> str:
     return "You have, or have rated, another version of it." if shown.record.title else "It has no title."
 
 
-def _gap(found: Recommendation, leaders: Iterable[Recommendation], number: int) -> str:
+def _gap(found: Recommendation, leaders: Sequence[Recommendation]) -> str:
     """Says on which reason a paper falls furthest behind the first ten."""
-    if number <= 10:
-        return "It is among the first ten."
-    behind = {reason.label: -10 * reason.contribution for reason in found.reasons}
+    behind = {reason.label: -len(leaders) * reason.contribution for reason in found.reasons}
     for leader in leaders:
         for reason in leader.reasons:
             behind[reason.label] = behind.get(reason.label, 0) + reason.contribution
+    if not behind:
+        return "Nothing sets it apart from the first ten yet."
     return f"The first ten lead it mostly because of “{max(behind, key=behind.__getitem__)}”."

@@ -18,6 +18,7 @@ _COLLECTIONS = {
     "papers": ("your library", "in your library"),
     "topic": ("this topic", "in this topic"),
     "rest": ("your library", "outside your topics"),
+    "others": ("your library", "elsewhere in your library"),
     "references": ("your references", "among your references"),
 }
 """By `Reader.noun`."""

@@ -8,9 +8,14 @@ import numpy as np
 
 from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.text import fold
 from spinshelf_engine.domain.wording import counted, listed, quoted
 from spinshelf_engine.graph.arrays import Array, Matrix, largest
 from spinshelf_engine.graph.spin import degrees_at
+from spinshelf_engine.graph.stop_words import STOP_WORDS
+from spinshelf_engine.graph.terms import singular
+from spinshelf_engine.identity import titles
+from spinshelf_engine.identity.likeness import same_authors, years_apart
 from spinshelf_engine.rank.explain.naming import Whose, facet_names, is_telling_tag, row
 from spinshelf_engine.rank.explain.phrases import as_written, vocabulary_of
 from spinshelf_engine.rank.model import Corpus
@@ -20,6 +25,8 @@ _TITLE = 56
 _NEAREST = 3
 _BLOCK = 128
 _NAMED = 2
+_ALIKE = 0.25
+_YEARS_BETWEEN_VERSIONS = 4
 _ALWAYS_SAID = 3
 """A paper that so many of the reader's cite says so, whatever else is true of it."""
 
@@ -54,6 +61,7 @@ class Ties:
         """The most convincing first."""
         citations, whose = self._spin.citations, self.whose
         cited, citing = row(citations.forward, paper), row(citations.backward, paper)
+        yield from self._versions(paper)
         yield from self._own_work(paper, cited[self._wrote[cited]], citing[self._wrote[citing]])
         cited, citing = cited[self._has[cited]], citing[self._has[citing]]
         is_cited = Tie(
@@ -101,12 +109,24 @@ class Ties:
         record = self._record(paper)
         return quoted(record.title or record.doi or "Untitled", _TITLE)
 
+    def _versions(self, paper: int) -> Iterator[Tie]:
+        """The same work is never offered, but a conference paper often has another title in its journal."""
+        authors = row(self._spin.authors.forward, paper)
+        if (self._by_author[authors] > 0).sum() < max(len(authors) / 2, 1):
+            return
+        likeness = self._likeness(paper)
+        other = int(self._reader.papers[likeness.argmax()])
+        if likeness.max() > _ALIKE and _are_versions(self._record(paper), self._record(other)):
+            yield Tie(f"it may be another version of {self.whose.one(self.title(other))}", essential=True)
+
     def _own_work(self, paper: int, cited: Array, citing: Array) -> Iterator[Tie]:
         if self._wrote[paper]:
             yield Tie("you wrote it", essential=True)
         if len(cited):
             one = f"your paper {self.title(int(cited[0]))}"
-            yield Tie(f"cites {one if len(cited) == 1 else f'{len(cited)} of your own papers'}", essential=True)
+            yield Tie(
+                f"cites {one if len(cited) == 1 else f'{len(cited)} of your own papers'}", essential=True
+            )
         if len(citing):
             one = self.title(int(citing[0]))
             yield Tie(f"you cited it in {one if len(citing) == 1 else f'{len(citing)} of your own papers'}")
@@ -147,7 +167,9 @@ class Ties:
             among = self._holding(self._spin.authors.backward, node, paper)
             if node in names and (Facet.AUTHOR, node) not in self._leanings and not self._wrote[paper]:
                 who = f"written by {names[node]}, author of"
-                yield Tie(f"{who} {self.whose.some(len(among))}", among, names[node], short=f"{who} {len(among)}")
+                yield Tie(
+                    f"{who} {self.whose.some(len(among))}", among, names[node], short=f"{who} {len(among)}"
+                )
 
     def _one_author(self, paper: int) -> Iterator[Tie]:
         for node, name in self._names(Facet.AUTHOR, paper).items():
@@ -162,7 +184,9 @@ class Ties:
             shared = vocabulary_of(self._spin).shared(self._record(other), record)
             subjects = [phrase for phrase in shared if phrase.is_subject]
             if phrases := (subjects or shared)[:_NAMED]:
-                words = listed([quoted(as_written(each.text, record, self._record(other))) for each in phrases])
+                words = listed(
+                    [quoted(as_written(each.text, record, self._record(other))) for each in phrases]
+                )
                 title = self.title(other)
                 tie = Tie(
                     f"shares {words} with {self.whose.one(title)}",
@@ -182,13 +206,17 @@ class Ties:
             if is_telling_tag(self._spin, node, name)
         ]
         sizes = self._spin.tags.backward
-        for among, _, name in sorted(found, key=lambda each: -len(each[0]) ** 2 / degrees_at(sizes, each[1])):
+        for among, _, name in sorted(
+            found, key=lambda each: -(len(each[0]) ** 2) / degrees_at(sizes, each[1])
+        ):
             if len(among):
                 yield Tie(f"tagged {quoted(name)}, like {self._some(among)}", subject=name)
 
     def _cited_together(self, paper: int) -> Iterator[Tie]:
         citations = self._spin.citations
-        yield from self._commonest(paper, citations.backward, citations.forward, "cited together with {} by {} papers")
+        yield from self._commonest(
+            paper, citations.backward, citations.forward, "cited together with {} by {} papers"
+        )
 
     def _shared_references(self, paper: int) -> Iterator[Tie]:
         references = self._spin.references
@@ -246,3 +274,14 @@ class Ties:
     @cached_property
     def _by_tag(self) -> Matrix:
         return self._reader.tags.as_keywords.T.tocsr()
+
+
+def _are_versions(a: Record, b: Record) -> bool:
+    ours, theirs = ({singular(word) for word in fold(each.title).split()} - STOP_WORDS for each in (a, b))
+    shared = len(ours & theirs)
+    return (
+        shared >= max(0.8 * min(len(ours), len(theirs)), 0.5 * max(len(ours), len(theirs)), 3)
+        and same_authors(a, b)
+        and (years_apart(a, b) or 0) <= _YEARS_BETWEEN_VERSIONS
+        and not titles.are_siblings(a.title, b.title)
+    )

@@ -1,0 +1,91 @@
+"""From scored papers to recommendations. Most cards are never opened, so their evidence can wait."""
+
+from collections import defaultdict, deque
+from collections.abc import Sequence
+
+import numpy as np
+
+from spinshelf_engine.domain.ranking import Reason, Recommendation
+from spinshelf_engine.graph.arrays import Array
+from spinshelf_engine.profile import readers
+from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.profile.strands import Pick
+from spinshelf_engine.rank.explain.headlines import Headlines
+from spinshelf_engine.rank.explain.ties import Ties
+from spinshelf_engine.rank.model import Corpus, Scores
+from spinshelf_engine.store import papers
+
+_LISTS_KEPT = 6
+
+
+def cards(
+    profile: Profile, corpus: Corpus, picks: Sequence[Pick], *, brief: bool = False, retracted: bool = False
+) -> list[Recommendation]:
+    """In the same order, without the papers that were deleted, or retracted, after the graph was built."""
+    ids = corpus.spin.ids(np.array([pick.paper for pick in picks], np.int64))
+    loaded = papers.load(profile.db, ids)
+    by_strand = defaultdict(list)
+    for pick in picks:
+        by_strand[id(pick.strand)].append(pick)
+
+    own = own_papers(profile, corpus)
+    ties, reasons, is_brief = {}, {}, {}
+    for key, its_picks in by_strand.items():
+        strand, places = its_picks[0].strand, np.array([pick.place for pick in its_picks])
+        ties[key] = Ties(corpus, strand.counted, own, strand.scores.papers[places])
+        is_brief[key] = brief and bool(strand.scores.parts)
+        explained = _outlines(strand.scores, places) if is_brief[key] else strand.scores.explain(places)
+        reasons[key] = dict(zip(places.tolist(), explained, strict=True))
+
+    headlines, found, origins = Headlines(), [], {}
+    for pick, paper_id in zip(picks, ids, strict=True):
+        if paper_id in loaded and (retracted or not loaded[paper_id].record.retracted):
+            key, score = id(pick.strand), float(pick.strand.scores.values[pick.place])
+            headline = headlines.next(ties[key], pick.paper)
+            found.append(
+                Recommendation(
+                    loaded[paper_id],
+                    score,
+                    reasons[key][pick.place],
+                    pick.topic,
+                    headline,
+                    pick.strength,
+                    is_brief[key],
+                )
+            )
+            origins[paper_id, score] = pick
+    if brief:
+        _latest_lists(profile, corpus).appendleft(origins)
+    return found
+
+
+def kept_reasons(profile: Profile, corpus: Corpus, item: Recommendation) -> tuple[Reason, ...] | None:
+    """A brief card's reasons in full, unless the scores that made it are gone."""
+    for origins in _latest_lists(profile, corpus):
+        if pick := origins.get((item.paper.id, item.score)):
+            return pick.strand.scores.explain(np.array([pick.place]))[0]
+    return None
+
+
+def _latest_lists(profile: Profile, corpus: Corpus) -> deque[dict[tuple[int, float], Pick]]:
+    return profile.remember("latest lists", corpus.version, lambda: deque(maxlen=_LISTS_KEPT))
+
+
+def _outlines(scores: Scores, places: Array) -> list[tuple[Reason, ...]]:
+    paths = list(scores.parts)
+    parts = np.stack([scores.parts[path][places] for path in paths], axis=1)
+    return [
+        tuple(
+            Reason(paths[at].name, paths[at].label, paths[at].kind, values[at], "")
+            for at in order
+            if values[at]
+        )
+        for values, order in zip(parts.tolist(), np.argsort(-parts, kind="stable").tolist(), strict=True)
+    ]
+
+
+def own_papers(profile: Profile, corpus: Corpus) -> Array:
+    """What the user wrote."""
+    user = readers.reader_of(profile, corpus)
+    wrote: Array = user.papers[user.wrote]
+    return wrote

@@ -1,0 +1,138 @@
+"""A list is plaited from strands: one for each topic, and one for the rest of the library."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from spinshelf_engine.domain.progress import Progress, quiet
+from spinshelf_engine.domain.ranking import Learned, Strength
+from spinshelf_engine.domain.topics import Topic
+from spinshelf_engine.graph.arrays import Array
+from spinshelf_engine.profile import learning, readers
+from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.profile.settings import get_settings, weight_overrides
+from spinshelf_engine.profile.topics import topics
+from spinshelf_engine.rank.model import Corpus, Request, Scores
+from spinshelf_engine.rank.models import model_named, rank
+from spinshelf_engine.rank.reader import Reader
+from spinshelf_engine.rank.strength import FAIR, strength_of
+
+_SMALLEST = 5
+"""A smaller rest of the library has no strand, and a topic from a text has the share of so many papers."""
+_PAGE = 100
+
+
+class Strand(NamedTuple):
+    scores: Scores
+    reader: Reader
+    counted: Reader
+    """The reader whose papers a headline counts."""
+    topic: str = ""
+    learned: Learned | None = None
+
+
+class Pick(NamedTuple):
+    strand: Strand
+    place: int
+    """In the strand's scores."""
+    strength: Strength
+    topic: str
+
+    @property
+    def paper(self) -> int:
+        return int(self.strand.scores.papers[self.place])
+
+
+def strands_of(
+    profile: Profile,
+    corpus: Corpus,
+    request: Request,
+    topic: Topic | None = None,
+    model: str | None = None,
+    progress: Progress = quiet,
+) -> list[Strand]:
+    """One topic's strand, or else those of For you. A topic that screens a search has none there."""
+
+    def scored(reader: Reader, part: Topic | None, only: Array | None = None) -> Strand:
+        return strand_of(profile, corpus, reader, request, part, model, progress, only)
+
+    if topic:
+        return [scored(readers.reader_of(profile, corpus, topic), topic)]
+    user, strands = readers.reader_of(profile, corpus), []
+    rest = np.ones(len(user.papers), bool)
+    for part in topics(profile):
+        if part.results_id is None:
+            reader = readers.reader_of(profile, corpus, part)
+            rest &= ~np.isin(user.papers, reader.papers)
+            strand = scored(reader, part)
+            is_owned = len(reader.papers) and np.isin(reader.papers, user.papers).all()
+            strands.append(strand._replace(counted=user) if is_owned else strand)
+    if rest.all() or rest.sum() >= _SMALLEST:
+        strands.append(scored(user, None, None if rest.all() else rest))
+    return strands
+
+
+def strand_of(
+    profile: Profile,
+    corpus: Corpus,
+    reader: Reader,
+    request: Request,
+    topic: Topic | None = None,
+    model: str | None = None,
+    progress: Progress = quiet,
+    only: Array | None = None,
+    noun: str = "rest",
+) -> Strand:
+    """`only` is a mask of the reader's papers to start from, which reasons call `noun`. The weights are those of all."""
+    settings = get_settings(profile)
+    model = model or settings.model
+    learned = learning.learned(profile, corpus, reader, model, topic, progress)
+    request = replace(
+        request, specificity=settings.specificity, overrides=weight_overrides(profile, model, topic)
+    )
+    counted = replace(reader, noun="topic") if topic else reader
+    starting = counted if only is None else replace(reader.starting_from(only), noun=noun)
+    scores = rank(model_named(model), corpus, starting, request, learned)
+    return Strand(scores, starting, counted, topic.name if topic else "", learned)
+
+
+def picks_of(strand: Strand, places: Array) -> list[Pick]:
+    strengths = strand.scores.strength(places)
+    return [Pick(strand, *each, strand.topic) for each in zip(places.tolist(), strengths, strict=True)]
+
+
+def plaited(strands: Sequence[Strand], *, is_one_topic: bool = False) -> Iterator[Pick]:
+    """Every linked paper once, in the order of the list. The first are the same however many are taken.
+
+    A strand's share grows with the root of its size, so that the largest drowns none. A paper goes to the topic
+    that it fits best. One that fits nowhere has no topic, and waits for the end of its page.
+    """
+    bests = [strand.scores.best(len(strand.scores.papers)) for strand in strands]
+    places = [
+        dict(zip(strand.scores.papers[best].tolist(), best.tolist(), strict=True))
+        for strand, best in zip(strands, bests, strict=True)
+    ]
+    owners = np.repeat(np.arange(len(strands)), [len(best) for best in bests])
+    papers = np.array([paper for found in places for paper in found], np.int64)
+    sizes = [max(len(strand.reader.papers), _SMALLEST * bool(strand.reader.about), 1) for strand in strands]
+    turns = [(np.arange(len(best)) + 0.5) / size**0.5 for best, size in zip(bests, sizes, strict=True)]
+    order = np.argsort(np.concatenate(turns), kind="stable")
+    order = order[np.sort(np.unique(papers[order], return_index=True)[1])]
+    for start in range(0, len(order), _PAGE):
+        page = order[start : start + _PAGE]
+        where = np.array([[found.get(paper, -1) for paper in papers[page].tolist()] for found in places])
+        levels = np.full(where.shape, -1.0)
+        for number, strand in enumerate(strands):
+            if (is_scored := where[number] >= 0).any():
+                levels[number, is_scored] = strand.scores.level(where[number, is_scored])
+        homes = np.where(levels.max(axis=0) >= FAIR, levels.argmax(axis=0), owners[page])
+        picks = []
+        for at, home in enumerate(homes.tolist()):
+            strand, strength = strands[home], strength_of(levels[home, at])
+            fits = is_one_topic or strength is not Strength.WEAK
+            picks.append(Pick(strand, int(where[home, at]), strength, strand.topic if fits else ""))
+        if sum(map(bool, places)) > 1:
+            picks.sort(key=lambda pick: pick.strength is Strength.WEAK)
+        yield from picks
