@@ -20,7 +20,7 @@ def test_a_visit_during_the_first_search_does_not_make_its_classics_new(profile,
     link(profile, [as_csl(paper) for paper in corpus[40:50]])
     assert fetch(profile, services).outcome.ending is Ending.BUDGET
     early = pool(profile)
-    ops.arrivals.mark_visited(profile, ops.arrivals.new_papers(profile).up_to)
+    ops.arrivals.mark_shown(profile, ops.arrivals.new_papers(profile))
 
     services.budget = 1000
     services.next_day()
@@ -33,10 +33,12 @@ def test_a_visit_during_the_first_search_does_not_make_its_classics_new(profile,
     assert new_records(profile)
 
 
-def test_an_old_paper_from_the_users_own_file_is_still_new(profile, services, corpus, tmp_path):
+def test_of_the_papers_in_a_new_file_only_the_recent_are_new(profile, services, corpus, tmp_path):
     link(profile, [as_csl(paper) for paper in corpus[40:50]])
     fetch(profile, services)
-    ops.arrivals.mark_visited(profile, ops.arrivals.new_papers(profile).up_to)
-    old = {"id": "old", "title": "A forgotten classic", "authors": corpus[40]["authors"], "year": 1960}
-    ops.linking.import_source(profile, write_pool(tmp_path, [old]), role=Role.POOL)
-    assert [record.title for record in new_records(profile)] == [old["title"]]
+    ops.arrivals.mark_shown(profile, ops.arrivals.new_papers(profile))
+    like = {name: corpus[40][name] for name in ("authors", "abstract")}
+    old = like | {"id": "old", "title": "A forgotten classic", "year": 1960}
+    recent = like | {"id": "new", "title": "A sequel", "year": max(paper["year"] for paper in corpus)}
+    ops.linking.import_source(profile, write_pool(tmp_path, [old, recent]), role=Role.POOL)
+    assert [record.title for record in new_records(profile)] == [recent["title"]]

@@ -20,6 +20,7 @@ from tests.real_data import DATA, needs_real_data
 RECORDS = literature(150)
 OWNED = RECORDS[2:150:6]
 HOSTILE = "<script>alert(1)</script> & $\\alpha$ [link](x) *eels*"
+ARRIVAL = replace(OWNED[0], key="new", ids=(), title=HOSTILE, year=2020)
 
 
 def run(*arguments, status=0):
@@ -194,13 +195,13 @@ def test_the_digest_has_what_arrived_since_the_last_one_and_nothing_twice(profil
     first = entries_of(run("digest", "--format", "atom").stdout)
     assert set(first) == {record.title for record in RECORDS if record.year == 2019 and record not in OWNED}
     assert entries_of(run("digest", "--format", "atom").stdout) == []
-    run("pool", "add", write_pool(profile / "more.jsonl", [paper("new", HOSTILE, cites=["p2"], year=2020)]))
+    run("pool", "add", write_pool(profile / "more.jsonl", [ARRIVAL]))
     assert entries_of(run("digest", "--format", "atom", "--peek").stdout) == [HOSTILE]
     assert entries_of(run("digest", "--format", "atom").stdout) == [HOSTILE]
 
 
 def test_a_title_stays_text_in_every_digest(profile):
-    run("pool", "add", write_pool(profile / "more.jsonl", [paper("new", HOSTILE, cites=["p2"], year=2020)]))
+    run("pool", "add", write_pool(profile / "more.jsonl", [ARRIVAL]))
     assert "&lt;script&gt;alert(1)&lt;/script&gt; &amp; $\\alpha$" in run("digest", "--format", "html").stdout
     escaped = r"&lt;script&gt;alert(1)&lt;/script&gt; &amp; \$\\alpha\$ \[link\](x) \*eels\*"
     assert escaped in run("digest", "--format", "md").stdout

@@ -4,18 +4,21 @@ import os
 import select
 import stat
 import sys
+import time
 
 import click
 
 from spinshelf_engine import ops
 from spinshelf_engine.cli.common import open_profile, progress_bar
 
+_PATIENCE = 15
+"""Seconds. A program that reads only once this one has ended must not wait for ever."""
 _NOT_READ = "The digest was not read to its end, so its papers are still new."
 
 
 @click.command()
 @click.option(
-    "--format", "format_", required=True, type=click.Choice(["html", "md", "atom"], case_sensitive=False)
+    "--format", "format_", required=True, type=click.Choice(ops.arrivals.DIGEST_FORMATS, case_sensitive=False)
 )
 @click.option(
     "--top",
@@ -33,6 +36,7 @@ def digest(format_: str, top: int | None, peek: bool) -> None:
     with progress_bar() as progress:
         arrivals = ops.arrivals.new_papers(profile, top=top, channel=format_, brief=True, progress=progress)
     click.echo(ops.arrivals.digest_of(arrivals, format_), nl=False)
+    ops.recommending.remember_list(profile, (item for _, items in arrivals.sections for item in items))
     if not peek:
         if not _was_read():
             raise click.ClickException(_NOT_READ)
@@ -61,7 +65,8 @@ def _was_read() -> bool:
 
     hang_up = select.poll()
     hang_up.register(output, select.POLLERR)
-    while unread() and not hang_up.poll(20):
+    deadline = time.monotonic() + _PATIENCE
+    while unread() and not hang_up.poll(20) and time.monotonic() < deadline:
         pass
     return not unread()
 

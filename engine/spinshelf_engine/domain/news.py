@@ -1,5 +1,7 @@
 """What New and the digest say."""
 
+from typing import Any
+
 from msgspec import Struct
 
 from spinshelf_engine.domain.ranking import Recommendation
@@ -25,7 +27,7 @@ class Arrivals(Struct, frozen=True):
 
     by_topic: dict[str, list[Recommendation]] = {}
     """Without the weak. Papers for the rest of the library come last, under ""."""
-    up_to: "Visit | int" = 0
+    up_to: Any = None
     note: str = ""
     """Why there are no good papers, if so."""
     first_visit: bool = False

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spinshelf_engine.domain.news import Arrivals, Visit
+from spinshelf_engine.domain.news import Arrivals as Arrivals
+from spinshelf_engine.domain.news import Visit
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.ranking import Mode, Recommendation, Strength
 from spinshelf_engine.domain.wording import counted

@@ -18,6 +18,7 @@ from spinshelf_engine.profile.cards import cards, kept_reasons
 from spinshelf_engine.profile.filters import in_graph
 from spinshelf_engine.profile.library import papers_by_id
 from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.profile.shown import remember_shown
 from spinshelf_engine.profile.strands import Pick, Strand, picks_of, plaited, strand_of, strands_of
 from spinshelf_engine.profile.topics import topics
 from spinshelf_engine.rank.model import Corpus, Request, Scores
@@ -25,6 +26,7 @@ from spinshelf_engine.rank.models import model_named, rank
 from spinshelf_engine.rank.reader import NOBODY, Reader
 
 NOT_PREPARED = "Spinshelf is still reading your papers."
+_GET_MORE = "Find papers online, or add a file of papers from your field."
 _NO_FILTERS = Filters()
 _WHY_NOT_DEPTH = 30_000
 _LEADERS = 10
@@ -87,6 +89,11 @@ def with_reasons(profile: Profile, item: Recommendation) -> Recommendation:
     for today in cards(profile, corpus, picks, retracted=True):
         return structs.replace(item, score=today.score, reasons=today.reasons, brief=False)
     return structs.replace(item, score=0.0, reasons=(), brief=False)
+
+
+def remember_list(profile: Profile, items: Iterable[Recommendation], topic: Topic | None = None) -> None:
+    """So that a later `rate` on the command line keeps each paper's headline with it."""
+    remember_shown(profile, {item.paper.id: item.headline for item in items}, topic)
 
 
 def more_like(
@@ -201,12 +208,12 @@ def why_empty(strands: Sequence[Strand], corpus: Corpus, request: Request, topic
     if not Request().eligible(corpus.spin, reader).any():
         if is_screening:
             return "No result of this search is left to screen."
-        return "There are no papers to choose from yet. Find papers online, or add a file of papers from your field."
+        return f"There are no papers to choose from yet. {_GET_MORE}"
     if not request.eligible(corpus.spin, reader).any():
         return "No paper passes these filters."
     if request.allowed is not None:
         return f"Nothing that passes these filters is linked to {whose}."
-    return f"None of the papers that Spinshelf knows is linked to {whose}. Find papers online, or add a file of papers from your field."
+    return f"None of the papers that Spinshelf knows is linked to {whose}. {_GET_MORE}"
 
 
 def _scored(

@@ -9,7 +9,7 @@ import numpy as np
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.ranking import Learned, Strength
 from spinshelf_engine.domain.topics import Topic
-from spinshelf_engine.graph.arrays import Array
+from spinshelf_engine.graph.arrays import Array, places_in_rows
 from spinshelf_engine.profile import learning, readers
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.settings import get_settings, weight_overrides
@@ -85,7 +85,7 @@ def strand_of(
     only: Array | None = None,
     noun: str = "rest",
 ) -> Strand:
-    """`only` is a mask of the reader's papers to start from, which reasons call `noun`. The weights are those of all."""
+    """`only` is a mask of the reader's papers to start from, with the weights of all. `noun` names them."""
     settings = get_settings(profile)
     model = model or settings.model
     learned = learning.learned(profile, corpus, reader, model, topic, progress)
@@ -117,9 +117,10 @@ def plaited(strands: Sequence[Strand], *, is_one_topic: bool = False) -> Iterato
     owners = np.repeat(np.arange(len(strands)), [len(best) for best in bests])
     papers = np.array([paper for found in places for paper in found], np.int64)
     sizes = [max(len(strand.reader.papers), _SMALLEST * bool(strand.reader.about), 1) for strand in strands]
-    turns = [(np.arange(len(best)) + 0.5) / size**0.5 for best, size in zip(bests, sizes, strict=True)]
-    order = np.argsort(np.concatenate(turns), kind="stable")
+    shares = np.sqrt(sizes)
+    order = np.argsort(_turns(owners, shares), kind="stable")
     order = order[np.sort(np.unique(papers[order], return_index=True)[1])]
+    is_mixed = sum(map(bool, places)) > 1
     for start in range(0, len(order), _PAGE):
         page = order[start : start + _PAGE]
         where = np.array([[found.get(paper, -1) for paper in papers[page].tolist()] for found in places])
@@ -127,12 +128,19 @@ def plaited(strands: Sequence[Strand], *, is_one_topic: bool = False) -> Iterato
         for number, strand in enumerate(strands):
             if (is_scored := where[number] >= 0).any():
                 levels[number, is_scored] = strand.scores.level(where[number, is_scored])
-        homes = np.where(levels.max(axis=0) >= FAIR, levels.argmax(axis=0), owners[page])
-        picks = []
-        for at, home in enumerate(homes.tolist()):
-            strand, strength = strands[home], strength_of(levels[home, at])
-            fits = is_one_topic or strength is not Strength.WEAK
-            picks.append(Pick(strand, int(where[home, at]), strength, strand.topic if fits else ""))
-        if sum(map(bool, places)) > 1:
-            picks.sort(key=lambda pick: pick.strength is Strength.WEAK)
-        yield from picks
+        fits = levels.max(axis=0) >= FAIR
+        homes = np.where(fits, levels.argmax(axis=0), owners[page])
+        in_turn = np.arange(len(page))
+        if is_mixed:
+            scores = [strands[home].scores.values[where[home, at]] for at, home in enumerate(homes.tolist())]
+            in_turn = np.lexsort((np.negative(scores), ~fits, homes))
+            in_turn = in_turn[np.lexsort((_turns(homes[in_turn], shares), ~fits[in_turn]))]
+        for at, home in zip(in_turn.tolist(), homes[in_turn].tolist(), strict=True):
+            topic = strands[home].topic if fits[at] or is_one_topic else ""
+            yield Pick(strands[home], int(where[home, at]), strength_of(levels[home, at]), topic)
+
+
+def _turns(owners: Array, shares: Array) -> Array:
+    """When each paper's turn comes. They are given strand by strand, the best first."""
+    turns: Array = (places_in_rows(np.bincount(owners)) + 0.5) / shares[owners]
+    return turns

@@ -58,9 +58,7 @@ _ENDINGS = ("", "d", "ed", "ing", "ly")
 def _inflected(words: str) -> frozenset[str]:
     stems = {stem for word in words.split() for stem in (word, word.removesuffix("e"), word + word[-1])}
     forms = {stem + ending for stem in stems for ending in _ENDINGS[1:]}
-    return frozenset(
-        {*map(singular, words.split()), *forms, *(word[:-1] + "ied" for word in words.split())}
-    )
+    return frozenset({*map(singular, words.split()), *forms, *(word[:-1] + "ied" for word in words.split())})
 
 
 _FILLERS, _BROADS = _inflected(_FILLER) | STOP_WORDS, _inflected(_BROAD)

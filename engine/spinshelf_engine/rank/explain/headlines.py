@@ -48,7 +48,11 @@ class Headlines:
         essential = [tie for tie in counts if tie.essential]
         optional = [tie for tie in counts if not tie.essential and said[tie.subject] < _TIRED]
         # One author is enough for a sentence.
-        optional = [tie for at, tie in enumerate(optional) if not (tie.subject and any(t.subject for t in optional[:at]))]
+        optional = [
+            tie
+            for at, tie in enumerate(optional)
+            if not (tie.subject and any(t.subject for t in optional[:at]))
+        ]
         picked = essential + optional[: max(_CLAUSES - len(essential), 0)]
         chosen = [tie for tie in counts if any(tie is each for each in picked)]
         if len(chosen) > 1 or (chosen and (chosen[0].among is not None or not chosen[0].essential)):

@@ -46,7 +46,9 @@ def facet_names(spin: Spin, facet: Facet, paper: int, record: Record) -> dict[in
 
 def is_telling_tag(spin: Spin, node: int, name: str) -> bool:
     """A tag such as "Humans", which much of the field has, sets no two papers apart."""
-    return not is_generic(name) and degrees_at(spin.tags.backward, node) <= max(_COMMON_TAG * len(spin), 30)
+    return not is_generic(name) and int(degrees_at(spin.tags.backward, node)) <= max(
+        _COMMON_TAG * len(spin), 30
+    )
 
 
 class Whose:

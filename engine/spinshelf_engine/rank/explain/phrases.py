@@ -117,7 +117,11 @@ def as_written(phrase: str, *records: Record) -> str:
     if spellings:
         return str(max(spellings))
     # A title's capitals say nothing, unless they are inside a word.
-    titled = re.search(re.escape(phrase), " ".join(record.title for record in records if not record.title.isupper()), re.IGNORECASE)
+    titled = re.search(
+        re.escape(phrase),
+        " ".join(record.title for record in records if not record.title.isupper()),
+        re.IGNORECASE,
+    )
     words = titled[0].split() if titled else [phrase]
     return " ".join(word if re.search(r"\w[A-Z]", word) else word.lower() for word in words)
 
