@@ -118,12 +118,9 @@ def test_more_like_says_when_the_filters_left_nothing(profile):
 
 
 def test_the_map_holds_the_real_citations_among_its_papers(profile):
-    found = ops.mapping.citation_map(profile)
+    found = ops.mapping.paper_map(profile)
     by_title = {record.title: record for record in RECORDS}
-    shown = {
-        p.id: by_title[p.record.title]
-        for p in [*found.papers, *(item.paper for item in found.recommendations)]
-    }
+    shown = {key: by_title[dot.paper.record.title] for key, dot in found.dots.items()}
     assert set(found.links) == {
         (a, b) for a in shown for b in shown if shown[b].ids[0] in shown[a].references
     }
@@ -149,4 +146,6 @@ def test_the_sample_gives_explained_recommendations():
 
 def test_a_self_test_that_found_nothing_says_that_it_cannot_tell():
     assert "cannot tell" in self_test_text(SelfTest(22, False, 0, 0, 0, 0))
-    assert "It found 3 with weights adapted to you" in self_test_text(SelfTest(22, False, 3, 0, 0, 0))
+    assert "cannot tell" in self_test_text(SelfTest(4, False, 4, 0, 0, 0))
+    told = self_test_text(SelfTest(22, False, personal=12, shipped=11, equal=0, text_only=4))
+    assert "found 4, clearly fewer" in told and "found 11, which is too close to tell apart" in told

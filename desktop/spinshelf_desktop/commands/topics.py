@@ -1,28 +1,78 @@
-"""Making, renaming and deleting topics."""
+"""Making topics, and correcting them."""
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QPlainTextEdit
 
-from spinshelf_desktop.dialogs.frame import ask_text, confirm, tell
+from spinshelf_desktop.dialogs import files, report
+from spinshelf_desktop.dialogs.frame import Dialog, ask_text, confirm
 from spinshelf_desktop.dialogs.topics import TopicsDialog
 from spinshelf_desktop.session import Change, Session, View
-from spinshelf_desktop.widgets.basics import offer
+from spinshelf_desktop.widgets.basics import aside, field, offer
 from spinshelf_desktop.work import catalogue
 from spinshelf_engine import ops
+from spinshelf_engine.domain.sources import Report
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.wording import counted, quoted
 
 
 def add(session: Session) -> None:
+    def choose(names: catalogue.Names) -> None:
+        dialog = TopicsDialog(session, names)
+        dialog.offer("From a question…", partial(from_text, session), primary=False)
+        dialog.offer("Screen a search…", partial(screen, session), primary=False)
+        dialog.open()
+
     if session.snapshot.overview.library:
-        session.tasks.run(catalogue.names).then(lambda names: TopicsDialog(session, names).open())
+        session.tasks.run(catalogue.names).then(choose)
     else:
-        tell(
-            session.window,
-            "Your library is empty",
-            "A topic is a part of your library with its own list. Import a library first.",
+        from_text(session)
+
+
+def from_text(session: Session, text: str = "") -> None:
+    def create(about: str) -> None:
+        created = session.change(Change.TOPICS, ops.topics.create_topic, "", about=about)
+        created.then(partial(session.visit, View.TOPIC))
+
+    if text.strip():
+        create(text)
+        return
+    hint = "Type a question, or paste an abstract. It stays on this machine unless you search online with it."
+    dialog = Dialog(session.window, "What is the topic about?", hint)
+    about = _text_box(dialog)
+    button = dialog.offer("Create", lambda: create(about.toPlainText()))
+    button.setEnabled(False)
+    about.textChanged.connect(lambda: button.setEnabled(bool(about.toPlainText().strip())))
+    dialog.open()
+
+
+def screen(session: Session) -> None:
+    path = files.to_open(session.window, "Choose the results of your search", files.METADATA)
+    if not path:
+        return
+
+    def begun(found: tuple[Topic, Report]) -> None:
+        session.visit(View.SCREENING, found[0])
+        if found[1].problems:
+            report.show(session.window, found[1])
+
+    def start() -> None:
+        job = partial(
+            ops.screening.start_screening, name=name.text(), results=path, about=about.toPlainText()
         )
+        session.start(f"Reading {path.name}", job).then(begun)
+
+    hint = (
+        "Its papers come in an order that learns from each rating. Dismissing one counts only in this topic."
+    )
+    dialog = Dialog(session.window, f"Screen {quoted(path.name)}", hint)
+    name = field("Name")
+    name.setText(path.stem)
+    dialog.add(name, aside("What should be included? A sentence or two sets the first order."))
+    about = _text_box(dialog)
+    button = dialog.offer("Start", start)
+    name.textChanged.connect(lambda typed: button.setEnabled(bool(typed.strip())))
+    dialog.open()
 
 
 def from_papers(session: Session, paper_ids: list[int]) -> None:
@@ -30,8 +80,34 @@ def from_papers(session: Session, paper_ids: list[int]) -> None:
         created = session.change(Change.TOPICS, ops.topics.create_topic, name, paper_ids=paper_ids)
         created.then(partial(session.visit, View.TOPIC))
 
-    text = f"Its list of recommendations will start from the {counted(len(paper_ids), 'paper')} that you selected."
+    text = f"Its recommendations will start from the {counted(len(paper_ids), 'paper')} that you selected."
     ask_text(session.window, "Name the topic", text, "", "Create", create)
+
+
+def add_papers(session: Session, topic: Topic, paper_ids: list[int]) -> None:
+    session.change(Change.TOPICS, ops.topics.add_papers, topic.id, paper_ids)
+    session.say(f"Added {counted(len(paper_ids), 'paper')} to {quoted(topic.name)}")
+
+
+def remove_papers(session: Session, topic: Topic, paper_ids: list[int]) -> None:
+    session.change(Change.TOPICS, ops.topics.remove_papers, topic.id, paper_ids)
+    back = ("Undo", partial(add_papers, session, topic, paper_ids))
+    session.say(f"Took {counted(len(paper_ids), 'paper')} out of {quoted(topic.name)}", back)
+
+
+def export_decisions(session: Session, topic: Topic | None = None) -> None:
+    if path := files.to_save(session.window, "Save your decisions", "decisions.csv"):
+        saved = session.tasks.run(
+            lambda profile: ops.saving.save_text(profile, path, ops.sharing.export_decisions(profile, topic))
+        )
+        saved.then(lambda _: session.say(f"Saved your decisions as {path.name}"))
+
+
+def fill_add_menu(session: Session, paper_ids: list[int], menu: QMenu) -> None:
+    for topic in session.snapshot.topics:
+        offer(menu, topic.name, partial(add_papers, session, topic, paper_ids))
+    menu.addSeparator()
+    offer(menu, "A new topic…", partial(from_papers, session, paper_ids))
 
 
 def fill_menu(session: Session, topic: Topic, menu: QMenu) -> None:
@@ -39,19 +115,19 @@ def fill_menu(session: Session, topic: Topic, menu: QMenu) -> None:
         session.change(Change.TOPICS, ops.topics.rename_topic, topic.id, name)
 
     delete = partial(session.change, Change.TOPICS, ops.topics.delete_topic, topic.id)
-    window = session.window
+    window, stays = session.window, "Its papers and your ratings stay."
+    if topic.results_id:
+        stays = "The papers that you kept stay. Its dismissals go with it, so export your decisions first."
     offer(menu, "Show its papers", partial(session.visit, View.LIBRARY, topic))
-    offer(menu, "Show its weights", partial(session.visit, View.TASTE, topic))
+    offer(menu, "Show what counts in it", partial(session.visit, View.TASTE, topic))
+    offer(menu, "Export decisions…", partial(export_decisions, session, topic))
     offer(menu, "Rename…", partial(ask_text, window, "Rename the topic", "", topic.name, "Rename", rename))
-    offer(
-        menu,
-        "Delete…",
-        partial(
-            confirm,
-            window,
-            f"Delete {quoted(topic.name)}?",
-            "Its papers and your ratings stay.",
-            "Delete",
-            delete,
-        ),
-    )
+    offer(menu, "Delete…", partial(confirm, window, f"Delete {quoted(topic.name)}?", stays, "Delete", delete))
+
+
+def _text_box(dialog: Dialog) -> QPlainTextEdit:
+    box = QPlainTextEdit(tabChangesFocus=True)
+    box.setAccessibleName("What the topic is about")
+    box.setFixedHeight(7 * box.fontMetrics().height())
+    dialog.add(box)
+    return box

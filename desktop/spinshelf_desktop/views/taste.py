@@ -8,7 +8,7 @@ from spinshelf_desktop.commands import triage
 from spinshelf_desktop.look import theme, wording
 from spinshelf_desktop.session import Change, Session, View
 from spinshelf_desktop.views.page import SIDE, Page
-from spinshelf_desktop.widgets.basics import Button, Glyph, Label, Line, aside, heading, menu_button
+from spinshelf_desktop.widgets.basics import Button, Chooser, Glyph, Label, Line, aside, heading, menu_button
 from spinshelf_desktop.widgets.layout import STRETCH, Part, Scroller, boxed, column, row
 from spinshelf_desktop.widgets.stand_in import StandInNotice
 from spinshelf_desktop.widgets.topic_chooser import TopicChooser
@@ -16,10 +16,22 @@ from spinshelf_desktop.widgets.weight_slider import WeightSlider
 from spinshelf_engine import ops
 from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.ranking import Kind
+from spinshelf_engine.domain.wording import listed
 
 _HEADROOM = 1.5
 """A slider reaches this far beyond the largest weight."""
-_PULLS = 5
+_PULLS = 3
+_KINDS = {
+    Kind.WORDS: ("shared words", "The same words and phrases in titles and abstracts"),
+    Kind.CITATION: ("citations", "It cites papers in your library, or they cite it"),
+    Kind.NEIGHBOUR: ("related papers", "It is cited along with them, or cites what they cite"),
+    Kind.AUTHOR: ("authors", "It is by people whose papers you collect"),
+    Kind.TAG: ("tags", "It has the same keywords or subject terms"),
+    Kind.VENUE: ("venues", "It appeared in the same journal or conference"),
+    Kind.PEOPLE: ("other readers", "People who read what you read know it"),
+}
+_TIMES = {0.0: "Not at all", 0.4: "Less", 1.0: "As learned", 2.0: "More", 4.0: "Much more"}
+_NOTABLY = 1.25
 
 
 class TastePage(Page):
@@ -29,9 +41,10 @@ class TastePage(Page):
     def __init__(self, session: Session) -> None:
         self._scroller = Scroller("Your taste")
         super().__init__(session, self._scroller)
+        self._unfolded = False
         self._topics = TopicChooser(session, self.view)
         self._reset = Button(
-            "Reset the weights",
+            "Back to what was learned",
             lambda: session.change(Change.ORDER, ops.settings.reset_weights, topic=self.topic),
             "undo",
             "quiet",
@@ -52,7 +65,7 @@ class TastePage(Page):
         self.controls.setVisible(stands_in)
         self._topics.show_topic(self.topic)
         self._reset.setEnabled(any(weight.override is not None for weight in taste.weights))
-        if not self.session.snapshot.overview.library:
+        if not (self.session.snapshot.overview.library or self.topic):
             self.show_no_library(
                 "taste", "Spinshelf learns from your papers which kinds of link matter to you."
             )
@@ -64,34 +77,68 @@ class TastePage(Page):
                 ("Learn now", partial(self.session.announce, Change.ORDER)),
             )
         elif not any(slider.in_use for slider in self.findChildren(WeightSlider)):
-            self.subtitle.setText("" if stands_in else taste.note)
-            side = boxed(
-                column(self._self_test(taste), self._preferences(), *self._pulls(taste), STRETCH, gap=12)
+            more = Button(
+                f"{'Hide' if self._unfolded else 'Show'} every single link", self._fold, look="link"
             )
-            both = row(
-                boxed(column(*self._charts(taste.weights), STRETCH)),
-                side,
-                gap=32,
-                margins=(SIDE, 8, SIDE, 24),
+            main = column(
+                Label(_summary(taste.influences), font=theme.font(1.05), wrap=True),
+                14,
+                heading("How much each kind of link should count"),
+                self._kinds(taste.influences),
+                10,
+                row(more, STRETCH),
+                *(self._charts(taste.weights) if self._unfolded else ()),
+                STRETCH,
             )
+            side = column(self._self_test(taste), self._preferences(), self._pulls(taste), STRETCH, gap=12)
+            both = row(boxed(main), boxed(side), gap=32, margins=(SIDE, 8, SIDE, 24))
             both.setStretch(0, 3)
             both.setStretch(1, 2)
+            focused = self.focusWidget()
+            name = focused.accessibleName().removeprefix("Show").removeprefix("Hide") if focused else ""
             self._scroller.fill(both)
             self.show_content()
+            for control in self._scroller.findChildren(QWidget) if name else ():
+                if control.accessibleName().endswith(name):
+                    control.setFocus()
+
+    def _fold(self) -> None:
+        self._unfolded = not self._unfolded
+        self.reload()
+
+    def _kinds(self, influences: list[ops.taste.Influence]) -> QLayout:
+        grid = QGridLayout()
+        grid.setColumnStretch(1, 1)
+        grid.setVerticalSpacing(8)
+        for place, each in enumerate(sorted(influences, key=lambda each: list(_KINDS).index(each.kind))):
+            name, meaning = _KINDS[each.kind]
+            choice = Chooser(
+                f"How much {name} count", {str(times): caption for times, caption in _TIMES.items()}
+            )
+            choice.setMinimumContentsLength(10)
+            choice.show_value(str(min(_TIMES, key=lambda times: abs(times - each.chosen))))
+            choice.activated.connect(partial(self._weigh, each.kind))
+            grid.addWidget(Glyph(each.kind, each.kind), place, 0)
+            grid.addLayout(column(Line(name.capitalize()), aside(meaning), gap=0), place, 1)
+            grid.addWidget(Label(f"{each.share:.0%}", "muted"), place, 2)
+            grid.addWidget(choice, place, 3)
+        return grid
+
+    def _weigh(self, kind: Kind, place: int) -> None:
+        self.session.change(Change.ORDER, ops.taste.weigh_kind, kind, list(_TIMES)[place], topic=self.topic)
 
     def _charts(self, weights: list[ops.taste.PathWeight]) -> list[Part]:
         paths = [weight for weight in weights if weight.kind is not Kind.ADJUSTMENT]
         others = [weight for weight in weights if weight.kind is Kind.ADJUSTMENT]
-        legend = "Bars are your weights, and grey lines the shipped ones. Drag a bar to overrule it."
+        legend = "A bar is how much a link counts for you, and its grey line where every reader starts."
         parts: list[Part] = [
-            heading("How much each kind of link counts"),
             aside(legend),
             self._chart(paths, signed=False),
         ]
         if others:
             parts += [
                 12,
-                heading("Adjustments"),
+                heading("Other things that count"),
                 aside("To the left of the middle, they count against a paper."),
                 self._chart(others, signed=True),
             ]
@@ -137,8 +184,8 @@ class TastePage(Page):
 
     def _self_test(self, taste: ops.taste.Taste) -> QWidget:
         text = taste.self_test_text or "There are too few papers here for Spinshelf to test itself."
-        if self.session.snapshot.settings.model != "paths":
-            text = "Spinshelf tests itself only with the Paths model."
+        if self.session.snapshot.settings.model != ops.settings.Settings().model:
+            text = "Spinshelf tests itself only with its standard way of ranking."
         return _panel("Does it work for you?", Label(text, wrap=True))
 
     def _preferences(self) -> QWidget | None:
@@ -150,15 +197,9 @@ class TastePage(Page):
             lines.append(row(Line(phrase), STRETCH, back))
         return _panel("What you asked for", *lines) if lines else None
 
-    def _pulls(self, taste: ops.taste.Taste) -> list[QWidget]:
-        return [
-            _panel(
-                f"{facet.capitalize()}s that pull hardest",
-                *(self._pull(facet, pull) for pull in pulls[:_PULLS]),
-            )
-            for facet, pulls in taste.pulls.items()
-            if pulls
-        ]
+    def _pulls(self, taste: ops.taste.Taste) -> QWidget | None:
+        lines = [self._pull(facet, pull) for facet, pulls in taste.pulls.items() for pull in pulls[:_PULLS]]
+        return _panel("Behind many of your recommendations", *lines) if lines else None
 
     def _pull(self, facet: Facet, pull: ops.taste.Pull) -> QLayout:
         adjust = menu_button(
@@ -169,6 +210,22 @@ class TastePage(Page):
         )
         adjust.setAccessibleName(f"Adjust {pull.name}")
         return row(Glyph(facet, Kind(facet), 14), Line(pull.name), STRETCH, adjust)
+
+
+def _summary(influences: list[ops.taste.Influence]) -> str:
+    leading = [f"{_KINDS[each.kind][0]} ({each.share:.0%})" for each in influences[:3] if each.share >= 0.01]
+    if not leading:
+        return "There are no recommendations yet to tell this from."
+    sentences = [f"Your recommendations come above all from {listed(leading)}."]
+    more = [_KINDS[each.kind][0] for each in influences if each.learned > _NOTABLY]
+    less = [_KINDS[each.kind][0] for each in influences if each.learned < 1 / _NOTABLY]
+    if unusual := [
+        f"{listed(kinds)} count {how}" for kinds, how in ((more, "more"), (less, "less")) if kinds
+    ]:
+        sentences.append(f"For you, {', and '.join(unusual)} than for most readers.")
+    else:
+        sentences.append("So far, you weigh them much as other readers do. Each rating teaches it more.")
+    return " ".join(sentences)
 
 
 def _panel(title: str, *parts: Part) -> QWidget:

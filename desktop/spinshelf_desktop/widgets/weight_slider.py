@@ -26,7 +26,9 @@ class WeightSlider(QAbstractSlider):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setMinimumSize(120, 28)
         self.setAccessibleName(f"Weight of {weight.label}")
-        self.setToolTip(wording.tooltip(f"Learned {weight.learned:.2f}, shipped {weight.shipped:.2f}"))
+        self.setToolTip(
+            wording.tooltip(f"Learned for you: {weight.learned:.2f}. At the start: {weight.shipped:.2f}")
+        )
         # Several presses of an arrow key are one change.
         self._pause = QTimer(self, singleShot=True, interval=400)
         self._pause.timeout.connect(self._settle)

@@ -1,65 +1,76 @@
-"""Where each paper stands on the map: across by year, and near the papers that it is linked to."""
+"""The map's two layouts, by likeness and by year, and what its colours stand for."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from statistics import fmean
+from statistics import median
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from spinshelf_engine.domain.records import Paper
+from spinshelf_engine import ops
 
-_SWEEPS = 10
+Dot = ops.mapping.Dot
+
 _GOLDEN = 0.618034
 """Multiples of it spread evenly between 0 and 1, with no randomness."""
 
 
-class Dot(Struct, frozen=True):
-    paper: Paper
-    recommended: bool
+class Region(Struct, frozen=True):
+    name: str
     x: float
     y: float
-    """Both from 0 to 1."""
+    """Where its name stands."""
+    dots: list[Dot]
 
 
 class Plot(Struct, frozen=True):
     dots: dict[int, Dot] = {}
-    """By paper, the recommendations first and in their order."""
+    regions: list[Region] = []
     links: list[tuple[int, int]] = []
+    topics: list[str] = []
+    """If there are any, colours stand for them; otherwise for the regions."""
     years: list[tuple[int, float, float]] = []
-    """Each year with the left and right edge of its band. Year 0 holds the undated papers."""
+    """On the timeline, each year with the left and right edge of its band. Year 0 holds the undated papers."""
+
+    def hue_of(self, dot: Dot) -> int | None:
+        names = self.topics or [region.name for region in self.regions]
+        name = dot.topic if self.topics else dot.region
+        return names.index(name) if name in names else None
 
 
-def plot(own: Sequence[Paper], recommended: Sequence[Paper], citations: Iterable[tuple[int, int]]) -> Plot:
-    papers = {paper.id: paper for paper in (*recommended, *own)}
-    links = [(a, b) for a, b in citations if a in papers and b in papers]
-    by_year = defaultdict(list)
-    for paper in papers.values():
-        by_year[paper.record.year or 0].append(paper.id)
-    heights = _heights(list(by_year.values()), links)
-    # A crowded year gets a wider band, and a year without papers none.
-    widths = {year: len(by_year[year]) ** 0.5 for year in sorted(by_year)}
+def by_likeness(mapped: ops.mapping.PaperMap) -> Plot:
+    regions = []
+    for name in mapped.regions:
+        if dots := [dot for dot in mapped.dots.values() if dot.region == name]:
+            regions.append(Region(name, median(dot.x for dot in dots), min(dot.y for dot in dots), dots))
+    topics = sorted({dot.topic for dot in mapped.dots.values()} - {""})
+    return Plot(mapped.dots, regions, mapped.links, topics if len(topics) > 1 else [])
+
+
+def by_year(plot: Plot) -> Plot:
+    """A lane for each region. A crowded year gets a wider band, and a year without papers none."""
+    groups = {region.name: region.dots for region in plot.regions}
+    if others := [dot for dot in plot.dots.values() if not dot.region]:
+        groups[""] = others
+    lanes = list(groups)
+    cells: dict[int, dict[str, list[Dot]]] = defaultdict(lambda: defaultdict(list))
+    for dot in plot.dots.values():
+        cells[dot.paper.record.year or 0][dot.region].append(dot)
+    widths = {year: max(map(len, cells[year].values())) ** 0.7 for year in sorted(cells)}
     total, left = sum(widths.values()), 0.0
-    across, years = {}, []
+    moved, years = {}, []
     for year, width in widths.items():
-        for place, paper_id in enumerate(by_year[year]):
-            across[paper_id] = left + width / total * (0.15 + 0.7 * ((0.5 + place * _GOLDEN) % 1))
+        for lane, dots in cells[year].items():
+            for place, dot in enumerate(dots):
+                down = 0.5 + 0.6 * ((0.5 + place * _GOLDEN) % 1 - 0.5)
+                x, y = (
+                    left + width / total * (place + 0.5) / len(dots),
+                    (lanes.index(lane) + down) / len(lanes),
+                )
+                moved[dot.paper.id] = replace(dot, x=x, y=y)
         years.append((year, left, left + width / total))
         left += width / total
-    suggested = {paper.id for paper in recommended}
-    dots = {key: Dot(paper, key in suggested, across[key], heights[key]) for key, paper in papers.items()}
-    return Plot(dots, links, years)
-
-
-def _heights(columns: list[list[int]], links: list[tuple[int, int]]) -> dict[int, float]:
-    """Sorts each column by the mean height of its papers' neighbours, and spaces it evenly."""
-    neighbours = defaultdict(list)
-    for a, b in links:
-        neighbours[a].append(b)
-        neighbours[b].append(a)
-    heights = {paper_id: paper_id * _GOLDEN % 1 for papers in columns for paper_id in papers}
-    for _ in range(_SWEEPS):
-        for number, papers in enumerate(columns):
-            papers.sort(key=lambda key: fmean([heights[other] for other in (key, *neighbours[key])]))
-            stagger = 0.25 + 0.5 * (number * _GOLDEN % 1)
-            heights.update({key: (place + stagger) / len(papers) for place, key in enumerate(papers)})
-    return heights
+    regions = [
+        Region(name, 0, (lane + 0.5) / len(lanes), [moved[dot.paper.id] for dot in groups[name]])
+        for lane, name in enumerate(lanes)
+    ]
+    return replace(plot, dots={key: moved[key] for key in plot.dots}, regions=regions, years=years)

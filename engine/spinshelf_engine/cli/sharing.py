@@ -12,12 +12,24 @@ from spinshelf_engine.domain.wording import counted
     "--format",
     "format_",
     required=True,
-    type=click.Choice(list(ops.sharing.EXPORT_FORMATS), case_sensitive=False),
+    type=click.Choice([*ops.sharing.EXPORT_FORMATS, "csv"], case_sensitive=False),
 )
 @click.option("--all", "whole_library", is_flag=True, help="The whole library, not only the kept papers.")
-def export(format_: str, whole_library: bool) -> None:
-    """Print the kept papers for another program."""
-    text = ops.sharing.export_kept(open_profile(), format_, whole_library=whole_library)
+@click.option("--topic", "name", metavar="NAME", help="Only this topic's papers or decisions.")
+def export(format_: str, whole_library: bool, name: str | None) -> None:
+    """Print the kept papers for another program; as csv, every decision with its date and note."""
+    if whole_library and name:
+        raise click.UsageError("--all cannot be combined with --topic.")
+    profile = open_profile()
+    topic = ops.topics.find_topic(profile, name) if name else None
+    if format_ == "csv":
+        text = ops.sharing.export_decisions(profile, topic, whole_library=whole_library)
+    elif topic:
+        text = ops.sharing.export_papers(
+            profile, [p.id for p in ops.topics.topic_papers(profile, topic)], format_
+        )
+    else:
+        text = ops.sharing.export_kept(profile, format_, whole_library=whole_library)
     click.echo(text, nl=False)
     if not whole_library and not text.strip("[] \n"):
         say("You have kept no papers yet. --all exports the whole library.", err=True)

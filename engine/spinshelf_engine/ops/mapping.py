@@ -1,4 +1,4 @@
-"""A topic's papers and recommendations, with the citations between them."""
+"""The map: library papers and recommendations, placed by likeness in named regions."""
 
 import numpy as np
 from msgspec import Struct
@@ -6,37 +6,95 @@ from msgspec import Struct
 from spinshelf_engine.domain.ranking import Recommendation
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.topics import Topic
-from spinshelf_engine.graph.arrays import largest
-from spinshelf_engine.ops.recommending import recommend
+from spinshelf_engine.graph.arrays import Array, largest
+from spinshelf_engine.graph.spin import Spin, degrees_at
+from spinshelf_engine.ops.recommending import more_like, recommend
 from spinshelf_engine.profile import graph, readers
-from spinshelf_engine.profile.library import papers_by_id
 from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.profile.topics import topic_paper_ids, topics
+from spinshelf_engine.rank.subjects.clusters import clusters, neighbours
+from spinshelf_engine.rank.subjects.layout import places
+from spinshelf_engine.store import papers
+
+_NEAREST_OWN = 25
 
 
-class CitationMap(Struct, frozen=True):
-    papers: list[Paper]
-    """The user's; of a large library, those with most citation links to the recommendations and each other."""
-    recommendations: list[Recommendation]
-    links: list[tuple[int, int]]
+class Dot(Struct, frozen=True):
+    paper: Paper
+    x: float
+    y: float
+    """Both from 0 to 1."""
+    region: str
+    """ "" for a paper that fits in none."""
+    topic: str
+    citations: int
+    recommended: bool
+
+
+class PaperMap(Struct, frozen=True):
+    dots: dict[int, Dot] = {}
+    """By paper, the recommendations first and in their order."""
+    regions: list[str] = []
+    """The largest first."""
+    recommendations: list[Recommendation] = []
+    links: list[tuple[int, int]] = []
     """Ids of (citing, cited)."""
-    left_out: int
-    """How many more of the user's papers there are."""
+    left_out: int = 0
+    """How many more library papers there are."""
 
 
-def citation_map(
-    profile: Profile, *, topic: Topic | None = None, top: int = 40, most: int = 250
-) -> CitationMap:
+def paper_map(
+    profile: Profile, *, topic: Topic | None = None, around: int | None = None, top: int = 60, most: int = 280
+) -> PaperMap:
+    """Of the library, of one topic, or of the neighbourhood of one paper."""
     corpus = graph.corpus(profile)
     if corpus is None:
-        return CitationMap([], [], [], 0)
-    spin, found = corpus.spin, recommend(profile, top=top, topic=topic).recommendations
-    owned = readers.reader_of(profile, corpus, topic).papers
-    offered = spin.known_positions(item.paper.id for item in found)
-    pull = np.zeros(len(spin), np.float32)
-    pull[owned], pull[offered] = 1, 5
-    links = spin.citations.forward[owned] @ pull + spin.citations.backward[owned] @ pull
-    shown = np.sort(owned[largest(links, most)])
-    nodes = np.union1d(shown, offered)
-    citing, cited = spin.citations.forward[nodes][:, nodes].nonzero()
-    pairs = list(zip(spin.ids(nodes[citing]), spin.ids(nodes[cited]), strict=True))
-    return CitationMap(papers_by_id(profile, spin.ids(shown)), found, pairs, len(owned) - len(shown))
+        return PaperMap()
+    spin, reader = corpus.spin, readers.reader_of(profile, corpus, topic)
+    if around is None:
+        found = recommend(profile, top=top, topic=topic).recommendations
+        # Every so many, so that each subject keeps its share.
+        own = reader.papers[np.linspace(0, len(reader.papers) - 1, min(most, len(reader.papers)), dtype=int)]
+    else:
+        found = more_like(profile, around, top=top).recommendations
+        own = _near(spin, spin.known_positions([around]), reader.papers)
+    offered = {item.paper.id: item for item in found}
+    shown = np.union1d(own, spin.known_positions(offered))
+    if not len(shown):
+        return PaperMap()
+
+    alike = neighbours(corpus, reader, shown)
+    groups = clusters(corpus, reader, shown, alike)
+    regions = np.full(len(shown), -1)
+    for number, group in enumerate(groups):
+        regions[np.searchsorted(shown, group.papers)] = number
+    names = [*(group.name for group in groups), ""]
+    topic_of = {id_: each.name for each in topics(profile) for id_ in topic_paper_ids(profile, each)}
+    topic_of |= {paper_id: item.topic for paper_id, item in offered.items()}
+    citations = np.maximum(degrees_at(spin.citations.backward, shown), spin.papers["cited_by_count"][shown])
+    ids = spin.ids(shown)
+    loaded = papers.load(profile.db, ids)
+    dots = {
+        id_: Dot(loaded[id_], x, y, names[region], topic_of.get(id_, ""), count, id_ in offered)
+        for id_, (x, y), region, count in zip(
+            ids, places(alike, regions).tolist(), regions.tolist(), citations.tolist(), strict=True
+        )
+        if id_ in loaded
+    }
+    citing, cited = spin.citations.forward[shown][:, shown].nonzero()
+    links = [(ids[a], ids[b]) for a, b in zip(citing, cited, strict=True) if {ids[a], ids[b]} <= dots.keys()]
+    left_out = len(reader.papers) - len(own) if around is None else 0
+    return PaperMap(
+        {id_: dots[id_] for id_ in offered if id_ in dots} | dots, names[:-1], found, links, left_out
+    )
+
+
+def _near(spin: Spin, centre: Array, own: Array) -> Array:
+    """The paper itself, and the library papers that it cites, that cite it, or that share most of its words."""
+    if not (len(centre) and len(own)):
+        return centre
+    closeness: Array = (
+        spin.words[own] @ spin.words[centre].T + spin.citations.either_way[own][:, centre]
+    ).sum(axis=1)
+    nearest = largest(closeness, _NEAREST_OWN)
+    return np.union1d(centre, own[nearest[closeness[nearest] > 0]])

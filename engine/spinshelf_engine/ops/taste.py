@@ -6,9 +6,10 @@ from heapq import nlargest
 from msgspec import Struct
 
 from spinshelf_engine.domain.preferences import Facet
-from spinshelf_engine.domain.ranking import Kind, SelfTest
+from spinshelf_engine.domain.ranking import Kind, Recommendation, SelfTest
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.ops.recommending import NOT_PREPARED, Ranking, recommend
+from spinshelf_engine.ops.settings import override_weight
 from spinshelf_engine.profile import graph, learning, readers
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.settings import get_settings, weight_overrides
@@ -18,8 +19,11 @@ from spinshelf_engine.rank.catalogue import PATHS
 from spinshelf_engine.rank.models import model_named
 from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS
 from spinshelf_engine.rank.paths.personal import SELF_TEST_TOP
+from spinshelf_engine.store.database import writing
 
 _PULLS_SHOWN = 8
+_FEWEST_HIDDEN = 10
+_FEWEST_FOUND = 4
 
 
 class PathWeight(Struct, frozen=True):
@@ -30,6 +34,18 @@ class PathWeight(Struct, frozen=True):
     shipped: float
     learned: float
     override: float | None
+
+
+class Influence(Struct, frozen=True):
+    """One kind of link, with all of its paths."""
+
+    kind: Kind
+    share: float
+    """Of all that speaks for the first 50 papers."""
+    learned: float
+    """Its weight as a multiple of that with which every reader starts."""
+    chosen: float
+    """The user's own setting, as a multiple of the learned weight."""
 
 
 class Pull(Struct, frozen=True):
@@ -43,6 +59,8 @@ class Pull(Struct, frozen=True):
 
 
 class Taste(Struct, frozen=True):
+    influences: list[Influence]
+    """Only the kinds that apply to this reader, the largest first."""
     weights: list[PathWeight]
     note: str
     self_test: SelfTest | None
@@ -53,7 +71,7 @@ class Taste(Struct, frozen=True):
 def taste(profile: Profile, *, topic: Topic | None = None) -> Taste:
     corpus = graph.corpus(profile)
     if corpus is None:
-        return Taste([], NOT_PREPARED, None, "", {})
+        return Taste([], [], NOT_PREPARED, None, "", {})
     name, reader = get_settings(profile).model, readers.reader_of(profile, corpus, topic)
     model, learned = model_named(name), learning.learned(profile, corpus, reader, name, topic)
     shipped, overrides = model.weights(reader, None), weight_overrides(profile, name, topic)
@@ -72,7 +90,19 @@ def taste(profile: Profile, *, topic: Topic | None = None) -> Taste:
         if path in shipped
     ]
     note, test = (learned.note, learned.self_test) if learned else (NOT_PREPARED, None)
-    return Taste(weights, note, test, self_test_text(test), _pulls(profile, topic))
+    found = recommend(profile, topic=topic).recommendations
+    return Taste(_influences(weights, found), weights, note, test, self_test_text(test), _pulls(found))
+
+
+def weigh_kind(profile: Profile, kind: Kind, times: float, *, topic: Topic | None = None) -> None:
+    """Makes every path of one kind count so many times what was learned. At 1, learning has its way again."""
+    weights = taste(profile, topic=topic).weights
+    with writing(profile.db):
+        for weight in weights:
+            if weight.kind is kind:
+                override_weight(
+                    profile, weight.path, None if times == 1 else times * weight.learned, topic=topic
+                )
 
 
 def paths_stands_in(profile: Profile, ranking: Ranking | None = None) -> bool:
@@ -91,20 +121,46 @@ def self_test_text(test: SelfTest | None) -> str:
         if test.latest
         else f"{test.hidden} of your papers at random"
     )
-    method = f"Spinshelf hid {which}, and looked for them in the top {SELF_TEST_TOP}."
-    if not any((test.personal, test.shipped, test.equal, test.text_only)):
-        return f"{method} No way of ranking found any, so the test cannot tell which suits you best."
+    method = f"Spinshelf hid {which}, and looked for them among its first {SELF_TEST_TOP} recommendations."
+    best = max(test.personal, test.shipped, test.equal, test.text_only)
+    if test.hidden < _FEWEST_HIDDEN or best < _FEWEST_FOUND:
+        return f"{method} It found {test.personal}. With numbers this small, it cannot tell how well it works for you."
     return (
-        f"{method} It found {test.personal} with weights adapted to you, {test.shipped} with the shipped "
-        f"weights, {test.equal} with equal weights, and {test.text_only} by text alone."
+        f"{method} It found {test.personal} of them. "
+        f"Matching words alone found {test.text_only}, "
+        f"{_verdict(test.personal, test.text_only)}. Before it adapted to you, it found {test.shipped}, "
+        f"{_verdict(test.personal, test.shipped)}."
     )
 
 
-def _pulls(profile: Profile, topic: Topic | None) -> dict[Facet, list[Pull]]:
+def _verdict(ours: int, theirs: int) -> str:
+    """Two counts differ by about the root of their sum by chance alone."""
+    if abs(ours - theirs) <= (ours + theirs) ** 0.5:
+        return "the same" if ours == theirs else "which is too close to tell apart"
+    return "clearly fewer" if ours > theirs else "clearly more"
+
+
+def _influences(weights: list[PathWeight], found: list[Recommendation]) -> list[Influence]:
+    parts: dict[Kind, float] = defaultdict(float)
+    for reason in (reason for item in found for reason in item.reasons):
+        if reason.kind is not Kind.ADJUSTMENT and reason.contribution > 0:
+            parts[reason.kind] += reason.contribution
+    total, influences = sum(parts.values()) or 1, []
+    for kind in Kind:
+        own = [weight for weight in weights if weight.kind is kind and kind is not Kind.ADJUSTMENT]
+        learned = sum(weight.learned for weight in own)
+        if learned > 0 and (kind in parts or any(weight.override is not None for weight in own)):
+            chosen = sum(weight.learned if weight.override is None else weight.override for weight in own)
+            shipped = sum(weight.shipped for weight in own) or learned
+            influences.append(Influence(kind, parts[kind] / total, learned / shipped, chosen / learned))
+    return sorted(influences, key=lambda each: -each.share)
+
+
+def _pulls(found: list[Recommendation]) -> dict[Facet, list[Pull]]:
     strengths: dict[Facet, dict[str, float]] = {facet: defaultdict(float) for facet in Facet}
     examples: dict[tuple[Facet, str], int] = {}
     spellings: dict[tuple[Facet, str], str] = {}
-    for item in recommend(profile, topic=topic).recommendations:
+    for item in found:
         for reason in item.reasons:
             if reason.facet and reason.evidence and (name := reason.evidence[0].via):
                 name = spellings.setdefault((reason.facet, name.casefold()), name)

@@ -19,6 +19,7 @@ def topic_paper_ids(profile: Profile, topic: Topic) -> set[int]:
     """Those that it follows, that were put in it or that were kept from its list, less those taken out."""
     db = profile.db
     kept = {paper_id for paper_id, rating in topic_decisions(profile, topic).items() if rating is Rating.KEEP}
+    kept |= stored_topics.kept_papers(db, topic.id)
     held = _followed(profile, topic) | kept | stored_topics.placed_papers(db, topic.id)
     return held - stored_topics.placed_papers(db, topic.id, removed=True)
 

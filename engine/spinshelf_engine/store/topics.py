@@ -34,6 +34,11 @@ def placed_papers(db: Database, topic_id: int, *, removed: bool = False) -> set[
     return {row[0] for row in db.execute(sql, [topic_id, removed])}
 
 
+def kept_papers(db: Database, topic_id: int) -> set[int]:
+    sql = "SELECT paper_id FROM ratings WHERE topic_id = ? AND rating = ?"
+    return {row[0] for row in db.execute(sql, [topic_id, Rating.KEEP])}
+
+
 def rename_topic(db: Database, topic_id: int, name: str) -> None:
     db.execute("UPDATE topics SET name = ? WHERE id = ?", [name, topic_id])
 

@@ -1,0 +1,79 @@
+"""Screening a search: the results that are left, the likeliest first, and how the keeps have come."""
+
+from functools import partial
+
+from spinshelf_desktop.commands import topics
+from spinshelf_desktop.session import Place, Session, View
+from spinshelf_desktop.views.triage import TriagePage
+from spinshelf_desktop.widgets.basics import Button, menu_button
+from spinshelf_desktop.widgets.cards import Card
+from spinshelf_desktop.widgets.keeps_plot import KeepsPlot
+from spinshelf_engine import ops
+from spinshelf_engine.domain.topics import Topic
+from spinshelf_engine.domain.wording import counted
+
+_SHOWN = 30
+_DRY_SPELL = 20
+
+
+class ScreeningPage(TriagePage):
+    view = View.SCREENING
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.plot = KeepsPlot()
+        export = Button("Export decisions…", self._export, "export", "quiet")
+        more = menu_button("Topic actions", lambda menu: topics.fill_menu(session, self._topic, menu))
+        self.arrange((export, more), self.plot)
+
+    def enter(self, place: Place, returning: bool = False) -> None:
+        super().enter(place, returning)
+        self.title.setText(self._topic.name)
+
+    def reload(self) -> None:
+        self.load(self._show, _next_papers, self._topic)
+
+    def _reached(self) -> list[Card]:
+        """Only the paper being read keeps its place, since the order that learns is the point here."""
+        return self.list.cards[: self.list.currentIndex().row() + 1]
+
+    @property
+    def _topic(self) -> Topic:
+        assert self.topic
+        return self.topic
+
+    def _export(self) -> None:
+        topics.export_decisions(self.session, self._topic)
+
+    def _show(self, found: tuple[ops.recommending.Ranking, ops.screening.Screening]) -> None:
+        ranking, so_far = found
+        counts = f"{len(so_far.ratings):,} rated · {so_far.kept:,} kept · {so_far.left:,} left"
+        dry = (
+            f" · none kept of the last {so_far.since_last_keep:,}"
+            if so_far.since_last_keep >= _DRY_SPELL
+            else ""
+        )
+        self.subtitle.setText(counts + dry)
+        self.plot.show_ratings(so_far.ratings)
+        self.show_ranked([Card.of(each) for each in ranking.recommendations])
+        self.resort.hide()
+        if ranking.recommendations:
+            return
+        if so_far.left:
+            self.show_empty(
+                "later", "Putting the results in order…", f"{counted(so_far.left, 'paper')} to go."
+            )
+        else:
+            text = "Your search itself may have missed papers, and “Later” leaves a paper undecided."
+            kept = ("Show those that you kept", partial(self.session.visit, View.LIBRARY, self.topic))
+            self.show_empty(
+                "check", "Every paper in this file is rated", text, ("Export decisions…", self._export), kept
+            )
+
+
+def _next_papers(
+    profile: ops.Profile, topic: Topic
+) -> tuple[ops.recommending.Ranking, ops.screening.Screening]:
+    return ops.recommending.recommend(profile, top=_SHOWN, topic=topic), ops.screening.screening(
+        profile, topic
+    )

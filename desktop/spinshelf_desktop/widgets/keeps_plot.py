@@ -1,0 +1,50 @@
+"""Papers kept against papers rated. The line flattens as keeps grow rare."""
+
+from itertools import accumulate
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from spinshelf_desktop.look import drawing, theme
+from spinshelf_engine.domain.user_data import Rating
+
+_LEAST_RATED, _LEAST_KEPT = 20, 5
+
+
+class KeepsPlot(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.kept = [0]
+        """How many had been kept after each rating."""
+        self.setAccessibleName("Papers kept against papers rated")
+        self.setToolTip("A flat line means that keeps have grown rare. It cannot show that none are left.")
+        self.setFixedHeight(5 * drawing.line_height(theme.font(0.85)))
+
+    def show_ratings(self, ratings: list[Rating]) -> None:
+        self.kept = list(accumulate((int(rating is Rating.KEEP) for rating in ratings), initial=0))
+        self.setAccessibleDescription(f"{self.kept[-1]} kept of {len(ratings)} rated")
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        font = theme.font(0.85)
+        line = drawing.line_height(font)
+        rated, kept = max(len(self.kept) - 1, _LEAST_RATED), max(self.kept[-1], _LEAST_KEPT)
+        top = f"{kept:,} kept"
+        frame = QRectF(self.rect()).adjusted(drawing.width_of(top, font) + 8, line / 2, -8, -line)
+        points = [
+            frame.bottomLeft() + QPointF(frame.width() * x / rated, -frame.height() * y / kept)
+            for x, y in enumerate(self.kept)
+        ]
+        with QPainter(self) as painter:
+            drawing.text(painter, QRectF(0, 0, frame.left(), line), top, font, "muted")
+            below = QRectF(frame.left(), frame.bottom(), frame.width(), line)
+            drawing.text(painter, below, "0", font, "muted")
+            drawing.text(painter, below, f"{rated:,} rated", font, "muted", drawing.RIGHT)
+            painter.setPen(theme.colour("outline"))
+            painter.drawPolyline([frame.topLeft(), frame.bottomLeft(), frame.bottomRight()])
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(theme.colour("link"), 2))
+            painter.drawPolyline(points)
+            painter.setBrush(theme.colour("link"))
+            painter.drawEllipse(points[-1], 2.5, 2.5)
