@@ -199,6 +199,7 @@ def test_a_refused_kind_of_query_is_skipped_reported_and_tried_by_the_next_fetch
     [lambda request: request.service == "crossref", lambda request: "filter=cites" in request.raw],
 )
 def test_what_fails_in_two_fetches_running_no_longer_holds_up_the_rest(profile, services, is_broken):
+    ops.linking.import_text(profile, "10.5555/known-to-nobody")
     services.fault = lambda request: is_broken(request) and Answer(500, HTML)
     first = fetch(profile, services)
     assert first.outcome.ending is Ending.SERVICE and first.candidates > 100

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from spinshelf_engine.domain.intentions import Listing, Order, Query
 from spinshelf_engine.domain.online import Ending
 from spinshelf_engine.services import arxiv, crossref, openalex
 from spinshelf_engine.services.web import Refused, Unavailable
@@ -11,6 +12,7 @@ from tests.online.stand_in import Answer
 from tests.real_data import DATA, needs_real_data
 
 REPLIES = DATA / "replies"
+CITERS = Listing("", Query(citing=("openalex:W1",)), Order.NEWEST, 1)
 
 
 def recorded(name):
@@ -41,7 +43,7 @@ def replaying(serve):
 )
 def test_every_work_of_a_recorded_page_is_read(replaying, name):
     results = json.loads(recorded(f"openalex/{name}").body)["results"]
-    works = replaying(openalex.OpenAlex, f"openalex/{name}").page("type:article").works
+    works = replaying(openalex.OpenAlex, f"openalex/{name}").page(CITERS).works
     assert [f"https://openalex.org/{work.key}" for work in works] == [result["id"] for result in results]
 
 
@@ -72,7 +74,7 @@ def test_every_filter_and_field_that_we_use_is_in_the_services_own_lists():
 def test_recorded_errors_stop_the_fetch_for_the_right_reason(replaying, name, ending):
     client = replaying(openalex.OpenAlex, f"openalex/error_{name}")
     with pytest.raises(Unavailable) as caught:
-        client.page("type:article")
+        client.page(CITERS)
     assert (caught.value.ending, client.requests) == (ending, 1)
 
 

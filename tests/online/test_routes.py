@@ -5,10 +5,10 @@ import random
 
 import pytest
 
+from spinshelf_engine.domain.intentions import Listing
 from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.fetch.planning import pages_for
 from spinshelf_engine.fetch.routes import ROUTES, Ground, Seed, citing
-from spinshelf_engine.store.fetch_queue import Listing
 
 
 def realistic_seeds(count):
@@ -19,7 +19,7 @@ def realistic_seeds(count):
 
     works = (
         Record(
-            key=f"W{number}",
+            ids=(f"openalex:W{number}",),
             cited_by_count=int(chance.lognormvariate(4, 2)),
             references=tuple(f"openalex:{key}" for key in some("W9", 40, 50 * count)),
             authors=tuple(Author("Name", "", f"openalex:{key}") for key in some("A", 4, 2 * count)),
@@ -49,10 +49,7 @@ def test_the_harvest_fits_the_keyless_budget_even_if_every_page_is_full(size, mo
 def test_every_seed_is_asked_about_and_a_hub_shares_no_list_with_a_little_cited_paper():
     seeds = realistic_seeds(1000)
     citations = {seed.key: seed.work.cited_by_count for seed in seeds}
-    groups = [
-        task.condition.replace(",", "|").replace("cites:", "").split("|")
-        for task in citing("", ground_of(seeds), 120)
-    ]
+    groups = [task.query.citing + task.query.also_citing for task in citing("", ground_of(seeds), 120)]
     assert {key for group in groups for key in group} == citations.keys()
     for group in groups:
         counts = [citations[key] for key in group]
@@ -60,9 +57,11 @@ def test_every_seed_is_asked_about_and_a_hub_shares_no_list_with_a_little_cited_
 
 
 def test_seeds_that_weigh_more_get_more_pages():
-    light, heavy = (Record(key=key, cited_by_count=count) for key, count in (("W1", 5_000), ("W2", 50_000)))
+    light, heavy = (
+        Record(ids=(key,), cited_by_count=count) for key, count in (("W1", 5_000), ("W2", 50_000))
+    )
     tasks = list(citing("", ground_of([Seed(light, 1.0), Seed(heavy, 3.0)]), 12))
-    assert [cost(task for task in tasks if task.condition == f"cites:{key}") for key in ("W1", "W2")] == [
+    assert [cost(task for task in tasks if task.query.citing == (key,)) for key in ("W1", "W2")] == [
         3,
         9,
     ]

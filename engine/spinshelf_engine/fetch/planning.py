@@ -6,6 +6,7 @@ from datetime import timedelta
 from itertools import zip_longest
 from typing import NamedTuple
 
+from spinshelf_engine.domain.intentions import PAGE_SIZE, Intention, Listing, Order, Query, Works
 from spinshelf_engine.domain.preferences import Facet, Leaning, Preference
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.text import fold
@@ -17,17 +18,15 @@ from spinshelf_engine.identity.likeness import surname
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.settings import get_settings
 from spinshelf_engine.profile.topics import topic_paper_ids, topics
-from spinshelf_engine.services.openalex import NEWEST, PAGE_SIZE, any_of
-from spinshelf_engine.store import fetch_queue, online_records, user_data
+from spinshelf_engine.store import fetch_queue, user_data
 from spinshelf_engine.store import preferences as stored_preferences
-from spinshelf_engine.store.fetch_queue import Listing, Task, Works
 
 RECHECK = "retractions and new citation counts"
 _NEIGHBOURS = "the neighbours of the best candidates"
 _FOLLOWED = "work by the authors that you follow"
 _SEEDS = "seeds"
 _OVERLAP = timedelta(days=60)
-"""Papers reach OpenAlex well after their date of publication, and only that date can be filtered for free."""
+"""Papers reach the index well after their date of publication, and only that date can be filtered for free."""
 _RECHECKED = 1000
 _BEST = 100
 _LEARNED_PART = 0.4
@@ -35,7 +34,7 @@ _MOST_TOPIC_WEIGHT = 4.0
 
 
 class Plan(NamedTuple):
-    tasks: list[Task]
+    intentions: list[Intention]
     explored: dict[str, set[str]]
 
 
@@ -69,15 +68,15 @@ def news(session: Session) -> Plan:
     """What has been published since the last success, and what has changed about known papers."""
     if not session.log.last_success:
         return Plan([], {})
-    since = (session.log.last_success - _OVERLAP).isoformat()
+    since = session.log.last_success - _OVERLAP
     ground = _ground(session, _library_seeds(session), [])
-    tasks = [*_rechecks(session), *(task for route in ROUTES for task in route.news(ground, since))]
+    intentions = [*_rechecks(session), *(task for route in ROUTES for task in route.news(ground, since))]
 
     # Whoever follows an author wants their earlier work too.
     followed = {key for key, leaning in ground.leanings[Facet.AUTHOR].items() if leaning is Leaning.FOLLOW}
     for key in sorted(followed - fetch_queue.explored(session.db, _FOLLOWED)):
-        tasks.append(Listing(_FOLLOWED, any_of("authorships.author.id", [key]), NEWEST, pages=1))
-    return Plan(tasks, {_FOLLOWED: followed})
+        intentions.append(Listing(_FOLLOWED, Query(authors=(key,)), Order.NEWEST, pages=1))
+    return Plan(intentions, {_FOLLOWED: followed})
 
 
 def around_the_best(session: Session) -> Plan:
@@ -88,18 +87,18 @@ def around_the_best(session: Session) -> Plan:
         return Plan([], {})
     session.update_recommendations(to_decide=True)
     best = [paper_id for paper_id in advice.best_first(session.profile, 10 * _BEST) if paper_id in candidates]
-    works = online_records.about(session.db, session.source(), best)
+    works = session.described(best)
     seeds = [Seed(works[id_], _BEST / (_BEST + rank)) for rank, id_ in enumerate(best) if id_ in works]
     known = fetch_queue.explored(session.db, _NEIGHBOURS)
     fresh = [seed for seed in seeds if seed.key not in known]
-    ground = Ground(seeds, fresh, set(), online_records.keys(session.db, session.source()), {})
+    ground = Ground(seeds, fresh, set(), session.stored_names(), {})
     limit = get_settings(session.profile).pool_limit
     pages = math.ceil(min(pages_for(len(library_by_id(session.profile)), limit) / 8, arrived / PAGE_SIZE))
-    tasks = [
+    intentions = [
         *routes.references(_NEIGHBOURS, ground, pages),
         *routes.citing(_NEIGHBOURS, ground._replace(fresh=fresh[:_BEST]), pages),
     ]
-    return Plan(tasks, {_NEIGHBOURS: {seed.key for seed in fresh}})
+    return Plan(intentions, {_NEIGHBOURS: {seed.key for seed in fresh}})
 
 
 def _library_seeds(session: Session) -> list[Seed]:
@@ -111,28 +110,28 @@ def _library_seeds(session: Session) -> list[Seed]:
         for paper_id in paper_ids:
             extra = min(len(library) / len(members) / len(paper_ids), _MOST_TOPIC_WEIGHT)
             weights[paper_id] = max(weights.get(paper_id, 0), 1 + extra)
-    works = online_records.about(session.db, session.source(), weights)
+    works = session.described(weights)
     return [Seed(work, weights[paper_id]) for paper_id, work in works.items()]
 
 
 def _ground(session: Session, seeds: Sequence[Seed], fresh: Sequence[Seed]) -> Ground:
     leanings: dict[Facet, dict[str, Leaning]] = {facet: {} for facet in Facet}
     preferences = stored_preferences.preferences(session.db)
-    works = online_records.about(session.db, session.source(), (liking.paper_id for liking in preferences))
+    works = session.described(liking.paper_id for liking in preferences)
     for liking in preferences:
         if liking.paper_id in works and (key := _key_of(liking, works[liking.paper_id])):
             leanings[liking.facet][key] = liking.leaning
-    return Ground(seeds, fresh, set(), online_records.keys(session.db, session.source()), leanings)
+    return Ground(seeds, fresh, set(), session.stored_names(), leanings)
 
 
 def _key_of(liking: Preference, work: Record) -> str:
-    """OpenAlex's id for the author or venue that the user named on this work, or ""."""
+    """The index's id for the author or venue that the user named on this work, or ""."""
     if liking.facet is not Facet.AUTHOR:
         return work.venue_id if liking.facet is Facet.VENUE else ""
     name = fold(liking.name)
     same_name = [author for author in work.authors if fold(author.name) == name]
     fitting = same_name or [author for author in work.authors if surname(author) in name.split()]
-    return fitting[0].key.removeprefix("openalex:") if len(fitting) == 1 else ""
+    return fitting[0].key if len(fitting) == 1 else ""
 
 
 def _shares(session: Session) -> list[float]:
@@ -147,19 +146,19 @@ def _shares(session: Session) -> list[float]:
     ]
 
 
-def _rechecks(session: Session) -> Iterable[Task]:
+def _rechecks(session: Session) -> Iterable[Intention]:
     """The best candidates, the reading list, and a part of the library that moves on with each fetch."""
     owned = sorted(library_by_id(session.profile), key=lambda id_: (id_ <= session.log.recheck_after, id_))
     part = owned[:_RECHECKED]
     session.log.recheck_after = part[-1] if part else 0
     later = [j.paper_id for j in user_data.judgements(session.db).values() if j.rating is Rating.LATER]
     paper_ids = [*part, *later, *advice.best_first(session.profile, 2 * _BEST)]
-    works = online_records.about(session.db, session.source(), paper_ids)
-    keys = sorted(work.key for work in works.values() if "@" not in work.key)
-    return (Works(RECHECK, tuple(some)) for some in chunks(keys, PAGE_SIZE))
+    works = session.described(paper_ids)
+    keys = sorted(work.ids[0] for work in works.values() if "@" not in work.key)
+    return (Works(RECHECK, some) for some in chunks(keys, PAGE_SIZE))
 
 
-def _in_turns(lists: Sequence[Sequence[Task]]) -> list[Task]:
+def _in_turns(lists: Sequence[Sequence[Intention]]) -> list[Intention]:
     """So that the first few requests already bring something of every kind.
 
     Two batches of references lead, because they can be had even with no budget.

@@ -3,12 +3,14 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
 from typing import NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
+from spinshelf_engine.domain.intentions import MOST_PAGES, PAGE_SIZE, Intention, Listing, Order, Query, Works
 from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.records import Record
-from spinshelf_engine.services.openalex import MOST_CITED, MOST_PAGES, MOST_TOPICS, NEWEST, PAGE_SIZE, any_of
-from spinshelf_engine.store.fetch_queue import Listing, Task, Works
 
 T = TypeVar("T")
 
@@ -16,19 +18,20 @@ _IDS_PER_FILTER = 50
 _AUTHORS_PER_PAGE = 4
 _AUTHORS_PER_LISTING = 8
 _VENUES = 6
+_SUBJECTS = 10
 _WATCHED_AUTHORS = 300
 _NEWS_PAGES = 3
 
 
 class Seed(NamedTuple):
-    """A paper around which others are sought, as OpenAlex describes it."""
+    """A paper around which others are sought, as the index describes it."""
 
     work: Record
     weight: float
 
     @property
     def key(self) -> str:
-        return self.work.key.partition("@")[0]
+        return self.work.ids[0]
 
 
 class Ground(NamedTuple):
@@ -51,28 +54,28 @@ class Route(NamedTuple):
     """Of the pages, before anything is learned."""
     paths: tuple[str, ...]
     """The paths whose candidates it brings."""
-    explore: Callable[[str, Ground, int], Iterable[Task]]
-    watch: Callable[[Ground], Iterable[str]]
-    """The filters that bring its new papers."""
+    explore: Callable[[str, Ground, int], Iterable[Intention]]
+    watch: Callable[[Ground], Iterable[Query]]
+    """The queries that bring its new papers."""
 
-    def news(self, ground: Ground, since: str) -> Iterator[Listing]:
-        for condition in self.watch(ground):
-            yield Listing(self.name, f"{condition},from_publication_date:{since}", NEWEST, _NEWS_PAGES)
-
-
-def chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
+    def news(self, ground: Ground, since: date) -> Iterator[Listing]:
+        for query in self.watch(ground):
+            yield Listing(self.name, replace(query, since=since), Order.NEWEST, _NEWS_PAGES)
 
 
-def references(name: str, ground: Ground, pages: int) -> Iterator[Task]:
+def chunks(items: Sequence[T], size: int) -> Iterator[tuple[T, ...]]:
+    return (tuple(items[start : start + size]) for start in range(0, len(items), size))
+
+
+def references(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
     """The works that most seeds cite. A place in a short reference list says more than one in a survey's."""
     scores = _tally(ground.seeds, _cited_keys, damping=0.25)
     wanted = {key for seed in ground.fresh for key in _cited_keys(seed.work)} - ground.stored
     for keys in chunks([key for key in _ranked(scores) if key in wanted][: pages * PAGE_SIZE], PAGE_SIZE):
-        yield Works(name, tuple(keys))
+        yield Works(name, keys)
 
 
-def citing(name: str, ground: Ground, pages: int) -> Iterator[Task]:
+def citing(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
     """Every seed has a quota of citing works, and seeds share a list only with others cited about as often.
 
     So a paper with 50,000 citations can neither fill the pages nor crowd out one with five.
@@ -80,74 +83,69 @@ def citing(name: str, ground: Ground, pages: int) -> Iterator[Task]:
     seeds = sorted(ground.fresh, key=lambda seed: (_citations(seed), seed.key))
     level = _water_level(seeds, pages * PAGE_SIZE)
     for group in _similarly_cited(seeds, level):
-        keys = [seed.key for seed in group]
+        keys = tuple(seed.key for seed in group)
         quota = sum(min(_citations(seed), level * seed.weight) for seed in group)
         allowed = min(math.ceil(quota / PAGE_SIZE), MOST_PAGES - 1)
         if sum(map(_citations, group)) <= allowed * PAGE_SIZE:
-            yield Listing(name, any_of("cites", keys), NEWEST, allowed + 1)
+            yield Listing(name, Query(keys), Order.NEWEST, allowed + 1)
             continue
-        views = [(any_of("cites", keys), NEWEST), (any_of("cites", keys), MOST_CITED)]
+        views = [(Query(keys), order) for order in Order]
         if len(keys) > 1:
             # A work that cites two of the user's papers is a far better guess than one that cites one.
-            views.append((f"{any_of('cites', keys[::2])},{any_of('cites', keys[1::2])}", NEWEST))
+            views.append((Query(keys[::2], keys[1::2]), Order.NEWEST))
         yield from _shared_among(name, views, allowed)
 
 
-def by_authors(name: str, ground: Ground, pages: int) -> Iterator[Task]:
+def by_authors(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
     chosen = _unexplored(ground, Facet.AUTHOR)[: pages * _AUTHORS_PER_PAGE]
     ground.explored.update(chosen)
     for keys in chunks(chosen, _AUTHORS_PER_LISTING):
-        condition = any_of("authorships.author.id", keys)
-        yield Listing(name, condition, NEWEST, math.ceil(len(keys) / _AUTHORS_PER_PAGE))
+        yield Listing(name, Query(authors=keys), Order.NEWEST, math.ceil(len(keys) / _AUTHORS_PER_PAGE))
 
 
-def in_venues(name: str, ground: Ground, pages: int) -> Iterator[Task]:
+def in_venues(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
     chosen = _unexplored(ground, Facet.VENUE, among=max(_VENUES, pages // 2))[: math.ceil(pages / 2)]
     ground.explored.update(chosen)
     for key in chosen:
-        condition = _venue_filter(ground, [key])
-        yield from _shared_among(name, [(condition, NEWEST), (condition, MOST_CITED)], pages // len(chosen))
+        query = _in_venues(ground, (key,))
+        yield from _shared_among(name, [(query, order) for order in Order], pages // len(chosen))
 
 
-def on_topics(name: str, ground: Ground, pages: int) -> Iterator[Task]:
-    chosen = _unexplored(ground, Facet.TAG, among=MOST_TOPICS)[: math.ceil(pages / 2)]
+def on_topics(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
+    chosen = _unexplored(ground, Facet.TAG, among=_SUBJECTS)[: math.ceil(pages / 2)]
     ground.explored.update(chosen)
     for key in chosen:
-        condition = any_of("topics.id", [key])
-        yield from _shared_among(name, [(condition, NEWEST), (condition, MOST_CITED)], pages // len(chosen))
+        query = Query(subjects=(key,))
+        yield from _shared_among(name, [(query, order) for order in Order], pages // len(chosen))
 
 
-def _watch_citing(ground: Ground) -> Iterator[str]:
+def _watch_citing(ground: Ground) -> Iterator[Query]:
     seeds = sorted(ground.seeds, key=lambda seed: (_citations(seed), seed.key))
-    return (any_of("cites", (seed.key for seed in group)) for group in chunks(seeds, _IDS_PER_FILTER))
+    return map(Query, chunks([seed.key for seed in seeds], _IDS_PER_FILTER))
 
 
-def _watch_authors(ground: Ground) -> Iterator[str]:
+def _watch_authors(ground: Ground) -> Iterator[Query]:
     favourites = _favourites(ground, Facet.AUTHOR)[:_WATCHED_AUTHORS]
-    return (any_of("authorships.author.id", keys) for keys in chunks(favourites, _IDS_PER_FILTER))
+    return (Query(authors=keys) for keys in chunks(favourites, _IDS_PER_FILTER))
 
 
-def _watch_venues(ground: Ground) -> Iterator[str]:
-    return (
-        _venue_filter(ground, keys) for keys in chunks(_favourites(ground, Facet.VENUE)[: 2 * _VENUES], 4)
-    )
+def _watch_venues(ground: Ground) -> Iterator[Query]:
+    return (_in_venues(ground, keys) for keys in chunks(_favourites(ground, Facet.VENUE)[: 2 * _VENUES], 4))
 
 
-def _watch_topics(ground: Ground) -> Iterator[str]:
-    return (any_of("topics.id", keys) for keys in chunks(_favourites(ground, Facet.TAG)[:4], 2))
+def _watch_topics(ground: Ground) -> Iterator[Query]:
+    return (Query(subjects=keys) for keys in chunks(_favourites(ground, Facet.TAG)[:4], 2))
 
 
-def _venue_filter(ground: Ground, venues: Sequence[str]) -> str:
-    """On the library's subjects only, or Nature and arXiv would bring all of science."""
-    topics = _favourites(ground, Facet.TAG)[:MOST_TOPICS]
-    condition = any_of("primary_location.source.id", venues)
-    return f"{condition},{any_of('topics.id', topics)}" if topics else condition
+def _in_venues(ground: Ground, venues: tuple[str, ...]) -> Query:
+    """On the library's subjects only, or Nature would bring all of science."""
+    return Query(venues=venues, subjects=tuple(_favourites(ground, Facet.TAG)[:_SUBJECTS]))
 
 
-def _shared_among(name: str, views: Sequence[tuple[str, str]], pages: int) -> Iterator[Listing]:
-    for place, (condition, sort) in enumerate(views):
+def _shared_among(name: str, views: Sequence[tuple[Query, Order]], pages: int) -> Iterator[Listing]:
+    for place, (query, order) in enumerate(views):
         if share := len(range(place, pages, len(views))):
-            yield Listing(name, condition, sort, min(share, MOST_PAGES))
+            yield Listing(name, query, order, min(share, MOST_PAGES))
 
 
 def _water_level(seeds: Sequence[Seed], room: int) -> float:
@@ -205,11 +203,11 @@ def _citations(seed: Seed) -> int:
 
 
 def _cited_keys(work: Record) -> list[str]:
-    return [name.removeprefix("openalex:") for name in work.references]
+    return list(work.references)
 
 
 def _author_keys(work: Record) -> list[str]:
-    return [author.key.removeprefix("openalex:") for author in work.authors if author.key]
+    return [author.key for author in work.authors if author.key]
 
 
 def _venue_keys(work: Record) -> list[str]:

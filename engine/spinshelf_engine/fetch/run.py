@@ -6,12 +6,11 @@ from datetime import datetime
 from spinshelf_engine.domain.errors import Cancelled
 from spinshelf_engine.domain.online import Ending, Outcome
 from spinshelf_engine.fetch import advice, matching, planning
+from spinshelf_engine.fetch.feeds import read_feeds
 from spinshelf_engine.fetch.harvesting import harvest
 from spinshelf_engine.fetch.planning import Plan
-from spinshelf_engine.fetch.preprints import fetch_preprints
 from spinshelf_engine.fetch.session import Log, Session, candidate_ids
 from spinshelf_engine.profile.settings import get_settings
-from spinshelf_engine.services.openalex import OpenAlex
 from spinshelf_engine.services.web import Unavailable
 from spinshelf_engine.store import fetch_queue, online_records, papers, sources
 from spinshelf_engine.store.database import now, writing
@@ -47,7 +46,7 @@ PHASES: tuple[Callable[[Session], Plan | None], ...] = (
     harvest,
     planning.around_the_best,
     harvest,
-    fetch_preprints,
+    read_feeds,
     prune,
     Session.update_recommendations,
 )
@@ -75,12 +74,14 @@ def run(session: Session) -> Outcome:
         session.log.began = None
         return _end(session, Ending.SERVICE, "Nothing could be fetched. Test the services: spinshelf doctor")
     session.log.last_success, session.log.began = session.log.began, None
+    if failed := sorted(set(session.log.failing) - set(session.log.failed_before)):
+        return _end(session, Ending.SERVICE, f"All was fetched but {' and '.join(failed)}. Try again later.")
     return _end(session, Ending.FINISHED, "The search finished.")
 
 
 def _begin(session: Session) -> None:
     with writing(session.db):
-        if OpenAlex.name not in online_records.source_ids(session.db):
+        if session.index.name not in online_records.source_ids(session.db):
             # The first fetch, or the user has unlinked all that the earlier ones brought.
             fetch_queue.start_afresh(session.db)
             session.log = Log()
@@ -88,7 +89,7 @@ def _begin(session: Session) -> None:
         is_new = log.began is None
         if is_new:
             log.began, log.latest_id = session.today, papers.latest_id(session.db)
-            log.stuck_on, log.skipped = log.stuck_on if log.skipped else "", []
+            log.failed_before, log.failing, log.skipped = log.failing, [], []
             log.path_weights = None
             fetch_queue.unpark(session.db)
         if matching.enrol(session, retry=is_new) or is_new:
@@ -98,7 +99,7 @@ def _begin(session: Session) -> None:
 
 
 def _store(session: Session, plan: Plan) -> None:
-    fetch_queue.enqueue(session.db, plan.tasks)
+    fetch_queue.enqueue(session.db, plan.intentions)
     for kind, keys in plan.explored.items():
         fetch_queue.mark_explored(session.db, kind, keys)
 

@@ -1,8 +1,9 @@
 """What the parts of one fetch share: the clients, the progress, and what is remembered between fetches."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,14 +16,14 @@ from spinshelf_engine.domain.sources import Source
 from spinshelf_engine.domain.text import distinct
 from spinshelf_engine.fetch import advice
 from spinshelf_engine.profile.library import library_by_id
+from spinshelf_engine.profile.privacy import outgoing
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.services.arxiv import Arxiv
-from spinshelf_engine.services.crossref import Crossref
-from spinshelf_engine.services.openalex import OpenAlex
-from spinshelf_engine.services.web import Clock, Unavailable
+from spinshelf_engine.services.abilities import Index
+from spinshelf_engine.services.web import Clock, Refused, Service, Unavailable
 from spinshelf_engine.store import online_records, settings
 from spinshelf_engine.store.database import writing
 
+T = TypeVar("T")
 _FIRST_CANDIDATES = 200
 _REFUSALS_OF_A_KIND = 3
 
@@ -37,8 +38,9 @@ class Log(Struct):
     """Of the papers that were there when it began."""
     path_weights: dict[str, float] | None = None
     """As they were when it first needed them."""
-    stuck_on: str = ""
-    """What kept failing when it was last interrupted."""
+    failing: list[str] = []
+    """What kept failing while the rest worked."""
+    failed_before: list[str] = []
     skipped: list[str] = []
     outcome: Outcome | None = None
     """None while it runs, and so after a crash."""
@@ -64,26 +66,37 @@ def also_named(record: Record, identifier: str) -> Record:
 
 
 class Session:
-    def __init__(self, profile: Profile, clock: Clock, progress: Progress) -> None:
+    def __init__(
+        self, profile: Profile, kinds: Iterable[type[Service]], clock: Clock, progress: Progress
+    ) -> None:
         self.profile, self.db, self.clock = profile, profile.db, clock
         self.log = read_log(profile)
         self.today = clock.now().date()
-        self.openalex = OpenAlex(clock, self._repeat_progress)
-        self.crossref = Crossref(clock, self._repeat_progress)
-        self.arxiv = Arxiv(clock, self._repeat_progress)
-        self.services = (self.openalex, self.crossref, self.arxiv)
+        self.services = [kind(clock, self._repeat_progress) for kind in kinds]
+        self.index = next(service for service in self.services if isinstance(service, Index))
         self._progress = progress
         self._position = ("Connecting", 0, 0)
         self._refusals: Counter[str] = Counter()
-        self._goes_on_regardless = False
         self._spent: Unavailable | None = None
 
-    def source(self, service: type[OpenAlex | Crossref | Arxiv] = OpenAlex) -> Source:
-        return online_records.source_of(self.db, service.name)
+    def source(self, service: Service | None = None) -> Source:
+        return online_records.source_of(self.db, (service or self.index).name)
+
+    def described(self, paper_ids: Iterable[int]) -> dict[int, Record]:
+        """What the index says about those of these papers that it knows."""
+        source_id, said = self.source().id, outgoing(self.profile, paper_ids)
+        return {s.paper_id: s.record for each in said.values() for s in each if s.source_id == source_id}
+
+    def stored_names(self) -> set[str]:
+        return {self.index.schemes[0] + key for key in online_records.keys(self.db, self.source())}
 
     def save(self) -> None:
         with writing(self.db):
             settings.put(self.db, "fetch", self.log)
+
+    def close(self) -> None:
+        for service in self.services:
+            service.close()
 
     def progress(self, stage: str, done: int, total: int) -> None:
         self._position = stage, done, total
@@ -101,38 +114,41 @@ class Session:
         """
         if not self._spent:
             try:
-                return _in_order(names, self.openalex.works(names))
+                return _in_order(names, self.index.works(names))
             except Unavailable as error:
                 if error.ending is not Ending.BUDGET:
                     raise
                 self._spent = error
         if len(candidate_ids(self.profile)) >= _FIRST_CANDIDATES:
             raise self._spent
-        singles = {name: self.openalex.work(name) for name in names}
-        # Only what the filter would have found, so that the rest of the fetch goes as it would have.
+        singles = {name: self.index.work(name) for name in names}
+        # Only what the batch would have found, so that the rest of the fetch goes as it would have.
         return [work for name, work in singles.items() if work and name in identifiers.assigned(work)]
 
-    def skip(self, what: str, cause: Exception, *, for_good: bool = False) -> None:
-        """Notes that a kind of request was refused. After a few refusals, it is not made again."""
+    def attempt(self, service: Service, what: str, ask: Callable[[], T], *, needed: bool = True) -> T | None:
+        """The answer, or None if this kind of request has to be left out. Only an outage is raised."""
+        if self._refusals[what] >= _REFUSALS_OF_A_KIND:
+            return None
+        try:
+            return ask()
+        except Refused as refusal:
+            self._skip(what, refusal, 1)
+        except Unavailable as fault:
+            if not (service.optional or self._is_isolated(service, fault)):
+                raise
+            if needed and not service.optional:
+                self.log.failing.append(what)
+            self._skip(what, fault, _REFUSALS_OF_A_KIND)
+        return None
+
+    def _skip(self, what: str, cause: Exception, refusals: int) -> None:
         if not any(note.startswith(f"Skipped {what}:") for note in self.log.skipped):
             self.log.skipped.append(f"Skipped {what}: {cause}")
-        self._refusals[what] += _REFUSALS_OF_A_KIND if for_good else 1
+        self._refusals[what] += refusals
 
-    def skips(self, what: str) -> bool:
-        return self._refusals[what] >= _REFUSALS_OF_A_KIND
-
-    def is_isolated(self, fault: Unavailable) -> bool:
-        """Whether the rest of the fetch could go on in spite of this fault."""
-        passing = fault.ending in (Ending.NETWORK, Ending.SERVICE) and not fault.until
-        return passing and self.openalex.is_up()
-
-    def stop_or_skip(self, what: str, fault: Unavailable) -> None:
-        """Stops the fetch, so that nothing is missed; but what fails in two fetches running is left out."""
-        if self.log.stuck_on != what and not self._goes_on_regardless:
-            self.log.stuck_on = what
-            raise Unavailable(f"{fault} If it fails again, the fetch goes on without {what}.", fault.ending)
-        self._goes_on_regardless = True
-        self.skip(what, fault, for_good=True)
+    def _is_isolated(self, service: Service, fault: Unavailable) -> bool:
+        passing = fault.ending in (Ending.NETWORK, Ending.SERVICE)
+        return (passing or service is not self.index) and self.index.is_up()
 
     def _repeat_progress(self) -> None:
         """Also the way to learn of a cancellation while a client waits."""

@@ -26,13 +26,10 @@ from spinshelf_engine.identity.merging import as_shown
 from spinshelf_engine.profile.library import library_by_id, paper_id_of
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.services import keys, registry
-from spinshelf_engine.services.arxiv import Arxiv
-from spinshelf_engine.services.crossref import Crossref
-from spinshelf_engine.services.openalex import OpenAlex
 from spinshelf_engine.services.web import Clock
 from spinshelf_engine.store import fetch_queue, online_records, papers, settings
 from spinshelf_engine.store.database import reading, writing
-from spinshelf_engine.store.fetch_queue import Lookup, LookupStep
+from spinshelf_engine.store.fetch_queue import Lookup
 
 NEVER_SENT = "Your notes, tags, collections, ratings and file paths are never sent."
 _CLOCK = Clock()
@@ -94,7 +91,7 @@ def fetch(
         candidates=len(candidates),
         added=sum(paper_id > session.log.latest_id for paper_id in candidates),
         requests=sum(service.requests for service in session.services),
-        credits=session.openalex.credits,
+        credits=session.index.credits,
         resumed=before.ending if before and before.ending is not Ending.FINISHED else None,
     )
 
@@ -129,7 +126,7 @@ def coverage(profile: Profile) -> list[PaperMatch]:
                 matches.append(PaperMatch(paper, MatchState.MATCHED, as_shown(described)))
             elif lookup and lookup.doubt:
                 matches.append(PaperMatch(paper, MatchState.DOUBTFUL, lookup.doubt))
-            elif lookup and lookup.step in (LookupStep.SEARCH, LookupStep.DONE):
+            elif lookup and not (lookup.waiting or lookup.missed):
                 matches.append(PaperMatch(paper, MatchState.UNMATCHED))
             else:
                 matches.append(PaperMatch(paper, MatchState.WAITING))
@@ -143,7 +140,7 @@ def accept_match(profile: Profile, paper_id: int | str) -> None:
         lookup = fetch_queue.lookups(profile.db).get(paper_id)
         if not (lookup and lookup.doubt) or paper_id in online_records.paper_ids(profile.db):
             raise InputError("That paper has no doubtful match. See those that have: spinshelf coverage")
-        _tie(profile, paper_id, lookup.doubt)
+        _tie(profile, paper_id, lookup.doubt, lookup.doubt_by)
 
 
 def reject_match(profile: Profile, paper_id: int | str) -> None:
@@ -151,7 +148,7 @@ def reject_match(profile: Profile, paper_id: int | str) -> None:
     with writing(profile.db):
         paper_id = _correctable(profile, paper_id)
         online_records.detach(profile.db, paper_id)
-        fetch_queue.save_lookup(profile.db, paper_id, Lookup(0, LookupStep.DONE, by_user=True))
+        fetch_queue.save_lookup(profile.db, paper_id, Lookup(0, by_user=True))
 
 
 def set_match(
@@ -167,12 +164,14 @@ def set_match(
     paper_id, name = _correctable(profile, paper_id), _parse_identifier(identifier)
     _require_consent(profile, agreed)
     with _session(profile, clock, progress) as session:
-        work = session.openalex.work(name)
+        work = session.index.work(name)
     if work is None:
-        raise InputError(f"OpenAlex knows no work with the identifier {name}. Check it, or try another.")
+        raise InputError(
+            f"{session.index.name} knows no work with the identifier {name}. Check it, or try another."
+        )
     with writing(profile.db):
         reject_match(profile, paper_id)
-        _tie(profile, paper_id, also_named(work, name))
+        _tie(profile, paper_id, also_named(work, name), session.index.name)
     return work
 
 
@@ -207,14 +206,8 @@ def _only_fetch(profile: Profile) -> Iterator[None]:
         yield
 
 
-@contextmanager
-def _session(profile: Profile, clock: Clock, progress: Progress) -> Iterator[Session]:
-    session = Session(profile, clock, progress)
-    try:
-        yield session
-    finally:
-        for service in session.services:
-            service.close()
+def _session(profile: Profile, clock: Clock, progress: Progress) -> closing[Session]:
+    return closing(Session(profile, registry.in_use(), clock, progress))
 
 
 def _correctable(profile: Profile, name: int | str) -> int:
@@ -227,21 +220,13 @@ def _correctable(profile: Profile, name: int | str) -> int:
     return paper_id
 
 
-def _tie(profile: Profile, paper_id: int, found: Record) -> None:
-    """A record from Crossref has a DOI, by which the next fetch asks OpenAlex for the citations."""
-    if any(name.startswith("openalex:") for name in found.ids):
-        service, lookup = OpenAlex.name, Lookup(0, LookupStep.DONE, by_user=True)
-    elif found.doi:
-        service, lookup = (
-            Crossref.name,
-            Lookup(0, LookupStep.FOUND_DOI, None, identifiers.of_doi(found.doi), None, True),
-        )
-    else:
-        service, lookup = Arxiv.name, Lookup(0, LookupStep.DONE, by_user=True)
-    online_records.attach(
-        profile.db, online_records.source_of(profile.db, service), paper_id, found, by_user=True
+def _tie(profile: Profile, paper_id: int, found: Record, service: str) -> None:
+    """The next fetch asks the index about the work, unless the index has described it."""
+    source = online_records.source_of(profile.db, service)
+    online_records.attach(profile.db, source, paper_id, found, by_user=True)
+    fetch_queue.save_lookup(
+        profile.db, paper_id, Lookup(0, found=identifiers.assigned(found)[0], by_user=True)
     )
-    fetch_queue.save_lookup(profile.db, paper_id, lookup)
 
 
 def _parse_identifier(text: str) -> str:

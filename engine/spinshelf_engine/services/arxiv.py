@@ -1,7 +1,8 @@
 """arXiv: the day's new preprints, which reach OpenAlex only later."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml.ElementTree import fromstring
@@ -10,11 +11,12 @@ from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.text import distinct, tidy
 from spinshelf_engine.parsing.names import is_somebody, parse_name
-from spinshelf_engine.services.crossref import Crossref
-from spinshelf_engine.services.openalex import OpenAlex
-from spinshelf_engine.services.web import Refused, Service
+from spinshelf_engine.services.abilities import Catalogue, Feed
+from spinshelf_engine.services.web import Refused
 
-IDS_PER_CALL = 100
+_MOST_CATEGORIES = 5
+_LEAST_SHARE = 0.15
+"""Of the commonest category's count. A stray cross-listing would bring hundreds of papers a day."""
 _NAMESPACES = {
     "": "http://www.w3.org/2005/Atom",
     "arxiv": "http://arxiv.org/schemas/atom",
@@ -27,11 +29,6 @@ _AFFILIATION = re.compile(r"\([^()]*\)")
 def is_category(text: str) -> bool:
     """Entries also list other classifications, such as "I.2.7"."""
     return bool(_CATEGORY.fullmatch(text))
-
-
-def name_of(record: Record) -> str:
-    """The record's "arxiv:" identifier, or ""."""
-    return next((name for name in identifiers.assigned(record) if name.startswith("arxiv:")), "")
 
 
 def parse_feed(body: bytes) -> list[Record]:
@@ -73,19 +70,23 @@ def _text(entry: Element, path: str) -> str:
     return tidy(entry.findtext(path, "", _NAMESPACES))
 
 
-class Arxiv(Service):
+class Arxiv(Catalogue, Feed):
     name = "arXiv"
     addresses = ("https://export.arxiv.org", "https://rss.arxiv.org")
     variable = "SPINSHELF_ARXIV_URL"
     sent = "Only if your library has arXiv papers: their ids, and their most common subject categories."
     interval = 3.0
+    schemes = ("arxiv:",)
+    batch_size = 100
 
-    @classmethod
-    def addresses_in_use(cls) -> tuple[str, ...]:
-        """Whoever points the other services at a mirror or a test server does not expect a real host."""
-        if not cls.replacement() and (OpenAlex.replacement() or Crossref.replacement()):
-            return ()
-        return super().addresses_in_use()
+    def new_papers(self, library: Sequence[Record]) -> Iterator[list[Record]]:
+        owned = [record for record in library if self.known_as(record)][-self.batch_size :]
+        if unknown := [self.known_as(record)[0] for record in owned if not record.arxiv_categories]:
+            yield (found := self.works(unknown))
+            owned += found
+        counts = Counter(name for record in owned for name in record.arxiv_categories if is_category(name))
+        if commonest := counts.most_common(_MOST_CATEGORIES):
+            yield self.announced([name for name, n in commonest if n >= _LEAST_SHARE * commonest[0][1]])
 
     def works(self, names: Sequence[str]) -> list[Record]:
         numbers = [name.removeprefix("arxiv:") for name in names]

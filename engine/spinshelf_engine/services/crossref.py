@@ -12,9 +12,9 @@ from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.text import distinct, fold
 from spinshelf_engine.parsing.markup import plain
 from spinshelf_engine.parsing.names import is_somebody, name_from_parts
-from spinshelf_engine.services.web import Params, Refused, Reply, Service
+from spinshelf_engine.services.abilities import Catalogue, TitleFinder
+from spinshelf_engine.services.web import Params, Refused, Reply
 
-DOIS_PER_CALL = 50
 _KINDS = {
     "book": "book",
     "book-chapter": "chapter",
@@ -83,7 +83,7 @@ def item_to_record(item: dict[str, Any]) -> Record:
     )
 
 
-class Crossref(Service):
+class Crossref(Catalogue, TitleFinder):
     name = "Crossref"
     addresses = ("https://api.crossref.org",)
     variable = "SPINSHELF_CROSSREF_URL"
@@ -91,30 +91,28 @@ class Crossref(Service):
         "Title, first author and year of your papers with no DOI or a doubtful one; DOIs that OpenAlex lacks."
     )
     interval = 1.0
+    optional = False
+    schemes = ("doi:",)
     _was_too_fast = False
 
-    def described(self, record: Record) -> list[Record]:
-        """The nearest works. Crossref always has some, so the caller must verify them."""
+    def titled(self, record: Record) -> list[Record]:
         first_author = record.authors[0].family if record.authors else ""
         description = f"{record.title[:300]} {first_author[:100]} {record.year or ''}"
         return self._list({"query.bibliographic": " ".join(description.split()), "rows": 3})
 
-    def works(self, dois: Sequence[str]) -> list[Record]:
+    def works(self, names: Sequence[str]) -> list[Record]:
         # Crossref's filters have no way to escape a comma.
-        condition = ",".join(f"doi:{doi}" for doi in dois if "," not in doi and len(doi) <= 100)
+        condition = ",".join(name for name in names if "," not in name and len(name) <= 100)
         return self._list({"filter": condition, "rows": 100}) if condition else []
 
     def check(self) -> str:
         params: Params = {"query.bibliographic": "the structure and analysis of data", "rows": 1}
-        if not any(work.title for work in self.get(self._url(), params, parse_list, attempts=1)):
+        if not any(work.title for work in self._list(params, attempts=1)):
             raise Refused("Crossref answered, but not with a work that has a title.")
         return "It found a work by its title."
 
-    def _list(self, params: Params) -> list[Record]:
-        return self.get(self._url(), params, parse_list)
-
-    def _url(self) -> str:
-        return f"{self.addresses_in_use()[0]}/works"
+    def _list(self, params: Params, **options: Any) -> list[Record]:
+        return self.get(f"{self.addresses_in_use()[0]}/works", params, parse_list, **options)
 
     def _inspect(self, reply: Reply) -> None:
         """Takes the pace that the headers allow, until that proves too fast."""

@@ -1,43 +1,33 @@
 """OpenAlex: metadata and citations for the library, and the candidates around it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import quote
 
 import msgspec
 import requests
 
-from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.intentions import PAGE_SIZE, Listing, Order, Query
 from spinshelf_engine.domain.online import Ending
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.parsing.openalex import work_to_record
 from spinshelf_engine.services import keys
-from spinshelf_engine.services.web import Params, Refused, Reply, Service, Unavailable
-
-PAGE_SIZE = 100
-MOST_PAGES = 100
-DOIS_PER_CALL = 50
-MOST_TOPICS = 10
-NEWEST = "publication_date:desc"
-MOST_CITED = "cited_by_count:desc"
+from spinshelf_engine.services.abilities import Index, Page, TitleFinder
+from spinshelf_engine.services.web import Params, Refused, Reply, T, Unavailable
 
 FIELDS = (
     "id,doi,ids,title,type,publication_year,biblio,authorships,primary_location,best_oa_location,"
     "abstract_inverted_index,referenced_works,topics,keywords,mesh,cited_by_count,is_retracted"
 )
+_SORTS = {Order.NEWEST: "publication_date:desc", Order.MOST_CITED: "cited_by_count:desc"}
 _FILTERS = {"doi": "doi", "pmid": "ids.pmid", "openalex": "ids.openalex"}
 _PLAIN_VALUE = re.compile(r"[\w./:;()<>\[\]-]{1,100}", re.ASCII)
 """What can stand in a filter without being read as an operator, and without making the URL too long."""
-
-
-class Page(NamedTuple):
-    works: list[Record]
-    is_last: bool
 
 
 class _Listing(msgspec.Struct):
@@ -60,22 +50,21 @@ def parse_page(body: bytes) -> Page:
     return Page(works, len(results) < PAGE_SIZE)
 
 
-def known_as(record: Record) -> list[str]:
-    """The record's identifiers that OpenAlex can look up, the surest first."""
-    names = identifiers.assigned(record)
-    schemes = ("openalex:", "doi:", "pmid:", "arxiv:")
-    return [name for scheme in schemes for name in names if name.startswith(scheme)]
+def _filter(query: Query) -> str:
+    lists = [
+        ("cites", query.citing),
+        ("cites", query.also_citing),
+        ("authorships.author.id", query.authors),
+        ("primary_location.source.id", query.venues),
+        ("topics.id", query.subjects),
+    ]
+    conditions = [_any_of(name, values) for name, values in lists if values]
+    return ",".join([*conditions, f"from_publication_date:{query.since}"] if query.since else conditions)
 
 
-def filter_for(identifier: str) -> str:
-    """The filter that finds such identifiers in bulk; "" if this one must be looked up alone."""
-    scheme, value = _spelled(identifier)
-    return _FILTERS[scheme] if _PLAIN_VALUE.fullmatch(value) else ""
-
-
-def any_of(name: str, values: Iterable[str]) -> str:
-    """A filter. Ids come from files too, so one that would change its meaning is left out."""
-    return f"{name}:" + "|".join(value for value in values if _PLAIN_VALUE.fullmatch(value))
+def _any_of(name: str, values: Iterable[str]) -> str:
+    """Ids come from files too, so one that would change the filter's meaning is left out."""
+    return f"{name}:" + "|".join(v.removeprefix("openalex:") for v in values if _PLAIN_VALUE.fullmatch(v))
 
 
 def _spelled(identifier: str) -> tuple[str, str]:
@@ -83,7 +72,7 @@ def _spelled(identifier: str) -> tuple[str, str]:
     return ("doi", f"10.48550/arxiv.{value}") if scheme == "arxiv" else (scheme, value)
 
 
-class OpenAlex(Service):
+class OpenAlex(Index, TitleFinder):
     name = "OpenAlex"
     addresses = ("https://api.openalex.org",)
     variable = "SPINSHELF_OPENALEX_URL"
@@ -92,47 +81,46 @@ class OpenAlex(Service):
         "own ids of papers, authors, venues and subjects in and around your library; any key that you set."
     )
     interval = 0.11
-    credits = 0
+    optional = False
+    schemes = ("openalex:", "doi:", "pmid:", "arxiv:")
+    is_dear = True
     credits_left: int | None = None
-    _selects_fields = True
+    _selects = True
 
     def work(self, identifier: str) -> Record | None:
-        """One work. This costs nothing, and is answered even when the budget is spent."""
         scheme, value = _spelled(identifier)
         name = value if scheme == "openalex" else f"{scheme}:{value}"
         # With its slashes left in, a DOI that holds "/../" would name another path.
         url = self._url("/" + quote(name, safe=":" if "/." in name else ":/"))
-        try:
-            return self.get(url, self._select(), parse_work, if_missing=lambda: None)
-        except Refused as refusal:
-            self._drop_select_or_raise(refusal)
-            return self.work(identifier)
+        return self._selected(url, {}, parse_work, if_missing=lambda: None)
+
+    def batch_of(self, name: str) -> str:
+        scheme, value = _spelled(name)
+        return _FILTERS[scheme] if _PLAIN_VALUE.fullmatch(value) else ""
 
     def works(self, names: Sequence[str]) -> list[Record]:
-        """Those that one filter finds, in any order. All the identifiers have the same `filter_for`."""
-        return self.page(any_of(filter_for(names[0]), (_spelled(name)[1] for name in names))).works
+        condition = _any_of(_FILTERS[_spelled(names[0])[0]], (_spelled(name)[1] for name in names))
+        return self._list({"filter": condition, "per_page": PAGE_SIZE, "page": 1}).works
 
-    def page(self, condition: str, sort: str = "", number: int = 1) -> Page:
+    def page(self, listing: Listing) -> Page:
         """Pages by number, because a cursor needs a key."""
-        params: Params = {"filter": condition, "per_page": PAGE_SIZE, "page": number}
-        return self._list({**params, "sort": sort} if sort else params)
+        params: Params = {"filter": _filter(listing.query), "per_page": PAGE_SIZE, "page": listing.page}
+        return self._list({**params, "sort": _SORTS[listing.order]})
 
-    def titled(self, title: str) -> list[Record]:
-        """A search, at ten times the price of a page."""
+    def titled(self, record: Record) -> list[Record]:
         # In lower case and without punctuation, no word is an operator.
-        words = " ".join(re.findall(r"[^\W_]+", title.lower())[:30])
+        words = " ".join(re.findall(r"[^\W_]+", record.title.lower())[:30])
         return self._list({"filter": f"title.search:{words}", "per_page": 10}).works if words else []
 
     def check(self) -> str:
-        params: Params = {"filter": "type:article", "sort": MOST_CITED, "per_page": 1, "page": 1}
-        page = self.get(self._url(), {**params, **self._select()}, parse_page, attempts=1)
+        params: Params = {"filter": "type:article", "sort": _SORTS[Order.MOST_CITED], "per_page": 1}
+        page = self._list(params, attempts=1)
         if not any(work.title and work.year for work in page.works):
             raise Refused("OpenAlex answered, but not with a work that has a title and a year.")
         left = "" if self.credits_left is None else f"; {self.credits_left:,} credits are left today"
         return f"It listed a work, {'with' if self._key else 'without'} a key{left}."
 
     def is_up(self) -> bool:
-        """Tells one query that keeps failing from an outage."""
         try:
             self.get(self._url("/W2741809807"), {}, bytes, if_missing=bytes, attempts=1)
         except (Refused, Unavailable):
@@ -146,21 +134,18 @@ class OpenAlex(Service):
     def _url(self, path: str = "") -> str:
         return f"{self.addresses_in_use()[0]}/works{path}"
 
-    def _list(self, params: Params) -> Page:
-        try:
-            return self.get(self._url(), {**params, **self._select()}, parse_page)
-        except Refused as refusal:
-            self._drop_select_or_raise(refusal)
-            return self._list(params)
+    def _list(self, params: Params, **options: Any) -> Page:
+        return self._selected(self._url(), params, parse_page, **options)
 
-    def _select(self) -> Params:
-        return {"select": FIELDS} if self._selects_fields else {}
-
-    def _drop_select_or_raise(self, refusal: Refused) -> None:
+    def _selected(self, url: str, params: Params, parse: Callable[[bytes], T], **options: Any) -> T:
         """Should a field be renamed, whole works cost only bandwidth."""
-        if not (self._selects_fields and "select" in str(refusal)):
-            raise refusal
-        self._selects_fields = False
+        try:
+            return self.get(url, {**params, "select": FIELDS} if self._selects else params, parse, **options)
+        except Refused as refusal:
+            if not (self._selects and "select" in str(refusal)):
+                raise
+        self._selects = False
+        return self.get(url, params, parse, **options)
 
     def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
         if self._key:

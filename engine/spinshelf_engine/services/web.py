@@ -68,7 +68,7 @@ class Reply(NamedTuple):
 
 
 class Service:
-    """The client of one service. A subclass states the facts below, and adds its questions."""
+    """The client of one service. A subclass states the facts below, and inherits from `abilities`."""
 
     name: ClassVar[str]
     addresses: ClassVar[tuple[str, ...]]
@@ -78,6 +78,10 @@ class Service:
     """What it is told, as the user reads it before consenting."""
     interval: float
     """Seconds between one reply and the next request."""
+    optional = True
+    """A fetch is whole without it."""
+    credits = 0
+    """Of its budget, those that this client has used."""
 
     def __init__(self, clock: Clock, on_wait: Callable[[], None] = lambda: None) -> None:
         self.requests = 0
@@ -94,7 +98,6 @@ class Service:
 
     @classmethod
     def addresses_in_use(cls) -> tuple[str, ...]:
-        """Empty if the service is switched off."""
         return (cls.replacement(),) if cls.replacement() else cls.addresses
 
     def check(self) -> str:

@@ -2,66 +2,38 @@
 
 from collections.abc import Iterable
 from datetime import date
-from enum import StrEnum
 from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
 from sqlite_utils import Database
 
+from spinshelf_engine.domain.intentions import Intention
 from spinshelf_engine.domain.records import Record
 
 _MOST_REFUSALS = 3
-
-
-class LookupStep(StrEnum):
-    """The ways to look for a library paper, the cheapest and surest first."""
-
-    BATCH = "batch"
-    SINGLE = "single"
-    REGISTRY = "registry"
-    TITLE = "title"
-    FOUND_DOI = "found-doi"
-    PREPRINT = "preprint"
-    SEARCH = "search"
-    DONE = "done"
+_decode_intention = msgspec.json.Decoder(Intention).decode
 
 
 class Lookup(Struct, frozen=True, omit_defaults=True):
     basis: int
-    """A hash of what the user's record says. When that changes, the search starts again."""
-    step: LookupStep = LookupStep.BATCH
+    """A hash of what the user's record says, or 0. When that changes, the search starts again."""
+    tried: tuple[str, ...] = ()
+    waiting: bool = False
+    """A way that costs little is still to be tried."""
+    missed: bool = False
+    """A way had to be left out."""
     retry_on: date | None = None
-    found_doi: str = ""
+    found: str = ""
+    """The identifier that a service, or the user, has given it."""
     doubt: Record | None = None
+    doubt_by: str = ""
     by_user: bool = False
-
-
-class Works(Struct, frozen=True, tag=True):
-    """Fetch these works by their ids."""
-
-    route: str
-    keys: tuple[str, ...]
-    singly: bool = False
-
-
-class Listing(Struct, frozen=True, tag=True):
-    """Fetch a page of a filtered list, and then the next, up to `pages`."""
-
-    route: str
-    condition: str
-    sort: str
-    pages: int
-    page: int = 1
-
-
-Task = Works | Listing
-_decode_task = msgspec.json.Decoder(Task).decode
 
 
 class Queued(NamedTuple):
     id: int
-    task: Task
+    intention: Intention
 
 
 def lookups(db: Database) -> dict[int, Lookup]:
@@ -75,23 +47,23 @@ def save_lookup(db: Database, paper_id: int, lookup: Lookup) -> None:
     db.execute(sql, [msgspec.json.encode(lookup).decode(), paper_id])
 
 
-def enqueue(db: Database, tasks: Iterable[Task]) -> None:
-    rows = [(msgspec.json.encode(task).decode(),) for task in tasks]
+def enqueue(db: Database, intentions: Iterable[Intention]) -> None:
+    rows = [(msgspec.json.encode(intention).decode(),) for intention in intentions]
     db.conn.executemany("INSERT OR IGNORE INTO queue (task) VALUES (?)", rows)
 
 
 def queued(db: Database) -> list[Queued]:
     rows = db.execute("SELECT id, task FROM queue WHERE NOT parked ORDER BY id")
-    return [Queued(task_id, _decode_task(task)) for task_id, task in rows]
+    return [Queued(task_id, _decode_intention(task)) for task_id, task in rows]
 
 
 def dequeue(db: Database, task_id: int) -> None:
     db.execute("DELETE FROM queue WHERE id = ?", [task_id])
 
 
-def park(db: Database, task_id: int) -> None:
-    """Leaves a task for the next fetch, unless it has been left too often."""
-    db.execute("UPDATE queue SET parked = 1, refusals = refusals + 1 WHERE id = ?", [task_id])
+def park(db: Database, task_id: int, *, refused: bool) -> None:
+    """Leaves an intention for the next fetch, unless it has been refused too often."""
+    db.execute("UPDATE queue SET parked = 1, refusals = refusals + ? WHERE id = ?", [refused, task_id])
     db.execute("DELETE FROM queue WHERE refusals >= ?", [_MOST_REFUSALS])
 
 

@@ -29,12 +29,6 @@ def paper_ids(db: Database) -> set[int]:
     return {paper_id for (paper_id,) in db.execute(f"SELECT paper_id FROM records WHERE {_ONLINE}")}
 
 
-def about(db: Database, source: Source, paper_ids: Iterable[int]) -> dict[int, Record]:
-    """What one service says about these papers."""
-    found = papers.statements(db, f"+source_id = ? AND paper_id {IN_LIST}", [source.id, id_list(paper_ids)])
-    return {statement.paper_id: statement.record for statement in found}
-
-
 def keys(db: Database, source: Source) -> set[str]:
     return {key for (key,) in db.execute("SELECT key FROM records WHERE source_id = ?", [source.id])}
 

@@ -1,0 +1,115 @@
+"""The ways to find a given paper online, made from what the services can answer."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from spinshelf_engine.domain import identifiers
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.fetch import verifying
+from spinshelf_engine.fetch.session import Session, also_named
+from spinshelf_engine.fetch.verifying import Verdict
+from spinshelf_engine.services.abilities import Catalogue, TitleFinder
+from spinshelf_engine.services.web import Service
+from spinshelf_engine.store.fetch_queue import Lookup
+
+
+class Sought(NamedTuple):
+    paper_id: int
+    own: Record
+    lookup: Lookup
+
+
+class Way(NamedTuple):
+    service: Service
+    how: str
+    batch: int
+    group: Callable[[Sought], str]
+    """Papers with the same answer can share a request. "" if this way is of no use for the paper."""
+    ask: Callable[[Sequence[Sought]], list[Verdict]]
+    is_dear: bool = False
+
+    @property
+    def name(self) -> str:
+        """Stored with each paper for which it was tried."""
+        return f"{self.how} at {self.service.name}"
+
+
+def ways(session: Session) -> list[Way]:
+    """The cheapest and surest first."""
+    others = [each for each in session.services if isinstance(each, Catalogue) and each is not session.index]
+    by_title = [_by_title(each) for each in session.services if isinstance(each, TitleFinder)]
+    by_identifier = [_in_batches(session.index, session.works), _singly(session)]
+    by_identifier += [_in_batches(catalogue, catalogue.works) for catalogue in others]
+    return sorted([*by_identifier, *by_title, _by_found_id(session)], key=lambda way: way.is_dear)
+
+
+def _in_batches(catalogue: Catalogue, works: Callable[[Sequence[str]], list[Record]]) -> Way:
+    def group(sought: Sought) -> str:
+        names = catalogue.known_as(sought.own)
+        return catalogue.batch_of(names[0]) if names and not sought.lookup.found else ""
+
+    def ask(batch: Sequence[Sought]) -> list[Verdict]:
+        names = [catalogue.known_as(sought.own)[0] for sought in batch]
+        return _verified(batch, names, works(names))
+
+    return Way(catalogue, "by identifier", catalogue.batch_size, group, ask)
+
+
+def _singly(session: Session) -> Way:
+    """Batches miss secondary DOIs, former ids, and works outside the index's core."""
+
+    def ask(batch: Sequence[Sought]) -> list[Verdict]:
+        verdict = Verdict()
+        for name in session.index.known_as(batch[0].own):
+            if not verdict.match and (work := session.index.work(name)):
+                verdict = verifying.by_identifier(batch[0].own, also_named(work, name))
+        return [verdict]
+
+    def group(sought: Sought) -> str:
+        return "all" if session.index.known_as(sought.own) and not sought.lookup.found else ""
+
+    return Way(session.index, "one by one", 1, group, ask)
+
+
+def _by_title(finder: TitleFinder) -> Way:
+    def group(sought: Sought) -> str:
+        """Papers with no DOI go first: one whose DOI nobody knows is seldom there under its title."""
+        own, lookup = sought.own, sought.lookup
+        if not own.title or lookup.found:
+            return ""
+        if finder.is_dear:
+            return "later" if own.doi or lookup.doubt else "first"
+        return "all" if lookup.doubt or not own.doi else ""
+
+    def ask(batch: Sequence[Sought]) -> list[Verdict]:
+        return [verifying.by_title(batch[0].own, finder.titled(batch[0].own))]
+
+    return Way(finder, "by title", 1, group, ask, finder.is_dear)
+
+
+def _by_found_id(session: Session) -> Way:
+    def group(sought: Sought) -> str:
+        found, is_users = sought.lookup.found, sought.lookup.by_user
+        is_new = found and (is_users or found not in identifiers.assigned(sought.own))
+        return (session.index.batch_of(found) or "alone") if is_new else ""
+
+    def ask(batch: Sequence[Sought]) -> list[Verdict]:
+        names = [sought.lookup.found for sought in batch]
+        found = session.works(names) if session.index.batch_of(names[0]) else []
+        returned = {name for work in found for name in identifiers.assigned(work)}
+        for name in names:
+            if name not in returned and (work := session.index.work(name)):
+                found.append(also_named(work, name))
+        return _verified(batch, names, found)
+
+    return Way(session.index, "by the identifiers found", session.index.batch_size, group, ask)
+
+
+def _verified(batch: Sequence[Sought], names: Sequence[str], found: Sequence[Record]) -> list[Verdict]:
+    by_name = {name: record for record in found for name in identifiers.assigned(record)}
+    return [
+        Verdict(by_name.get(name))
+        if sought.lookup.by_user
+        else verifying.by_identifier(also_named(sought.own, name), by_name.get(name))
+        for sought, name in zip(batch, names, strict=True)
+    ]

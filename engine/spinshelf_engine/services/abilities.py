@@ -1,0 +1,65 @@
+"""What a service can answer. It declares each ability by inheriting it."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import ClassVar, NamedTuple
+
+from spinshelf_engine.domain import identifiers
+from spinshelf_engine.domain.intentions import Listing
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.services.web import Service
+
+
+class Page(NamedTuple):
+    works: list[Record]
+    is_last: bool
+
+
+class Catalogue(Service):
+    """Looks papers up by their identifiers."""
+
+    schemes: ClassVar[tuple[str, ...]]
+    """Of the identifiers that it knows, such as "doi:", the surest first."""
+    batch_size = 50
+
+    def known_as(self, record: Record) -> list[str]:
+        names = identifiers.assigned(record)
+        return [name for scheme in self.schemes for name in names if name.startswith(scheme)]
+
+    def batch_of(self, name: str) -> str:
+        """Identifiers with the same answer can share a request. "" if this one cannot be asked in bulk."""
+        return "all"
+
+    @abstractmethod
+    def works(self, names: Sequence[str]) -> list[Record]:
+        """Those that it knows, in any order."""
+
+
+class TitleFinder(Service):
+    is_dear = False
+    """Then it is asked last, about a few papers a day."""
+
+    @abstractmethod
+    def titled(self, record: Record) -> list[Record]:
+        """The nearest works. The caller verifies them."""
+
+
+class Feed(Service):
+    @abstractmethod
+    def new_papers(self, library: Sequence[Record]) -> Iterator[list[Record]]:
+        """What has just appeared in this library's fields, a reply at a time."""
+
+
+class Index(Catalogue):
+    """Knows who cites whom. A record's key is the value of its first id, which is of the first scheme."""
+
+    @abstractmethod
+    def work(self, identifier: str) -> Record | None:
+        """Also finds what a batch misses, and costs nothing."""
+
+    @abstractmethod
+    def page(self, listing: Listing) -> Page: ...
+
+    @abstractmethod
+    def is_up(self) -> bool:
+        """Tells one query that keeps failing from an outage."""
