@@ -15,38 +15,51 @@ from spinshelf_engine.cli.common import (
     top_option,
 )
 from spinshelf_engine.cli.shapes import paper_json, paper_line, print_recommendations, recommendation_json
+from spinshelf_engine.domain.ranking import Recommendation
+from spinshelf_engine.domain.wording import counted
 
 
 @click.command()
-@click.argument("bib", metavar="FILE.bib", type=ANY_PATH)
+@click.argument("bib", metavar="FILE", type=ANY_PATH)
 @click.option(
-    "--cited", metavar="FILE", type=ANY_PATH, help="A .tex, .aux or .bcf: use only the keys that it cites."
+    "--cited",
+    metavar="FILE",
+    type=ANY_PATH,
+    help="The manuscript, if FILE is its bibliography: use only what it cites.",
 )
+@click.option("--yes", is_flag=True, help="Agree to look the references up online, and to fetch around them.")
+@click.option("--offline", is_flag=True, help="Look nothing up, even with consent.")
 @top_option
 @json_option
-def check(bib: Path, cited: Path | None, top: int, as_json: bool) -> None:
-    """Print what a manuscript does not cite yet. The library is not changed."""
+def check(bib: Path, cited: Path | None, yes: bool, offline: bool, top: int, as_json: bool) -> None:
+    """Check a manuscript's references, and print what it does not cite yet. The library is not changed.
+
+    FILE is the manuscript (LaTeX, Markdown, Quarto, Typst, Word, LibreOffice or PDF), or any file of references.
+    """
+    profile = open_profile()
+    online = not offline and (yes or ops.online.has_consent(profile))
     with progress_bar() as progress:
-        found = ops.manuscript.check_manuscript(open_profile(), bib, cited=cited, top=top, progress=progress)
-    best = sorted([*found.in_library, *found.not_in_library], key=lambda item: -item.score)[:top]
-    if as_json:
-        references = [paper_json(r.paper) | {"keys": r.keys, "matched": r.matched} for r in found.references]
-        print_json(
-            {
-                "records": found.records,
-                "matched": found.matched,
-                "suggestions": [
-                    recommendation_json(item) | {"in_library": item.paper.in_library} for item in best
-                ],
-                "references": references,
-                "retracted": [key for reference in found.retracted for key in reference.keys],
-                "duplicates": [reference.keys for reference in found.duplicates],
-                "missing_keys": found.missing_keys,
-                "problems": [{"where": problem.where, "why": problem.why} for problem in found.problems],
-            }
+        found = ops.manuscript.check_manuscript(
+            profile, bib, cited=cited, top=top, online=online, agreed=yes, progress=progress
         )
+    best = sorted([*found.in_library, *found.not_in_library], key=lambda item: -item.score)[:top]
+    if found.trouble:
+        say(f"The references were not looked up. {found.trouble}", err=True)
+    if as_json:
+        print_json(_document(found, best))
         return
-    say(f"{found.matched} of {found.records} references are in your library or pool.")
+    say(f"Spinshelf knows {found.matched:,} of {counted(found.records, 'reference')}.")
+    say(found.verdict)
+    if found.is_worth_looking_up and not (online or offline):
+        say("To look them up online, add --yes. Only published references are sent, and none of your text.")
+    _print_faults(found)
+    for heading, owned in (("In your library but not cited", True), ("Not in your library", False)):
+        if items := [item for item in best if item.paper.in_library is owned]:
+            say(f"\n{heading}")
+            print_recommendations(items)
+
+
+def _print_faults(found: ops.manuscript.ManuscriptCheck) -> None:
     for problem in found.problems:
         say(f"Unreadable, {problem.where}: {problem.why}")
     for key in found.missing_keys:
@@ -54,10 +67,40 @@ def check(bib: Path, cited: Path | None, top: int, as_json: bool) -> None:
     for heading, flagged in (("Retracted", found.retracted), ("Duplicate", found.duplicates)):
         for reference in flagged:
             say(f"{heading} ({', '.join(reference.keys)}): {paper_line(reference.paper)}")
-    for heading, owned in (("In your library but not cited", True), ("Not in your library", False)):
-        if items := [item for item in best if item.paper.in_library is owned]:
-            say(f"\n{heading}")
-            print_recommendations(items)
+    for reference in found.since_published:
+        say(f"Preprint ({', '.join(reference.keys)}): {reference.published_note}")
+    unchecked = [key for reference in found.references if not reference.checked for key in reference.keys]
+    if 0 < len(unchecked) < found.records - len(found.problems):
+        say(f"Not checked: {', '.join(unchecked)}")
+
+
+def _document(found: ops.manuscript.ManuscriptCheck, best: list[Recommendation]) -> dict[str, object]:
+    return {
+        "records": found.records,
+        "matched": found.matched,
+        "suggestions": [recommendation_json(item) | {"in_library": item.paper.in_library} for item in best],
+        "references": [
+            paper_json(each.paper) | {"keys": each.keys, "matched": each.matched, "checked": each.checked}
+            for each in found.references
+        ],
+        "retracted": [key for reference in found.retracted for key in reference.keys],
+        "unchecked": found.unchecked,
+        "published": [
+            {
+                "keys": each.keys,
+                "title": newer.title,
+                "venue": newer.venue,
+                "year": newer.year,
+                "doi": newer.doi or None,
+            }
+            for each in found.references
+            if (newer := each.published_as)
+        ],
+        "duplicates": [reference.keys for reference in found.duplicates],
+        "missing_keys": found.missing_keys,
+        "problems": [{"where": problem.where, "why": problem.why} for problem in found.problems],
+        "trouble": found.trouble or None,
+    }
 
 
 COMMANDS = (check,)

@@ -1,94 +1,124 @@
-"""The citation keys that a manuscript really uses, from its .tex, .aux or .bcf file."""
+"""The references of a manuscript, from its own file or from any file that holds them."""
 
-import html
-import os
 import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from spinshelf_engine.domain.errors import InputError
-from spinshelf_engine.domain.progress import quiet
-from spinshelf_engine.domain.text import distinct
-from spinshelf_engine.importers import foreign
-from spinshelf_engine.importers.source import open_source
+from spinshelf_engine.domain.progress import Progress, quiet
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.importers import documents, foreign, workers
+from spinshelf_engine.importers.documents import pdf, reference_list
+from spinshelf_engine.importers.documents.drafts import EVERY_KEY, Draft, find
+from spinshelf_engine.importers.documents.latex import read_latex
+from spinshelf_engine.importers.documents.markdown import read_markdown
+from spinshelf_engine.importers.documents.typst import read_typst
+from spinshelf_engine.importers.reading import read_file
+from spinshelf_engine.importers.source import Entry, open_source
 
-_IGNORED = re.compile(
-    r"""%.*+
-    | \\begin\{(comment|verbatim|lstlisting|minted)\}(?s:.*?)(?:\\end\{\1\}|\Z)
-    | \\iffalse\b(?s:.*?)(?:\\fi\b|\\else\b|\Z)
-    | \\verb\*?([^\w\s]).{0,200}?\2
-    | \\end\{document\}(?s:.*+)
-    | (?P<kept>\\(?:let\\\w+=?\\iffalse|[^a-zA-Z]))""",
-    re.VERBOSE,
-)
-_NOTES = r"(?:\s*+(?:\[(?:[^\[\]{}]|\{[^{}]{0,200}\}){0,400}+\]|\([^()]{0,200}\)|<[^<>]{0,200}>)){0,4}+"
-_GROUP = r"\s*+\{([^{}]*+)\}"
-_CITE = re.compile(r"\\([a-zA-Z]{0,20}?(?:[cC]ite|cquote|citation)[a-zA-Z]{0,20}+)\*?")
-_ARGUMENT = re.compile(_NOTES + _GROUP)
-_NO_CITATION = re.compile(
-    r"style|text|format|font|command|^(?:Declare|At|mk|set|new)|^cite(?:form|left|right)"
-)
-_AUX_CITE = re.compile(r"\\abx@aux@cite(?:\{\d+\})?\{([^{}]*+)\}")
-_BCF_CITE = re.compile(r"<bcf:citekey\b[^<>]*+>([^<]*+)<")
-_INCLUDE = re.compile(
-    r"\\(?:(?:@?input|include|subfile)\s*+\{([^{}]++)\}|input\s++([^\s{}\\]++)"
-    r"|(?:sub)?import\*?\{([^{}]*+)\}\{([^{}]++)\})"
-)
+_READERS: dict[str, Callable[[Path, str], Draft]] = {
+    **dict.fromkeys((".tex", ".ltx", ".rnw", ".aux", ".bcf"), read_latex),
+    **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd"), read_markdown),
+    ".typ": read_typst,
+}
+DRAFT_ENDINGS = tuple(_READERS)
+
+_CHOICE = "Choose the manuscript's .tex, .aux or .bcf file, or its Markdown, Quarto or Typst file."
+_KEY_OR_ALIASES = re.compile(r"@\w+\s*[{(]\s*([^\s,{}]+)\s*,|\bids\s*=\s*[{\"]([^{}\"]*)", re.IGNORECASE)
+_SECONDS_FOR_A_WHOLE_PDF = 90
+
+
+class NoBibliography(InputError):
+    """The manuscript cites by key, and the file that holds the entries was not found."""
+
+
+class Cited(NamedTuple):
+    entries: list[Entry]
+    own: Record = Record()
+    """The manuscript's title and abstract."""
+    missing_keys: tuple[str, ...] = ()
+
+
+def read_manuscript(path: Path, cited: Path | None = None, progress: Progress = quiet) -> Cited:
+    """With `cited`, `path` is the bibliography, of which only the entries that `cited` uses count."""
+    if cited:
+        return _cited_from([path], _draft(cited), cited, progress)
+    if documents.is_pdf(path):
+        own, entries = workers.one(pdf.manuscript, path, progress, _SECONDS_FOR_A_WHOLE_PDF)
+        if not entries:
+            raise InputError(
+                f"No reference list was found in {path.name}. Check the file that it was made from."
+            )
+        return Cited(entries, own)
+    if document := documents.office_document(path):
+        return Cited(documents.cited_in(path, document), document.about())
+    if path.suffix.lower() not in _READERS:
+        return Cited(list(read_file(path, progress).entries))
+    draft = _draft(path)
+    found = {name: find(name, path.parent) for name in draft.bibliographies}
+    if found and all(found.values()):
+        return _cited_from(list(dict.fromkeys(filter(None, found.values()))), draft, path, progress)
+    return _without_bibliography(path, draft, [name for name, file in found.items() if not file], progress)
 
 
 def cited_keys(path: Path) -> set[str] | None:
     r"""None means every key, as after \nocite{*}. Raises `InputError` for a file that is no manuscript."""
+    keys = _draft(path).keys
+    return None if EVERY_KEY in keys else set(keys)
+
+
+def _draft(path: Path) -> Draft:
     source = open_source(path, quiet)
-    if kind := foreign.binary_kind(source.head):
-        raise InputError(
-            f"{path.name} seems to be {kind.partition('.')[0]}. Choose a .tex, .aux or .bcf file."
-        )
+    if documents.is_pdf(path) or source.head.startswith(b"PK\3\4") or foreign.binary_kind(source.head):
+        raise InputError(f"{path.name} is no text that cites by key. {_CHOICE}")
     text = source.text()
-    if "<bcf:controlfile" in text:
-        listed = [html.unescape(key) for key in _BCF_CITE.findall(text)]
-    elif "\\" in text:
-        listed = [keys for tex in _with_included(path, text) for keys in _key_lists(tex)]
-    else:
-        raise InputError(f"{path.name} holds no LaTeX. Choose the manuscript's .tex, .aux or .bcf file.")
-    # "#1" stands in the definition of a command, not for a paper.
-    keys = {key for key in distinct(",".join(listed).split(",")) if "#" not in key and "\\" not in key}
-    return None if "*" in keys else keys
+    read = _READERS.get(path.suffix.lower(), read_latex if "\\" in text or "<bcf:" in text else read_markdown)
+    if read is read_latex and "\\" not in text and "<bcf:" not in text:
+        raise InputError(f"{path.name} holds no LaTeX. {_CHOICE}")
+    return read(path, text)
 
 
-def _with_included(main: Path, text: str) -> list[str]:
-    """The text of each file that the main one reads, once, without comments."""
-    seen, queue, texts = {main.resolve()}, [(main, text)], []
-    while queue:
-        path, text = queue.pop()
-        texts.append(_IGNORED.sub(lambda found: found["kept"] or "", text))
-        for parts in _INCLUDE.findall(texts[-1]):
-            included = _find(Path(*filter(None, map(str.strip, parts))), (main.parent, path.parent))
-            if included and included not in seen:
-                seen.add(included)
-                queue.append((included, open_source(included, quiet).text()))
-    return texts
+def _without_bibliography(path: Path, draft: Draft, absent: list[str], progress: Progress) -> Cited:
+    """The references may be typed into the manuscript, or lie typeset beside it, as in arXiv's sources."""
+    text = open_source(path, quiet).text()
+    if typeset := path if documents.BBL.sign.search(text) else find(f"{path.stem}.bbl", path.parent):
+        return _cited_from([typeset], draft, path, progress)
+    prose = re.sub(r"[*_]{1,2}(?=\w)(?<!\w[*_])|(?<=\S)[*_]{1,2}(?!\w)", "", text)
+    if not absent and (typed := reference_list.bibliography_in(prose.split("\n"), "line")):
+        return Cited(typed, Record(title=draft.title, abstract=draft.abstract))
+    cause = f"names the bibliography {absent[0]}, which is not there" if absent else "names no bibliography"
+    raise NoBibliography(
+        f"{path.name} {cause}. Give both files: spinshelf check FILE.bib --cited {path.name}"
+    )
 
 
-def _find(name: Path, folders: tuple[Path, ...]) -> Path | None:
-    """None for a file that is not there, such as one that TeX itself provides."""
-    for folder in folders:
-        for candidate in (folder / f"{name}.tex", folder / name):
-            if os.path.isfile(candidate):  # noqa: PTH113 (Path.is_file raises on an overlong name)
-                return candidate.resolve()
-    return None
+def _cited_from(files: list[Path], draft: Draft, path: Path, progress: Progress) -> Cited:
+    entries = [entry for file in files for entry in read_file(file, progress).entries]
+    # BibTeX itself ignores the letter case of keys.
+    present = {entry.key.casefold() for entry in entries}
+    meant = {key: key.casefold() for key in draft.keys - {EVERY_KEY}}
+    if not present.issuperset(meant.values()):
+        aliases = {
+            alias: key for file in files for alias, key in _aliases(file).items() if alias not in present
+        }
+        meant = {key: aliases.get(folded, folded) for key, folded in meant.items()}
+    if EVERY_KEY not in draft.keys:
+        wanted = set(meant.values())
+        entries = [entry for entry in entries if entry.key.casefold() in wanted]
+    if not any(isinstance(entry, Record) for entry in entries):
+        raise InputError(f"{path} cites nothing from {files[0]}. Check that the two belong together.")
+    missing = sorted(key for key, folded in meant.items() if folded not in present)
+    return Cited(entries, Record(title=draft.title, abstract=draft.abstract), tuple(missing))
 
 
-def _key_lists(tex: str) -> list[str]:
-    lists = _AUX_CITE.findall(tex)
-    for command in _CITE.finditer(tex):
-        name, position = command[1], command.end()
-        # \bibcite lists the last run's bibliography, which may be stale.
-        if name == "bibcite" or _NO_CITATION.search(name):
-            continue
-        arguments = []
-        while argument := _ARGUMENT.match(tex, position):
-            arguments.append(argument[1])
-            position = argument.end()
-        if "volcite" in name.lower():
-            arguments = arguments[1::2]
-        lists += arguments if name.endswith("cites") else arguments[:1]
-    return lists
+def _aliases(file: Path) -> dict[str, str]:
+    """The keys that biblatex's `ids` fields stand for. They matter to no library, so records do not hold them."""
+    aliases: dict[str, str] = {}
+    key = ""
+    for own, others in (
+        _KEY_OR_ALIASES.findall(open_source(file, quiet).text()) if file.suffix.lower() == ".bib" else ()
+    ):
+        key = own.casefold() or key
+        aliases |= {alias.strip().casefold(): key for alias in others.split(",") if alias.strip()}
+    return aliases

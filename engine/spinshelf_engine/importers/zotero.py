@@ -19,6 +19,7 @@ from spinshelf_engine.importers.zotero_items import NO_PAPERS, item_record
 from spinshelf_engine.parsing.names import name_from_parts
 
 _STAGE = "Reading Zotero"
+_HIDDEN_BY_THE_USER = 1
 _NOT_IN_TRASH = "NOT IN (SELECT itemID FROM deletedItems)"
 
 _LIBRARIES = """
@@ -117,7 +118,10 @@ class _Details:
         self._pdfs = by_item(_PDFS)
         self._last_read = by_item(_LAST_READ, has("itemAttachments", "lastRead"))
         self._annotations = by_item(_ANNOTATIONS, has("itemAnnotations", "parentItemID"))
-        self._retracted = by_item("SELECT itemID FROM retractedItems", has("retractedItems", "itemID"))
+        flag = "flag" if has("retractedItems", "flag") else "0"
+        self._retractions = by_item(
+            f"SELECT itemID, {flag} FROM retractedItems", has("retractedItems", "itemID")
+        )
         self._mine = by_item("SELECT itemID FROM publicationsItems", has("publicationsItems", "itemID"))
 
     def entry(self, item: int, key: str, item_type: str, added: str, group_id: int | None) -> Entry:
@@ -138,7 +142,7 @@ class _Details:
             collections=distinct(self._collections[item]),
             added=fields.day_in(added),
             mine=item in self._mine,
-            retracted=item in self._retracted,
+            retracted=any(flag != _HIDDEN_BY_THE_USER for flag in self._retractions[item]),
             annotations=len(self._annotations[item]),
             last_read=(last_read[0] or "") if last_read else "",
             zotero_link=f"zotero://select/{library}/items/{key}",

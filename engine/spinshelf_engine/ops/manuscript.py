@@ -8,37 +8,59 @@ import numpy as np
 from msgspec import Struct
 
 from spinshelf_engine import importers
-from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.errors import ServiceError
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.ranking import Mode, Recommendation
 from spinshelf_engine.domain.records import Paper, Problem, Record
+from spinshelf_engine.domain.wording import counted
 from spinshelf_engine.graph.facts import Node
-from spinshelf_engine.identity import same_paper
+from spinshelf_engine.identity import published, same_paper, titles
+from spinshelf_engine.importers.manuscript import DRAFT_ENDINGS as DRAFT_ENDINGS
+from spinshelf_engine.importers.manuscript import NoBibliography as NoBibliography
 from spinshelf_engine.ops.recommending import explained
 from spinshelf_engine.profile import graph, readers
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.rank.model import Request
 from spinshelf_engine.rank.models import model_named, rank
-from spinshelf_engine.store import papers, settings
+from spinshelf_engine.services.crossref import Crossref
+from spinshelf_engine.services.openalex import OpenAlex
+from spinshelf_engine.store import online_records, papers, settings
 from spinshelf_engine.store.database import writing
+
+_KNOW_RETRACTIONS = (OpenAlex.name, Crossref.name)
 
 
 class Manuscript(Struct, frozen=True):
     bib: str
+    """The manuscript itself, or any file that holds its references."""
     cited: str | None = None
-    """The .tex, .aux or .bcf that says which entries are really cited."""
+    """If `bib` is a bibliography, the text that says which entries are really cited."""
 
 
 class Reference(Struct, frozen=True):
     paper: Paper
     """One that is neither in the library nor in the pool has a negative id, as it has in evidence."""
     keys: tuple[str, ...]
-    """Its entries in the file. More than one is a duplicate."""
+    """Its entries in the file, by key or else by author and year. More than one is a duplicate."""
+    retracted: bool
+    checked: bool
+    """A source that knows about retractions has described it."""
+    private: bool
+    """It shows no sign of being published, so it is never looked up."""
+    published_as: Record | None
+    """For a preprint, the version that has since appeared."""
 
     @property
     def matched(self) -> bool:
         return self.paper.id > 0
+
+    @property
+    def published_note(self) -> str:
+        newer = self.published_as
+        if newer is None:
+            return ""
+        return f"Since published in {', '.join(str(part) for part in (newer.venue, newer.year, newer.doi) if part)}"
 
 
 class ManuscriptCheck(Struct, frozen=True):
@@ -51,50 +73,79 @@ class ManuscriptCheck(Struct, frozen=True):
     missing_keys: list[str]
     """Keys that the text cites and the .bib lacks."""
     problems: list[Problem]
+    trouble: str = ""
+    """Why the references could not be looked up online."""
 
     @property
     def retracted(self) -> list[Reference]:
-        return [reference for reference in self.references if reference.paper.record.retracted]
+        return [reference for reference in self.references if reference.retracted]
 
     @property
     def duplicates(self) -> list[Reference]:
         return [reference for reference in self.references if len(reference.keys) > 1]
 
+    @property
+    def since_published(self) -> list[Reference]:
+        return [reference for reference in self.references if reference.published_as]
+
+    @property
+    def unchecked(self) -> int:
+        """The entries that may be retracted for all that is known, the unreadable ones among them."""
+        return self.records - sum(len(each.keys) for each in self.references if each.checked)
+
+    @property
+    def is_worth_looking_up(self) -> bool:
+        return any(not (each.checked or each.private) for each in self.references)
+
+    @property
+    def verdict(self) -> str:
+        """What can be said about retractions, and no more."""
+        retracted, checked = len(self.retracted), self.records - self.unchecked
+        unchecked = f"{self.unchecked:,} could not be checked for retraction"
+        if retracted:
+            said = f"{counted(retracted, 'reference')} {'is' if retracted == 1 else 'are'} retracted"
+            return f"{said}, and {unchecked}." if self.unchecked else f"{said}."
+        if not self.unchecked:
+            return "No reference is retracted."
+        others = f"The other {checked:,} are" if checked > 1 else "The other one is"
+        return f"{unchecked}. {others} not retracted." if checked else f"{unchecked}."
+
 
 def check_manuscript(
-    profile: Profile, bib: Path, *, cited: Path | None = None, top: int = 30, progress: Progress = quiet
+    profile: Profile,
+    bib: Path,
+    *,
+    cited: Path | None = None,
+    top: int = 30,
+    online: bool = False,
+    agreed: bool = False,
+    progress: Progress = quiet,
 ) -> ManuscriptCheck:
-    """Each of the two lists has up to `top` papers."""
-    entries = list(importers.read_file(bib, progress).entries)
-    keys = importers.cited_keys(cited) if cited else None
-    missing = []
-    if keys is not None:
-        # BibTeX itself ignores the letter case of keys.
-        wanted, present = {key.casefold() for key in keys}, {entry.key.casefold() for entry in entries}
-        missing = sorted(key for key in keys if key.casefold() not in present)
-        entries = [entry for entry in entries if entry.key.casefold() in wanted]
-    references = _references(profile, [entry for entry in entries if isinstance(entry, Record)])
-    if not references:
-        raise InputError(f"{cited} cites nothing from {bib}. Check that the two belong together.")
+    """Each of the two lists has up to `top` papers.
 
-    guests = [Node(each.paper.id, each.paper.record, pooled=False) for each in references if not each.matched]
-    corpus = graph.corpus_with(profile, sorted(guests, key=lambda guest: guest.id), progress)
-    reader = readers.starting_from(profile, corpus, {each.paper.id: each.paper for each in references})
-    reader = replace(reader, noun="references", added=np.full(len(reader.papers), np.nan))
-    scores = rank(model_named("paths"), corpus, reader, Request(Mode.MANUSCRIPT, count=top), None)
-    best = scores.best(len(scores.papers))
-    is_owned = np.isin(scores.papers[best], corpus.spin.known_positions(library_by_id(profile)))
-    owned, others = (
-        explained(profile, corpus, scores, best[part][:top].tolist()) for part in (is_owned, ~is_owned)
-    )
+    `online` first looks up the published references and fetches around them, which needs consent, or `agreed`.
+    The manuscript's own title and abstract steer the ranking, and are never sent.
+    """
+    entries, own, missing = importers.read_manuscript(bib, cited, progress)
+    records = [entry for entry in entries if isinstance(entry, Record)]
+    found: list[int | None] = [None] * len(records)
+    trouble = ""
+    if online:
+        try:
+            found = [papers.find(profile.db, record) for record in records]
+        except ServiceError as error:
+            trouble = str(error)
+    references = _references(profile, records, found)
+    owned, others = _suggestions(profile, references, own, top, progress)
     return ManuscriptCheck(
         len(entries),
         sum(len(each.keys) for each in references if each.matched),
         references,
-        list(owned.values()),
-        list(others.values()),
-        missing,
+        owned,
+        others,
+        list(missing),
         [entry for entry in entries if isinstance(entry, Problem)],
+        trouble,
     )
 
 
@@ -120,24 +171,89 @@ def forget_manuscript(profile: Profile, manuscript: Manuscript) -> None:
         )
 
 
-def _references(profile: Profile, records: list[Record]) -> list[Reference]:
-    keys: dict[int, list[str]] = defaultdict(list)
+def _suggestions(
+    profile: Profile, references: list[Reference], own: Record, top: int, progress: Progress
+) -> list[list[Recommendation]]:
+    """Those in the library, and the others."""
+    guests = [Node(each.paper.id, each.paper.record, pooled=False) for each in references if not each.matched]
+    corpus = graph.corpus_with(profile, sorted(guests, key=lambda guest: guest.id), progress)
+    reader = readers.starting_from(profile, corpus, {each.paper.id: each.paper for each in references})
+    itself = [
+        paper_id for paper_id, record in _namesakes(profile, own) if titles.same(record.title, own.title)
+    ]
+    reader = replace(
+        reader,
+        noun="references",
+        added=np.full(len(reader.papers), np.nan),
+        about=f"{own.title}. {own.abstract}".strip(". "),
+        known=np.union1d(reader.known, corpus.spin.known_positions(itself)),
+    )
+    scores = rank(model_named("paths"), corpus, reader, Request(Mode.MANUSCRIPT, count=top), None)
+    best = scores.best(len(scores.papers))
+    is_owned = np.isin(scores.papers[best], corpus.spin.known_positions(library_by_id(profile)))
+    return [
+        list(explained(profile, corpus, scores, best[part][:top].tolist(), reader=reader).values())
+        for part in (is_owned, ~is_owned)
+    ]
+
+
+def _references(profile: Profile, records: list[Record], found: list[int | None]) -> list[Reference]:
+    entries: dict[int, list[Record]] = defaultdict(list)
     guests: dict[int, Paper] = {}
     by_mark: dict[str, list[Paper]] = defaultdict(list)
-    for record in records:
-        paper_id, marks = papers.find(profile.db, record), same_paper.marks(record)
+    for record, online_id in zip(records, found, strict=True):
+        paper_id = (online_id and papers.current_id(profile.db, online_id)) or papers.find(profile.db, record)
         if paper_id is None:
-            twins = (
-                guest.id
-                for mark in marks
-                for guest in by_mark[mark]
-                if same_paper.match(record, guest.record)
-            )
+            marks = same_paper.marks(record)
+            alike = (guest for mark in marks for guest in by_mark[mark])
+            twins = (guest.id for guest in alike if same_paper.match(record, guest.record))
             paper_id = next(twins, -1 - len(guests))
             if paper_id not in guests:
                 guests[paper_id] = Paper(paper_id, record)
                 for mark in marks:
                     by_mark[mark].append(guests[paper_id])
-        keys[paper_id].append(record.key)
-    known = papers.load(profile.db, keys) | guests
-    return [Reference(known[paper_id], tuple(its_keys)) for paper_id, its_keys in keys.items()]
+        entries[paper_id].append(record)
+    known, said = papers.load(profile.db, entries) | guests, papers.statements_of(profile.db, entries)
+    services = online_records.source_ids(profile.db)
+    informed = {services[name] for name in _KNOW_RETRACTIONS if name in services}
+
+    def reference(paper_id: int, cited: list[Record]) -> Reference:
+        statements = said.get(paper_id, [])
+        described = [each.record for each in statements]
+        retracted = any(each.retracted for each in (*cited, *described))
+        newer = _published_version(profile, cited[0], described)
+        # That its preprint stands says nothing about an article.
+        is_checked = any(
+            each.source_id in informed
+            and (same_paper.is_preprint(cited[0]) or not same_paper.is_preprint(each.record))
+            for each in statements
+        )
+        is_private = not any(map(published.is_published, cited))
+        return Reference(
+            known[paper_id], tuple(map(_label, cited)), retracted, retracted or is_checked, is_private, newer
+        )
+
+    return [reference(paper_id, cited) for paper_id, cited in entries.items()]
+
+
+def _published_version(profile: Profile, cited: Record, described: list[Record]) -> Record | None:
+    if not same_paper.is_preprint(cited):
+        return None
+    whole = next((each for each in (cited, *described) if same_paper.work_key(each)), None)
+    namesakes = _namesakes(profile, whole) if whole else []
+    versions = [
+        each for _, each in namesakes if whole and same_paper.work_key(each) == same_paper.work_key(whole)
+    ]
+    printed = (each for each in (*described, *versions) if published.is_published(each) and each.venue)
+    return next((each for each in printed if not same_paper.is_preprint(each)), None)
+
+
+def _namesakes(profile: Profile, record: Record) -> list[tuple[int, Record]]:
+    alike = papers.sharing_marks(profile.db, papers.mark_hashes(record))
+    return [(paper_id, each.record) for paper_id, said in alike.items() for each in said]
+
+
+def _label(record: Record) -> str:
+    people = record.authors or record.editors
+    named = f"{people[0].family} {record.year or ''}".strip() if people else ""
+    return record.key or named or record.doi or record.title or record.ids[0]

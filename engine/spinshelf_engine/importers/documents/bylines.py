@@ -18,7 +18,10 @@ _INITIAL = rf"(?:{_CAPITAL}(?:-[^\W\d_])?|Yu|Ch|Th|Ph)\."
 _INITIALS = rf"{_INITIAL}(?: ?[-‐]?{_INITIAL}|-[a-z]\.){{0,4}}"
 _BARE_INITIALS = rf"{_CAPITAL}(?:-?{_CAPITAL}){{0,3}}\b"
 _GIVEN = rf"(?:{_WORD}|{_INITIALS}|{_CAPITAL}(?= ))(?: (?:{_WORD}|{_INITIALS}|{_CAPITAL}\b)){{0,3}}"
-_GIVEN_LAST = rf"{_WORD}(?: {_WORD}){{0,2}}(?: {_INITIALS}| {_CAPITAL}\b)?|{_INITIALS} {_WORD}(?=\.|, and )|{_INITIALS}|{_CAPITAL}\b"
+_GIVEN_LAST = (
+    rf"{_WORD}(?: {_WORD}){{0,2}}(?: {_INITIALS}| {_CAPITAL}\b)?"
+    rf"|{_INITIALS} {_WORD}(?=\.|, and )|{_INITIALS}|{_CAPITAL}\b"
+)
 """After "Ash, Ann B." a word belongs to the title."""
 _JUNIOR = r"(?:,? (?:[JS]r\b\.?|II\b|III\b|IV\b|2nd|3rd))?"
 _ENDS = r"(?=[,.;:]| (?:and|und|&|et al) ?| ?[(“\"‘]| \d{4}|$)"
@@ -37,7 +40,7 @@ _INVERTED_IN_FULL = re.compile(
     rf"(?P<family>{_FAMILY}), (?P<given>{_GIVEN_LAST})(?P<particle>{_TRAILING_PARTICLE}){_JUNIOR}(?:{_ENDS}|(?<=\.))"
 )
 _IN_FULL = re.compile(
-    rf"(?P<whole>{_GIVEN} (?:{_PARTICLE} ){{0,3}}{_WORD}(?: {_PARTICLE} {_WORD})?){_JUNIOR}{_ENDS}"
+    rf"(?P<whole>{_GIVEN} (?:(?:{_PARTICLE} ){{1,3}}(?:{_WORD} )??)?{_WORD}(?: {_PARTICLE} {_WORD})?){_JUNIOR}{_ENDS}"
 )
 _SURNAME_ALONE = re.compile(rf"(?P<whole>{_WORD})(?=[,;.:]| \(| and )")
 _SURNAME_NEXT = re.compile(rf"{_WORD} {_INITIALS} {_WORD}[.,] ")

@@ -62,7 +62,7 @@ def describe(lines: Sequence[Line], stated_title: str) -> Record:
     title = re.sub(r"\s*[*∗†‡⋆☆✩]+$", "", joined([line.text for line in upright[start:end]]))
     if title_key(title) == title_key(stated_title) and not stated_title.isupper():
         title = stated_title
-    margins = [line.text for line in upright if is_in_margin(line)]
+    margins = [line.text for line in upright if line.is_marginal]
     place = _place(margins)
     years = [int(found[1]) for line in lines if (found := _YEAR_OF_ISSUE.search(line.text))]
     return replace(
@@ -72,10 +72,6 @@ def describe(lines: Sequence[Line], stated_title: str) -> Record:
         year=place.year or next(iter(years), None),
         abstract=_abstract(upright),
     )
-
-
-def is_in_margin(line: Line) -> bool:
-    return not 0.11 < line.depth < 0.9
 
 
 def _blocks(lines: Sequence[Line]) -> list[tuple[int, int]]:
@@ -88,7 +84,7 @@ def _blocks(lines: Sequence[Line]) -> list[tuple[int, int]]:
         or not 0 < line.gap < (2.5 if line.size > 11.5 else 1.7)
         or _is_banner(lines[place - 1].text)
         or (_is_banner(line.text) and line.gap > 1.5)
-        or (len(_names(line.text)) > 1 and _ends_a_title(lines[place - 1].text, line.text))
+        or (len(_names(line.cells)) > 1 and _ends_a_title(lines[place - 1].text, line.text))
     ]
     return list(zip(starts, [*starts[1:], len(lines)], strict=False))
 
@@ -109,7 +105,7 @@ def _title_lines(lines: Sequence[Line], stated_title: str) -> tuple[int, int]:
         sizes[line.size] += len(line.text)
     body = max(sizes, key=sizes.__getitem__, default=0)
     running_heads = [
-        title_key(line.text) for line in lines if is_in_margin(line) and re.search(r"\d", line.text)
+        title_key(line.text) for line in lines if line.is_marginal and re.search(r"\d", line.text)
     ]
     scored = []
     for start, end in _blocks(lines):
@@ -127,7 +123,7 @@ def _title_lines(lines: Sequence[Line], stated_title: str) -> tuple[int, int]:
         is_journal = len(text.split()) < 7 and any(
             head.startswith(key) and head != key for head in running_heads
         )
-        has_authors = any(_names(line.text) for line in following[:2])
+        has_authors = any(_names(line.cells) for line in following[:2])
         is_stated = len(key) > 15 and key == title_key(stated_title)
         if first.size < 1.08 * body and not (is_stated or (has_authors and start < 8) or start == 0):
             continue
@@ -154,29 +150,30 @@ def _names(text: str) -> list[str]:
 
 
 def _authors(lines: Sequence[Line], title: str) -> tuple[Author, ...]:
-    first = next((place for place, line in enumerate(lines[:3]) if _names(line.text)), None)
+    first = next((place for place, line in enumerate(lines[:3]) if _names(line.cells)), None)
     if first is None:
         return ()
     paragraphs: list[str] = []
     for before, line in zip([None, *lines[first:]], lines[first : first + 30], strict=False):
         if _ABSTRACT.match(line.text) or (
-            len(line.text) > 60 and not _names(line.text) and not _AFFILIATION.search(line.text)
+            len(line.text) > 60 and not _names(line.cells) and not _AFFILIATION.search(line.text)
         ):
             break
         if abs(line.size - lines[first].size) > 0.3:
             continue
-        goes_on = before and before.size == line.size and 0 < line.gap < 1.6
+        goes_on = before and before.size == line.size and 0 < line.gap < 2.1
         if goes_on and before and _AFFILIATION.search(before.text) and not _AFFILIATION.search(line.text):
             continue
         if (
             goes_on
             and paragraphs
-            and "," in paragraphs[-1]
+            and before
+            and "," in before.text
             and not _AFFILIATION.search(paragraphs[-1] + line.text)
         ):
-            paragraphs[-1] = joined([paragraphs[-1], line.text])
+            paragraphs[-1] = joined([paragraphs[-1], line.cells])
         else:
-            paragraphs.append(line.text)
+            paragraphs.append(line.cells)
     names = [name for text in paragraphs for name in _names(text) if is_name(name)]
     if any("anonymous" in name.lower() for name in names):
         return ()

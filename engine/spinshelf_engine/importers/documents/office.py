@@ -18,6 +18,7 @@ from msgspec.structs import replace
 
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Problem, Record
+from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.importers import limits
 from spinshelf_engine.importers.documents import reference_list
 from spinshelf_engine.importers.source import Entry
@@ -47,6 +48,14 @@ class Document:
     paragraphs: list[str] = field(default_factory=list)
     codes: list[str] = field(default_factory=list)
     """What stands behind each citation."""
+
+    def about(self) -> Record:
+        """Its title and abstract."""
+        opening = [text for text in map(tidy, self.paragraphs[:100]) if text]
+        # The heading stands alone, or begins the abstract's paragraph.
+        headed = re.search(r"(?im)^(?:abstract|summary)\b[.:—–]?\s+(.{80,})", "\n".join(opening))
+        first = opening[0] if opening and len(opening[0]) < limits.REFERENCE_TITLE_CHARACTERS // 2 else ""
+        return Record(title=tidy(self.title) or first, abstract=headed[1] if headed else "")
 
 
 def read_office(path: Path) -> Document | None:

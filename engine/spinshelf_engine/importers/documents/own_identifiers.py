@@ -7,7 +7,6 @@ from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.text import fold, title_key
 from spinshelf_engine.importers.documents import citation, reference_list
-from spinshelf_engine.importers.documents.front_page import is_in_margin
 from spinshelf_engine.importers.documents.lines import joined
 from spinshelf_engine.importers.documents.pdf_text import Line
 
@@ -26,11 +25,13 @@ _ITSELF = re.compile(
     r"|acm reference format|this (?:article|paper)['’]s doi|rxiv preprint doi|version of record|published version)"
 )
 _ANOTHER = re.compile(
-    r"(?i)\b(?:see|cf|(?:correction|erratum|corrigendum|addendum|reply|response|refers?) to"
-    r"|comment(?:ary)? on|retraction of"
-    r"|original (?:article|paper) (?:can|is|was)|(?:related|companion|linked) (?:article|paper)|data(?:sets?)?|code"
-    r"|extend\w+|earlier|previous\w*|preliminary|based on|builds on|review of|discuss\w+|reported|described)\b"
+    r"(?i)\b(?:see(?! last page)|cf|(?:correction|erratum|corrigendum|addendum|reply|response|refers?) to"
+    r"|comment(?:ary)? on|retraction of|original (?:article|paper) (?:can|is|was)|doi of original"
+    r"|(?:related|companion|linked) (?:article|paper)|(?:data|dataset|code)s?(?: availability| is| are|(?=:))"
+    r"|(?:extended|earlier|previous|preliminary|shorter) (?:version|work|paper|study)|builds on|extends"
+    r"|(?:reported|described|appeared) in)\b"
 )
+_NOTE_MARK = re.compile(r"\[\d+\] ?|\d{1,3}\.? ?(?=[A-Z])")
 _IMPRINT = re.compile(
     r"(?i)©|\b(?:copyright|received|accepted|published|issn|isbn|vol(?:ume)?)\b|\$\d+\.\d\d"
 )
@@ -39,7 +40,7 @@ _IMPRINT = re.compile(
 def arxiv_id(front: Sequence[Line]) -> str:
     """From the stamp that arXiv prints down the margin."""
     stamps = (
-        line.text for line in front if _STAMP.match(line.text) and (not line.is_upright or is_in_margin(line))
+        line.text for line in front if _STAMP.match(line.text) and (not line.is_upright or line.is_marginal)
     )
     return identifiers.parse_arxiv(next(stamps, ""))
 
@@ -51,30 +52,23 @@ def doi_in_fields(values: Sequence[str]) -> str:
 
 
 def doi_on_front(lines: Sequence[Line], paper: Record) -> str:
-    body = next(
-        (place for place, line in enumerate(lines) if reference_list.HEADING.fullmatch(line.text)), len(lines)
-    )
+    headings = (place for place, line in enumerate(lines) if reference_list.HEADING.fullmatch(line.text))
+    references = next(headings, len(lines))
     ranked = []
     for place, doi, before, after in _dois(lines):
-        line = lines[place]
-        lead = _DOI_START.split(line.text)[0]
-        if _names_itself(before, "", paper):
-            rank = 3
-        elif (
-            (_ANOTHER.search(before[-200:]) and not _IMPRINT.search(before))
+        line, lead, text = lines[place], before[-1], " ".join(before).strip()
+        if _names_itself(text, "", paper):
+            ranked.append((3, doi))
+        elif not (
+            _ANOTHER.search(" ".join(before[-2:]))
             or _is_a_citation(before, paper)
-            or (place > body and not (is_in_margin(line) and line.gap > 2))
+            or _runs_on(text, after)
+            or (place > references and (len(before) > 1 or 0 < line.gap < 3) and not _IMPRINT.search(text))
         ):
-            continue
-        elif not lead and not _runs_on(before, after):
-            rank = 2
-        elif (is_in_margin(line) or not line.is_upright or _IMPRINT.search(lead)) and not _runs_on(
-            before, after
-        ):
-            rank = 1
-        else:
-            continue
-        ranked.append((rank, doi))
+            if not lead:
+                ranked.append((2, doi))
+            elif line.is_marginal or not line.is_upright or _IMPRINT.search(lead):
+                ranked.append((1, doi))
     best = {doi.lower(): doi for rank, doi in ranked if rank == max(ranked)[0]}
     return next(iter(best.values())) if len(best) == 1 else ""
 
@@ -82,12 +76,11 @@ def doi_on_front(lines: Sequence[Line], paper: Record) -> str:
 def doi_on_back(lines: Sequence[Line], paper: Record) -> str:
     """Some publishers print it only after the references, beside how to cite the article."""
     for place, doi, before, after in _dois(lines):
-        is_alone = not _DOI_START.split(lines[place].text)[0]
-        following = lines[place + 1].text if place + 1 < len(lines) else ""
-        if is_alone and _ITSELF.match(following):
+        following, text = lines[place + 1].text if place + 1 < len(lines) else "", " ".join(before)
+        if not before[-1] and _ITSELF.match(following):
             is_own = _names_itself("", after, paper) and not _is_a_citation(before, paper)
         else:
-            is_own = bool(_ITSELF.search(before)) and _names_itself(before, after, paper)
+            is_own = bool(_ITSELF.search(text)) and _names_itself(text, after, paper)
         if is_own:
             return doi
     return ""
@@ -97,8 +90,8 @@ def _is_real(doi: str) -> bool:
     return bool(doi) and not _PLACEHOLDER.search(doi) and not _DEPOSIT.match(doi)
 
 
-def _dois(lines: Sequence[Line]) -> Iterator[tuple[int, str, str, str]]:
-    """Each DOI, with its line's place and the text of its paragraph before and after it."""
+def _dois(lines: Sequence[Line]) -> Iterator[tuple[int, str, list[str], str]]:
+    """Each DOI, with its line's place, the lines of its paragraph up to it, and the text after it."""
     for place, line in enumerate(lines):
         if "10." not in line.text:
             continue
@@ -107,23 +100,21 @@ def _dois(lines: Sequence[Line]) -> Iterator[tuple[int, str, str, str]]:
             start -= 1
         while end < min(len(lines), place + 3) and _is_one_paragraph(lines[end - 1], lines[end]):
             end += 1
-        is_broken = end > place + 1 and re.search(r"\b10\.\S*[./_-]$|\b10\.$", line.text)
-        text = joined([each.text for each in lines[place : place + 1 + bool(is_broken)]])
+        below = [each.text for each in lines[place + 1 : end]]
+        is_broken = (
+            below and re.search(r"\b10\.(?:\S*[./_-])?$", line.text) and not re.match(r"\d ?[A-Z]", below[0])
+        )
+        text = joined([line.text, below.pop(0)]) if is_broken else line.text
         if (found := _DOI_START.search(text)) and _is_real(
             doi := identifiers.parse_doi(text[found.start() :])
         ):
-            before = joined([*(each.text for each in lines[start:place]), text[: found.start()]])
-            rest = text[found.end() :].partition(" ")[2]
-            yield (
-                place,
-                doi,
-                before,
-                joined([rest, *(each.text for each in lines[place + 1 + bool(is_broken) : end])]),
-            )
+            before = [*(each.text for each in lines[start:place]), text[: found.start()].strip()]
+            yield place, doi, before, " ".join([text[found.end() :].partition(" ")[2], *below]).strip()
 
 
 def _is_one_paragraph(above: Line, below: Line) -> bool:
-    return abs(above.size - below.size) < 0.7 and 0 < below.gap < 1.7
+    """Up to double spacing."""
+    return abs(above.size - below.size) < 0.7 and 0 < below.gap < 2.2
 
 
 def _names_itself(before: str, after: str, paper: Record) -> bool:
@@ -134,20 +125,26 @@ def _names_itself(before: str, after: str, paper: Record) -> bool:
     return bool(_ITSELF.search(text) or has_title)
 
 
-def _is_a_citation(before: str, paper: Record) -> bool:
+def _is_a_citation(before: list[str], paper: Record) -> bool:
     """Whether the DOI ends a reference to another work, as in a footnote."""
-    if re.match(r"\[\d+\]|\d\d?\.? ?[A-Z][\w-]*[,.] ", before) and not _IMPRINT.search(before):
-        return True
-    starts = [0, *(found.end() for found in re.finditer(r"(?:^|[.:] )[\d*†]{1,2} ?|: ", before))]
-    cited = (citation.parse(before[start:]) for start in starts[:6])
     own = fold(paper.authors[0].family) if paper.authors else ""
-    return any(
-        each
-        and each.authors
-        and each.authors[0].given
-        and (each.title or fold(each.authors[0].family) != own)
-        for each in cited
-    )
+    for start in range(len(before)):
+        text = " ".join(before[start:])
+        mark = _NOTE_MARK.match(text)
+        if (
+            mark
+            and citation.is_dated(text)
+            and not re.search(r"(?i)©|copyright|received|accepted|published", text)
+        ):
+            return True
+        for part in (text[mark.end() :] if mark else text, text.partition(": ")[2]):
+            cited = citation.parse(part)
+            if cited and cited.kind and cited.authors and cited.authors[0].given:
+                # A running head names the first author and the journal, but no title.
+                return fold(cited.authors[0].family) != own or (
+                    len(cited.title.split()) > 2 and bool(cited.pages)
+                )
+    return False
 
 
 def _runs_on(before: str, after: str) -> bool:

@@ -41,12 +41,12 @@ def manuscript(path: Path) -> tuple[Record, list[Entry]]:
     def shape(text: str) -> str:
         return re.sub(r"\d+", "", text)
 
-    heads = Counter(shape(line.text) for page in pages for line in page if front_page.is_in_margin(line))
+    heads = Counter(shape(line.text) for page in pages for line in page if line.is_marginal)
     lines = [
         line.text
         for page in pages
         for line in page
-        if line.is_upright and not (front_page.is_in_margin(line) and heads[shape(line.text)] > 1)
+        if line.is_upright and not (line.is_marginal and heads[shape(line.text)] > 1)
     ]
     return own, reference_list.bibliography_in(lines, "line")
 

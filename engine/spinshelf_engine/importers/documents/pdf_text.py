@@ -4,7 +4,7 @@ import ctypes
 import math
 import re
 import unicodedata
-from statistics import median
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from spinshelf_engine.domain.text import tidy
@@ -26,35 +26,27 @@ class Line(NamedTuple):
     """How far down the page it stands, from 0 to 1."""
     gap: float
     """From the line before, in its own size; negative if that stands lower, as at the top of a column."""
-    is_upright: bool = True
+    is_upright: bool
+    is_marginal: bool
+    """It belongs to the page's head or foot."""
+    cells: str
+    """The text with a comma at each wide gap, as between authors who stand side by side."""
 
 
 def lines_of(page: Any) -> list[Line]:
-    import pypdfium2.raw as pdfium
-
-    text_page, matrix = page.get_textpage(), pdfium.FS_MATRIX()
-    x, y = ctypes.c_double(), ctypes.c_double()
+    text_page = _TextPage(page)
     _, bottom, _, top = page.get_bbox()
-
-    def measure(index: int) -> tuple[float, float, bool]:
-        index = pdfium.FPDFText_GetCharIndexFromTextIndex(text_page, index)
-        pdfium.FPDFText_GetMatrix(text_page, index, matrix)
-        pdfium.FPDFText_GetCharOrigin(text_page, index, x, y)
-        size = pdfium.FPDFText_GetFontSize(text_page, index) * math.hypot(matrix.c, matrix.d)
-        return abs(size), y.value, abs(matrix.a) >= abs(matrix.b)
-
     lines: list[Line] = []
     above = top
-    whole = text_page.get_text_range(count=min(text_page.count_chars(), _MOST_CHARACTERS))
-    # PDFium counts in UTF-16, where a rare character takes two places.
-    counted = re.sub("[\U00010000-\U0010ffff]", "??", whole)
-    for found, printed in zip(_LINE.finditer(counted), _LINE.findall(whole), strict=True):
-        marks = [mark.start() for mark in re.finditer(r"\b\w", found[0])] or [0]
-        samples = [measure(found.start() + marks[len(marks) * part // 3]) for part in range(3)]
-        size, height, is_upright = sorted(samples)[1][0], median(each[1] for each in samples), samples[1][2]
+    for start, printed in text_page.lines():
+        words = [start + word.start() for word in re.finditer(r"\b\w", printed)] or [start]
+        samples = [text_page.measure(words[len(words) * part // 3]) for part in range(3)]
+        size, height, is_upright = (sorted(values)[1] for values in zip(*samples, strict=True))
         if not (text := _readable(printed)) or not math.isfinite(size + height):
             continue
-        gap = (above - height) / max(size, 1)
+        gap, depth = (above - height) / max(size, 1), (top - height) / max(top - bottom, 1)
+        may_be_names = depth < 0.5 and len(re.findall(r"\b[a-z]{3}", text)) < 3
+        cells = _readable(text_page.with_gaps(start, printed, size)) if may_be_names else text
         if (
             lines
             and is_upright
@@ -63,18 +55,54 @@ def lines_of(page: Any) -> list[Line]:
             and _goes_on(lines[-1], text, size)
         ):
             # A raised footnote mark or a subscript makes PDFium break the line.
-            last = lines.pop()
+            last, space = lines.pop(), " " * text[0].isalpha()
+            size = last.size if len(last.text) > 3 else round(size, 1)
             lines.append(
-                last._replace(
-                    text=f"{last.text}{' ' * text[0].isalpha()}{text}",
-                    size=last.size if len(last.text) > 3 else size,
-                )
+                last._replace(text=last.text + space + text, cells=f"{last.cells}, {cells}", size=size)
             )
             continue
-        lines.append(Line(text, round(size, 1), (top - height) / max(top - bottom, 1), gap, is_upright))
+        is_marginal = not 0.11 < depth < 0.9 or (len(lines) < 3 and depth < 0.2)
+        lines.append(Line(text, round(size, 1), depth, gap, bool(is_upright), is_marginal, cells))
         above = height
     page.close()
     return lines
+
+
+class _TextPage:
+    def __init__(self, page: Any) -> None:
+        import pypdfium2.raw
+
+        self._pdfium, self._page = pypdfium2.raw, page.get_textpage()
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each with its place, which PDFium counts in UTF-16, where a rare character takes two."""
+        whole = self._page.get_text_range(count=min(self._page.count_chars(), _MOST_CHARACTERS))
+        places = _LINE.finditer(re.sub("[\U00010000-\U0010ffff]", "??", whole))
+        return zip((place.start() for place in places), _LINE.findall(whole), strict=True)
+
+    def measure(self, place: int) -> tuple[float, float, bool]:
+        """A character's size, its height on the page, and whether it stands upright."""
+        index = self._pdfium.FPDFText_GetCharIndexFromTextIndex(self._page, place)
+        matrix, x, y = self._pdfium.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
+        self._pdfium.FPDFText_GetMatrix(self._page, index, matrix)
+        self._pdfium.FPDFText_GetCharOrigin(self._page, index, x, y)
+        size = self._pdfium.FPDFText_GetFontSize(self._page, index) * math.hypot(matrix.c, matrix.d)
+        return abs(size), y.value, abs(matrix.a) >= abs(matrix.b)
+
+    def with_gaps(self, start: int, printed: str, size: float) -> str:
+        def marked(space: re.Match[str]) -> str:
+            width = self._box(start + space.end()).left - self._box(start + space.start() - 1).right
+            return ", " if width > 0.9 * size else " "
+
+        return re.sub(r"(?<=\S) +(?=\S)", marked, printed)
+
+    def _box(self, place: int) -> Any:
+        box, index = (
+            self._pdfium.FS_RECTF(),
+            self._pdfium.FPDFText_GetCharIndexFromTextIndex(self._page, place),
+        )
+        self._pdfium.FPDFText_GetLooseCharBox(self._page, index, box)
+        return box
 
 
 def _goes_on(last: Line, text: str, size: float) -> bool:
