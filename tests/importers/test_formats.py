@@ -36,10 +36,10 @@ def read(tmp_path):
     return read
 
 
-def word_document():
+def archive():
     data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        archive.writestr("word/document.xml", "")
+    with zipfile.ZipFile(data, "w") as packed:
+        packed.writestr("library.bib", "")
     return data.getvalue()
 
 
@@ -92,9 +92,8 @@ def test_reading_can_be_cancelled(read, name):
     [
         (b"", "is empty"),
         (b"\xef\xbb\xbf \r\n", "is empty"),
-        (b"%PDF-1.7\n@book{a, title = {T}}", "a PDF"),
-        (word_document(), "a Word document"),
-        (b"PK\x03\x04\x14\0[Content_Types].xml", "an office document"),
+        (archive(), "a ZIP archive"),
+        (b"<html><table><tr><td>Title", "a table saved as a web page"),
         (b"<!DOCTYPE html>\n<pre>\n@book{a, title = {T}}</pre>", "an HTML page"),
         (b"SQLite format 3\0", "an SQLite database"),
         (b"\\documentclass{article}", "a LaTeX document"),

@@ -10,18 +10,30 @@ LOCAL = "local:"
 """The scheme of an id such as "p17", which means something only inside its own file."""
 
 _DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d+){0,3}/[^\s\"]+")
+# What publishers' addresses put after a DOI. Mendeley and people copy it along.
+_WEB_TAIL = re.compile(
+    r"(?:/(?:asset|suppl_file|cite|figures|tables|metrics|attachment|full-?text(?:\.\w+)?|mediaobjects)(?:/.*)?"
+    r"|/(?:abstract|full|e?pdf|meta|bibtex|html?|xml|summary|references|epub|-/dc\w+(?:/.*)?)/?"
+    r"|\.(?:full|abstract|short|long|full-text)(?:\.pdf(?:\+html)?)?|\.pdf|[?&;]\w+=.*|#[a-z].*)$",
+    re.IGNORECASE,
+)
+_PREPRINT_VERSION = re.compile(r"(10\.(?:1101|64898)/[\d.]+)v\d+", re.IGNORECASE)
+# Oxford's addresses go on with the article's number and title.
+_OXFORD_TAIL = re.compile(r"(10\.1093/[a-z]+/[a-z]+\d+)/\d{5,}(?:/.*)?", re.IGNORECASE)
 _ARXIV_NUMBER = r"(\d\d[01]\d\.\d{4,5}|[a-z]{2,8}(?:-[a-z]{2,3})?(?:\.[a-z]{2})?/\d\d[01]\d{4})(?:v\d+)?"
 _BARE_ARXIV = re.compile(_ARXIV_NUMBER + r"(?: ?\[[\w.-]+\])?")
 _NAMED_ARXIV = re.compile(r"arxiv(?:\.org/(?:abs|pdf|html)/|[:. ] ?)" + _ARXIV_NUMBER + r"(?!\d)")
 _PMID = re.compile(
-    r"(?:pmid:? ?|pubmed:? ?|(?:https?://)?(?:www\.)?(?:pubmed\.)?ncbi\.nlm\.nih\.gov/(?:pubmed/)?)?"
+    r"(?:pmid:? ?|pubmed:? ?|medline:|(?:https?://)?(?:www\.)?(?:pubmed\.)?ncbi\.nlm\.nih\.gov/(?:pubmed/)?)?"
     r"0*([1-9]\d{0,8})/?"
 )
 _OPENALEX = re.compile(r"(?:openalex:|(?:https?://)?(?:api\.)?openalex\.org/(?:works/)?)?w(\d+)")
 _WOS = re.compile(r"(?:wos|isi):([a-z0-9]{15})")
 _SCOPUS = re.compile(r"(?:2-s2\.0-|scopus(?:_id)?:)(\d+)")
+_CATALOGUED = re.compile(r"(?P<lens>\d{3}(?:-\d{3}){3}-\d\d[\dX])|(?P<dimensions>pub\.\d{10})")
 _CLOSERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _GLOBAL_LENGTH = 12
+_LONGEST_DOI = 500
 
 
 def parse_doi(text: str) -> str:
@@ -35,7 +47,10 @@ def parse_doi(text: str) -> str:
     # A DOI may end in a bracket of its own, but not in one that closes the sentence around it.
     if doi[-1] in _CLOSERS and doi.count(doi[-1]) > doi.count(_CLOSERS[doi[-1]]):
         doi = doi[:-1].rstrip(".,;'")
-    return doi if doi.partition("/")[2] else ""
+    prefix, _, suffix = doi.partition("/")
+    doi = f"{prefix}/{_WEB_TAIL.sub('', suffix[:_LONGEST_DOI])}"
+    bare = _PREPRINT_VERSION.fullmatch(doi) or _OXFORD_TAIL.fullmatch(doi)
+    return bare[1] if bare else doi if doi.partition("/")[2] else ""
 
 
 def parse_arxiv(text: str) -> str:
@@ -68,6 +83,12 @@ def parse_scopus(text: str) -> str:
     """Gives "scopus:85012345678" for a Scopus EID, alone or in a link; else ""."""
     found = _SCOPUS.search(text.lower())
     return f"scopus:{found[1]}" if found else ""
+
+
+def parse_catalogued(text: str) -> str:
+    """Gives "lens:…" or "dimensions:…" for the ids by which those databases name cited works; else ""."""
+    found = _CATALOGUED.fullmatch(text.strip())
+    return f"{found.lastgroup}:{found[0]}" if found else ""
 
 
 def parse_labelled(text: str) -> str:

@@ -3,17 +3,21 @@
 import re
 
 PREPRINT = "article"
+UNKNOWN = "document"
+"""A work whose type is named, but not as any that is known here. It is never taken to be published."""
+PRIVATE = ("personal_communication", "interview", "manuscript")
 
 
 class Vocabulary:
-    def __init__(self, other: str, names: dict[str, str]) -> None:
+    def __init__(self, other: str, names: dict[str, str], read_only: dict[str, str] | None = None) -> None:
         self._other = other
         self._names = {kind: spellings.split()[0] for kind, spellings in names.items()}
+        names = names | (read_only or {})
         self._kinds = {name.lower(): kind for kind, spellings in names.items() for name in spellings.split()}
 
     def kind(self, name: str) -> str:
-        """The CSL type, or "" for a name that says nothing."""
-        return self._kinds.get("".join(name.lower().split()), "")
+        """The CSL type, or "" for a name that is not listed."""
+        return self._kinds.get(re.sub(r"[\W_]", "", name.lower()), "")
 
     def name(self, kind: str) -> str:
         return self._names.get(kind, self._other)
@@ -27,14 +31,15 @@ BIBTEX = Vocabulary(
         "chapter": "incollection inbook bookinbook suppbook suppcollection",
         "dataset": "dataset",
         "entry-encyclopedia": "inreference",
-        "manuscript": "unpublished",
+        "manuscript": "unpublished manuscript draft",
         "paper-conference": "inproceedings conference",
         "patent": "patent",
         "report": "techreport report manual",
         "software": "software",
         "thesis": "phdthesis mastersthesis thesis",
-        "webpage": "online electronic www webpage web_page",
+        "webpage": "online electronic www webpage",
     },
+    read_only={"personal_communication": "letter email personalcommunication", "interview": "interview"},
 )
 
 RIS = Vocabulary(
@@ -49,9 +54,10 @@ RIS = Vocabulary(
         "dataset": "DATA",
         "entry-dictionary": "DICT",
         "entry-encyclopedia": "ENCYC",
-        "manuscript": "MANSCPT",
+        "manuscript": "MANSCPT UNPB UNPD GRANT",
         "paper-conference": "CONF CPAPER",
         "patent": "PAT",
+        "personal_communication": "PCOMM ICOMM",
         "post-weblog": "BLOG",
         "report": "RPRT GOVDOC",
         "software": "COMP",
@@ -68,19 +74,29 @@ ZOTERO = Vocabulary(
         "article-journal": "journalArticle",
         "article-magazine": "magazineArticle",
         "article-newspaper": "newspaperArticle",
+        "bill": "bill",
         "book": "book",
+        "broadcast": "tvBroadcast radioBroadcast podcast",
         "chapter": "bookSection",
         "dataset": "dataset",
         "entry-dictionary": "dictionaryEntry",
         "entry-encyclopedia": "encyclopediaArticle",
+        "graphic": "artwork",
+        "hearing": "hearing",
+        "interview": "interview",
         "legal_case": "case",
         "legislation": "statute",
         "manuscript": "manuscript",
+        "map": "map",
+        "motion_picture": "videoRecording film",
         "paper-conference": "conferencePaper",
         "patent": "patent",
+        "personal_communication": "letter email instantMessage",
+        "post": "forumPost",
         "post-weblog": "blogPost",
         "report": "report",
         "software": "computerProgram",
+        "song": "audioRecording",
         "speech": "presentation",
         "standard": "standard",
         "thesis": "thesis",
@@ -88,35 +104,50 @@ ZOTERO = Vocabulary(
     },
 )
 
-ENDNOTE = Vocabulary(
-    "Generic",
+_DATABASES = Vocabulary(
+    "",
     {
-        "article-journal": "JournalArticle ElectronicArticle",
-        "article-magazine": "MagazineArticle",
-        "article-newspaper": "NewspaperArticle",
-        "book": "Book EditedBook ElectronicBook",
-        "chapter": "BookSection ElectronicBookSection",
-        "dataset": "Dataset",
-        "entry-encyclopedia": "Encyclopedia",
-        "manuscript": "Manuscript UnpublishedWork",
-        "paper-conference": "ConferencePaper ConferenceProceedings",
-        "patent": "Patent",
-        "report": "Report GovernmentDocument",
-        "software": "ComputerProgram",
-        "standard": "Standard",
-        "thesis": "Thesis",
-        "webpage": "WebPage",
+        PREPRINT: "Preprint PostedContent",
+        "article-journal": "Article Journal JournalArticle ElectronicArticle JournalElectronic AcademicJournal "
+        "ScholarlyJournal ScholarlyJournals PeerReviewedJournal JournalPeerReviewedJournal JournalArticles "
+        "Periodical ResearchArticle OriginalArticle OriginalPaper Review ReviewArticle ReviewPaper "
+        "SystematicReview ShortSurvey DataPaper Editorial EditorialMaterial Note Comment BookReview "
+        "ArticleInPress EarlyAccess MeetingAbstract Erratum Correction Retracted Retraction IEEEJournals "
+        "IETJournals IEEEEarlyAccessArticles 期刊 J 17",
+        "article-magazine": "Magazine IEEEMagazines",
+        "article-newspaper": "Newspaper Newspapers 报纸",
+        "book": "BookWhole BookEdited EditedBook ElectronicBook eBook AuthoredBook Books Monograph 图书 B",
+        "chapter": "BookChapter BookChapters ElectronicBookSection Anthos S",
+        "entry-encyclopedia": "Encyclopedia ReferenceWorkEntry ReferenceEntry",
+        "manuscript": "UnpublishedWork UnpublishedMaterial Grant",
+        "paper-conference": "Conference Conferences ConferenceProceedings ConferenceProceeding Proceeding "
+        "Proceedings ProceedingsPaper ProceedingsArticle ConferenceProceedingsArticle ConferenceAbstract "
+        "ConferenceArticle ConferenceReview ConferencePapersProceedings IEEEConferences IETConferences "
+        "会议 中国会议 国际会议 C",
+        "patent": "专利 中国专利 P",
+        "personal_communication": "Correspondence Memo",
+        "report": "GovernmentDocument TechnicalReport WorkingPaper ReportsResearch",
+        "standard": "IEEEStandards",
+        "thesis": "Dissertation DissertationThesis DissertationsTheses ThesisDissertation DissertationAbstract "
+        "DissertationsThesesDoctoralDissertations 硕士 博士 学位论文",
+        "webpage": "Website",
     },
 )
-
-
 _RARE_KINDS = re.compile(
-    r"bill|broadcast|classic|collection|entry|event|figure|graphic|hearing|interview|map|motion_picture"
-    r"|musical_score|pamphlet|performance|periodical|personal_communication|post|regulation|review(-book)?"
-    r"|song|treaty"
+    r"classic|collection|document|entry|event|figure|musical_score|pamphlet|performance|periodical|regulation"
+    r"|review(-book)?|treaty"
 )
+_VAGUE = frozenset({"", "misc", "gen", "generic", "document", "other", "unknown"})
 
 
 def named(text: str) -> str:
     """The text if it is a CSL type; else ""."""
     return text if ZOTERO.kind(ZOTERO.name(text)) == text or _RARE_KINDS.fullmatch(text) else ""
+
+
+def described(name: str) -> str:
+    """The CSL type for what any database or reference manager calls it; "" for a name that says nothing."""
+    if name.strip().lower() in _VAGUE:
+        return ""
+    known = (vocabulary.kind(name) for vocabulary in (_DATABASES, ZOTERO, RIS, BIBTEX))
+    return next(filter(None, known), "") or named(name) or UNKNOWN

@@ -11,8 +11,8 @@ from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.text import fold
 
 _VALID = re.compile(r"[\w:.+/&!?*;|-]+")
-_MACHINE_MADE = re.compile(r"[2-9A-NP-Z]{8}|W?\d+")
-"""A Zotero item key, an OpenAlex id or a record number."""
+_MACHINE_MADE = re.compile(r"[2-9A-NP-Z]{8}|W?\d+|rayyan-\d+|https?:.*|2-s2\.0-\d+|WOS:\w+")
+"""A Zotero item key, a database's id or a record number."""
 _SMALL_WORDS = frozenset({"a", "an", "the", "on", "of", "in", "to", "for", "and"})
 
 

@@ -37,7 +37,7 @@ def _record(record: Record) -> str:
         ("DO", record.doi),
         ("UR", record.url),
         *(("AN", name) for name in public_ids(record)),
-        ("M3", kinds.named(record.kind) if ris_type == "GEN" else ""),
+        ("M3", {"GEN": kinds.named(record.kind), "UNPB": "Preprint"}.get(ris_type, "")),
         ("AB", as_rich_text(record.abstract)),
         *(("KW", tag) for tag in tags),
     ]

@@ -6,23 +6,36 @@ from datetime import date
 
 from msgspec.structs import replace
 
-from spinshelf_engine.domain import identifiers
-from spinshelf_engine.domain.kinds import PREPRINT
+from spinshelf_engine.domain import identifiers, kinds
 from spinshelf_engine.domain.records import Author, Problem, Record
 from spinshelf_engine.domain.text import distinct, tidy
-from spinshelf_engine.identity.same_paper import is_preprint_server
+from spinshelf_engine.identity import published
+from spinshelf_engine.identity.same_paper import is_preprint, is_preprint_server
 from spinshelf_engine.importers import limits
 from spinshelf_engine.importers.source import Entry
-from spinshelf_engine.parsing.markup import unstyled
-from spinshelf_engine.parsing.names import is_somebody, parse_name
+from spinshelf_engine.parsing.names import is_somebody
 
 _YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:[01]\d[0-3]\d|\d\d)?(?!\d)")
 _DAY = re.compile(r"(\d{4})[-./](\d\d?)[-./](\d\d?)")
 _ISSN = re.compile(r"(?<![\d-])\d{4}-?\d{3}[\dXx](?![\d-])")
 _ISBN = re.compile(r"(?<![\d-])(?:97[89][ -]?)?(?:\d[ -]?){9}[\dXx](?![\d-])")
 _DASH = re.compile(r" ?[-‐‑‒–—−]+ ?")
-_UNPUBLISHED_KINDS = frozenset({"", "manuscript", "report", "webpage"})
-_DOI_LINK = re.compile(r"doi\.org/10\.|/doi/(?:\w+/)?10\.", re.IGNORECASE)
+_MAY_BE_PREPRINTS = frozenset({"", kinds.UNKNOWN, "manuscript", "report", "webpage"})
+# What follows a space is a note, unless it ends the name of a file.
+_WEB_LINK = re.compile(r"https?://(?:[^\s/]++/[^:\s]*+(?: [^:\s]++){1,4}(?<=\.pdf)$|\S+)", re.IGNORECASE)
+_DOI_LINK = re.compile(r"(?:doi\.org|/doi(?:/\w+)?|rxiv\.org/content)/10\.", re.IGNORECASE)
+_PATH = re.compile(r"://|^(?:file:|[A-Za-z]:[\\/]|[~.]*/\w)|\.(?:pdf|docx?|tex)$", re.IGNORECASE)
+_MESSAGE = re.compile(r"\b(?:personal|private|pers\.)[ _](?:comm(?!unications)|corresp)", re.IGNORECASE)
+_MESH_QUALIFIERS = re.compile(
+    r"(?:/\*?(?:abnormalities|a[a-z]+ (?:&|and) (?:dosage|histology|derivatives|inhibitors)|adverse effects"
+    r"|agonists|analysis|biosynthesis|blood(?: supply)?|cerebrospinal fluid|chemi[a-z ]+|classification"
+    r"|complications|congenital|deficiency|diagnos[a-z ]+|(?:diet|drug) therapy|(?:drug|radiation) effects"
+    r"|economics|education|[a-z]+ology|ethics|genetics|history|injuries|innervation|instrumentation"
+    r"|(?:growth|isolation|legislation|organization|prevention|statistics|supply) (?:&|and) [a-z ]+|metabolism"
+    r"|methods|mortality|nursing|pathogenicity|pharmacokinetics|poisoning|radio[a-z]+|rehabilitation|secondary"
+    r"|secretion|standards|surgery|therap(?:y|eutic use)|toxicity|transmission|transplantation|trends"
+    r"|ultra[a-z]+|urine|utilization|veterinary)\*?)++$|/[a-z, *]++\[[^\[\]]++]$"
+)
 _EXTRA = re.compile(r"\b(doi|pmid|arxiv(?: id)?|openalex|wos|scopus): ?(\S+)(?: \[([\w.-]+)\])?", re.I)
 
 
@@ -51,16 +64,11 @@ def keywords_in(text: str) -> list[str]:
     return text.split(";" if ";" in text else ",")
 
 
-def catalogue_names(names: Iterable[str]) -> tuple[Author, ...]:
-    """Names from RIS or EndNote, where an organisation ends in a comma and doubles its own."""
-    return people(
-        Author(name.removesuffix(",").replace(",,", ",")) if _is_marked_whole(name) else parse_name(name)
-        for name in map(unstyled, names)
-    )
-
-
-def _is_marked_whole(name: str) -> bool:
-    return ",," in name or (name.endswith(",") and name.count(",") == 1)
+def tags(keywords: Iterable[str], from_database: bool = False) -> tuple[str, ...]:
+    """A subject heading gives the same tag with and without its qualifiers and the star of a major one."""
+    given = list(keywords)
+    bare = [_MESH_QUALIFIERS.sub("", tag) if "/" in tag and not tag.islower() else tag for tag in given]
+    return distinct((tag.strip("*/") for tag in bare) if from_database or bare != given else given)
 
 
 def people(names: Iterable[Author]) -> tuple[Author, ...]:
@@ -68,7 +76,7 @@ def people(names: Iterable[Author]) -> tuple[Author, ...]:
 
 
 def with_extra(record: Record, extra: str) -> Record:
-    """Takes the identifiers from Zotero's `extra`, or CSL's `note`, and none of its other text."""
+    """Takes identifiers and status from Zotero's `extra`, or CSL's `note`, and none of its text."""
     doi, ids, categories = record.doi, list(record.ids), list(record.arxiv_categories)
     for label, value, category in _EXTRA.findall(extra):
         scheme = label.lower().partition(" ")[0]
@@ -77,47 +85,62 @@ def with_extra(record: Record, extra: str) -> Record:
         else:
             ids.append(identifiers.parse_labelled(f"{scheme}:{value}"))
             categories.append(category if scheme == "arxiv" else "")
-    return replace(record, doi=doi, ids=tuple(ids), arxiv_categories=distinct(categories))
+    record = replace(record, doi=doi, ids=tuple(ids), arxiv_categories=distinct(categories))
+    return _with_status(record, extra)
 
 
-def finished(record: Record, where: str, links: Iterable[str] = ()) -> Entry:
-    """The record with what its links and venue tell, or a problem if nothing in it names a paper."""
-    web_links = [link for link in distinct([record.url, *links]) if re.match("https?://", link, re.I)]
-    doi = record.doi or next((_doi_of_link(link) for link in web_links if _DOI_LINK.search(link)), "")
+def finished(record: Record, where: str, links: Iterable[str] = (), remarks: str = "") -> Entry:
+    """The record with what its links and venue tell, or a problem if nothing in it names a paper.
+
+    `remarks` are its notes, status and date as typed. They may show that it is unpublished, and are not kept.
+    """
+    web_links = [found[0] for link in (record.url, *links) if (found := _WEB_LINK.match(link.strip()))]
+    doi = record.doi or next(
+        (identifiers.parse_doi(link) for link in web_links if _DOI_LINK.search(link)), ""
+    )
     ids = {*record.ids, *map(identifiers.parse_labelled, web_links)}
-    kind, venue = record.kind, record.venue
+    kind, venue = record.kind, "" if _PATH.search(record.venue) else record.venue
     if is_preprint_server(venue):
-        kind = PREPRINT
         # Google Scholar writes "arXiv preprint arXiv:1810.04805", and DBLP "CoRR, abs/1810.04805".
         if number := identifiers.parse_arxiv(venue):
             ids.add(number)
             venue = "arXiv"
         ids.add(identifiers.parse_arxiv(record.volume.removeprefix("abs/")))
-    elif kind in _UNPUBLISHED_KINDS and not venue and _is_on_arxiv(doi, ids):
-        kind = PREPRINT
+        if kind not in kinds.PRIVATE or _is_on_a_server(doi, ids):
+            kind = kinds.PREPRINT
+    elif kind in _MAY_BE_PREPRINTS and not venue and _is_on_a_server(doi, ids):
+        kind = kinds.PREPRINT
     ids.discard("")
 
     if not (record.title or record.authors or record.editors or doi or ids):
         return Problem(where, "It has no title, author or identifier.", record.key)
     if len(record.title) > limits.TITLE_CHARACTERS:
         return overlong_title(where, record.key)
-    url = web_links[0] if web_links else ""
-    # RIS and EndNote have one field for both numbers, and Mendeley mixes them up.
-    numbers = f"{record.isbn}; {record.issn}"
-    isbn, issn = (" ".join(distinct(number.findall(numbers))) for number in (_ISBN, _ISSN))
-    return replace(
+    url, isbn, issn = tidy(web_links[0]) if web_links else "", "", ""
+    if record.isbn or record.issn:
+        # RIS and EndNote have one field for both numbers, and Mendeley mixes them up.
+        numbers = f"{record.isbn}; {record.issn}"
+        isbn, issn = (" ".join(distinct(number.findall(numbers))) for number in (_ISBN, _ISSN))
+    record = replace(
         record, doi=doi, ids=tuple(sorted(ids)), kind=kind, venue=venue, url=url, isbn=isbn, issn=issn
     )
+    if venue and not kind and not published.is_registered(record):
+        record = replace(record, kind=kinds.UNKNOWN)
+    return _with_status(record, f"{remarks}\n{venue}\n{record.publisher}\n{record.volume}\n{record.pages}")
+
+
+def _with_status(record: Record, remarks: str) -> Record:
+    if record.kind in kinds.PRIVATE or published.is_registered(record):
+        return record
+    is_message = _MESSAGE.search(remarks)
+    if not (is_message or published.says_unpublished(remarks)) or published.is_printed(record):
+        return record
+    return replace(record, kind="personal_communication" if is_message else "manuscript")
 
 
 def overlong_title(where: str, key: str) -> Problem:
     return Problem(where, f"Its title is longer than {limits.TITLE_CHARACTERS:,} characters.", key)
 
 
-def _doi_of_link(link: str) -> str:
-    return re.sub(r"(?:/(?:abstract|full|e?pdf|meta)|\.pdf)$", "", identifiers.parse_doi(link))
-
-
-def _is_on_arxiv(doi: str, ids: set[str]) -> bool:
-    names = [identifiers.of_doi(doi)] if doi else ids
-    return any(name.startswith("arxiv:") for name in names)
+def _is_on_a_server(doi: str, ids: set[str]) -> bool:
+    return is_preprint(Record(doi=doi, ids=tuple(ids)))

@@ -3,14 +3,13 @@
 import re
 
 _EXPORT = "Export your library as BibTeX, RIS or CSL-JSON, and import that."
+PLAIN_TEXT = f"plain text. {_EXPORT}"
 
 _BY_FIRST_BYTES = (
-    (rb"%PDF-", f"a PDF. {_EXPORT}"),
-    (rb"PK\x03\x04.*?word/", f"a Word document. {_EXPORT}"),
-    (rb"PK\x03\x04.*?xl/", "an Excel workbook. Save it as CSV, and import that."),
+    (rb"%PDF-", "a PDF. Import the file itself."),
     (rb"PK\x03\x04.*?(?:\[Content_Types]|_rels/|opendocument)", f"an office document. {_EXPORT}"),
     (rb"PK\x03\x04", "a ZIP archive. Unpack it, and import the file inside."),
-    (rb"\xd0\xcf\x11\xe0", f"an old Word or Excel document. {_EXPORT}"),
+    (rb"\xd0\xcf\x11\xe0", "an old Word document, or one locked with a password. Save it as .docx or .xlsx."),
     (rb"\{\\rtf", f"an RTF document. {_EXPORT}"),
     (rb"SQLite format 3\0", f"an SQLite database. {_EXPORT}"),
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", f"an image. {_EXPORT}"),
@@ -18,17 +17,18 @@ _BY_FIRST_BYTES = (
         rb"BZh\d|\xfd7zXZ|7z\xbc\xaf|\x28\xb5\x2f\xfd|Rar!",
         "an archive. Unpack it, and import the file inside.",
     ),
+    (
+        rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:(?:html|meta|table|style)\b.*?(?<=<)t[rd]\b|\?xml.*?schemas-microsoft-com:office:spreadsheet)",
+        "a table saved as a web page. Open it in a spreadsheet, save it as .xlsx or CSV, and import that.",
+    ),
     (rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)", f"an HTML page. {_EXPORT}"),
     (rb"version https://git-lfs", "a Git LFS pointer. Fetch the real file with `git lfs pull`."),
 )
 _BY_TEXT = (
     (r"\\documentclass|\\begin\{", "a LaTeX document. Import the .bib file that it cites from."),
-    (r"\AFN .*\nVR ", "a Web of Science plain-text export. Export it as BibTeX instead."),
-    (r"(?m)^%0 ", "an EndNote tagged file. Export it as XML or RIS instead."),
-    (r"\A\s*<", f"XML, but not EndNote's. {_EXPORT}"),
+    (r"\A\s*<", f"XML, but not from EndNote, PubMed or Zotero. {_EXPORT}"),
     (r"\A\s*[\[{]", f"JSON without papers. {_EXPORT}"),
     (r"[\x01-\x08\x0e-\x19]", f"binary data. {_EXPORT}"),
-    (r"\A(?:[^\n,;\t]{0,40}[,;\t]){2}", "a table without Zotero's columns, such as Title and Author."),
 )
 
 
@@ -38,4 +38,4 @@ def binary_kind(head: bytes) -> str:
 
 
 def text_kind(opening: str) -> str:
-    return next((kind for sign, kind in _BY_TEXT if re.search(sign, opening)), f"plain text. {_EXPORT}")
+    return next((kind for sign, kind in _BY_TEXT if re.search(sign, opening)), "")

@@ -8,17 +8,22 @@ from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.importers import fields
 from spinshelf_engine.importers.source import STAGE, Entry, Source
 
-# A DOI may hold a comma or a semicolon, so those separate only before the next identifier.
-_SEPARATOR = re.compile(r"[\s\"|]+|[,;](?=10\.\d{4}|https?:|doi:|arxiv:|\d{4}\.\d{4})", re.IGNORECASE)
+# An old DOI may end in ";2-x". One with a comma is so rare that a comma always separates.
+_SEPARATOR = re.compile(r"[\s\"|,]+|;(?!\d-)")
+_DECORATION = re.compile(r"^\W*\d{1,5}(?:[.)\]]?\s)|\s#\s.*|\bdoi:? ", re.IGNORECASE)
 _SPACED_LABEL = re.compile(r"\b(arxiv|pmid):? ", re.IGNORECASE)
 _HEADING = re.compile(r"\W*+(?:(?:dois?|arxiv|ids?|identifiers?)\W*+)*+|\s*#.*", re.IGNORECASE)
+_HEADINGS = re.compile(r"[^\d\n#,;\t|]+[,;\t|]+[^\s\d,;|][^\d\n]*\n")
+"""Of a table, whose row may name one paper twice, or a paper and one that it cites."""
 _LINES_TO_JUDGE = 200
 
 
 def is_id_list(opening: str) -> bool:
-    """Whether at least a third of the lines name a paper. Prose that mentions a DOI is no list."""
+    """Whether most lines hold identifiers and nothing else. In other text they may be of cited works."""
     lines = [line for line in opening.split("\n") if not _HEADING.fullmatch(line)][:_LINES_TO_JUDGE]
-    return bool(lines) and 3 * sum(bool(_papers(line)) for line in lines) >= len(lines)
+    return 2 * sum(bool(_papers(line)) for line in lines) > len(lines) and not _HEADINGS.match(
+        opening.lstrip()
+    )
 
 
 def read_id_list(source: Source) -> Iterator[Entry]:
@@ -28,15 +33,17 @@ def read_id_list(source: Source) -> Iterator[Entry]:
         if papers := _papers(line):
             yield from (fields.finished(paper, f"line {number}") for paper in papers)
         elif not _HEADING.fullmatch(line):
-            yield Problem(f"line {number}", "It holds no DOI or arXiv id.")
+            yield Problem(f"line {number}", "It is no DOI or arXiv id, or holds other text too.")
 
 
 def _papers(line: str) -> list[Record]:
     papers = []
-    for word in _SEPARATOR.split(_SPACED_LABEL.sub(r"\1:", line)):
+    for word in _SEPARATOR.split(_SPACED_LABEL.sub(r"\1:", _DECORATION.sub(" ", line))):
         bare = word.strip(".,;()[]<>'")
         if doi := identifiers.parse_doi(word):
             papers.append(Record(key=doi, doi=doi))
         elif name := identifiers.parse_arxiv(bare) or identifiers.parse_labelled(bare):
             papers.append(Record(key=name, ids=(name,)))
+        elif re.search(r"\w", word):
+            return []
     return papers

@@ -1,7 +1,7 @@
-"""From a file or pasted text to its entries. The content decides the format."""
+"""From a file or pasted text to its entries. The readers load on first use, which keeps other commands quick."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -9,19 +9,8 @@ from pathlib import Path
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.records import Problem, Record
-from spinshelf_engine.importers import foreign, limits
-from spinshelf_engine.importers.bibtex.entries import BIBTEX
-from spinshelf_engine.importers.id_list import is_id_list, read_id_list
-from spinshelf_engine.importers.pubmed import PUBMED
-from spinshelf_engine.importers.ris import RIS
+from spinshelf_engine.importers import limits
 from spinshelf_engine.importers.source import Entry, Source, open_source
-from spinshelf_engine.importers.structured.csl import CSL_JSON
-from spinshelf_engine.importers.structured.endnote import ENDNOTE_XML
-from spinshelf_engine.importers.structured.pool import OPENALEX, POOL
-from spinshelf_engine.importers.zotero_csv import ZOTERO_CSV
-
-FORMATS = (BIBTEX, RIS, PUBMED, ENDNOTE_XML, OPENALEX, CSL_JSON, POOL, ZOTERO_CSV)
-"""Of two formats whose signs stand at the same place, the earlier one reads the file."""
 
 
 @dataclass(frozen=True)
@@ -29,10 +18,16 @@ class Reading:
     format: str
     entries: Iterator[Entry]
     """One item for each record in the file, at least one of them a `Record`."""
+    warnings: Sequence[str] = ()
+    """Sentences about the file as a whole, such as a column that it lacks. Complete once the entries are read."""
 
 
-def read_file(path: Path, progress: Progress = quiet) -> Reading:
-    """Raises `InputError` unless the file holds a readable record."""
+def read_file(path: Path, progress: Progress = quiet, *, cache: Path | None = None) -> Reading:
+    """Raises `InputError` unless the file, or folder of PDFs, holds a readable record."""
+    from spinshelf_engine.importers import documents
+
+    if found := documents.read_document(path, progress, cache):
+        return _with_a_record(path.name, *found)
     return _read(open_source(path, progress))
 
 
@@ -43,31 +38,18 @@ def read_text(text: str) -> Reading:
 
 
 def _read(source: Source) -> Reading:
-    if kind := foreign.binary_kind(source.head):
-        raise InputError(f"{source.name} seems to be {kind}")
-    name, entries = _recognised(source)
+    from spinshelf_engine.importers.formats import recognised
+
+    return _with_a_record(source.name, *recognised(source), source.warnings)
+
+
+def _with_a_record(name: str, format: str, entries: Iterator[Entry], warnings: Sequence[str] = ()) -> Reading:
     problems: list[Problem] = []
     for entry in entries:
         if isinstance(entry, Record):
-            return Reading(name, chain(problems, [entry], entries))
+            return Reading(format, chain(problems, [entry], entries), warnings)
         problems.append(entry)
         if len(problems) == limits.LEADING_PROBLEMS:
             break
     cause = f" At {problems[0].where}: {problems[0].why}" if problems else ""
-    raise InputError(f"{source.name} seems to be {name}, but holds no readable record.{cause}")
-
-
-def _recognised(source: Source) -> tuple[str, Iterator[Entry]]:
-    opening = source.opening()
-    if not opening.strip():
-        raise InputError(f"{source.name} is empty.")
-    first, first_place = None, len(opening)
-    for file_format in FORMATS:
-        sign = file_format.sign.search(opening)
-        if sign and sign.start() < first_place:
-            first, first_place = file_format, sign.start()
-    if first:
-        return first.name, first.read(source)
-    if is_id_list(opening):
-        return "a list of identifiers", read_id_list(source)
-    raise InputError(f"{source.name} holds no records. It seems to be {foreign.text_kind(opening)}")
+    raise InputError(f"{name} seems to be {format}, but holds no readable record.{cause}")

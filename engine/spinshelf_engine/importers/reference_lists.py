@@ -1,4 +1,4 @@
-"""The reference lists in Scopus and Web of Science exports, as one identifier for each cited work."""
+"""The reference lists in databases' exports, as one identifier for each cited work."""
 
 import re
 
@@ -15,6 +15,31 @@ _SCOPUS_YEAR = re.compile(r"\((1[5-9]\d\d|20\d\d)\)")
 _SCOPUS_PLACE = re.compile(r", (\d+)(?: \([^()]*\)|, [\d-]+)?, pp?\. (\w+)")
 _WOS_REFERENCE = re.compile(r"(?P<author>[^,]+), (?P<year>\d{4}), (?P<source>[^,]+)")
 _WOS_INITIALS = re.compile(r" (?:[A-Z]{1,4}|(?:[A-Z]\.[ -]?)+[A-Z]?)$")
+_WOS_START = re.compile(r"[^,]++, (?:\d{4}, [^,a-z]++(?:,|$)|\d{4}, [^,]++, (?:V\w|DOI ))")
+_FULL_NAME = re.compile(
+    r"([^,()]{2,30}), [^\W\d_a-z][a-z][\w'-]*+(?: [^\W\d_a-z][\w.'-]*+){0,2}, (?=[^,]*+,.*,)"
+)
+
+
+def cited(texts: list[str]) -> tuple[str, ...]:
+    """For a list in any database's style, given whole or one reference at a time."""
+    if len(texts) == 1 and texts[0].startswith("[") and "]|" in texts[0]:
+        return distinct(map(_dimensions, texts[0].split(";[")))
+    listed = [part[:_LONGEST_REFERENCE].strip() for text in texts for part in re.split(r";\s|[|\n]", text)]
+    is_web_of_science = 2 * sum(bool(_WOS_START.match(reference)) for reference in listed) >= len(listed)
+    read = _web_of_science if is_web_of_science else _scopus
+    return distinct(_identifier(reference) or read(reference) for reference in listed)
+
+
+def _identifier(text: str) -> str:
+    return "" if " " in text else identifiers.parse_catalogued(text) or identifiers.parse_labelled(text)
+
+
+def _dimensions(reference: str) -> str:
+    """Authors, their ids, source, year, volume, issue, pages, DOI, id and citations, between bars."""
+    doi, own = [*reference.split("|")[7:9], "", ""][:2]
+    doi = identifiers.parse_doi(doi)
+    return identifiers.of_doi(doi) if doi else identifiers.parse_catalogued(own)
 
 
 def from_scopus(text: str) -> tuple[str, ...]:
@@ -32,6 +57,8 @@ def _scopus(reference: str) -> str:
     while author := _SCOPUS_AUTHOR.match(rest):
         families.append(author[1] or "")
         rest = rest[author.end() :]
+    if not families and (author := _FULL_NAME.match(rest)):
+        families, rest = [author[1]], rest[author.end() :]
     if not (dated := _SCOPUS_YEAR.search(rest)):
         return identifiers.parse_arxiv(reference)
     year, before, after = int(dated[1]), rest[: dated.start()], rest[dated.end() :]

@@ -10,8 +10,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import charset_normalizer
-
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.domain.records import Problem, Record
@@ -22,7 +20,12 @@ Bytes = io.BufferedReader | io.BytesIO
 
 STAGE = "Reading"
 _HEAD_BYTES = 2**19
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman", "koi8-r"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1255", "cp1256"),
+    *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "cp949"),
+)
+"""What programs save today. Among all that chardet knows, a few accents fit an obsolete one as well."""
 _GZIP = b"\x1f\x8b"
 _LINES_PER_REPORT = 1000
 
@@ -32,19 +35,32 @@ class CutShort(Exception):
 
 
 class Source:
-    def __init__(self, name: str, opener: Callable[[], Bytes], size: int, progress: Progress) -> None:
+    def __init__(
+        self, name: str, opener: Callable[[], Bytes], size: int, progress: Progress, path: Path | None = None
+    ) -> None:
         self.name = name
+        self.path = path
         self.progress = progress
         self._opener = opener
         self._size = size
         self.head = self._read_head()
         """The first bytes, unpacked."""
+        self.warnings: list[str] = []
+        """What the user should know about the file as a whole."""
 
     def opening(self) -> str:
         """The start of the text: enough to tell the format."""
-        return _regular(str(self._sample))
+        return _regular(self.head.decode(self._head_encoding, "replace"))
 
     def text(self) -> str:
+        data = self._data()
+        encoding = self._head_encoding if len(data) < _HEAD_BYTES else self._encoding(data, len(data))
+        try:
+            return _regular(data.decode(encoding))
+        except UnicodeError as error:
+            raise self._mixed(data) from error
+
+    def _data(self) -> bytes:
         data = b""
         if self._size <= limits.FILE_BYTES:
             try:
@@ -59,13 +75,13 @@ class Source:
                 f"{self.name} is larger than the limit of {limits.FILE_BYTES // 2**20} MB. "
                 "Split it, or use the pool file format, which may be any size."
             )
-        return _regular(str(self._decoded(data)))
+        return data
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines, in bounded memory. Bytes that do not decode become surrogates."""
         with (
             self._unpacked() as (file, stream),
-            io.TextIOWrapper(stream, self._sample.encoding, "surrogateescape") as text,
+            io.TextIOWrapper(stream, self._head_encoding, "surrogateescape") as text,
         ):
             number = 0
             while line := text.readline(limits.LINE_CHARACTERS):
@@ -80,24 +96,35 @@ class Source:
                 yield number, line.lstrip("\ufeff")
 
     @cached_property
-    def _sample(self) -> charset_normalizer.CharsetMatch:
-        if len(self.head) < _HEAD_BYTES:
-            return self._decoded(self.head)
-        # A cut before two ASCII bytes, at an even place, splits no character in UTF-8 or UTF-16.
-        cuts = (cut for cut in range(_HEAD_BYTES - 2, 0, -2) if self.head[cut : cut + 2].isascii())
-        return self._decoded(self.head[: next(cuts, _HEAD_BYTES)])
+    def _head_encoding(self) -> str:
+        # Given more than it examines, chardet allows for a character that the end cuts in two.
+        return self._encoding(self.head, _HEAD_BYTES - 1)
 
-    def _decoded(self, data: bytes) -> charset_normalizer.CharsetMatch:
-        # With one byte to score, validity alone decides. By its looks, UTF-8 can lose to Windows-1252.
-        best = charset_normalizer.from_bytes(
-            data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-        ).best()
-        if best is None:
-            raise InputError(
-                f"{self.name} is no text in UTF-8, UTF-16 or Windows-1252. "
-                "Save it as UTF-8, or choose another file."
-            )
-        return best
+    def _encoding(self, data: bytes, examined: int) -> str:
+        import chardet
+
+        found = chardet.detect(data, max_bytes=examined, include_encodings=_ENCODINGS, compat_names=False)
+        encoding = found["encoding"]
+        # ASCII, with or without control characters, may go on as UTF-8.
+        if encoding in (None, "ascii"):
+            return "utf-8"
+        assert encoding
+        # Any bytes pass for a legacy encoding, in which all of a UTF-8 file's accents would be garbled.
+        if not encoding.startswith("utf"):
+            as_utf8 = data.decode("utf-8", "replace")
+            strays = as_utf8.count("\ufffd")
+            if len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) >= 2 * strays > 0:
+                raise self._mixed(data)
+        return encoding
+
+    def _mixed(self, data: bytes) -> InputError:
+        text = data.decode("utf-8", "surrogateescape")
+        stray = re.search("[\udc80-\udcff]|$", text)
+        line = text.count("\n", 0, stray.start() if stray else 0) + 1
+        return InputError(
+            f"{self.name} is not in one text encoding throughout: line {line} has a byte that is not UTF-8. "
+            "Retype that character in a text editor and save the file as UTF-8, or export it again."
+        )
 
     def _read_head(self) -> bytes:
         head = b""
@@ -132,15 +159,18 @@ def open_source(path: Path, progress: Progress) -> Source:
         raise InputError(f"{path} does not exist, or cannot be reached. Check the path.") from error
     if not path.is_file():
         raise InputError(f"{path} is {'a folder' if path.is_dir() else 'no ordinary file'}. Choose a file.")
-    return Source(path.name, lambda: path.open("rb"), size, progress)
+    return Source(path.name, lambda: path.open("rb"), size, progress, path)
 
 
 @dataclass(frozen=True)
 class Format:
     name: str
-    sign: re.Pattern[str]
+    sign: re.Pattern[str] | Callable[[str], re.Match[str] | None]
     """What gives the format away. The format whose sign comes first in a file reads it."""
     read: Callable[[Source], Iterator[Entry]]
+
+    def found_in(self, opening: str) -> re.Match[str] | None:
+        return self.sign(opening) if callable(self.sign) else self.sign.search(opening)
 
 
 class LineCounter:

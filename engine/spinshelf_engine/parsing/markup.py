@@ -9,16 +9,21 @@ from spinshelf_engine.domain.text import subscript, superscript, tidy
 
 JOINER = "\u2060"
 
-_STYLING = frozenset({"i", "sub", "sup", "inf", "scp"})
-_INLINE = r"i|b|u|em|strong|sub|sup|inf|sc|scp|span|italic|bold|underline|monospace|tt|a|ext-link"
-_BLOCK = r"p|div|h[1-6]|sec|title|abstract|list|list-item|ul|ol|li"
+_STYLING = frozenset({"i", "sub", "sup", "inf", "scp", "inline-formula", "tex-math"})
+_INLINE = (
+    r"i|b|u|em|strong|sub|sup|inf|sc|scp|span|italic|bold|underline|monospace|tt|a|ext-link"
+    r"|inline-formula|tex-math"
+)
+_BLOCK = r"p|div|h[1-6]|sec|title|abstract|abstracttext|copyrightinformation|list|list-item|ul|ol|li"
 _TAG = re.compile(
-    rf"<(?P<end>/?)(?P<name>(?:jats|mml):[\w-]+|{_INLINE}|{_BLOCK}|br|break)"
+    rf"<(?P<end>/?)(?P<name>(?:jats|mml|ns\d):[\w-]+|{_INLINE}|{_BLOCK}|br|break)"
     r"(?:\s+[\w:-]+=(?:\"[^\"<>]*\"|'[^'<>]*'))*\s*(?P<empty>/?)>",
     re.IGNORECASE,
 )
 _BREAKS = re.compile(rf"{_BLOCK}|br|break")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
+_FORMULA = re.compile(r"<(?:\w+:)?math\b[^<>]*+>((?:[^<]++|<(?!/?(?:\w+:)?math\b))*+)</(?:\w+:)?math>")
+_FORMULA_PART = re.compile(r"<(/?)(?:\w+:)?([\w-]++)([^<>]*+)>|([^<]+)")
 _SCRIPTS = {"sub": subscript, "inf": subscript, "sup": superscript}
 
 
@@ -42,10 +47,30 @@ def shielded(text: str, reader: Callable[[str], str]) -> str:
 
 def _plain(text: str, styling_only: bool) -> str:
     if "<" in text:
-        text = _without_tags(text, styling_only).replace(f"<{JOINER}", "<")
+        text = _without_tags(_FORMULA.sub(_formula, text), styling_only).replace(f"<{JOINER}", "<")
     if "&" in text:
         text = _ENTITY.sub(_character, text).replace(f"&{JOINER}", "&")
     return tidy(text)
+
+
+def _formula(mathml: re.Match[str]) -> str:
+    """MathML on one line, as the same formula in TeX would be."""
+    open_parts: list[list[str]] = [[]]
+    for end, name, attributes, text in _FORMULA_PART.findall(mathml[1]):
+        if not name:
+            open_parts[-1] += [text.strip()] if text.strip() else []
+        elif not end and not attributes.endswith("/"):
+            open_parts.append([])
+        elif not end:
+            open_parts[-1].append("")
+        elif len(open_parts) > 1:
+            parts = [] if name.startswith("annotation") else open_parts[-1]
+            scripts = {"msub": [subscript], "msup": [superscript], "msubsup": [subscript, superscript]}
+            for place, script in enumerate(scripts.get(name, [])[: max(len(parts) - 1, 0)], 1):
+                parts[place] = script(parts[place])
+            open_parts.pop()
+            open_parts[-1].append(("/" if name == "mfrac" else "").join(parts))
+    return "".join(part for parts in open_parts for part in parts)
 
 
 def _character(entity: re.Match[str]) -> str:

@@ -26,6 +26,63 @@ _STRAY_COMMA = re.compile(r"\b[A-Z]\., (?:[JS]r\.|I{1,3}|I?V) \w\w")
 _CJK = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\s]+")
 _NOBODY = frozenset({"", "others", "et al", "no author name available"})
 _ET_AL = re.compile(r",? et\.? al\.?$")
+_LIST_MARK = re.compile(r"[;；|、\n]")
+_AND = re.compile(r",? (?:and|AND|&) ")
+_ASIDE = re.compile(r"\[[^\[\]]*+\]|\(\d[\d-]{5,}+X?\)|…|\.{3}")
+_ONLY_INITIALS = re.compile(r"(?:[ -]?[^\W\d_a-z][a-z]?\.)++[A-Z]?|[A-Z]{1,3}")
+
+
+def parse_names(text: str, commas_invert: bool = False) -> tuple[Author, ...]:
+    """A list of names, however they are separated and ordered.
+
+    "García Márquez, Gabriel José" is two people, unless `commas_invert` says that this source writes so.
+    """
+    items = [item for item in _LIST_MARK.split(_ASIDE.sub("", text)) if item.strip(" .,")]
+    commas_invert |= len(items) > 1
+    if len(items) == 1:
+        items = _joined_by_and(_ET_AL.sub("", tidy(items[0])))
+        commas_invert |= len(items) > 1 and "," in items[-1]
+    named = (
+        author
+        for item in items
+        for author in names_between_commas(re.split("[,，]", tidy(item).removeprefix("and ")), commas_invert)
+        or [parse_name(item)]
+    )
+    return tuple(filter(is_somebody, named))
+
+
+def names_between_commas(parts: list[str], commas_invert: bool) -> list[Author]:
+    """The people in a text that was cut at its commas; none if it is all one name."""
+    parts = [part for part in map(str.strip, parts) if part and not _GENERATION.fullmatch(part)]
+    if len(parts) < 2:
+        return []
+    if all(map(_CJK.fullmatch, parts)):
+        is_list = len(parts) > 2 or min(map(len, parts)) > 2 or not commas_invert
+        return list(map(Author, parts)) if is_list else []
+    whole = [" " in part and not _ONLY_INITIALS.fullmatch(part) for part in parts]
+    words = [part.split() for part in parts]
+    if all(whole) and any(all(_are_initials(name[end]) for name in words) for end in (0, -1)):
+        return list(map(parse_name, parts))
+    if len(parts) == 2:
+        # Nobody's name starts with a particle or ends in an initial, when given names come first.
+        is_list = all(whole) and not (
+            commas_invert or _PARTICLE.fullmatch(words[0][0]) or _are_initials(words[1][-1])
+        )
+        return list(map(parse_name, parts)) if is_list and not _ORGANISATION.search(parts[0].lower()) else []
+    if _ORGANISATION.search(parts[0].lower()):
+        return []
+    if 3 * sum(whole) > 2 * len(parts) or (all(whole[:-1]) and len(parts) % 2):
+        return list(map(parse_name, parts))
+    if len(parts) % 2 == 0:
+        return [name_from_parts(*pair) for pair in zip(parts[::2], parts[1::2], strict=True)]
+    return []
+
+
+def _joined_by_and(text: str) -> list[str]:
+    """ "Ash and Birch" are two, but "Food and Farm Board" is one."""
+    items = _AND.split(text)
+    is_list = len({" " in item or "," in item for item in items}) == 1 or "," in text
+    return items if is_list and not _ORGANISATION.search(items[0].partition(",")[0].lower()) else [text]
 
 
 def parse_name(text: str, key: str = "") -> Author:

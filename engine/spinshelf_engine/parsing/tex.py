@@ -55,10 +55,15 @@ _ACCENTS = {
     "check": "\u030c",
     "breve": "\u0306",
     "not": "\u0338",
+    "polhk": "\u0328",
+    "widehat": "\u0302",
+    "widetilde": "\u0303",
 }
 _SILENT = re.compile(
     r"it|em|bf|rm|sc|sf|sl|tt|cal|relax|protect|cyrchar|left|right|[bB]igg?[lr]?|xspace|unskip|noindent"
     r"|ragged\w+|\w+(?:shape|series|family|size|style)|small|[lL]arge|tiny|normalfont|boldmath|[-/!@]"
+    r"|math(?:bb|bbm|bf|cal|ds|frak|it|normal|rm|scr|sf|tt|op|rel|bin)|Bbb|scr|frak|germ|goth|bold(?:symbol)?|bm"
+    r"|pmb|ssf|roman|text(?:bf|it|rm|sc|sf|sl|tt|up|normal)?|emph|[mh]box|operatorname|ensuremath|underline"
 )
 _HIDING = re.compile(
     r"[hv]?phantom|[hv]space|noop(?:sort)?|sortnoop|SortNoop|cite[pt]?|label|raisebox|href|ding"
@@ -68,6 +73,12 @@ _SYMBOLS = {
     "TeX": "TeX",
     "LaTeX": "LaTeX",
     "BibTeX": "BibTeX",
+    "cprime": "′",
+    "cdprime": "″",
+    "Dbar": "Đ",
+    "dbar": "đ",
+    "less": "<",
+    "greater": ">",
     "hyphen": "-",
     "slash": "/",
     "ldots": "…",

@@ -8,12 +8,13 @@ from spinshelf_engine.domain import identifiers, kinds
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.domain.text import distinct, tidy
+from spinshelf_engine.identity.published import says_unpublished
 from spinshelf_engine.importers import fields, limits, reference_lists
 from spinshelf_engine.importers.bibtex import lists, syntax
 from spinshelf_engine.importers.bibtex.groups import Groups
 from spinshelf_engine.importers.bibtex.macros import Macros
 from spinshelf_engine.importers.bibtex.syntax import Block
-from spinshelf_engine.importers.source import Entry, Format, Source
+from spinshelf_engine.importers.source import Entry, Source
 from spinshelf_engine.parsing.markup import plain, unstyled
 from spinshelf_engine.parsing.tex import to_text
 
@@ -23,6 +24,7 @@ _INHERITED = (
     *("author", "editor", "booktitle", "journal", "journaltitle", "volume"),
     *("publisher", "isbn", "issn", "institution", "organization"),
 )
+_REMARKS = ("note", "addendum", "howpublished", "pubstate", "status", "year", "date", "type", "extra")
 _DATES = ("year", "date")
 _NO_PAPER = frozenset({"comment", "preamble", "string", "bibdesk_info", "control"})
 _CROSSREF_DEPTH = 5
@@ -54,7 +56,7 @@ class _Entry(NamedTuple):
         return tex and tidy(re.sub(r"\\url|[\\{}]", "", _TILDE.sub("~", tex)))
 
 
-def _read(source: Source) -> Iterator[Entry]:
+def read(source: Source) -> Iterator[Entry]:
     text = source.text()
     blocks = list(syntax.split(text, source.progress))
     macros, groups = Macros(source.name, len(text)), Groups()
@@ -79,12 +81,12 @@ def _read(source: Source) -> Iterator[Entry]:
     for done, entry in enumerate(entries):
         source.progress("Reading entries", done, len(entries))
         try:
-            read = entry if isinstance(entry, Problem) else _record(entry, groups)
+            made = entry if isinstance(entry, Problem) else _record(entry, groups)
         except InputError as error:
-            read = Problem(entry.where, str(error), entry.key)
-        if isinstance(read, Record):
-            macros.charge("".join(read.collections))
-        yield read
+            made = Problem(entry.where, str(error), entry.key)
+        if isinstance(made, Record):
+            macros.charge("".join(made.collections))
+        yield made
 
 
 def _define(block: Block, macros: Macros, groups: Groups) -> None:
@@ -161,16 +163,21 @@ def _record(entry: _Entry, groups: Groups) -> Entry:
         added=_added(entry),
     )
     links = [entry.verbatim(name) for name in ("howpublished", "ee", "bdsk-url-1") if name in entry.tex]
-    return fields.finished(record, entry.where, links)
+    remarks = "\n".join([entry.tex[name] for name in _REMARKS if name in entry.tex])
+    return fields.finished(
+        record, entry.where, links, re.sub(r"[{}]", "", " ".join(remarks.split())).replace("~", " ")
+    )
 
 
 def _kind(entry: _Entry) -> str:
+    genre = entry.first("document_type", "type", "entrysubtype", "howpublished")
     if entry.type == "misc":
-        return kinds.named(entry.verbatim("entrysubtype"))
+        private = kinds.described(genre)
+        return kinds.named(entry.verbatim("entrysubtype")) or (private if private in kinds.PRIVATE else "")
     # Scopus calls every entry an article.
-    if entry.first("document_type", "type").lower() == "conference paper":
+    if genre.lower() == "conference paper":
         return "paper-conference"
-    return kinds.BIBTEX.kind(entry.type)
+    return kinds.BIBTEX.kind(entry.type) or kinds.UNKNOWN
 
 
 def _venue(entry: _Entry, kind: str, title: str) -> str:
@@ -182,7 +189,7 @@ def _venue(entry: _Entry, kind: str, title: str) -> str:
     if kind != "book" and (book := entry.text("booktitle", "eventtitle")) and book != title:
         return book
     venue = entry.text("howpublished", "shortjournal")
-    return "" if "://" in venue else venue
+    return "" if says_unpublished(venue) else venue
 
 
 def _tags(entry: _Entry) -> tuple[str, ...]:
@@ -190,7 +197,7 @@ def _tags(entry: _Entry) -> tuple[str, ...]:
     if entry.first("source") == "Scopus":
         # It joins its several lists of index terms with a comma.
         tags = [term for tag in tags for term in tag.split(", ")]
-    return distinct(tags)
+    return fields.tags(tags)
 
 
 def _ids(entry: _Entry) -> tuple[str, ...]:
@@ -218,6 +225,3 @@ def _added(entry: _Entry) -> str:
     # JabRef stamps an entry when it is added. Other programs' stamps, spelled otherwise, date the last edit.
     stamp = entry.first("timestamp")
     return fields.day_in(stamp) if _JABREF_DAY.fullmatch(stamp) else ""
-
-
-BIBTEX = Format("BibTeX", re.compile(r"^(?:[ \t]*+|[^%@\n]{1,10} )@[ \t]*+\w++\s*+[{(]", re.MULTILINE), _read)

@@ -5,16 +5,13 @@ from functools import lru_cache
 
 from spinshelf_engine.domain.records import Author
 from spinshelf_engine.importers import fields
-from spinshelf_engine.parsing.names import name_from_parts, parse_name
+from spinshelf_engine.parsing.names import name_from_parts, names_between_commas, parse_name
 from spinshelf_engine.parsing.tex import closing_brace, to_text
 
-_AND = re.compile(r"\\.|[{}]|( (?:and |AND |And )+|; )")
+_AND = re.compile(r"\\.|[{}]|( (?:and |AND |And )+|; |(?<=[.,]) \\?& |[；、])")
 _COMMA = re.compile(r"\\.|[{}]|(,)")
-_SEMICOLON = re.compile(r"\\.|[{}]|(;)")
+_SEMICOLON = re.compile(r"\\.|[{}]|([;；])")
 _SPACE = re.compile(r"\\[a-zA-Z] |\\.|[{}]|([ ~])")
-_INITIALS_FIRST = re.compile(r" ?(?:[A-Z]\.[ ~-]?)+[^ .]{2,}")
-_INITIALS = re.compile(r"(?:[ -]?[A-Z]\.)+")
-_INITIALS_LAST = re.compile(r" ?[^.{]{2,} (?:-?[A-Z]\.)+")
 _NAME_PART = re.compile(r" ?(family|given|prefix) ?=(.*)")
 _ET_AL = re.compile(r",? et\.?[ ~]al\.?$")
 
@@ -23,7 +20,9 @@ def names(tex: str) -> tuple[Author, ...]:
     # NASA ADS and DBLP garble the accent in "Mu{\~n}oz", and no name holds a tilde of its own.
     tex = re.sub(r"\\\\?textasciitilde ", r"\\~", tex)
     listed = _split(_ET_AL.sub("", " ".join(tex.split())), _AND)
-    return fields.people([author for name in listed for author in _people(name.strip(" ,"))])
+    # In "Ida Marl, Osk Penhale and Sam Wicken" the comma parts two people.
+    commas_invert = len(listed) != 2 or "," in listed[1] or "{" in tex or " " not in listed[1]
+    return fields.people([author for name in listed for author in _people(name.strip(" ,"), commas_invert)])
 
 
 def keywords(tex: str) -> list[str]:
@@ -43,6 +42,8 @@ def unwrapped(tex: str) -> str:
 
 
 def _split(tex: str, separator: re.Pattern[str]) -> list[str]:
+    if "{" not in tex and "\\" not in tex and "}" not in tex:
+        return separator.split(tex)[::2]
     parts, start, depth = [], 0, 0
     for mark in separator.finditer(tex):
         if not mark[1]:
@@ -54,23 +55,18 @@ def _split(tex: str, separator: re.Pattern[str]) -> list[str]:
 
 
 @lru_cache(maxsize=1 << 16)
-def _people(tex: str) -> tuple[Author, ...]:
+def _people(tex: str, commas_invert: bool) -> tuple[Author, ...]:
     parts = _split(tex, _COMMA)
     if len(parts) == 1:
         return (_given_name_first(tex),)
-    if "." not in parts[0] and len(parts) == 2 and "=" not in tex:
-        return (name_from_parts(*map(to_text, parts)),)
-    if all(_INITIALS_FIRST.match(part) for part in parts):
-        # Typed by hand: "A. Smith, B. Jones and C. Wu".
-        return tuple(_given_name_first(part.strip()) for part in parts)
-    if all(_INITIALS_LAST.fullmatch(part) for part in parts):
-        # Scopus's editors: "Baraldi P., Di Maio F.".
-        return tuple(parse_name(to_text(part)) for part in parts)
-    if len(parts) % 2 == 0 and all(_INITIALS.fullmatch(part) for part in parts[1::2]):
-        pairs = zip(map(to_text, parts[::2]), map(to_text, parts[1::2]), strict=True)
-        return tuple(name_from_parts(family, given) for family, given in pairs)
     if labelled := {found[1]: found[2] for part in parts if (found := _NAME_PART.match(part))}:
         parts = [f"{labelled.get('prefix', '')} {labelled.get('family', '')}", labelled.get("given", "")]
+    elif (
+        (len(parts) > 2 or " " in parts[0])
+        and unwrapped(parts[0]) == parts[0]
+        and (several := names_between_commas(list(map(to_text, parts)), commas_invert))
+    ):
+        return tuple(several)
     return (name_from_parts(to_text(parts[0]), to_text(" ".join(parts[1:]))),)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from spinshelf_engine.domain import identifiers
+from spinshelf_engine.domain import identifiers, kinds
 from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.domain.text import distinct, tidy
 from spinshelf_engine.importers import fields
@@ -14,33 +14,29 @@ from spinshelf_engine.importers.structured import json_items
 from spinshelf_engine.parsing.markup import plain
 from spinshelf_engine.parsing.names import name_from_parts, parse_name
 
-_CROSSREF_KINDS = {
-    "book-chapter": "chapter",
-    "dissertation": "thesis",
-    "document": "",
-    "journal-article": "article-journal",
-    "monograph": "book",
-    "posted-content": "article",
-    "proceedings-article": "paper-conference",
-}
 _decode = msgspec.json.Decoder(dict[str, Any]).decode
 
 
 def item(text: str, where: str) -> Entry:
-    values = {name.lower(): value for name, value in _decode(text).items()}
+    """The entry for one item's JSON."""
+    return entry(_decode(text), where)
+
+
+def entry(decoded: dict[str, Any], where: str) -> Entry:
+    values = {name.lower(): value for name, value in decoded.items()}
 
     def first(*names: str) -> str:
         return next((value for name in names for value in _texts(values.get(name))), "")
 
     custom = _object(values.get("custom"))
-    kind = first("type").lower()
+    kind = first("type").lower() or ("article-journal" if first("container-title") else "")
     record = Record(
         key=first("citation-key", "id"),
         title=plain(first("title")),
-        kind=_CROSSREF_KINDS.get(kind, kind),
+        kind=(kind != "document" and kinds.named(kind)) or kinds.described(kind),
         authors=_names(values.get("author")),
         editors=_names(values.get("editor")),
-        year=_year(values.get("issued")),
+        year=fields.year_in(_date(values.get("issued"))),
         venue=plain(first("container-title", "event-title", "event", "container-title-short")),
         abstract=plain(first("abstract")),
         volume=first("volume"),
@@ -55,7 +51,8 @@ def item(text: str, where: str) -> Entry:
         tags=_tags(_texts(values.get("keyword")), _texts(values.get("categories"))),
         collections=_texts(custom.get("collections")),
     )
-    return fields.finished(fields.with_extra(record, first("note")), where)
+    remarks = f"{first('status')}\n{first('genre')}\n{_date(values.get('issued'))}"
+    return fields.finished(fields.with_extra(record, first("note")), where, remarks=remarks)
 
 
 def _list(value: object) -> list[Any]:
@@ -92,18 +89,18 @@ def _name(name: dict[str, Any]) -> Author:
     return name_from_parts(tidy(particles + gap + joined("family")), joined("given"))
 
 
-def _year(issued: object) -> int | None:
-    date = _object(issued)
+def _date(issued: object) -> str:
+    date = _object(next(iter(_list(issued)), None))
     first_date = _list(date.get("date-parts"))[:1]
-    spellings = [*first_date, date.get("raw"), date.get("literal"), issued]
-    return fields.year_in(" ".join(text for spelling in spellings for text in _texts(spelling)))
+    spellings = [*first_date, date.get("year"), date.get("raw"), date.get("literal"), issued]
+    return " ".join(text for spelling in spellings for text in _texts(spelling))
 
 
 def _tags(keywords: tuple[str, ...], categories: tuple[str, ...]) -> tuple[str, ...]:
     # A list that repeats the keywords tells which commas belong inside a tag.
     if keywords == (", ".join(categories),):
         return categories
-    return distinct([*(fields.keywords_in(keywords[0]) if len(keywords) == 1 else keywords), *categories])
+    return fields.tags([*(fields.keywords_in(keywords[0]) if len(keywords) == 1 else keywords), *categories])
 
 
 CSL_JSON = Format(

@@ -55,6 +55,9 @@ class _Work(TypedDict, total=False):
     referenced_works: Any
     cited_by_count: Any
     is_retracted: Any
+    is_paratext: Any
+    is_pulled: Any
+    related_works: Any
 
 
 _decode_paper = msgspec.json.Decoder(_Paper).decode
