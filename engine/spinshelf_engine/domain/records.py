@@ -73,6 +73,8 @@ class Record(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     last_read: str = ""
     zotero_link: str = ""
     zotero_pdf_link: str = ""
+    retraction_hidden: bool = False
+    """The user told Zotero not to show that it is retracted."""
     file: str = ""
     """The path of its PDF on this machine."""
 
