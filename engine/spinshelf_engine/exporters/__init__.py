@@ -9,7 +9,7 @@ from spinshelf_engine.exporters import bibtex, csl, ris
 from spinshelf_engine.exporters.keys import with_citation_keys
 from spinshelf_engine.exporters.reference import citation
 
-__all__ = ["FORMATS", "Format", "citation", "export"]
+__all__ = ["FORMATS", "Format", "citation", "export", "for_a_colleague"]
 
 
 @dataclass(frozen=True)
@@ -32,3 +32,8 @@ def export(records: Sequence[Record], format: str) -> str:
     if format not in FORMATS:
         raise InputError(f"There is no export format “{format}”. Choose one of {', '.join(FORMATS)}.")
     return FORMATS[format].write(with_citation_keys(records))
+
+
+def for_a_colleague(records: Sequence[Record]) -> str:
+    """BibTeX to be imported, which holds the entries and nothing else."""
+    return bibtex.write(with_citation_keys(records), for_latex=False)

@@ -15,12 +15,12 @@ _PUBLISHER_FIELDS = {"phdthesis": "school", "techreport": "institution"}
 _NOT_TYPESET = ("abstract", "keywords", "groups")
 
 
-def write(records: Sequence[Record]) -> str:
+def write(records: Sequence[Record], for_latex: bool = True) -> str:
     described = list(map(_fields, records))
     preamble = stand_ins(
         tex for fields in described for name, tex in fields.items() if name not in _NOT_TYPESET
     )
-    return preamble + "\n".join(map(_entry, records, described))
+    return (preamble if for_latex else "") + "\n".join(map(_entry, records, described))
 
 
 def _entry(record: Record, fields: dict[str, str]) -> str:

@@ -43,9 +43,10 @@ _LOOK_ALIKES = {"µ": r"$\mu$", "−": "$-$", "′": "$'$", "″": "$''$", "√"
 _BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
 _STAND_IN = (
     r"\providecommand{\StandIn}[2]{\ifnum0\ifcsname u8:\detokenize{#1}\endcsname"
-    r"\ifcsname opt@fontenc.sty\endcsname1\fi\fi=0 "
+    r"\ifcsname\encodingdefault\string\k\endcsname1\fi\fi=0 "
     r"\expandafter\def\csname u8:\detokenize{#1}\endcsname{#2}\fi}"
 )
+"""It leaves alone a character that the document has loaded a font encoding for. Only OT1 lacks the ogonek."""
 
 
 def escaped(text: str) -> str:
