@@ -7,7 +7,7 @@ from spinshelf_engine.domain.records import Record
 from spinshelf_engine.identity.same_paper import is_preprint, is_preprint_server
 
 _REGISTRIES = ("doi:", "pmid:", "pmcid:", "arxiv:", "openalex:", "wos:", "scopus:")
-_PRIVATE_KINDS = frozenset({"manuscript", "personal_communication", "interview"})
+
 _IN_A_VENUE = frozenset(
     {"article-journal", "article-magazine", "article-newspaper", "paper-conference", "review", "review-book"}
 )
@@ -17,7 +17,7 @@ _NOT_YET = re.compile(
     r"|(?:in|under)[ -](?:peer[ -])?(?:review|revision|consideration)\b(?! of)|revise (?:and|&) resubmit"
     r"|unpubl(?:ished|\b)"
     r"|not (?:yet )?published|draft\b|manuscript\b(?! (?:studies|research|cultures?))|confidential\b|embargoed|mimeo"
-    r"|(?:personal|private|pers\.) (?:comm|corresp)|internal (?:report|memo|note|document|use)|work in progress\b"
+    r"|(?:personal|private|pers\.) (?:comm(?!unications)|corresp)|internal (?:report|memo|note|document|use)|work in progress\b"
     r"|in[ -]?press\b|to appear|forthcoming|accepted\b"
     r"|in vorbereitung|eingereicht|unveröffentlicht|en pr[ée]paration|soumis|en preparaci[oó]n|in[ée]dito?\b)",
     re.IGNORECASE,
@@ -35,7 +35,7 @@ def is_registered(record: Record) -> bool:
     names = [name for name in identifiers.assigned(record) if name.startswith(_REGISTRIES)]
     if any(name.startswith("arxiv:") for name in names) or (record.doi and is_preprint(record)):
         return True
-    return bool(names) and record.kind not in _PRIVATE_KINDS
+    return bool(names) and record.kind not in kinds.PRIVATE
 
 
 def is_printed(record: Record) -> bool:

@@ -66,7 +66,7 @@ def share_file(profile: Profile) -> str:
     dismissed = {j.paper_id for j in user_data.judgements(profile.db).values() if j.rating is Rating.DISMISS}
     said = outgoing(profile, library_by_id(profile).keys() - dismissed)
     # A citation key is the user's own note, such as "competitor2024".
-    return exporters.export([replace(as_public(each), key="") for each in said.values()], "bibtex")
+    return exporters.for_a_colleague([replace(as_public(each), key="") for each in said.values()])
 
 
 def citation(profile: Profile, paper_id: int) -> str:
