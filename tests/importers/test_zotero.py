@@ -9,6 +9,7 @@ import pytest
 
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Author, Record
+from spinshelf_engine.identity.published import is_published
 from spinshelf_engine.importers import find_zotero, read_zotero, zotero_database, zotero_files
 from tests.importers.zotero_fixture import make_zotero
 
@@ -134,3 +135,33 @@ def test_zotero_is_found_where_its_settings_say_or_else_in_its_usual_place(
 
     (profile / "prefs.js").write_text(preferences + 'user_pref("extensions.zotero.useDataDir", true);\n')
     assert find_zotero() == chosen
+
+
+@pytest.mark.parametrize(("flag", "is_shown"), [(0, True), (1, False), (2, True)])
+def test_a_retraction_that_the_user_hid_stays_hidden(tmp_path, flag, is_shown):
+    flagged = f"ALTER TABLE retractedItems ADD COLUMN flag; UPDATE retractedItems SET flag = {flag}"
+    (record,) = read_zotero(make_zotero(tmp_path, flagged))[0].entries
+    assert record.retracted is is_shown
+
+
+@pytest.mark.parametrize(
+    ("item_type", "kind"),
+    [
+        ("letter", "personal_communication"),
+        ("email", "personal_communication"),
+        ("instantMessage", "personal_communication"),
+        ("interview", "interview"),
+        ("manuscript", "manuscript"),
+        ("aTypeOfTheFuture", "document"),
+    ],
+)
+def test_private_and_unknown_types_never_come_out_as_published(tmp_path, item_type, kind):
+    changes = f"""UPDATE itemTypes SET typeName = '{item_type}' WHERE itemTypeID = 1;
+        DELETE FROM itemData WHERE fieldID = 5"""
+    (record,) = read_zotero(make_zotero(tmp_path, changes))[0].entries
+    assert (record.kind, record.venue, record.year, is_published(record)) == (
+        kind,
+        "Night Birds",
+        2013,
+        False,
+    )

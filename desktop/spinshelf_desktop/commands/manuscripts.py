@@ -9,18 +9,43 @@ from spinshelf_desktop.session import Session, View
 from spinshelf_engine import ops
 from spinshelf_engine.domain.wording import quoted
 
-_CHOOSE_REFERENCES = "The manuscript’s references"
+_DOCUMENT_ENDINGS = (".docx", ".odt")
+_KEYED_ENDINGS = (".bib", ".bibtex", ".json", ".yaml", ".yml")
+"""Files that a text cites from by key, and that may hold more than it cites."""
 
 
 def is_text(path: Path) -> bool:
-    return path.suffix.lower() in files.MANUSCRIPT_ENDINGS
+    return path.suffix.lower() in (*ops.manuscript.DRAFT_ENDINGS, *_DOCUMENT_ENDINGS)
 
 
 def choose(session: Session, path: Path | None = None) -> None:
-    """Starts from either of a manuscript's two files."""
-    if path := path or files.to_open(session.window, _CHOOSE_REFERENCES, files.LIBRARIES):
-        ask = _ask_for_references if is_text(path) else _ask_what_is_cited
-        ask(session, path)
+    """Starts from the manuscript itself, or from any file of its references."""
+    endings = (
+        *ops.manuscript.DRAFT_ENDINGS,
+        *_DOCUMENT_ENDINGS,
+        *_KEYED_ENDINGS,
+        ".pdf",
+        ".bbl",
+        ".ris",
+        ".txt",
+    )
+    if path := path or files.to_open(
+        session.window, "The manuscript", _filter("Manuscripts and references", endings)
+    ):
+        (_ask_what_is_cited if path.suffix.lower() in _KEYED_ENDINGS else _check)(session, path)
+
+
+def choose_bibliography(session: Session, text: ops.manuscript.Manuscript) -> None:
+    """For a manuscript that does not say where its entries are."""
+    if bib := files.to_open(
+        session.window, "The manuscript’s bibliography", _filter("Bibliographies", _KEYED_ENDINGS)
+    ):
+        session.tasks.run(ops.manuscript.forget_manuscript, text)
+        _check(session, bib, Path(text.bib))
+
+
+def _filter(name: str, endings: tuple[str, ...]) -> str:
+    return f"{name} (*{' *'.join(endings)})"
 
 
 def _check(session: Session, bib: Path, cited: Path | None = None) -> None:
@@ -28,27 +53,17 @@ def _check(session: Session, bib: Path, cited: Path | None = None) -> None:
     remembered.then(lambda manuscript: session.visit(View.MANUSCRIPTS, manuscript))
 
 
-def _ask_for_references(session: Session, cited: Path) -> None:
-    def choose_bib() -> None:
-        if bib := files.to_open(dialog, _CHOOSE_REFERENCES, files.LIBRARIES):
-            dialog.accept()
-            _check(session, bib, cited)
-
-    text = "This file says which entries are cited. Spinshelf also needs the .bib file that holds them."
-    dialog = Dialog(session.window, f"Check {quoted(cited.name)}", text)
-    dialog.offer("Choose the .bib file…", choose_bib, closes=False)
-    dialog.open()
-
-
 def _ask_what_is_cited(session: Session, bib: Path) -> None:
     def choose_text() -> None:
-        if cited := files.to_open(dialog, "The manuscript’s text", files.MANUSCRIPTS):
+        if cited := files.to_open(
+            dialog, "The manuscript’s text", _filter("Manuscripts", ops.manuscript.DRAFT_ENDINGS)
+        ):
             dialog.accept()
             _check(session, bib, cited)
 
     text = (
-        "If the file holds more than the manuscript cites, choose its .tex, .aux or .bcf, and only the cited "
-        "entries count. Your library and your taste are left alone."
+        "If the file holds more than the manuscript cites, choose its LaTeX, Markdown or Typst file, and only the "
+        "cited entries count. Your library and your taste are left alone."
     )
     dialog = Dialog(session.window, f"Check {quoted(bib.name)}", text)
     dialog.offer("Choose the text…", choose_text, primary=False, closes=False)

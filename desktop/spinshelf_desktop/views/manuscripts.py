@@ -14,7 +14,7 @@ from spinshelf_desktop.widgets.basics import Button, Chooser, figures, menu_butt
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_desktop.widgets.layout import boxed, column, refill
 from spinshelf_desktop.work.child import Bug
-from spinshelf_desktop.work.tasks import Job
+from spinshelf_desktop.work.tasks import Job, Lane
 from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import Cancelled
 from spinshelf_engine.domain.ranking import Kind, Recommendation
@@ -23,7 +23,7 @@ from spinshelf_engine.domain.wording import counted, listed
 
 _TABS = {
     "In your library, not cited": "Nothing else in your library is linked to these references.",
-    "Not in your library": "No candidate is linked to these references. More candidates would help.",
+    "Not in your library": "Spinshelf knows no other paper that is linked to these references.",
     "References": "",
 }
 
@@ -91,8 +91,8 @@ class ManuscriptsPage(CardPage):
         self.subtitle.setText("")
         if shown is None:
             text = (
-                "Give Spinshelf a manuscript’s .bib file, and it finds what you have not cited yet, and any "
-                "retracted or duplicate references."
+                "Choose a Word, LibreOffice, LaTeX, Markdown, Typst or PDF manuscript, or a file of its references. "
+                "Spinshelf finds what you have not cited yet, and any retracted or duplicate references."
             )
             self.show_empty(
                 "manuscript", "Check a manuscript’s references", text, ("Choose a file…", self._choose)
@@ -107,6 +107,14 @@ class ManuscriptsPage(CardPage):
             self._show_check(shown, result)
         elif isinstance(result, Job):
             self.show_empty("later", "Checking the references…", Path(shown.bib).name)
+        elif isinstance(result, ops.manuscript.NoBibliography):
+            self.show_empty(
+                "manuscript",
+                "Where are its references?",
+                result.cause,
+                ("Choose the .bib file…", partial(manuscripts.choose_bibliography, self.session, shown)),
+                ("Remove from the list", self._forget),
+            )
         else:
             icon, title = (
                 ("manuscript", "The check was cancelled")
@@ -121,11 +129,15 @@ class ManuscriptsPage(CardPage):
                 ("Remove from the list", self._forget),
             )
 
-    def _start(self, manuscript: ops.manuscript.Manuscript) -> Job[ops.manuscript.ManuscriptCheck]:
+    def _start(
+        self, manuscript: ops.manuscript.Manuscript, look_up: bool = False
+    ) -> Job[ops.manuscript.ManuscriptCheck]:
         def ended(result: ops.manuscript.ManuscriptCheck | Exception) -> None:
             self._results[manuscript] = result
             if isinstance(result, Bug):
                 self.session.tasks.failed.emit(result)
+            if look_up:
+                self.session.announce(Change.PAPERS)
             if self.isVisible():
                 self.reload_from_top()
 
@@ -133,29 +145,36 @@ class ManuscriptsPage(CardPage):
         self.session.job_wanted.emit()
         job = self.session.tasks.start(
             "Checking a manuscript",
-            partial(ops.manuscript.check_manuscript, bib=Path(manuscript.bib), cited=cited),
+            partial(ops.manuscript.check_manuscript, bib=Path(manuscript.bib), cited=cited, online=look_up),
+            Lane.ONLINE if look_up else Lane.LOCAL,
         )
         self._results[manuscript] = job.then(ended).otherwise(ended)
         return job
 
+    def _look_up(self) -> None:
+        def go() -> None:
+            if shown and not isinstance(self._results.get(shown), Job):
+                self._start(shown, look_up=True)
+                self.reload()
+
+        shown = self._shown
+        online.with_consent(self.session, go)
+
     def _show_check(
         self, manuscript: ops.manuscript.Manuscript, check: ops.manuscript.ManuscriptCheck
     ) -> None:
-        scope = (
-            f"The entries that {Path(manuscript.cited).name} cites"
-            if manuscript.cited
-            else "Every entry in the file"
-        )
+        scope = f"The entries that {Path(manuscript.cited).name} cites. " if manuscript.cited else ""
         self.subtitle.setText(
-            f"{scope}. Those that Spinshelf does not know still count, by their authors and words."
+            f"{scope}References that Spinshelf does not know still count, by their authors and words."
         )
-        counts = {
-            "entries": check.records,
-            "known": check.matched,
-            "retracted": len(check.retracted),
-            "duplicated": len(check.duplicates),
-        }
-        refill(self._coverage, boxed(column(figures(counts), self._warning(check))))
+        counts = {"entries": check.records, "known": check.matched}
+        # "0 retracted" is a claim about every reference.
+        if check.retracted or not check.unchecked:
+            counts["retracted"] = len(check.retracted)
+        if check.unchecked:
+            counts["could not be checked"] = check.unchecked
+        counts["duplicated"] = len(check.duplicates)
+        refill(self._coverage, boxed(column(figures(counts), self._warning(check), self._offer(check))))
         parts = [
             list(map(_suggestion, check.in_library)),
             list(map(_suggestion, check.not_in_library)),
@@ -170,8 +189,17 @@ class ManuscriptsPage(CardPage):
                 "check",
                 "Nothing to suggest",
                 list(_TABS.values())[part],
-                ("Find papers online…", partial(online.fetch, self.session)),
+                *([("Find papers online…", self._look_up)] if part == 1 else []),
             )
+
+    def _offer(self, check: ops.manuscript.ManuscriptCheck) -> QWidget | None:
+        if not (check.trouble or check.is_worth_looking_up):
+            return None
+        look_up = Button("Look up online…", self._look_up, look="link")
+        if check.trouble:
+            return notice(f"The references were not looked up. {check.trouble}", look_up, tone="danger")
+        text = "Online, Spinshelf can check them for retractions and find papers around them. Your text is never sent."
+        return notice(text, look_up)
 
     def _warning(self, check: ops.manuscript.ManuscriptCheck) -> QWidget | None:
         faults = _faults(check)
@@ -195,6 +223,7 @@ class ManuscriptsPage(CardPage):
 
     def _fill_menu(self, menu: QMenu) -> None:
         offer(menu, "Check again", self._check_again)
+        offer(menu, "Look up online…", self._look_up)
         if self.selected():
             known = [card.paper.id for card in self.list.cards if card.paper.id > 0]
             sharing.fill_export_menu(self.session, lambda: known, menu.addMenu("Export this list"))
@@ -222,11 +251,23 @@ def _suggestion(recommended: Recommendation) -> Card:
 
 def _references(check: ops.manuscript.ManuscriptCheck) -> list[Card]:
     def card(reference: ops.manuscript.Reference) -> Card:
-        paper, keys = reference.paper, listed(reference.keys)
-        if len(reference.keys) > 1:
-            return Card(paper, note=f"Listed more than once, as {keys}", icon="warning")
-        icon, state = ("check", "known") if reference.matched else ("info", "not known to Spinshelf")
-        return Card(paper, note=f"{keys} · {state}", icon="warning" if paper.record.retracted else icon)
+        keys = listed(reference.keys)
+        if reference.retracted:
+            icon, state = "warning", "retracted"
+        elif len(reference.keys) > 1:
+            icon, state = "warning", "listed more than once"
+        elif reference.published_as:
+            icon, state = "warning", reference.published_note
+        elif reference.checked:
+            icon, state = "check", "not retracted"
+        elif reference.private:
+            icon, state = "info", "not looked up, since nothing shows that it is published"
+        else:
+            icon, state = (
+                "info",
+                "not checked for retraction" if reference.matched else "not known, so not checked",
+            )
+        return Card(reference.paper, note=f"{keys} · {state}", icon=icon)
 
     return sorted(map(card, check.references), key=lambda each: ("warning", "info", "check").index(each.icon))
 
@@ -235,6 +276,7 @@ def _faults(check: ops.manuscript.ManuscriptCheck) -> list[tuple[str, str]]:
     return [
         *((listed(each.keys), f"Retracted: {each.paper.record.title}") for each in check.retracted),
         *((listed(each.keys), f"The same paper: {each.paper.record.title}") for each in check.duplicates),
+        *((listed(each.keys), each.published_note) for each in check.since_published),
         *((key, "Cited in the text, but not in the file") for key in check.missing_keys),
         *((problem.where, problem.why) for problem in check.problems),
     ]

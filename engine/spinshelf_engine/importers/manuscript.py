@@ -32,6 +32,15 @@ _SECONDS_FOR_A_WHOLE_PDF = 90
 class NoBibliography(InputError):
     """The manuscript cites by key, and the file that holds the entries was not found."""
 
+    def __init__(self, name: str, absent: str) -> None:
+        super().__init__(name, absent)
+        self.cause = (
+            f"{name} names {absent}, which is not there." if absent else f"{name} names no bibliography."
+        )
+
+    def __str__(self) -> str:
+        return f"{self.cause} Give both files: spinshelf check FILE.bib --cited {self.args[0]}"
+
 
 class Cited(NamedTuple):
     entries: list[Entry]
@@ -87,10 +96,7 @@ def _without_bibliography(path: Path, draft: Draft, absent: list[str], progress:
     prose = re.sub(r"[*_]{1,2}(?=\w)(?<!\w[*_])|(?<=\S)[*_]{1,2}(?!\w)", "", text)
     if not absent and (typed := reference_list.bibliography_in(prose.split("\n"), "line")):
         return Cited(typed, Record(title=draft.title, abstract=draft.abstract))
-    cause = f"names the bibliography {absent[0]}, which is not there" if absent else "names no bibliography"
-    raise NoBibliography(
-        f"{path.name} {cause}. Give both files: spinshelf check FILE.bib --cited {path.name}"
-    )
+    raise NoBibliography(path.name, absent[0] if absent else "")
 
 
 def _cited_from(files: list[Path], draft: Draft, path: Path, progress: Progress) -> Cited:

@@ -60,7 +60,7 @@ class Reference(Struct, frozen=True):
         newer = self.published_as
         if newer is None:
             return ""
-        return f"Since published in {', '.join(str(part) for part in (newer.venue, newer.year, newer.doi) if part)}"
+        return f"Now published in {', '.join(str(part) for part in (newer.venue, newer.year, newer.doi) if part)}"
 
 
 class ManuscriptCheck(Struct, frozen=True):

@@ -1,0 +1,84 @@
+import pytest
+
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.importers import cited_keys, read_manuscript
+from tests.documents.makers import APA
+
+
+@pytest.fixture
+def keys_of(tmp_path):
+    def keys_of(text):
+        (tmp_path / "paper.tex").write_text(text, encoding="utf-8")
+        return cited_keys(tmp_path / "paper.tex")
+
+    return keys_of
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\\cite{a,\n b}",
+        r"\citep*[see][p.~{[3]}]{a} and \Textcite {b}{\em no key}",
+        r"\parencites(all)()[1]{a}[2]{b}",
+        r"\volcite{3}[12]{a} \nocite{b} \setcitestyle{round}",
+        "5\\% \\cite{a} % \\cite{x} \\nocite{*}\n\\cite{b}\\\\% \\cite{y}",
+        r"\cite{a}\iffalse\cite{x}\fi\begin{comment}\cite{y}\end{comment}\verb|\cite{z}|\cite{b}",
+        r"\newcommand{\see}[1]{\cite{#1}}\cite{a,b}\end{document}\cite{x}",
+        "\\relax\n\\citation{a}\n\\abx@aux@cite{0}{b}\n\\bibcite{stale}{1}",
+        '<bcf:controlfile><bcf:citekey order="1">a</bcf:citekey><bcf:citekey>b</bcf:citekey>',
+    ],
+)
+def test_only_keys_that_are_really_cited_count(keys_of, text):
+    assert keys_of(text) == {"a", "b"}
+
+
+def test_included_files_are_followed_once(keys_of, tmp_path):
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts" / "one.tex").write_text(r"\cite{a}\input{paper}\include{parts/two.tex}")
+    (tmp_path / "parts" / "two.tex").write_text(r"\cite{b}")
+    (tmp_path / "old.tex").write_text(r"\cite{x}")
+    assert keys_of("\\input{parts/one}\\input{glyphtounicode}\n%\\input{old}") == {"a", "b"}
+
+
+def test_a_star_means_every_key(keys_of):
+    assert keys_of(r"\cite{a}\nocite{*}") is None
+
+
+@pytest.mark.parametrize("text", ["%PDF-1.7 \\", "Just words."])
+def test_what_is_no_manuscript_is_refused(keys_of, text):
+    with pytest.raises(InputError, match=r"\.tex, \.aux or \.bcf"):
+        keys_of(text)
+
+
+DRAFTS = {
+    "paper.tex": r"""\title[Owls]{Owls at \emph{noon}\thanks{Funded}}\begin{abstract}They sleep.\end{abstract}
+        \cite{a,formerB,lost}\addbibresource{refs/all.bib}%\bibliography{old}""",
+    "paper.qmd": """---\ntitle: Owls at noon\nabstract: |\n  They sleep.\nbibliography: [refs/all.bib]\n---
+As @a says [-@formerB, p. 3; @{lost}]. See @fig-owl, ann@x.org, `@x` <!-- @x -->\n```r\nowl@x; @x\n```""",
+    "paper.typ": """#import "@preview/owl:1.0": paper\n#show: paper.with(title: [Owls at noon], abstract: "They sleep.")
+As @a. says, #cite(<formerB>, form: "prose") @lost[p. 3] in @owl. // @x\n#figure[] <owl> ann\\@x.org
+#bibliography("refs/all.bib", title: "Works")""",
+}
+
+
+@pytest.mark.parametrize("name", DRAFTS)
+def test_a_manuscript_finds_the_bibliography_that_it_names_and_an_alias_is_its_entry(tmp_path, name):
+    (tmp_path / name).write_text(DRAFTS[name])
+    with pytest.raises(InputError, match=r"names refs/all\.bib, which is not there"):
+        read_manuscript(tmp_path / name)
+    (tmp_path / "refs").mkdir()
+    (tmp_path / "refs" / "all.bib").write_text(
+        "@book{a, title={A}}\n@book{b, title={B}, ids={other, formerB}}\n@book{x, title={X}}"
+    )
+    found = read_manuscript(tmp_path / name)
+    assert ([entry.key for entry in found.entries], found.missing_keys) == (["a", "b"], ("lost",))
+    assert (found.own.title, found.own.abstract) == ("Owls at noon", "They sleep.")
+
+
+def test_references_that_are_typed_into_the_manuscript(tmp_path):
+    (tmp_path / "a.tex").write_text(f"\\cite{{b}}\n\\bibitem{{a}} {APA[0]}\n\\bibitem{{b}} {APA[1]}")
+    (tmp_path / "a.md").write_text(
+        f"Owls fly.\n\n## References\n\n- {APA[1].replace('Estuary Letters', '*Estuary Letters*')}"
+    )
+    for name in ("a.tex", "a.md"):
+        assert [entry.venue for entry in read_manuscript(tmp_path / name).entries] == ["Estuary Letters"]

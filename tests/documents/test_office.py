@@ -1,0 +1,103 @@
+import base64
+
+import pytest
+
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.importers import limits, read_file, read_manuscript
+from tests.documents.makers import (
+    APA,
+    MOTH,
+    TITLE,
+    citation,
+    field,
+    paragraphs,
+    write_libreoffice,
+    write_word,
+    write_zip,
+)
+from tests.real_data import DATA, needs_real_data
+
+ZOTERO = f" ADDIN ZOTERO_ITEM CSL_CITATION {citation(MOTH)} "
+ENDNOTE = (
+    f'<EndNote><Cite><record><ref-type name="Journal Article"/><titles><title>{TITLE}</title></titles>'
+    "<electronic-resource-num>10.5555/moth</electronic-resource-num></record></Cite></EndNote>"
+)
+
+
+def encoded(text):
+    return base64.b64encode(text.encode()).decode()
+
+
+def cited(path):
+    return [(entry.title, entry.doi) for entry in read_file(path).entries]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        field(ZOTERO) * 2,
+        field(f"ADDIN CSL_CITATION {citation(MOTH)}"),
+        f'<w:sdt><w:sdtPr><w:tag w:val="MENDELEY_CITATION_v3_{encoded(citation(MOTH))}"/></w:sdtPr></w:sdt>',
+        field(f" ADDIN EN.CITE {ENDNOTE}"),
+        field(" ADDIN EN.CITE ", encoded(ENDNOTE + "\0")) + field(" ADDIN EN.CITE.DATA ", encoded(ENDNOTE)),
+        field(ZOTERO) + f"<w:del>{field(ZOTERO.replace('moth', 'deleted'))}</w:del>" + field(" PAGE "),
+    ],
+    ids=["Zotero", "Mendeley", "Mendeley Cite", "EndNote", "EndNote, long", "tracked changes"],
+)
+def test_each_managers_citations_in_word(tmp_path, body):
+    assert cited(write_word(tmp_path / "a.docx", body)) == [(TITLE, "10.5555/moth")]
+
+
+def test_citations_in_footnotes_in_bookmarks_and_in_libreoffice(tmp_path):
+    pieces = "".join(
+        f'<property name="ZOTERO_BREF_ab_{number}"><text>{piece}</text></property>'
+        for number, piece in ((2, ZOTERO[90:]), (1, ZOTERO[:90]))
+    )
+    files = [
+        write_word(tmp_path / "a.docx", "", **{"word/footnotes.xml": f'<n xmlns:w="w">{field(ZOTERO)}</n>'}),
+        write_word(
+            tmp_path / "b.docx",
+            '<w:bookmarkStart w:name="ZOTERO_BREF_ab"/>',
+            **{"docProps/custom.xml": f"<a>{pieces}</a>"},
+        ),
+        write_libreoffice(tmp_path / "c.odt", f"ZOTERO_ITEM CSL_CITATION {citation(MOTH)} RNDab12"),
+    ]
+    assert list(map(cited, files)) == [[(TITLE, "10.5555/moth")]] * 3
+
+
+def test_a_typed_bibliography_is_read_and_the_text_around_it_is_not(tmp_path):
+    abstract = (
+        "We counted the owls of the fens at noon, for ten years running, and found every one of them asleep."
+    )
+    body = paragraphs(
+        "Owls at noon", "Abstract", abstract, "References", *APA, "Appendix A", "Ash, A. (2001). A form."
+    )
+    found = read_manuscript(write_word(tmp_path / "a.docx", body))
+    assert [entry.year for entry in found.entries] == [2021, 2019]
+    assert (found.own.title, found.own.abstract) == ("Owls at noon", abstract)
+
+
+@pytest.mark.parametrize(
+    ("xml", "cause"),
+    [
+        ("<a>" + " " * 3000 + "</a>", "limit of"),
+        ("<a>" * 200, "deep"),
+        ('<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>', "entities"),
+        ("<a", "damaged"),
+        ("<a/>", "no citations"),
+    ],
+    ids=lambda value: value[:10],
+)
+def test_a_document_that_cannot_be_used_is_refused_with_the_cause(tmp_path, monkeypatch, xml, cause):
+    monkeypatch.setattr(limits, "DOCUMENT_BYTES", 2000)
+    with pytest.raises(InputError, match=cause):
+        read_file(write_zip(tmp_path / "a.docx", {"word/document.xml": xml}))
+
+
+@needs_real_data
+def test_a_real_word_manuscript():
+    assert {doi for _, doi in cited(DATA / "documents" / "zotero-citations.docx")} == {
+        "10.1007/s00382-013-1683-2",
+        "10.5194/gmd-9-3751-2016",
+        "10.1002/2016GL069961",
+    }

@@ -1,0 +1,153 @@
+import os
+import sys
+import time
+
+import pytest
+
+from spinshelf_engine import exporters, ops
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.progress import quiet
+from spinshelf_engine.identity.published import is_published
+from spinshelf_engine.importers import limits, read_file, workers
+from spinshelf_engine.importers.documents import pdf
+from tests.documents.makers import APA, PROSE, TITLE, front, write_pdf
+from tests.online.libraries import fetch
+from tests.real_data import DATA, needs_real_data
+
+CITED = "A. Ash, Owl life, Night Birds 3 (2001) 4-9."
+
+
+@pytest.fixture
+def read(tmp_path):
+    return lambda *pages, **more: pdf.paper(write_pdf(tmp_path / "a.pdf", *pages, **more))
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        [front((760, 8, "Fen Studies 8 (2021), doi:10.5555/own"), (90, 8, f"1 {CITED} doi:10.5555/cited"))],
+        [front((400, 10, "as we found before (doi:10.5555/cited) and"), (300, 8, "DOI 10.5555/own"))],
+        [
+            front(),
+            [
+                (600, 8, f"{CITED} doi:10.5555/cited"),
+                (560, 8, "doi:10.5555/own"),
+                (550, 8, "Cite this article as:"),
+            ],
+        ],
+    ],
+)
+def test_a_pdf_takes_its_own_doi(read, pages):
+    record = read(*pages, stated_title="Microsoft Word - final2.doc")
+    assert (record.title, record.doi) == (TITLE, "10.5555/own")
+    assert [author.family for author in record.authors] == ["Orlow", "Tessaly"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [(400, 12, "References"), (380, 9, CITED), (369, 9, "https://doi.org/10.5555/cited")],
+        [(70, 8, f"1 {CITED}"), (60, 8, "https://doi.org/10.5555/cited")],
+        [(400, 10, f"{PROSE} see"), (388, 10, "doi:10.5555/cited")],
+        [(620, 9, "Correction to: Night Birds 3, https://doi.org/10.5555/cited")],
+        [(60, 8, "https://doi.org/10.1145/nnnnnnn.nnnnnnn")],
+        [(60, 8, "https://doi.org/10.5281/zenodo.123")],
+        [(400, 9, "arXiv:1810.04805")],
+        [(760, 8, "Journal of Fen Studies 23 (2022) 1-4")],
+    ],
+)
+def test_a_draft_takes_no_cited_or_template_identifier_and_is_private(read, lines):
+    record = read(front(*lines), [(600, 9, CITED), (589, 9, "doi:10.5555/cited")])
+    assert (record.title, record.doi, record.ids, is_published(record)) == (TITLE, "", (), False)
+
+
+def test_signs_of_publication_other_than_a_doi(read):
+    stamped = read(front((40, 20, "arXiv:2101.01234v2 [q-bio.PE] 5 Mar 2021")))
+    assert (stamped.title, stamped.ids, stamped.year) == (TITLE, ("arxiv:2101.01234",), 2021)
+    printed = read(front((760, 8, "Journal of Fen Studies 8 (2021) 101-119")))
+    assert (printed.venue, printed.year, is_published(printed)) == ("Journal of Fen Studies", 2021, True)
+
+
+def test_a_confidential_copy_with_a_reserved_doi_is_private(read):
+    assert not is_published(
+        read(front((760, 8, "CONFIDENTIAL, for peer review"), (60, 8, "DOI 10.5555/own")))
+    )
+
+
+def test_a_folder_is_followed_and_only_changed_pdfs_are_parsed_again(profile, tmp_path, monkeypatch):
+    folder, parsed, each = tmp_path / "papers", [], workers.each
+    monkeypatch.setattr(
+        workers, "each", lambda read, files, *more: parsed.append(files) or each(read, files, *more)
+    )
+    moth = write_pdf(folder / "deep" / "moth.PDF", front())
+    write_pdf(folder / "scan.pdf", [])
+    (folder / "broken.pdf").write_bytes(b"%PDF-1.4 and no more")
+    report = ops.linking.import_source(profile, folder)
+    assert (report.added, [problem.where for problem in report.problems]) == (1, ["broken.pdf", "scan.pdf"])
+    assert "scan" in report.problems[1].why
+    assert ops.linking.changed_sources(profile) == []
+
+    (paper,) = ops.papers.library(profile)
+    assert ops.pdf.pdf_of(profile, paper.id) == ops.pdf.Pdf(ops.pdf.Where.FILE, moth.as_uri())
+    moved = moth.rename(folder / "moved.pdf")
+    assert ops.pdf.pdf_of(profile, paper.id) is None
+    ops.linking.sync_sources(profile)
+    assert parsed[-1] == [moved]
+    assert ops.pdf.pdf_of(profile, paper.id).url == moved.as_uri()
+
+
+def test_neither_a_path_nor_a_private_title_leaves_the_machine(profile, services, corpus, tmp_path):
+    folder, known = tmp_path / "hushhush", corpus[50]
+    write_pdf(folder / "hushhush-1.pdf", front(title="The hushhush results on owls"))
+    write_pdf(folder / "hushhush-2.pdf", front((60, 8, f"DOI {known['doi']}"), title=known["title"]))
+    ops.linking.import_source(profile, folder)
+    assert fetch(profile, services).matched == 1
+    public = [paper.record for paper in ops.papers.library(profile) if paper.record.doi]
+    assert public[0].venue == known["venue"]
+    exported = [exporters.export(public, name) for name in exporters.FORMATS]
+    assert "hushhush" not in repr([services.requests, exported])
+
+
+def troubled(path):
+    if path.name == "crash":
+        os.abort()
+    if path.name == "hang":
+        time.sleep(600)
+    return len(bytearray(2 * limits.WORKER_MEMORY_BYTES)) if path.name == "swell" else path.name
+
+
+def test_a_file_that_crashes_hangs_or_swells_its_parser_stops_no_other(tmp_path):
+    names = ["crash", "hang", *(["swell"] if sys.platform != "darwin" else []), "good"]
+    replies = {
+        file.name: reply for file, reply in workers.each(troubled, [tmp_path / n for n in names], quiet, 3)
+    }
+    assert replies.pop("good") == "good"
+    assert "3 seconds" in replies.pop("hang").why
+    assert len(replies) == len(names) - 2
+    assert all("crashed" in failure.why for failure in replies.values())
+
+
+def test_a_pdf_over_the_limit_is_refused_unread(read, monkeypatch):
+    monkeypatch.setattr(limits, "PDF_BYTES", 100)
+    with pytest.raises(InputError, match="larger than the limit"):
+        read(front())
+
+
+def test_the_reference_list_of_a_pdf(tmp_path):
+    listed = [(700, 12, "References"), *((680 - 11 * place, 9, text) for place, text in enumerate(APA))]
+    own, entries = pdf.manuscript(write_pdf(tmp_path / "a.pdf", front(title="Owls at noon"), listed))
+    assert (own.title, [entry.year for entry in entries]) == ("Owls at noon", [2021, 2019])
+
+
+@needs_real_data
+def test_real_pdfs():
+    folder = DATA / "documents"
+    rows = [
+        line.split(" | ") for line in (folder / "SOURCES.md").read_text().splitlines() if ".pdf | 10." in line
+    ]
+    entries = list(read_file(folder).entries)
+    (locked,) = [entry for entry in entries if hasattr(entry, "why")]
+    assert (locked.where, "password" in locked.why) == ("locked.pdf", True)
+    assert {(each.doi, each.title) for each in entries if each is not locked} == {
+        (row[1].partition(",")[0], row[2]) for row in rows
+    }
