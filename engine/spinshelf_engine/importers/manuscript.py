@@ -91,7 +91,7 @@ def _draft(path: Path) -> Draft:
 def _without_bibliography(path: Path, draft: Draft, absent: list[str], progress: Progress) -> Cited:
     """The references may be typed into the manuscript, or lie typeset beside it, as in arXiv's sources."""
     text = open_source(path, quiet).text()
-    if typeset := path if documents.BBL.sign.search(text) else find(f"{path.stem}.bbl", path.parent):
+    if typeset := path if documents.BBL.found_in(text) else find(f"{path.stem}.bbl", path.parent):
         return _cited_from([typeset], draft, path, progress)
     prose = re.sub(r"[*_]{1,2}(?=\w)(?<!\w[*_])|(?<=\S)[*_]{1,2}(?!\w)", "", text)
     if not absent and (typed := reference_list.bibliography_in(prose.split("\n"), "line")):

@@ -134,18 +134,20 @@ class _Details:
             elif role == "editor":
                 editors.append(name)
         pdfs, last_read = self._pdfs[item], self._last_read[item]
+        values = dict(self._values[item])
         record = replace(
-            item_record(key, item_type, dict(self._values[item])),
+            item_record(key, item_type, values),
             authors=fields.people(authors),
             editors=fields.people(editors),
-            tags=distinct(self._tags[item]),
+            tags=fields.tags(self._tags[item]),
             collections=distinct(self._collections[item]),
             added=fields.day_in(added),
             mine=item in self._mine,
             retracted=any(flag != _HIDDEN_BY_THE_USER for flag in self._retractions[item]),
+            retraction_hidden=_HIDDEN_BY_THE_USER in self._retractions[item],
             annotations=len(self._annotations[item]),
             last_read=(last_read[0] or "") if last_read else "",
             zotero_link=f"zotero://select/{library}/items/{key}",
             zotero_pdf_link=f"zotero://open-pdf/{library}/items/{pdfs[0]}" if pdfs else "",
         )
-        return fields.finished(record, f"Zotero item {key}")
+        return fields.finished(record, f"Zotero item {key}", remarks=values.get("type") or "")

@@ -22,7 +22,7 @@ from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.importers import limits
 from spinshelf_engine.importers.documents import reference_list
 from spinshelf_engine.importers.source import Entry
-from spinshelf_engine.importers.structured import csl, endnote
+from spinshelf_engine.importers.structured import csl, xml
 
 _WORD, _LIBREOFFICE = "a Word document", "a LibreOffice document"
 _PARTS = {
@@ -131,9 +131,9 @@ def _cited_by(code: str, where: str) -> Iterator[tuple[str, Entry]]:
                 name = str((item.get("uris") or [""])[0])
                 yield name, _unkeyed(csl.item(json.dumps(item["itemData"]), where))
         elif "EN.CITE" in code[:30] and "<EndNote>" in code:
-            xml = code[code.index("<EndNote>") : code.rindex("</EndNote>")] + "</EndNote>"
-            for cite in fromstring(xml).iter("Cite"):
-                yield "", _unkeyed(endnote.record(cite.findall("record")[0], where))
+            cites = code[code.index("<EndNote>") : code.rindex("</EndNote>")] + "</EndNote>"
+            for cite in fromstring(cites).iter("Cite"):
+                yield "", _unkeyed(xml.endnote_record(cite.findall("record")[0], where))
     except (ValueError, LookupError, TypeError, AttributeError, ParseError, RecursionError):
         yield (
             "",

@@ -30,11 +30,13 @@ _AFTER_THE_LIST = re.compile(
     re.IGNORECASE,
 )
 _LABEL = re.compile(
-    r"(?:\[(?P<bracketed>\d{1,4})\]\.?|\((?P<round>\d{1,3})\)|(?P<plain>\d{1,4})(?:[.)](?!\d)|(?= \D))"
+    r"(?:\[(?P<bracketed>\d{1,4})\]\.?|\((?P<round>\d{1,3})\)(?= [^\W\d])|(?P<plain>\d{1,4})(?:[.)](?!\d)|(?= \D))"
     r"|\[[^\W\d][\w+ ]{0,12}\d\d[a-z]?\]|[•·▪◦*–-](?= ))\s*"
 )
 _SAME_AUTHORS = re.compile(r"(?:[—–_-]{3,}|—+)(?=[.,] | \()")
 _CLOSED = re.compile(r"(?:[.\d)\]]|(?:https?://|doi:|10\.\d{4})\S+)$")
+_CELLS = re.compile(r"\t[^\t]*+\t|\",\"|[,;][^\s\d][^,;]*+[,;]\S")
+"""The sign of a table's row."""
 _LINES_TO_JUDGE = 300
 _WIDEST_WRAP = 200
 
@@ -47,7 +49,9 @@ class _Line(NamedTuple):
 
 
 def is_reference_list(opening: str) -> bool:
-    return _is_a_list(_lines(_within_section(opening.split("\n"))))
+    lines = opening.split("\n")
+    rows = sum(bool(_CELLS.search(line.strip())) for line in lines[:20])
+    return 2 * rows <= sum(map(bool, lines[:20])) and _is_a_list(_lines(_within_section(lines)))
 
 
 def _is_a_list(lines: list[_Line]) -> bool:
@@ -186,8 +190,10 @@ def _starts_anew(group: list[_Line], lines: list[_Line], place: int, width: int,
     if _LABEL.fullmatch(so_far):
         return False
     if citation.is_only_links(line.text):
-        is_second_doi = bool(parse_doi(line.text) and parse_doi(so_far))
-        return is_second_doi or line.follows_a_gap or citation.is_only_links(so_far)
+        is_another = parse_doi(line.text) and (
+            parse_doi(so_far) or (not width and line.text.startswith("10.") and last.endswith("."))
+        )
+        return bool(is_another) or line.follows_a_gap or citation.is_only_links(so_far)
     begins, is_closed = _begins(lines, place), bool(_CLOSED.search(last))
     if not has_label and not _begins(lines, place - len(group)):
         # What came before is no reference, or one in a form that only its DOI explains.
