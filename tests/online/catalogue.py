@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import math
 import random
 import re
 from collections import Counter, defaultdict
@@ -50,11 +51,18 @@ def invent_corpus(size, seed=0):
 
 
 def words_of(text):
-    return set(re.findall(r"\w+", text.lower()))
+    return set(re.findall(r"\w+(?:'\w+)*", text.lower().replace("’", "'")))
+
+
+def _orcid(paper, name):
+    return f"https://orcid.org/{paper['orcids'][name]}" if name in paper.get("orcids", {}) else None
 
 
 class Catalogue:
-    """Beside the pool format's fields, a paper may have `pmid`, `date`, `retracted` and `other_dois`."""
+    """Beside the pool format's fields, a paper may have `pmid`, `arxiv`, `date`, `type`, `retracted`, `pulled`,
+    `other_dois`, `related`, `volume`, `pages`, `published_as`, `orcids` (by name), and `europepmc`: what that service
+    says beyond OpenAlex.
+    """
 
     def __init__(self, corpus):
         self.papers = {}
@@ -82,7 +90,12 @@ class Catalogue:
             "primary_location.source.id": [self._name("S", paper.get("venue"))],
             "topics.id": [self._name("T", word) for word in self._topics_of(paper)],
             "title.search": words_of(paper["title"]),
-            "type": ["article"],
+            "place": words_of(f"{paper.get('venue')} {paper['volume']} {paper['pages']}")
+            if "pages" in paper
+            else (),
+            "text": words_of(f"{paper['title']} {paper.get('abstract') or ''}"),
+            "authorships.author.orcid": paper.get("orcids", {}).values(),
+            "type": [paper.get("type", "article")],
         }
         for name, found in values.items():
             for value in filter(None, found):
@@ -116,11 +129,14 @@ class Catalogue:
             "doi": paper.get("doi") and f"https://doi.org/{paper['doi'].lower()}",
             "ids": {"pmid": paper.get("pmid") and f"https://pubmed.ncbi.nlm.nih.gov/{paper['pmid']}"},
             "title": paper["title"],
-            "type": "article",
+            "type": paper.get("type", "article"),
             "publication_year": paper.get("year"),
             "publication_date": self.date(key),
             "biblio": None,
-            "authorships": [{"author": {"id": SITE + id_, "display_name": name}} for id_, name in people],
+            "authorships": [
+                {"author": {"id": SITE + id_, "display_name": name, "orcid": _orcid(paper, name)}}
+                for id_, name in people
+            ],
             "primary_location": {
                 "source": venue and {"id": SITE + self._name("S", venue), "display_name": venue}
             },
@@ -132,6 +148,11 @@ class Catalogue:
                 {"display_name": w} for w in (*paper.get("keywords", ()), *paper.get("index_terms", ()))
             ],
             "mesh": [],
+            "locations": [{"landing_page_url": f"https://arxiv.org/abs/{paper['arxiv']}"}]
+            if "arxiv" in paper
+            else [],
+            "related_works": [SITE + self.key(other) for other in paper.get("related", ())],
+            "is_pulled": paper.get("pulled", False) or paper.get("retracted", False),
             "cited_by_count": self.citations(key),
             "is_retracted": paper.get("retracted", False),
         }
@@ -145,13 +166,64 @@ class Catalogue:
             "author": [{"given": given, "family": family} for given, _, family in names],
             "issued": {"date-parts": [[paper.get("year")]]},
             "container-title": [paper["venue"]] if paper.get("venue") else [],
+            "volume": paper.get("volume"),
+            "page": paper.get("pages"),
+            "relation": {"is-preprint-of": [{"id": paper["published_as"]}]}
+            if "published_as" in paper
+            else {},
         }
+
+    def europepmc_result(self, key):
+        paper = self.papers[key] | self.papers[key].get("europepmc", {})
+        names = [name.rpartition(" ") for name in paper.get("authors", ())]
+        return {
+            "id": paper.get("pmid") or f"PPR{key[1:]}",
+            "source": "MED" if paper.get("pmid") else "PPR",
+            "pmid": paper.get("pmid"),
+            "doi": paper.get("doi"),
+            "title": paper["title"] + ".",
+            "authorList": {
+                "author": [{"firstName": given, "lastName": family} for given, _, family in names]
+            },
+            "pubYear": str(paper["year"]),
+            "abstractText": paper.get("abstract"),
+            "meshHeadingList": {"meshHeading": [{"descriptorName": term} for term in paper.get("mesh", ())]},
+            "bookOrReportDetails": {"publisher": paper.get("venue")},
+        }
+
+    def people(self):
+        """Every author, as OpenAlex describes them."""
+        found = {}
+        for paper in self.papers.values():
+            for key, name in zip(self._author_keys(paper), paper.get("authors", ()), strict=False):
+                person = found.setdefault(
+                    key, {"id": SITE + key, "display_name": name, "works_count": 0, "orcid": None}
+                )
+                person["works_count"] += 1
+                person["orcid"] = person["orcid"] or _orcid(paper, name)
+                person["last_known_institutions"] = [{"display_name": f"Institute for {paper.get('venue')}"}]
+        return list(found.values())
+
+    def relevant(self, words, *, every):
+        """Best first. Rare words count most."""
+        holders = [self.having("text", [word]) for word in sorted(words)]
+        scores = Counter()
+        for keys in filter(None, holders):
+            scores.update(dict.fromkeys(keys, math.log(1 + len(self.papers) / len(keys))))
+        found = set.intersection(*holders) if every and holders else scores
+        return sorted(found, key=lambda key: (-round(scores[key], 9), -self.citations(key), key))
 
     def nearest(self, text, rows):
         """Like Crossref, it finds something for almost any query."""
         scores = Counter()
         index = self.index["title.search"]
-        for holders in sorted((index[word] for word in sorted(words_of(text)) if word in index), key=len)[:4]:
+        known = (
+            each[word]
+            for each in (index, self.index["place"])
+            for word in sorted(words_of(text))
+            if word in each
+        )
+        for holders in sorted(known, key=len)[:4]:
             scores.update(dict.fromkeys(holders, 1 / len(holders) ** 0.5))
         ranked = sorted(scores, key=lambda key: (-round(scores[key], 9), key))
         return [key for key in ranked if self.papers.get(key, {}).get("doi")][:rows]

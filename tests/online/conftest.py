@@ -18,7 +18,7 @@ def no_real_service(monkeypatch):
 
 @pytest.fixture
 def serve(monkeypatch):
-    """Starts a stand-in over a corpus, and points all three services at it."""
+    """Starts a stand-in over a corpus, and points all the services at it."""
     with ExitStack() as stack:
 
         def start(corpus, **options):

@@ -1,4 +1,4 @@
-"""OpenAlex, Crossref and arXiv on loopback, with their budgets and limits, and faults on demand.
+"""The online services on loopback, with their budgets and limits, and faults on demand.
 
 with StandIn(corpus) as services:
     os.environ.update(services.environment)
@@ -17,9 +17,9 @@ from spinshelf_engine.services.web import Clock
 from tests.online.catalogue import Catalogue, words_of
 
 KEY = "the-key-that-is-accepted"
-VARIABLES = {name: f"SPINSHELF_{name.upper()}_URL" for name in ("openalex", "crossref", "arxiv")}
+VARIABLES = {name: f"SPINSHELF_{name.upper()}_URL" for name in ("openalex", "crossref", "arxiv", "europepmc")}
 EMPTY_FEED = b'<feed xmlns="http://www.w3.org/2005/Atom"></feed>'
-_LEAST_GAP = {"openalex": 0.1, "crossref": 1.0, "arxiv": 3.0}
+_LEAST_GAP = {"openalex": 0.1, "crossref": 1.0, "arxiv": 3.0, "europepmc": 0.1}
 _FILTERS = ("doi", "ids.openalex", "ids.pmid", "cites", "authorships.author.id", "primary_location.source.id")
 
 
@@ -73,6 +73,8 @@ class StandIn:
         self.budget = budget
         self.fault = lambda request: None
         self.feeds = {}
+        self.preprints = []
+        """Papers that only Europe PMC has yet, each with a `date` and its server as `venue`."""
         self.requests = []
         self.credits = 0
         self.too_fast = 0
@@ -126,14 +128,35 @@ class StandIn:
         if len(request.raw) > 4000:
             raise _Invalid("The URL is too long.")
         if request.path == "/works":
-            cost = 10 if ".search:" in request.params.get("filter", "") else 1
-            return self._charged(cost, key, self._list(request.params))
+            is_search = ".search:" in request.params.get("filter", "") or any(
+                "search" in p for p in request.params
+            )
+            return self._charged(10 if is_search else 1, key, self._list(request.params))
+        if "/authors" in request.path:
+            return self._authors(request, key)
         name = request.path.removeprefix("/works/")
         if name in self.catalogue.merged:
             return Answer(301, b"", {"Location": f"/works/{self.catalogue.merged[name]}"})
         scheme, _, value = name.partition(":") if ":" in name else ("openalex", "", name)
         found = self.catalogue.having(scheme if scheme == "doi" else f"ids.{scheme}", [value])
         return self._charged(0, key, self._selected(min(found), request.params)) if found else NOT_FOUND
+
+    def _authors(self, request, key):
+        people = self.catalogue.people()
+        if orcid := request.path.partition("/authors/orcid:")[2]:
+            found = [person for person in people if (person["orcid"] or "").endswith(orcid)]
+            return self._charged(0, key, found[0]) if found else NOT_FOUND
+        words = words_of(request.params.get("q") or request.params["search"])
+        found = [person for person in people if words <= words_of(person["display_name"])]
+        found = sorted(found, key=lambda person: -person["works_count"])[:10]
+        if request.path == "/authors":
+            return self._charged(10, key, {"results": found})
+        rows = [
+            {name: person[name] for name in ("id", "display_name", "works_count")}
+            | {"external_id": person["orcid"], "hint": person["last_known_institutions"][0]["display_name"]}
+            for person in found
+        ]
+        return self._charged(0, key, {"results": rows})
 
     def _charged(self, cost, key, body):
         now = self.clock.now()
@@ -156,6 +179,8 @@ class StandIn:
         found = set(self.catalogue.papers)
         for condition in re.findall(r'(?:"[^"]*"|[^,])+', params.get("filter", "")):
             found = self._narrowed(found, *condition.partition(":")[::2])
+        if not re.match(r"(doi|ids\.\w+):", params.get("filter", "")):
+            found = {key for key in found if not self.catalogue.papers[key].get("pulled")}
         orders = {
             "publication_date:desc": self.catalogue.date,
             "cited_by_count:desc": self.catalogue.citations,
@@ -163,6 +188,10 @@ class StandIn:
         if params.get("sort") not in (None, *orders):
             raise _Invalid("No such sort.")
         ranked = sorted(sorted(found), key=orders.get(params.get("sort")), reverse=True)
+        if text := params.get("search") or params.get("search.semantic"):
+            every = "search" in params and " OR " not in text
+            relevant = self.catalogue.relevant(words_of(text.replace(" OR ", " ")), every=every)
+            ranked = [key for key in relevant if key in found][: None if "search" in params else 50]
         results = [self._selected(key, params) for key in ranked[(page - 1) * size : page * size]]
         return {
             "meta": {"count": len(ranked), "page": page, "notice": "…"},
@@ -174,9 +203,11 @@ class StandIn:
         values = [value.strip('"') for value in text.split("|")]
         if name == "from_publication_date":
             return {key for key in found if self.catalogue.date(key) >= text}
+        if name == "to_publication_date":
+            return {key for key in found if self.catalogue.date(key) <= text}
         if name == "title.search":
             return found.intersection(*(self.catalogue.having(name, [word]) for word in words_of(text)))
-        if name not in (*_FILTERS, "topics.id", "type"):
+        if name not in (*_FILTERS, "topics.id", "type", "authorships.author.orcid"):
             raise _Invalid(f"{name} is not a valid field.")
         if len(values) > (10 if name == "topics.id" else 100) or not all(values):
             raise _Invalid("Too many values, or an empty one.")
@@ -202,7 +233,28 @@ class StandIn:
         return Answer(200, {"status": "ok", "message": {"items": items}}, pace)
 
     def _arxiv(self, request):
-        return Answer(200, self.feeds.get(request.path, EMPTY_FEED))
+        """`feeds` has a body for each path, and under "catch-up" one for the API's searches."""
+        name = "catch-up" if "search_query" in request.params else request.path
+        return Answer(200, self.feeds.get(name, EMPTY_FEED))
+
+    def _europepmc(self, request):
+        query, papers = request.params["query"], self.catalogue.papers
+        if request.params.get("format") != "json" or int(request.params["pageSize"]) > 1000:
+            return Answer(200, {"errCode": 404, "errMsg": "Invalid request"})
+        if news := re.fullmatch(r'SRC:PPR AND PUBLISHER:"(\w+)" AND FIRST_IDATE:\[(\S+) TO (\S+)\]', query):
+            found = [p for p in self.preprints if p["venue"] == news[1] and news[2] <= p["date"] <= news[3]]
+            catalogue = Catalogue(found)
+            results = [
+                catalogue.europepmc_result(key) | {"id": f"PPR-{p['id']}"}
+                for key, p in catalogue.papers.items()
+            ]
+        else:
+            keys = self.catalogue.having("doi", re.findall(r'DOI:"([^"]+)"', query))
+            keys |= self.catalogue.having("ids.pmid", re.findall(r"EXT_ID:(\d+) AND SRC:MED", query))
+            results = [
+                self.catalogue.europepmc_result(key) for key in sorted(keys) if papers[key].get("pmid")
+            ]
+        return Answer(200, {"hitCount": len(results), "resultList": {"result": results}})
 
     def _handler(self, service):
         stand_in = self

@@ -61,13 +61,18 @@ def test_doctor_asks_each_service_once_and_names_the_one_that_fails(run, service
     healthy = run("doctor", "--json")
     assert (healthy.exit_code, [checkup["healthy"] for checkup in json.loads(healthy.stdout)]) == (
         0,
-        [True] * 3,
+        [True] * 4,
     )
-    assert [request.service for request in services.requests] == ["openalex", "crossref", "arxiv"]
+    assert [request.service for request in services.requests] == [
+        "openalex",
+        "crossref",
+        "arxiv",
+        "europepmc",
+    ]
     assert "p60" not in repr(services.requests)
     services.fault = lambda request: request.service == "crossref" and Answer(200, b"<html>Sign in</html>")
     ailing = run("doctor")
-    assert ailing.exit_code == 1 and "FAILED Crossref" in ailing.stdout and len(services.requests) == 6
+    assert ailing.exit_code == 1 and "FAILED Crossref" in ailing.stdout and len(services.requests) == 8
 
 
 def test_the_key_command_never_prints_the_key(run, monkeypatch):

@@ -90,6 +90,7 @@ def test_arxiv_is_left_alone_when_only_the_others_are_replaced_and_needs_its_own
 ):
     with monkeypatch.context() as without:
         without.delenv("SPINSHELF_ARXIV_URL")
+        without.delenv("SPINSHELF_EUROPEPMC_URL")
         assert [disclosure.service for disclosure in ops.online.disclosures()] == ["OpenAlex", "Crossref"]
         ops.online.set_consent(profile, True)
     assert not ops.online.has_consent(profile)

@@ -7,14 +7,8 @@ from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.sources import SourceKind
 from spinshelf_engine.domain.user_data import Rating
 from tests.online.catalogue import invent_corpus
-from tests.online.libraries import as_csl, fetch, link, pool, recommended
+from tests.online.libraries import announcement, as_csl, atom, fetch, link, paper, pool, recommended
 from tests.online.stand_in import NOT_FOUND, Answer
-
-
-def paper(name, **fields):
-    plain = {"id": name, "doi": f"10.5555/{name}", "title": name, "authors": [f"Ann {name}"], "year": 2020}
-    return plain | fields
-
 
 MINE = paper("mine", references=["cited"], authors=["Ida Marsh"], venue="Tides", keywords=["limpets"])
 
@@ -193,21 +187,6 @@ def test_fetching_after_unlinking_the_service_starts_afresh(profile, services, c
 def test_an_empty_library_is_told_what_to_do(profile, services):
     with pytest.raises(InputError, match="Import a library"):
         fetch(profile, services)
-
-
-def atom(*entries):
-    spaces = 'xmlns:arxiv="http://arxiv.org/schemas/atom" xmlns:dc="http://purl.org/dc/elements/1.1/"'
-    body = "".join(f"<entry>{entry}</entry>" for entry in entries)
-    return f'<feed xmlns="http://www.w3.org/2005/Atom" {spaces}>{body}</feed>'.encode()
-
-
-def announcement(number, kind):
-    return (
-        f"<id>oai:arXiv.org:{number}v1</id><title>Preprint {number}</title><published>2026-06-01</published>"
-        f"<summary>arXiv:{number}v1 Announce Type: {kind}\nAbstract: We count limpets.</summary>"
-        f"<arxiv:announce_type>{kind}</arxiv:announce_type>"
-        "<dc:creator>Ida Marsh (Bay, Inc.), Otto Reed</dc:creator>"
-    )
 
 
 def test_a_library_with_arxiv_papers_gets_the_days_new_preprints(profile, serve):

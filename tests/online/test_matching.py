@@ -58,7 +58,7 @@ def test_an_identifier_of_any_shape_finds_its_work_without_a_search(profile, ser
     link(profile, [as_csl(LONER, **owned)])
     report = fetch(profile, services)
     assert (report.matched, report.candidates, report.outcome.skipped) == (1, 0, ())
-    assert not services.sent_to("crossref") and "search" not in repr(services.requests)
+    assert not services.sent_to("crossref") and "search" not in repr(services.sent_to("openalex"))
 
 
 def test_a_title_is_matched_through_crossref_at_no_cost(profile, serve):

@@ -7,7 +7,7 @@ import pytest
 from spinshelf_engine.domain.intentions import Listing, Order, Query
 from spinshelf_engine.domain.online import Ending
 from spinshelf_engine.services import arxiv, crossref, openalex
-from spinshelf_engine.services.web import Refused, Unavailable
+from spinshelf_engine.services.replies import Refused, Unavailable
 from tests.online.stand_in import Answer
 from tests.real_data import DATA, needs_real_data
 

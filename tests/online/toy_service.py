@@ -15,5 +15,5 @@ class Newsletter(Feed):
     sent = "Nothing about your library."
     interval = 3.0
 
-    def new_papers(self, library):
+    def new_papers(self, library, since):
         yield self.get(f"{self.addresses_in_use()[0]}/latest", {}, parse)

@@ -9,7 +9,7 @@ from spinshelf_engine import ops
 from spinshelf_engine.cli.common import json_option, open_profile, print_json, progress_bar, say
 from spinshelf_engine.cli.shapes import Json, paper_json, paper_line
 from spinshelf_engine.domain.errors import ConsentError, InputError, ServiceError
-from spinshelf_engine.domain.online import Ending, FetchReport, KeyPlace, MatchState, PaperMatch
+from spinshelf_engine.domain.online import Disclosure, Ending, FetchReport, KeyPlace, MatchState, PaperMatch
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.wording import byline, counted
 
@@ -30,6 +30,14 @@ _KEY_PLACES = {
 }
 
 
+def agreement(profile: ops.Profile, yes: bool, as_json: bool = False) -> bool:
+    """Consent for this once. Shows what has not been agreed to yet, and asks on a terminal."""
+    if yes or not (disclosures := ops.online.to_agree(profile)):
+        return yes
+    _disclose(disclosures, err=as_json)
+    return sys.stdin.isatty() and not as_json and click.confirm("Agree to this, for this once?")
+
+
 @click.command()
 @yes_option
 @click.option("--pool-limit", type=int, metavar="N", help="From now on, keep at most N fetched candidates.")
@@ -39,9 +47,7 @@ def fetch(yes: bool, pool_limit: int | None, as_json: bool) -> None:
     profile = open_profile()
     if pool_limit is not None:
         ops.settings.change_settings(profile, pool_limit=pool_limit)
-    if not (yes or ops.online.has_consent(profile)):
-        _disclose(err=as_json)
-        yes = sys.stdin.isatty() and not as_json and click.confirm("Fetch now?")
+    yes = agreement(profile, yes, as_json)
     try:
         with progress_bar() as progress:
             report = ops.online.fetch(profile, agreed=yes, progress=progress)
@@ -64,10 +70,13 @@ def consent(action: str | None) -> None:
     if action:
         ops.online.set_consent(profile, action == "give")
     if action != "withdraw":
-        _disclose(err=False)
-    say(
-        "You have agreed to this." if ops.online.has_consent(profile) else "Nothing is sent unless you agree."
-    )
+        _disclose(ops.online.disclosures(), err=False)
+    if ops.online.has_consent(profile):
+        say("You have agreed to this.")
+    elif ops.online.may_go_online(profile):
+        say("You agreed before a service was added. That one is not used until: spinshelf consent give")
+    else:
+        say("Nothing is sent unless you agree.")
 
 
 @click.command()
@@ -82,7 +91,7 @@ def key(action: str | None) -> None:
         ops.online.set_key(typed)
     elif action == "remove":
         ops.online.set_key("")
-    say(_KEY_PLACES[ops.online.key_place()])
+    say(_KEY_PLACES[ops.online.key_place(look=True)])
 
 
 @click.command()
@@ -97,12 +106,14 @@ def coverage(as_json: bool) -> None:
     for state in (MatchState.UNMATCHED, MatchState.DOUBTFUL):
         for found in matches:
             if found.state is state:
-                say(f"{state:9} {paper_line(found.paper)}")
+                say(f"{'held back' if found.held_back else state:9} {paper_line(found.paper)}")
                 if found.found:
                     say(f"{'':9} may be: {_described(found.found)}")
     counts = Counter(found.state for found in matches)
     say(", ".join(f"{counts[state]:,} {state}" for state in MatchState) + ".")
-    if counts[MatchState.DOUBTFUL] or counts[MatchState.UNMATCHED]:
+    if held_back := sum(found.held_back for found in matches):
+        say(_held_back(held_back))
+    if counts[MatchState.DOUBTFUL] or counts[MatchState.UNMATCHED] > held_back:
         say("Correct one with: spinshelf match ID accept|reject|DOI")
     if (last := ops.online.last_fetch(profile)) and last.ending is not Ending.FINISHED:
         say(last.message)
@@ -122,7 +133,8 @@ def match(paper_id: str, verdict: str, yes: bool) -> None:
         ops.online.reject_match(profile, paper_id)
         say("Rejected. This paper will not be looked up again.")
     else:
-        say(f"Matched to: {_described(ops.online.set_match(profile, paper_id, verdict, agreed=yes))}")
+        work = ops.online.set_match(profile, paper_id, verdict, agreed=agreement(profile, yes))
+        say(f"Matched to: {_described(work)}")
 
 
 @click.command()
@@ -145,9 +157,9 @@ def doctor(as_json: bool) -> None:
         )
 
 
-def _disclose(*, err: bool) -> None:
-    say("A fetch sends:", err=err)
-    for disclosure in ops.online.disclosures():
+def _disclose(disclosures: list[Disclosure], *, err: bool) -> None:
+    say("Going online sends:", err=err)
+    for disclosure in disclosures:
         say(f"  to {disclosure.service} ({', '.join(disclosure.addresses)}): {disclosure.sent}", err=err)
     say(ops.online.NEVER_SENT, err=err)
 
@@ -167,6 +179,7 @@ def _report_json(report: FetchReport) -> Json:
         "requests": report.requests,
         "finished": report.outcome.ending is Ending.FINISHED,
         "doubtful": report.doubtful,
+        "held_back": report.held_back,
         "added": report.added,
         "credits": report.credits,
         "ending": report.outcome.ending,
@@ -183,6 +196,8 @@ def _print_report(report: FetchReport, *, err: bool) -> None:
         f"It took {counted(report.requests, 'request')} and {counted(report.credits, 'OpenAlex credit')}.",
         *report.outcome.skipped,
     ]
+    if report.held_back:
+        lines.insert(1, _held_back(report.held_back))
     if report.resumed:
         lines.insert(0, f"Went on with a fetch that was stopped by {_INTERRUPTIONS[report.resumed]}.")
     if report.outcome.ending is Ending.BUDGET:
@@ -196,7 +211,14 @@ def _match_json(found: PaperMatch) -> Json:
         "year": found.found.year,
         "doi": found.found.doi or None,
     }
-    return paper_json(found.paper) | {"state": found.state, "found": work}
+    return paper_json(found.paper) | {"state": found.state, "found": work, "held_back": found.held_back}
+
+
+def _held_back(count: int) -> str:
+    return (
+        f"Of the unmatched, {count:,} stayed on this computer for not looking published. "
+        "See which, and how to release one: spinshelf private"
+    )
 
 
 def _described(record: Record) -> str:

@@ -14,6 +14,14 @@ class Order(StrEnum):
     MOST_CITED = "most cited"
 
 
+class Reading(StrEnum):
+    """How a text is searched for."""
+
+    ALL_WORDS = "all words"
+    MEANING = "meaning"
+    ANY_WORD = "any word"
+
+
 class Query(Struct, frozen=True, omit_defaults=True):
     """The works that meet every condition given, each by any of its values."""
 
@@ -23,6 +31,7 @@ class Query(Struct, frozen=True, omit_defaults=True):
     venues: tuple[str, ...] = ()
     subjects: tuple[str, ...] = ()
     since: date | None = None
+    until: date | None = None
 
 
 class Works(Struct, frozen=True, tag=True):
@@ -43,4 +52,11 @@ class Listing(Struct, frozen=True, tag=True):
     page: int = 1
 
 
-Intention = Works | Listing
+class Search(Struct, frozen=True, tag=True):
+    """Search for this text."""
+
+    route: str
+    text: str
+
+
+Intention = Works | Listing | Search

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Paper, Record
 
 RECOMMENDATIONS_UPDATED = "Recommendations updated"
@@ -56,6 +57,8 @@ class FetchReport(Struct, frozen=True):
     credits: int
     resumed: Ending | None = None
     """What had interrupted the fetch that this one took up."""
+    held_back: int = 0
+    """Of the unmatched, those that were not looked up because they do not look published."""
 
 
 class MatchState(StrEnum):
@@ -72,6 +75,8 @@ class PaperMatch(Struct, frozen=True):
     state: MatchState
     found: Record | None = None
     """What a service says about the paper or, if the match is doubtful, may be saying about it."""
+    held_back: bool = False
+    """It does not look published, so nothing about it was sent."""
 
 
 class KeyPlace(StrEnum):
@@ -87,3 +92,10 @@ class Checkup(Struct, frozen=True):
     address: str
     healthy: bool
     detail: str
+
+
+def parse_identifier(text: str) -> str:
+    """The DOI, or OpenAlex, arXiv or PubMed id, that the user typed; or ""."""
+    if doi := identifiers.parse_doi(text):
+        return identifiers.of_doi(doi)
+    return identifiers.parse_openalex(text) or identifiers.parse_arxiv(text) or identifiers.parse_pmid(text)

@@ -6,6 +6,7 @@ import numpy as np
 
 from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.domain.ranking import Mode
+from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.profile import graph, learning, readers
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.settings import weight_overrides
@@ -43,9 +44,21 @@ def best_first(profile: Profile, top: int) -> list[int]:
     return sorted(places, key=lambda paper_id: (places[paper_id], paper_id))[:top]
 
 
+def best_for(profile: Profile, topic: Topic, top: int) -> list[int]:
+    corpus = graph.current_corpus(profile)
+    reader, learned = (
+        readers.reader_of(profile, corpus, topic),
+        learning.train(profile, topic=topic, model=_MODEL),
+    )
+    scores = rank(model_named(_MODEL), corpus, reader, Request(count=top), learned)
+    return corpus.spin.ids(scores.papers[scores.best(top)])
+
+
 def _lists(profile: Profile, top: int) -> Iterator[tuple[int, list[int]]]:
     corpus = graph.current_corpus(profile)
     years = corpus.spin.papers["year"].astype(np.int64)
+    if not len(years):
+        return
     # Not the greatest year: a few works carry dates far in the future.
     recent = years > np.percentile(years, 99) - _RECENT_YEARS
     requests = {

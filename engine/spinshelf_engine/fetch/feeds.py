@@ -1,26 +1,88 @@
-"""The newest papers, which reach the index only later."""
+"""What the other services add to the index: the newest papers, and the abstracts and terms that it lacks."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from functools import partial
 
+from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Record
-from spinshelf_engine.fetch.session import Session
+from spinshelf_engine.fetch import advice, verifying
+from spinshelf_engine.fetch.consent import public_library
+from spinshelf_engine.fetch.routes import chunks
+from spinshelf_engine.fetch.session import Session, candidate_ids
 from spinshelf_engine.identity.merging import as_shown
-from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.privacy import outgoing
-from spinshelf_engine.services.abilities import Feed
-from spinshelf_engine.store import online_records
+from spinshelf_engine.services.abilities import Feed, Supplement
+from spinshelf_engine.store import fetch_queue, online_records, papers
+from spinshelf_engine.store.database import writing
+
+_FIRST_NEWS = timedelta(days=7)
+_OLDEST_NEWS = timedelta(days=31)
+"""By then the index has them."""
+_BEST = 200
+_BEST_WITH_NO_ABSTRACT = 2000
 
 
 def read_feeds(session: Session) -> None:
-    library = list(map(as_shown, outgoing(session.profile, library_by_id(session.profile)).values()))
+    library = list(public_library(session.profile).values())
     for feed in session.services:
-        if isinstance(feed, Feed):
+        if isinstance(feed, Feed) and feed.serves(library):
             what = f"new preprints from {feed.name}"
             session.progress(f"Finding {what}", 0, 0)
             session.attempt(feed, what, partial(_read, session, feed, library), needed=False)
 
 
+def fill_gaps(session: Session) -> None:
+    """Asks once about each library paper, the best candidates, and good ones that have no abstract."""
+    library = public_library(session.profile)
+    for service in session.services:
+        if not (isinstance(service, Supplement) and service.serves(list(library.values()))):
+            continue
+        asked, what = (
+            fetch_queue.explored(session.db, service.name),
+            f"abstracts and terms from {service.name}",
+        )
+        named = (
+            (service.known_as(own), paper_id, own) for paper_id, own in (library | _best(session)).items()
+        )
+        wanted = {
+            names[0]: (paper_id, own) for names, paper_id, own in named if names and names[0] not in asked
+        }
+        batches = list(chunks(list(wanted), service.batch_size))
+        for done, names in enumerate(batches):
+            session.progress(f"Finding {what}", done, len(batches))
+            some = {name: wanted[name] for name in names}
+            session.attempt(service, what, partial(_fill, session, service, some), needed=False)
+
+
 def _read(session: Session, feed: Feed, library: Sequence[Record]) -> None:
-    for records in feed.new_papers(library):
-        online_records.keep(session.db, session.source(feed), records)
+    since = session.log.feeds_read.setdefault(feed.name, session.today - _FIRST_NEWS)
+    for records in feed.new_papers(library, max(since, session.today - _OLDEST_NEWS)):
+        if records:
+            online_records.keep(session.db, session.source(feed), records)
+    session.log.feeds_read[feed.name] = session.today
+
+
+def _best(session: Session) -> dict[int, Record]:
+    if not candidate_ids(session.profile):
+        return {}
+    best = advice.best_first(session.profile, _BEST_WITH_NO_ABSTRACT)
+    said = {paper_id: as_shown(each) for paper_id, each in outgoing(session.profile, best).items()}
+    return {
+        id_: said[id_]
+        for rank, id_ in enumerate(best)
+        if id_ in said and (rank < _BEST or not said[id_].abstract)
+    }
+
+
+def _fill(session: Session, service: Supplement, wanted: Mapping[str, tuple[int, Record]]) -> None:
+    found = {name: record for record in service.works(list(wanted)) for name in identifiers.assigned(record)}
+    with writing(session.db):
+        for name, (paper_id, own) in wanted.items():
+            record, current = (
+                verifying.by_identifier(own, found.get(name)).match,
+                papers.current_id(session.db, paper_id),
+            )
+            if record and current:
+                online_records.attach(session.db, session.source(service), current, record)
+        fetch_queue.mark_explored(session.db, service.name, wanted)

@@ -1,13 +1,16 @@
 """Working through the stored queue. A reply is stored, and its intention removed, in one transaction."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from spinshelf_engine.domain import identifiers
-from spinshelf_engine.domain.intentions import Listing, Works
+from spinshelf_engine.domain.intentions import Intention, Listing, Search, Works
+from spinshelf_engine.domain.records import Record
 from spinshelf_engine.fetch.planning import RECHECK
+from spinshelf_engine.fetch.searching import search
 from spinshelf_engine.fetch.session import Session, also_named, candidate_ids
 from spinshelf_engine.store import fetch_queue, online_records
 from spinshelf_engine.store.database import writing
@@ -16,6 +19,13 @@ from spinshelf_engine.store.fetch_queue import Queued
 _FIRST_TASKS = 5
 _MISSES_FOLLOWED = 10
 """Of each batch of references. Many point to deleted works, and each takes a request to find out."""
+
+
+class Answer(NamedTuple):
+    works: Sequence[Record]
+    further: Sequence[Intention] = ()
+    replaces: str = ""
+    """The key of a stored work that the index has merged into this one."""
 
 
 def harvest(session: Session) -> None:
@@ -34,62 +44,47 @@ def harvest(session: Session) -> None:
         session.update_recommendations()
 
 
-def _attempt(session: Session, item: Queued) -> int:
-    """Carries an intention out or parks it, and counts the new papers."""
-    intention = item.intention
-    if isinstance(intention, Listing):
-        ask = partial(_page, session, intention)
-    else:
-        ask = partial(_single if intention.singly else _batch, session, intention)
-    store = session.attempt(session.index, intention.route, ask)
-    with writing(session.db):
-        if store:
-            fetch_queue.dequeue(session.db, item.id)
-            return store()
-        fetch_queue.park(session.db, item.id, refused=intention.route not in session.log.failing)
-        session.save()
-    return 0
-
-
-def _page(session: Session, listing: Listing) -> Callable[[], int]:
-    """Like the two below, asks now and returns what stores the answer: no lock is held during a request."""
-    page = session.index.page(listing)
-
-    def store() -> int:
-        if not page.is_last and listing.page < listing.pages:
-            fetch_queue.enqueue(session.db, [replace(listing, page=listing.page + 1)])
-        return online_records.keep(session.db, session.source(), page.works)
-
-    return store
-
-
-def _batch(session: Session, wanted: Works) -> Callable[[], int]:
-    works = session.works(wanted.names)
+def answer(session: Session, intention: Intention) -> Answer:
+    """Asks, and stores nothing: no lock is held during a request."""
+    match intention:
+        case Search():
+            return Answer(search(session, intention.text))
+        case Listing():
+            page = session.index.page(intention)
+            is_done = page.is_last or intention.page >= intention.pages
+            return Answer(page.works, [] if is_done else [replace(intention, page=intention.page + 1)])
+        case Works(singly=True):
+            return _single(session, intention.names[0])
+    works = session.works(intention.names)
     returned = {name for work in works for name in identifiers.assigned(work)}
-    missed = [name for name in wanted.names if name not in returned]
-
-    def store() -> int:
-        followed = missed if wanted.route == RECHECK else missed[:_MISSES_FOLLOWED]
-        fetch_queue.enqueue(session.db, [Works(wanted.route, (name,), singly=True) for name in followed])
-        return online_records.keep(session.db, session.source(), works)
-
-    return store
+    missed = [name for name in intention.names if name not in returned]
+    followed = missed if intention.route == RECHECK else missed[:_MISSES_FOLLOWED]
+    return Answer(works, [Works(intention.route, (name,), singly=True) for name in followed])
 
 
-def _single(session: Session, wanted: Works) -> Callable[[], int]:
+def _single(session: Session, name: str) -> Answer:
     """A work that a batch missed was perhaps merged. Its old id then redirects, or only its DOI is left."""
-    (name,), source = wanted.names, session.source()
     key = name.partition(":")[2]
-    old = online_records.with_keys(session.db, source, [key]).get(key)
+    old = online_records.with_keys(session.db, session.source(), [key]).get(key)
     work = session.index.work(name)
     if not work and old and old.record.doi:
         work = session.index.work(identifiers.of_doi(old.record.doi))
+    return Answer([also_named(work, name)], replaces=key if work.key != key else "") if work else Answer([])
 
-    def store() -> int:
-        old = online_records.with_keys(session.db, source, [key]).get(key)
-        if work and old and work.key != key:
-            online_records.supersede(session.db, source, old, work)
+
+def _attempt(session: Session, item: Queued) -> int:
+    """Carries an intention out or parks it, and counts the new papers."""
+    db, route = session.db, item.intention.route
+    ask = partial(answer, session, item.intention)
+    found = session.attempt(session.index, route, ask, needed=not isinstance(item.intention, Search))
+    with writing(db):
+        if found is None:
+            fetch_queue.park(db, item.id, refused=route not in session.log.failing)
+            session.save()
             return 0
-        return online_records.keep(session.db, source, [also_named(work, name)] if work else [])
-
-    return store
+        fetch_queue.dequeue(db, item.id)
+        fetch_queue.enqueue(db, found.further)
+        if old := online_records.with_keys(db, session.source(), [found.replaces]).get(found.replaces):
+            online_records.supersede(db, session.source(), old, found.works[0])
+            return 0
+        return online_records.keep(db, session.source(), found.works)

@@ -6,11 +6,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.domain.records import Record
-from spinshelf_engine.fetch.routes import chunks
 from spinshelf_engine.fetch.session import Session
+from spinshelf_engine.fetch.starting import starting_points
 from spinshelf_engine.fetch.verifying import Verdict
 from spinshelf_engine.fetch.ways import Sought, Way, ways
 from spinshelf_engine.identity.merging import as_shown
@@ -31,7 +30,7 @@ def enrol(session: Session, *, retry: bool) -> bool:
     """Starts the search for papers that are new or edited, and says whether there were any."""
     stored, started, every_way = fetch_queue.lookups(session.db), False, ways(session)
     with writing(session.db):
-        for paper_id, own in _own_records(session).items():
+        for paper_id, own in own_records(session).items():
             basis = hash64(repr((own.title, own.year, [a.name for a in own.authors[:1]], own.doi, own.ids)))
             old = stored.get(paper_id)
             is_due = retry and old and (old.missed or (old.retry_on and old.retry_on <= session.today))
@@ -45,7 +44,7 @@ def enrol(session: Session, *, retry: bool) -> bool:
 def match_first(session: Session) -> None:
     """Just enough for first recommendations: the latest papers that are quick to find."""
     library = library_by_id(session.profile)
-    own = _own_records(session, library)
+    own = own_records(session, library)
     latest = sorted(own, key=lambda id_: (library[id_].record.added, id_), reverse=True)
     named = [paper_id for paper_id in latest if session.index.known_as(own[paper_id])]
     nameless = [paper_id for paper_id in latest if not session.index.known_as(own[paper_id])]
@@ -60,18 +59,25 @@ def match_rest(session: Session, among: Collection[int] | None = None) -> None:
 
 def search_titles(session: Session) -> None:
     """The dear ways come last, when the harvest may have brought the paper anyway, and are rationed."""
-    _take(session, (way for way in ways(session) if way.is_dear))
+    _take(session, (way for way in ways(session) if way.is_dear), library_by_id(session.profile))
 
 
-def _own_records(session: Session, paper_ids: Collection[int] | None = None) -> dict[int, Record]:
+def match_elsewhere(session: Session) -> None:
+    """What can be done while the index cannot be asked. The fault may be the network's, so no way is given up."""
+    _take(session, (way for way in ways(session) if way.service is not session.index), rides_out=False)
+
+
+def own_records(session: Session, paper_ids: Collection[int] | None = None) -> dict[int, Record]:
     """Papers as they were before any service spoke; by default, those that the index has not described."""
     if paper_ids is None:
-        paper_ids = library_by_id(session.profile).keys() - papers.ids_from(session.db, session.source().id)
+        paper_ids = starting_points(session).keys() - papers.ids_from(session.db, session.source().id)
     online = set(online_records.source_ids(session.db).values())
-    return {
-        paper_id: as_shown([s for s in said if s.source_id not in online] or said)
-        for paper_id, said in outgoing(session.profile, paper_ids).items()
-    }
+    records = {}
+    for paper_id, said in outgoing(session.profile, paper_ids).items():
+        own = as_shown([s for s in said if s.source_id not in online] or said)
+        # A bare identifier can be sought by its title, once some service has told that.
+        records[paper_id] = own if own.title else as_shown(said)
+    return records
 
 
 def _next_way(every_way: Sequence[Way], sought: Sought) -> str:
@@ -80,24 +86,29 @@ def _next_way(every_way: Sequence[Way], sought: Sought) -> str:
     return next((way.name for way in untried if way.group(sought)), "")
 
 
-def _take(session: Session, some_ways: Iterable[Way], among: Collection[int] | None = None) -> None:
+def _take(
+    session: Session,
+    some_ways: Iterable[Way],
+    among: Collection[int] | None = None,
+    *,
+    rides_out: bool = True,
+) -> None:
     """Takes each way for all the papers that wait at it."""
     every_way = ways(session)
     for way in some_ways:
-        stored, groups = fetch_queue.lookups(session.db), dict[str, list[Sought]]()
-        for paper_id, own in _own_records(session).items():
-            if paper_id in stored and (among is None or paper_id in among):
-                sought = Sought(paper_id, own, stored[paper_id])
-                if _next_way(every_way, sought) == way.name:
-                    groups.setdefault(way.group(sought), []).append(sought)
-
-        batches = [batch for name in sorted(groups) for batch in chunks(groups[name], way.batch)]
+        stored, own = fetch_queue.lookups(session.db), own_records(session)
+        sought_now = (
+            Sought(id_, own[id_], stored[id_])
+            for id_ in own
+            if id_ in stored and (among is None or id_ in among)
+        )
+        batches = way.batches(sought for sought in sought_now if _next_way(every_way, sought) == way.name)
         for done, batch in enumerate(batches):
             session.progress(f"Finding your papers {way.name}", done, len(batches))
             if way.is_dear and _searches_today(session) >= _search_ration(session):
                 break
-            what = f"finding your papers {way.name}"
-            verdicts = session.attempt(way.service, what, partial(way.ask, batch), needed=not way.is_dear)
+            what, ask = f"finding your papers {way.name}", partial(way.ask, batch)
+            verdicts = session.attempt(way.service, what, ask, needed=not way.is_dear) if rides_out else ask()
             if way.is_dear and verdicts:
                 session.log.searches = session.log.began or session.today, _searches_today(session) + 1
             with writing(session.db):
@@ -117,14 +128,12 @@ def _settled(session: Session, way: Way, sought: Sought, verdict: Verdict | None
     lookup = replace(lookup, tried=(*lookup.tried, way.name), retry_on=retry_on)
     if not (verdict and paper_id):
         lookup = replace(lookup, missed=True)
-    elif found := verdict.match:
-        source = session.source(way.service)
-        if not online_records.attach(session.db, source, paper_id, found, by_user=lookup.by_user):
-            lookup = replace(lookup, tried=tuple(each.name for each in ways(session)))
-        elif found.doi and not lookup.found:
-            lookup = replace(lookup, found=identifiers.of_doi(found.doi))
-    elif verdict.doubt and (not lookup.doubt or (way.how == "by title" and not way.is_dear)):
-        lookup = replace(lookup, doubt=verdict.doubt, doubt_by=way.service.name)
+    elif not verdict.match or online_records.attach(
+        session.db, session.source(way.service), paper_id, verdict.match, by_user=lookup.by_user
+    ):
+        lookup = way.after(lookup, verdict)
+    else:
+        lookup = replace(lookup, tried=tuple(each.name for each in ways(session)))
     return Sought(paper_id or sought.paper_id, sought.own, lookup)
 
 

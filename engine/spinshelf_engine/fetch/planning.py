@@ -3,34 +3,43 @@
 import math
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
-from itertools import zip_longest
+from itertools import chain, groupby, zip_longest
 from typing import NamedTuple
 
-from spinshelf_engine.domain.intentions import PAGE_SIZE, Intention, Listing, Order, Query, Works
+from spinshelf_engine.domain.intentions import PAGE_SIZE, Intention, Listing, Order, Query, Search, Works
 from spinshelf_engine.domain.preferences import Facet, Leaning, Preference
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.text import fold
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.fetch import advice, routes
+from spinshelf_engine.fetch.consent import public_library
 from spinshelf_engine.fetch.routes import ROUTES, Ground, Seed, chunks
 from spinshelf_engine.fetch.session import Session, candidate_ids
+from spinshelf_engine.fetch.starting import has_library, own_papers, starting_points, watched_people
 from spinshelf_engine.identity.likeness import surname
-from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.settings import get_settings
-from spinshelf_engine.profile.topics import topic_paper_ids, topics
-from spinshelf_engine.store import fetch_queue, user_data
+from spinshelf_engine.store import fetch_queue, online_records, user_data
 from spinshelf_engine.store import preferences as stored_preferences
+from spinshelf_engine.store.database import writing
 
 RECHECK = "retractions and new citation counts"
 _NEIGHBOURS = "the neighbours of the best candidates"
 _FOLLOWED = "work by the authors that you follow"
+_CITING_YOU = "what cites your own work"
+_BROUGHT_BACK = "the papers that the backup left out"
+_BY_TITLE = "work like your papers that are not indexed"
 _SEEDS = "seeds"
-_OVERLAP = timedelta(days=60)
-"""Papers reach the index well after their date of publication, and only that date can be filtered for free."""
+_OVERLAP = timedelta(days=120)
+"""Papers reach the index months after their date of publication, and only that date can be filtered for free."""
 _RECHECKED = 1000
 _BEST = 100
 _LEARNED_PART = 0.4
-_MOST_TOPIC_WEIGHT = 4.0
+_PAGES_OF_A_PERSON = 10
+_PAGES_WITH_NO_LIBRARY = 60
+"""Whoever starts from a question or a name is waiting for a first list."""
+_PEOPLE_PER_LIST = 25
+_FEW_SEEDS = 5
+_SEARCHED_TITLES = 3
 
 
 class Plan(NamedTuple):
@@ -55,6 +64,8 @@ def around_the_library(session: Session) -> Plan:
     growth = pages_for(len(seeds), limit) - pages_for(len(seeds) - len(fresh), limit)
     # However large the library, papers that are added to it bring neighbours of their own.
     pages = max(growth, pages_for(len(seeds), limit) * len(fresh) / len(seeds) / 2)
+    if not has_library(session.profile):
+        pages = min(pages, _PAGES_WITH_NO_LIBRARY)
 
     ground, explored, lists = _ground(session, seeds, fresh), {_SEEDS: {seed.key for seed in fresh}}, []
     for route, share in zip(ROUTES, _shares(session), strict=True):
@@ -64,36 +75,82 @@ def around_the_library(session: Session) -> Plan:
     return Plan(_in_turns(lists), explored)
 
 
+def bring_back(session: Session) -> None:
+    """After a restore, asks for the pool by its ids, at a credit a hundred."""
+    with writing(session.db):
+        stored, forgotten = (
+            session.stored_names(),
+            fetch_queue.take_forgotten(session.db, session.source().id),
+        )
+        names = [
+            name
+            for key in forgotten
+            if "@" not in key and (name := session.index.schemes[0] + key) not in stored
+        ]
+        fetch_queue.enqueue(session.db, (Works(_BROUGHT_BACK, some) for some in chunks(names, PAGE_SIZE)))
+
+
+def by_people(session: Session) -> Plan:
+    """All the work of the user and of each person whom they follow: at first the earlier, and then the new."""
+    known, since = fetch_queue.explored(session.db, _FOLLOWED), session.log.last_success
+    everyone = [keys for each in watched_people(session) if (keys := session.index.person_keys(each))]
+    queries = [Query(authors=keys) for keys in everyone if not known.issuperset(keys)]
+    if since:
+        watched = sorted(known.intersection(key for keys in everyone for key in keys))
+        for _, of_a_scheme in groupby(watched, lambda key: key.partition(":")[0]):
+            queries += [
+                Query(authors=some, since=routes.new_year(since - _OVERLAP))
+                for some in chunks(list(of_a_scheme), _PEOPLE_PER_LIST)
+            ]
+    intentions: list[Intention] = [
+        Listing(_FOLLOWED, query, Order.NEWEST, _PAGES_OF_A_PERSON) for query in queries
+    ]
+    return Plan(intentions, {_FOLLOWED: {key for keys in everyone for key in keys}})
+
+
 def news(session: Session) -> Plan:
     """What has been published since the last success, and what has changed about known papers."""
     if not session.log.last_success:
         return Plan([], {})
-    since = session.log.last_success - _OVERLAP
-    ground = _ground(session, _library_seeds(session), [])
-    intentions = [*_rechecks(session), *(task for route in ROUTES for task in route.news(ground, since))]
+    days = session.log.last_success - _OVERLAP, session.today
+    seeds = _library_seeds(session)
+    own = {work.ids[0] for works in session.described(own_papers(session)).values() for work in works}
+    ground = _ground(session, seeds, [])
+    # In lists of their own, so that the citers of a classic cannot crowd them out.
+    intentions = [
+        *routes.watch_citing(_CITING_YOU, ground._replace(seeds=[s for s in seeds if s.key in own]), *days)
+    ]
+    others = ground._replace(seeds=[seed for seed in seeds if seed.key not in own])
+    plans = (r.watch(r.name, others if r.watch is routes.watch_citing else ground, *days) for r in ROUTES)
+    return Plan([*intentions, *_rechecks(session), *chain.from_iterable(plans)], {})
 
-    # Whoever follows an author wants their earlier work too.
-    followed = {key for key, leaning in ground.leanings[Facet.AUTHOR].items() if leaning is Leaning.FOLLOW}
-    for key in sorted(followed - fetch_queue.explored(session.db, _FOLLOWED)):
-        intentions.append(Listing(_FOLLOWED, Query(authors=(key,)), Order.NEWEST, pages=1))
-    return Plan(intentions, {_FOLLOWED: followed})
+
+def around_the_unindexed(session: Session) -> Plan:
+    """A paper that only another service knows has no citations to follow. In a tiny library, its title must do."""
+    if len(_library_seeds(session)) >= _FEW_SEEDS:
+        return Plan([], {})
+    library, known = public_library(session.profile), fetch_queue.explored(session.db, _BY_TITLE)
+    matched = online_records.paper_ids(session.db) - session.described(library).keys()
+    titles = [own.title for id_, own in library.items() if id_ in matched and own.title not in known]
+    chosen = titles[:_SEARCHED_TITLES]
+    return Plan([Search(_BY_TITLE, title) for title in chosen], {_BY_TITLE: set(chosen)})
 
 
 def around_the_best(session: Session) -> Plan:
     """Reaches papers two links away, such as those cited together with the user's."""
     candidates = candidate_ids(session.profile)
-    arrived = sum(paper_id > session.log.latest_id for paper_id in candidates)
+    arrived = sum(paper_id > session.log.latest_id or not session.log.last_success for paper_id in candidates)
     if not arrived:
         return Plan([], {})
     session.update_recommendations(to_decide=True)
     best = [paper_id for paper_id in advice.best_first(session.profile, 10 * _BEST) if paper_id in candidates]
     works = session.described(best)
-    seeds = [Seed(works[id_], _BEST / (_BEST + rank)) for rank, id_ in enumerate(best) if id_ in works]
+    seeds = [Seed(works[id_][-1], _BEST / (_BEST + rank)) for rank, id_ in enumerate(best) if id_ in works]
     known = fetch_queue.explored(session.db, _NEIGHBOURS)
     fresh = [seed for seed in seeds if seed.key not in known]
     ground = Ground(seeds, fresh, set(), session.stored_names(), {})
     limit = get_settings(session.profile).pool_limit
-    pages = math.ceil(min(pages_for(len(library_by_id(session.profile)), limit) / 8, arrived / PAGE_SIZE))
+    pages = math.ceil(min(pages_for(len(starting_points(session)), limit) / 8, arrived / PAGE_SIZE))
     intentions = [
         *routes.references(_NEIGHBOURS, ground, pages),
         *routes.citing(_NEIGHBOURS, ground._replace(fresh=fresh[:_BEST]), pages),
@@ -102,16 +159,12 @@ def around_the_best(session: Session) -> Plan:
 
 
 def _library_seeds(session: Session) -> list[Seed]:
-    """The user's own publications count double, and a small topic counts nearly as much as a large one."""
-    library = library_by_id(session.profile)
-    weights = {paper.id: 2.0 if paper.record.mine else 1.0 for paper in library.values()}
-    members = [topic_paper_ids(session.profile, topic) for topic in topics(session.profile)]
-    for paper_ids in members:
-        for paper_id in paper_ids:
-            extra = min(len(library) / len(members) / len(paper_ids), _MOST_TOPIC_WEIGHT)
-            weights[paper_id] = max(weights.get(paper_id, 0), 1 + extra)
-    works = session.described(weights)
-    return [Seed(work, weights[paper_id]) for paper_id, work in works.items()]
+    weights = starting_points(session)
+    return [
+        Seed(work, weights[paper_id])
+        for paper_id, works in session.described(weights).items()
+        for work in works
+    ]
 
 
 def _ground(session: Session, seeds: Sequence[Seed], fresh: Sequence[Seed]) -> Ground:
@@ -119,7 +172,7 @@ def _ground(session: Session, seeds: Sequence[Seed], fresh: Sequence[Seed]) -> G
     preferences = stored_preferences.preferences(session.db)
     works = session.described(liking.paper_id for liking in preferences)
     for liking in preferences:
-        if liking.paper_id in works and (key := _key_of(liking, works[liking.paper_id])):
+        if liking.paper_id in works and (key := _key_of(liking, works[liking.paper_id][-1])):
             leanings[liking.facet][key] = liking.leaning
     return Ground(seeds, fresh, set(), session.stored_names(), leanings)
 
@@ -148,13 +201,13 @@ def _shares(session: Session) -> list[float]:
 
 def _rechecks(session: Session) -> Iterable[Intention]:
     """The best candidates, the reading list, and a part of the library that moves on with each fetch."""
-    owned = sorted(library_by_id(session.profile), key=lambda id_: (id_ <= session.log.recheck_after, id_))
+    owned = sorted(starting_points(session), key=lambda id_: (id_ <= session.log.recheck_after, id_))
     part = owned[:_RECHECKED]
     session.log.recheck_after = part[-1] if part else 0
     later = [j.paper_id for j in user_data.judgements(session.db).values() if j.rating is Rating.LATER]
     paper_ids = [*part, *later, *advice.best_first(session.profile, 2 * _BEST)]
     works = session.described(paper_ids)
-    keys = sorted(work.ids[0] for work in works.values() if "@" not in work.key)
+    keys = sorted({work.ids[0] for each in works.values() for work in each if "@" not in work.key})
     return (Works(RECHECK, some) for some in chunks(keys, PAGE_SIZE))
 
 

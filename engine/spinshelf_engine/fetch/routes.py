@@ -21,6 +21,10 @@ _VENUES = 6
 _SUBJECTS = 10
 _WATCHED_AUTHORS = 300
 _NEWS_PAGES = 3
+_PAGES_OF_CITERS = 250
+"""For the news of all seeds together. A list ends with its last work, so most libraries take far fewer."""
+_MOST_PAGES_OF_CITERS = 30
+_SELDOM_CITED = 200
 
 
 class Seed(NamedTuple):
@@ -55,12 +59,8 @@ class Route(NamedTuple):
     paths: tuple[str, ...]
     """The paths whose candidates it brings."""
     explore: Callable[[str, Ground, int], Iterable[Intention]]
-    watch: Callable[[Ground], Iterable[Query]]
-    """The queries that bring its new papers."""
-
-    def news(self, ground: Ground, since: date) -> Iterator[Listing]:
-        for query in self.watch(ground):
-            yield Listing(self.name, replace(query, since=since), Order.NEWEST, _NEWS_PAGES)
+    watch: Callable[[str, Ground, date, date], Iterable[Intention]]
+    """Brings its papers that were published between two days."""
 
 
 def chunks(items: Sequence[T], size: int) -> Iterator[tuple[T, ...]]:
@@ -69,8 +69,18 @@ def chunks(items: Sequence[T], size: int) -> Iterator[tuple[T, ...]]:
 
 def references(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
     """The works that most seeds cite. A place in a short reference list says more than one in a survey's."""
-    scores = _tally(ground.seeds, _cited_keys, damping=0.25)
-    wanted = {key for seed in ground.fresh for key in _cited_keys(seed.work)} - ground.stored
+    return _most_named(name, ground, pages, lambda work: list(work.references))
+
+
+def related(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
+    return _most_named(name, ground, pages, lambda work: list(work.related))
+
+
+def _most_named(
+    name: str, ground: Ground, pages: int, named: Callable[[Record], list[str]]
+) -> Iterator[Works]:
+    scores = _tally(ground.seeds, named, damping=0.25)
+    wanted = {key for seed in ground.fresh for key in named(seed.work)} - ground.stored
     for keys in chunks([key for key in _ranked(scores) if key in wanted][: pages * PAGE_SIZE], PAGE_SIZE):
         yield Works(name, keys)
 
@@ -119,22 +129,45 @@ def on_topics(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
         yield from _shared_among(name, [(query, order) for order in Order], pages // len(chosen))
 
 
-def _watch_citing(ground: Ground) -> Iterator[Query]:
+def watch_citing(name: str, ground: Ground, since: date, today: date) -> Iterator[Listing]:
+    """A work of which only the year is known is dated 1 January, whenever it appears."""
     seeds = sorted(ground.seeds, key=lambda seed: (_citations(seed), seed.key))
-    return map(Query, chunks([seed.key for seed in seeds], _IDS_PER_FILTER))
+    groups = list(_similarly_cited(seeds, _SELDOM_CITED))
+    needs = [math.sqrt(sum(map(_citations, group))) for group in groups]
+    for group, need in zip(groups, needs, strict=True):
+        keys = tuple(seed.key for seed in group)
+        pages = min(max(round(_PAGES_OF_CITERS * need / sum(needs)), _NEWS_PAGES), _MOST_PAGES_OF_CITERS)
+        if need**2 <= pages * PAGE_SIZE / 2:
+            yield Listing(name, Query(keys, since=new_year(since)), Order.NEWEST, pages)
+            continue
+        # Newest first, the whole year would fill the pages before the list got back to January.
+        yield Listing(name, Query(keys, since=since), Order.NEWEST, pages)
+        for day in sorted({new_year(since), new_year(today)}):
+            yield Listing(name, Query(keys, since=day, until=day), Order.NEWEST, math.ceil(pages / 3))
 
 
-def _watch_authors(ground: Ground) -> Iterator[Query]:
-    favourites = _favourites(ground, Facet.AUTHOR)[:_WATCHED_AUTHORS]
-    return (Query(authors=keys) for keys in chunks(favourites, _IDS_PER_FILTER))
+def new_year(day: date) -> date:
+    return day.replace(month=1, day=1)
 
 
-def _watch_venues(ground: Ground) -> Iterator[Query]:
-    return (_in_venues(ground, keys) for keys in chunks(_favourites(ground, Facet.VENUE)[: 2 * _VENUES], 4))
+def _watch_related(name: str, ground: Ground, since: date, today: date) -> Iterator[Intention]:
+    """The index reconsiders them, and gives a new work its own only later."""
+    return related(name, ground._replace(fresh=ground.seeds), _NEWS_PAGES)
 
 
-def _watch_topics(ground: Ground) -> Iterator[Query]:
-    return (Query(subjects=keys) for keys in chunks(_favourites(ground, Facet.TAG)[:4], 2))
+def _watch_authors(name: str, ground: Ground, since: date, today: date) -> Iterator[Listing]:
+    for keys in chunks(_favourites(ground, Facet.AUTHOR)[:_WATCHED_AUTHORS], _IDS_PER_FILTER):
+        yield Listing(name, Query(authors=keys, since=new_year(since)), Order.NEWEST, 2 * _NEWS_PAGES)
+
+
+def _watch_venues(name: str, ground: Ground, since: date, today: date) -> Iterator[Listing]:
+    for keys in chunks(_favourites(ground, Facet.VENUE)[: 2 * _VENUES], 4):
+        yield Listing(name, replace(_in_venues(ground, keys), since=since), Order.NEWEST, _NEWS_PAGES)
+
+
+def _watch_topics(name: str, ground: Ground, since: date, today: date) -> Iterator[Listing]:
+    for keys in chunks(_favourites(ground, Facet.TAG)[:4], 2):
+        yield Listing(name, Query(subjects=keys, since=since), Order.NEWEST, _NEWS_PAGES)
 
 
 def _in_venues(ground: Ground, venues: tuple[str, ...]) -> Query:
@@ -202,10 +235,6 @@ def _citations(seed: Seed) -> int:
     return max(seed.work.cited_by_count or 0, 1)
 
 
-def _cited_keys(work: Record) -> list[str]:
-    return list(work.references)
-
-
 def _author_keys(work: Record) -> list[str]:
     return [author.key for author in work.authors if author.key]
 
@@ -226,16 +255,17 @@ ROUTES = (
         0.27,
         ("cited-by-yours", "cited-together", "cited-by-similar"),
         references,
-        lambda ground: (),
+        lambda *_: (),
     ),
     Route(
         "what cites your papers",
         0.35,
         ("cites-yours", "shared-references", "follow-up"),
         citing,
-        _watch_citing,
+        watch_citing,
     ),
-    Route("work by your authors", 0.20, ("same-author", "co-author"), by_authors, _watch_authors),
-    Route("work in your venues", 0.08, ("same-venue",), in_venues, _watch_venues),
-    Route("work on your subjects", 0.10, ("shared-tag", "similar-words"), on_topics, _watch_topics),
+    Route("work by your authors", 0.19, ("same-author", "co-author"), by_authors, _watch_authors),
+    Route("work in your venues", 0.07, ("same-venue",), in_venues, _watch_venues),
+    Route("work on your subjects", 0.08, ("shared-tag",), on_topics, _watch_topics),
+    Route("work like yours", 0.04, ("similar-words",), related, _watch_related),
 )

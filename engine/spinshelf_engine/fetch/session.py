@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from datetime import date
 from typing import TypeVar
 
@@ -14,18 +15,22 @@ from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.sources import Source
 from spinshelf_engine.domain.text import distinct
-from spinshelf_engine.fetch import advice
+from spinshelf_engine.fetch import advice, consent
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.privacy import outgoing
-from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.profile.profile import Profile, default_home
+from spinshelf_engine.services import keys
 from spinshelf_engine.services.abilities import Index
-from spinshelf_engine.services.web import Clock, Refused, Service, Unavailable
-from spinshelf_engine.store import online_records, settings
+from spinshelf_engine.services.replies import Refused, Unavailable
+from spinshelf_engine.services.web import Clock, Service
+from spinshelf_engine.store import fetch_queue, online_records, settings
 from spinshelf_engine.store.database import writing
 
 T = TypeVar("T")
 _FIRST_CANDIDATES = 200
 _REFUSALS_OF_A_KIND = 3
+_WHILE_THE_USER_WAITS = 3, 15
+"""The attempts at one request, and the seconds spent on them."""
 
 
 class Log(Struct):
@@ -49,6 +54,12 @@ class Log(Struct):
     """The latest day with title searches, and how many there were."""
     recheck_after: int = 0
     """The library paper with which the last check for retractions ended."""
+    preprints_after: int = 0
+    """The same for the search for published versions."""
+    feeds_read: dict[str, date] = {}
+    """The day up to which each feed was read in full."""
+    guessed: list[int] = []
+    """The best papers of the topics that began as a text, as they were when it began."""
 
 
 def read_log(profile: Profile) -> Log:
@@ -72,7 +83,7 @@ class Session:
         self.profile, self.db, self.clock = profile, profile.db, clock
         self.log = read_log(profile)
         self.today = clock.now().date()
-        self.services = [kind(clock, self._repeat_progress) for kind in kinds]
+        self.services = [kind(clock, self._repeat_progress, default_home()) for kind in kinds]
         self.index = next(service for service in self.services if isinstance(service, Index))
         self._progress = progress
         self._position = ("Connecting", 0, 0)
@@ -82,10 +93,11 @@ class Session:
     def source(self, service: Service | None = None) -> Source:
         return online_records.source_of(self.db, (service or self.index).name)
 
-    def described(self, paper_ids: Iterable[int]) -> dict[int, Record]:
-        """What the index says about those of these papers that it knows."""
+    def described(self, paper_ids: Iterable[int]) -> dict[int, list[Record]]:
+        """What the index says about those of these papers that it knows. A preprint and its article are two works."""
         source_id, said = self.source().id, outgoing(self.profile, paper_ids)
-        return {s.paper_id: s.record for each in said.values() for s in each if s.source_id == source_id}
+        works = {id_: [s.record for s in each if s.source_id == source_id] for id_, each in said.items()}
+        return {paper_id: records for paper_id, records in works.items() if records}
 
     def stored_names(self) -> set[str]:
         return {self.index.schemes[0] + key for key in online_records.keys(self.db, self.source())}
@@ -153,6 +165,26 @@ class Session:
     def _repeat_progress(self) -> None:
         """Also the way to learn of a cancellation while a client waits."""
         self._progress(*self._position)
+
+
+def opened(
+    profile: Profile, agreed: bool, clock: Clock, progress: Progress, *, is_patient: bool = False
+) -> closing[Session]:
+    """A session with the services that the user has agreed to. `agreed` is consent for this once."""
+    kinds, db = consent.allowed(profile, agreed), profile.db
+    if settings.get(db, "look for a key", bool, False):
+        keys.find(default_home(), anyway=True)
+        with writing(db):
+            settings.put(db, "look for a key", False)
+    index = next(kind for kind in kinds if issubclass(kind, Index))
+    with writing(db):
+        if index.name not in online_records.source_ids(db):
+            # The first time, or the user has unlinked all that was fetched.
+            fetch_queue.start_afresh(db)
+    session = Session(profile, kinds, clock, progress)
+    for service in () if is_patient else session.services:
+        service.attempts, service.patience = _WHILE_THE_USER_WAITS
+    return closing(session)
 
 
 def _in_order(names: Sequence[str], works: list[Record]) -> list[Record]:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Record
-from spinshelf_engine.domain.text import fold
-from spinshelf_engine.identity import same_paper
+from spinshelf_engine.domain.text import fold, title_key
+from spinshelf_engine.identity import same_paper, titles
 from spinshelf_engine.identity.likeness import surname
 
 _SHARED_WORDS = 0.7
@@ -26,7 +27,7 @@ def by_identifier(own: Record, found: Record | None) -> Verdict:
 
 
 def by_title(own: Record, found: Sequence[Record]) -> Verdict:
-    fitting = [record for record in found if same_paper.match(own, record)]
+    fitting = [record for record in found if same_paper.match(own, record) or _is_printed_there(own, record)]
     for is_better in (
         lambda record: not same_paper.is_preprint(record),
         lambda record: record.year == own.year,
@@ -35,6 +36,21 @@ def by_title(own: Record, found: Sequence[Record]) -> Verdict:
     if len(fitting) == 1:
         return Verdict(match=fitting[0])
     return Verdict(doubt=next(iter(fitting or [record for record in found if _resembles(own, record)]), None))
+
+
+def has_place(record: Record) -> bool:
+    return bool(record.authors and record.year and record.volume and record.pages)
+
+
+def _is_printed_there(own: Record, other: Record) -> bool:
+    """For a printed reference, which may have no title, or one that was cut in the wrong place."""
+    if not (has_place(own) and has_place(other)) or (
+        own.title and titles.are_siblings(own.title, other.title)
+    ):
+        return False
+    places = {identifiers.of_place(r.authors[0].family, r.year or 0, r.volume, r.pages) for r in (own, other)}
+    shorter, longer = sorted((title_key(own.title), title_key(other.title)), key=len)
+    return len(places) == 1 and longer.startswith(shorter) and not same_paper.conflict(own, other)
 
 
 def _resembles(own: Record, other: Record) -> bool:

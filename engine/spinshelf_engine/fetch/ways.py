@@ -1,16 +1,22 @@
 """The ways to find a given paper online, made from what the services can answer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.fetch import verifying
+from spinshelf_engine.fetch.routes import chunks
 from spinshelf_engine.fetch.session import Session, also_named
 from spinshelf_engine.fetch.verifying import Verdict
-from spinshelf_engine.services.abilities import Catalogue, TitleFinder
+from spinshelf_engine.identity.same_paper import is_preprint
+from spinshelf_engine.services.abilities import Catalogue, Supplement, TitleFinder
 from spinshelf_engine.services.web import Service
 from spinshelf_engine.store.fetch_queue import Lookup
+
+_BY_TITLE = "by title"
 
 
 class Sought(NamedTuple):
@@ -33,10 +39,25 @@ class Way(NamedTuple):
         """Stored with each paper for which it was tried."""
         return f"{self.how} at {self.service.name}"
 
+    def batches(self, waiting: Iterable[Sought]) -> list[tuple[Sought, ...]]:
+        groups: dict[str, list[Sought]] = {}
+        for sought in waiting:
+            groups.setdefault(self.group(sought), []).append(sought)
+        return [batch for name in sorted(groups) if name for batch in chunks(groups[name], self.batch)]
+
+    def after(self, lookup: Lookup, verdict: Verdict) -> Lookup:
+        """A DOI that was found is asked for at the index. Of two doubts, that of a free search by title is kept."""
+        if verdict.match and verdict.match.doi and not lookup.found:
+            return replace(lookup, found=identifiers.of_doi(verdict.match.doi))
+        if verdict.doubt and (not lookup.doubt or (self.how == _BY_TITLE and not self.is_dear)):
+            return replace(lookup, doubt=verdict.doubt, doubt_by=self.service.name)
+        return lookup
+
 
 def ways(session: Session) -> list[Way]:
     """The cheapest and surest first."""
-    others = [each for each in session.services if isinstance(each, Catalogue) and each is not session.index]
+    catalogues = [each for each in session.services if isinstance(each, Catalogue)]
+    others = [each for each in catalogues if each is not session.index and not isinstance(each, Supplement)]
     by_title = [_by_title(each) for each in session.services if isinstance(each, TitleFinder)]
     by_identifier = [_in_batches(session.index, session.works), _singly(session)]
     by_identifier += [_in_batches(catalogue, catalogue.works) for catalogue in others]
@@ -75,16 +96,17 @@ def _by_title(finder: TitleFinder) -> Way:
     def group(sought: Sought) -> str:
         """Papers with no DOI go first: one whose DOI nobody knows is seldom there under its title."""
         own, lookup = sought.own, sought.lookup
-        if not own.title or lookup.found:
+        if lookup.found or not (own.title or (verifying.has_place(own) and not finder.is_dear)):
             return ""
+        has_doi = own.doi and not is_preprint(own)
         if finder.is_dear:
-            return "later" if own.doi or lookup.doubt else "first"
-        return "all" if lookup.doubt or not own.doi else ""
+            return "later" if has_doi or lookup.doubt else "first"
+        return "all" if lookup.doubt or not has_doi else ""
 
     def ask(batch: Sequence[Sought]) -> list[Verdict]:
         return [verifying.by_title(batch[0].own, finder.titled(batch[0].own))]
 
-    return Way(finder, "by title", 1, group, ask, finder.is_dear)
+    return Way(finder, _BY_TITLE, 1, group, ask, finder.is_dear)
 
 
 def _by_found_id(session: Session) -> Way:

@@ -1,13 +1,14 @@
 """Finding papers online: consent, the key, fetching, coverage, and correcting a match."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from datetime import timedelta
 
 from filelock import FileLock, Timeout
 
 from spinshelf_engine.domain import identifiers
-from spinshelf_engine.domain.errors import ConsentError, InputError, ProfileError, ServiceError
+from spinshelf_engine.domain.errors import InputError, ProfileError, ServiceError
 from spinshelf_engine.domain.online import (
     Checkup,
     Disclosure,
@@ -17,71 +18,99 @@ from spinshelf_engine.domain.online import (
     MatchState,
     Outcome,
     PaperMatch,
+    parse_identifier,
 )
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.records import Record
+from spinshelf_engine.fetch import consent
 from spinshelf_engine.fetch.run import run
-from spinshelf_engine.fetch.session import Session, also_named, candidate_ids, read_log
+from spinshelf_engine.fetch.session import also_named, candidate_ids, opened, read_log
+from spinshelf_engine.fetch.starting import has_a_start
 from spinshelf_engine.identity.merging import as_shown
+from spinshelf_engine.ops import linking
 from spinshelf_engine.profile.library import library_by_id, paper_id_of
-from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.profile.privacy import outgoing
+from spinshelf_engine.profile.profile import Profile, default_home
+from spinshelf_engine.profile.settings import get_settings
 from spinshelf_engine.services import keys, registry
-from spinshelf_engine.services.web import Clock
-from spinshelf_engine.store import fetch_queue, online_records, papers, settings
+from spinshelf_engine.services.web import CLOCK, Clock, Service
+from spinshelf_engine.store import fetch_queue, online_records, papers, sources
 from spinshelf_engine.store.database import reading, writing
 from spinshelf_engine.store.fetch_queue import Lookup
 
-NEVER_SENT = "Your notes, tags, collections, ratings and file paths are never sent."
-_CLOCK = Clock()
+NEVER_SENT = (
+    "Your notes, tags, collections, ratings and file paths are never sent, nor is anything about a paper that "
+    "does not look published."
+)
 
 
 def disclosures() -> list[Disclosure]:
     """What a fetch would send, and to whom. Show it, with `NEVER_SENT`, before asking for consent."""
-    return [
-        Disclosure(service.name, service.addresses_in_use(), service.sent) for service in registry.in_use()
-    ]
+    return _disclosed(registry.in_use())
+
+
+def to_agree(profile: Profile) -> list[Disclosure]:
+    """What to show before going online: everything at first, and later only a new host that is of use."""
+    return _disclosed(consent.still_to_ask(profile))
 
 
 def has_consent(profile: Profile) -> bool:
-    """Consent names its services, so that one added later is asked for anew."""
-    return {service.name for service in registry.in_use()} <= settings.get(
-        profile.db, "consent", set[str], set()
-    )
+    """Whether lasting consent covers every service."""
+    return consent.agreed_to(profile) == registry.in_use()
+
+
+def may_go_online(profile: Profile) -> bool:
+    """Whether lasting consent covers enough for a fetch. It leaves out the services that were added since."""
+    return consent.covers_the_index(profile)
 
 
 def set_consent(profile: Profile, given: bool) -> None:
-    with writing(profile.db):
-        settings.put(profile.db, "consent", [service.name for service in registry.in_use()] if given else [])
+    consent.store(profile, given)
 
 
-def key_place() -> KeyPlace:
-    """Where the OpenAlex key comes from. The key itself is never handed out."""
-    return keys.find()[0]
+def key_place(*, look: bool = False) -> KeyPlace:
+    """Where the OpenAlex key comes from. `look` opens the keyring even if no key was put there from here."""
+    return keys.find(default_home(), anyway=look)[0]
 
 
 def set_key(key: str) -> None:
     """Puts the user's OpenAlex key in the system keyring. An empty one removes it."""
     if key.strip():
-        keys.save(key.strip())
+        keys.save(default_home(), key.strip())
     else:
-        keys.forget()
+        keys.forget(default_home())
+
+
+def refresh_is_due(profile: Profile, *, clock: Clock = CLOCK) -> bool:
+    """Whether to fetch now, unasked: the user chose that, and a day has passed or the budget is renewed."""
+    if not (get_settings(profile).refresh_daily and may_go_online(profile) and has_a_start(profile)):
+        return False
+    if last := last_fetch(profile):
+        return last.ending is Ending.CRASHED or clock.now() >= (last.resume_at or last.at + timedelta(days=1))
+    return not read_log(profile).began
 
 
 def fetch(
-    profile: Profile, *, agreed: bool = False, progress: Progress = quiet, clock: Clock = _CLOCK
+    profile: Profile, *, agreed: bool = False, progress: Progress = quiet, clock: Clock = CLOCK
 ) -> FetchReport:
     """Enriches the library and fills the pool, or goes on with an interrupted fetch.
 
     `agreed` is consent for this once. A spent budget or a failing service is no exception: the report's
     outcome tells of it. `progress` gets the stage `RECOMMENDATIONS_UPDATED` whenever the lists have improved.
     """
-    _require_consent(profile, agreed)
-    if not library_by_id(profile):
-        raise InputError("The library is empty, so there is nothing to start from. Import a library first.")
+    consent.allowed(profile, agreed)
+    if any(source.kind.is_on_disk and not source.stamp for source in sources.linked(profile.db)):
+        # An earlier version dropped the notes that show a paper to be unpublished.
+        linking.sync_sources(profile, progress=progress)
+    if not has_a_start(profile):
+        raise InputError(
+            "There is nothing to start from. Import a library, add a topic about a question, or say who you are."
+        )
     before = last_fetch(profile)
-    with _only_fetch(profile), _session(profile, clock, progress) as session:
+    with _only_fetch(profile), opened(profile, agreed, clock, progress, is_patient=True) as session:
         outcome = run(session)
-    states = Counter(found.state for found in coverage(profile))
+    matches = coverage(profile)
+    states = Counter(found.state for found in matches)
     candidates = candidate_ids(profile)
     return FetchReport(
         outcome,
@@ -93,6 +122,7 @@ def fetch(
         requests=sum(service.requests for service in session.services),
         credits=session.index.credits,
         resumed=before.ending if before and before.ending is not Ending.FINISHED else None,
+        held_back=sum(found.held_back for found in matches),
     )
 
 
@@ -104,7 +134,7 @@ def last_fetch(profile: Profile) -> Outcome | None:
     try:
         with _only_fetch(profile):
             message = "The last search ended abruptly, with nothing lost. The next one goes on from there."
-            return read_log(profile).outcome or Outcome(Ending.CRASHED, message, _CLOCK.now())
+            return read_log(profile).outcome or Outcome(Ending.CRASHED, message, CLOCK.now())
     except ProfileError:
         return None
 
@@ -119,11 +149,13 @@ def coverage(profile: Profile) -> list[PaperMatch]:
     with reading(profile.db):
         library, lookups = library_by_id(profile), fetch_queue.lookups(profile.db)
         online = set(online_records.source_ids(profile.db).values())
-        matches = []
+        matches, public = [], outgoing(profile, library)
         for paper_id, said in papers.statements_of(profile.db, library).items():
             paper, lookup = library[paper_id], lookups.get(paper_id)
             if described := [statement for statement in said if statement.source_id in online]:
                 matches.append(PaperMatch(paper, MatchState.MATCHED, as_shown(described)))
+            elif paper_id not in public:
+                matches.append(PaperMatch(paper, MatchState.UNMATCHED, held_back=True))
             elif lookup and lookup.doubt:
                 matches.append(PaperMatch(paper, MatchState.DOUBTFUL, lookup.doubt))
             elif lookup and not (lookup.waiting or lookup.missed):
@@ -158,12 +190,13 @@ def set_match(
     *,
     agreed: bool = False,
     progress: Progress = quiet,
-    clock: Clock = _CLOCK,
+    clock: Clock = CLOCK,
 ) -> Record:
     """Matches a paper to the work with this DOI, or PubMed, arXiv or OpenAlex id, and returns that work."""
-    paper_id, name = _correctable(profile, paper_id), _parse_identifier(identifier)
-    _require_consent(profile, agreed)
-    with _session(profile, clock, progress) as session:
+    paper_id, name = _correctable(profile, paper_id), parse_identifier(identifier)
+    if not name:
+        raise InputError(f"{identifier!r} is not a DOI, PubMed id, arXiv id or OpenAlex id.")
+    with opened(profile, agreed, clock, progress) as session:
         work = session.index.work(name)
     if work is None:
         raise InputError(
@@ -175,12 +208,12 @@ def set_match(
     return work
 
 
-def doctor(*, progress: Progress = quiet, clock: Clock = _CLOCK) -> list[Checkup]:
+def doctor(*, progress: Progress = quiet, clock: Clock = CLOCK) -> list[Checkup]:
     """Makes one small request to each service, about nothing of the user's. Asking for it is the consent."""
     checkups, in_use = [], registry.in_use()
     for done, kind in enumerate(in_use):
         progress(f"Asking {kind.name}", done, len(in_use))
-        with closing(kind(clock)) as service:
+        with closing(kind(clock, home=default_home())) as service:
             try:
                 healthy, detail = True, service.check()
             except ServiceError as error:
@@ -189,11 +222,8 @@ def doctor(*, progress: Progress = quiet, clock: Clock = _CLOCK) -> list[Checkup
     return checkups
 
 
-def _require_consent(profile: Profile, agreed: bool) -> None:
-    if not (agreed or has_consent(profile)):
-        raise ConsentError(
-            "Nothing was sent. Agree for this once with --yes, or for good: spinshelf consent give"
-        )
+def _disclosed(services: Iterable[type[Service]]) -> list[Disclosure]:
+    return [Disclosure(service.name, service.addresses_in_use(), service.sent) for service in services]
 
 
 @contextmanager
@@ -204,10 +234,6 @@ def _only_fetch(profile: Profile) -> Iterator[None]:
         raise ProfileError("A fetch is already running for this profile. Wait until it has ended.") from None
     with lock:
         yield
-
-
-def _session(profile: Profile, clock: Clock, progress: Progress) -> closing[Session]:
-    return closing(Session(profile, registry.in_use(), clock, progress))
 
 
 def _correctable(profile: Profile, name: int | str) -> int:
@@ -227,12 +253,3 @@ def _tie(profile: Profile, paper_id: int, found: Record, service: str) -> None:
     fetch_queue.save_lookup(
         profile.db, paper_id, Lookup(0, found=identifiers.assigned(found)[0], by_user=True)
     )
-
-
-def _parse_identifier(text: str) -> str:
-    if doi := identifiers.parse_doi(text):
-        return identifiers.of_doi(doi)
-    for parse in (identifiers.parse_openalex, identifiers.parse_arxiv, identifiers.parse_pmid):
-        if name := parse(text):
-            return name
-    raise InputError(f"{text!r} is not a DOI, PubMed id, arXiv id or OpenAlex id.")

@@ -2,8 +2,11 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.people import ORCID, Person, parse_orcid
 from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.domain.text import distinct, tidy
 from spinshelf_engine.parsing.markup import plain
@@ -12,6 +15,7 @@ from spinshelf_engine.parsing.names import is_somebody, parse_name
 Work = dict[str, Any]
 
 _PLACEHOLDER_AUTHORS = frozenset({"", "A9999999999", "A5317838346"})
+_ANCILLARY = frozenset({"erratum", "retraction", "peer-review", "supplementary-materials", "paratext"})
 _KINDS = {
     "book": "book",
     "book-chapter": "chapter",
@@ -33,6 +37,20 @@ def work_to_record(work: Work) -> Record:
         return _record(work)
     except (AttributeError, TypeError, ValueError, OverflowError) as error:
         raise InputError("This is not an OpenAlex work: a field has the wrong shape.") from error
+
+
+def author_to_person(author: Work) -> Person:
+    """From an author's own record, or from a row of name completions."""
+    try:
+        identity, name = _short(author["id"]), plain(author["display_name"])
+        orcid = parse_orcid(author.get("orcid") or author.get("external_id") or "")
+        places = [place.get("display_name") or "" for place in _objects(author, "last_known_institutions")]
+        subjects = [topic.get("display_name") or "" for topic in _objects(author, "topics")]
+        hint = author.get("hint") or "; ".join(distinct([*places[:2], *subjects[:1]]))
+        keys = distinct([f"openalex:{identity}", orcid and ORCID + orcid])
+        return Person(name, plain(hint), int(author.get("works_count") or 0), keys)
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise InputError("This is not an OpenAlex author.") from error
 
 
 def _record(work: Work) -> Record:
@@ -63,9 +81,11 @@ def _record(work: Work) -> Record:
         doi=identifiers.parse_doi(work.get("doi") or ""),
         ids=(own, *_other_ids(work)),
         tags=_tags(work, topics),
-        references=tuple(f"openalex:{_short(url)}" for url in work.get("referenced_works") or () if url),
+        references=_names(work, "referenced_works"),
+        related=_names(work, "related_works"),
         cited_by_count=None if cited_by is None else int(cited_by),
-        retracted=bool(work.get("is_retracted")),
+        retracted=bool(work.get("is_retracted") or work.get("is_pulled")),
+        ancillary=work.get("type") in _ANCILLARY or bool(work.get("is_paratext")),
         open_access_url=_text(free_url or free.get("landing_page_url")),
         venue_id=_short(source.get("id")),
         topic_ids=distinct(_short(topic.get("id")) for topic in topics),
@@ -74,6 +94,10 @@ def _record(work: Work) -> Record:
 
 def _objects(work: Work, field: str) -> list[Work]:
     return [item for item in work.get(field) or () if item]
+
+
+def _names(work: Work, field: str) -> tuple[str, ...]:
+    return tuple(f"openalex:{_short(url)}" for url in work.get(field) or () if url)
 
 
 def _text(value: object) -> str:
@@ -98,7 +122,8 @@ def _author(authorship: Work) -> Author:
     profile_name, printed_name = person.get("display_name"), authorship.get("raw_author_name")
     if identity in _PLACEHOLDER_AUTHORS:
         return parse_name(printed_name or ("" if identity else profile_name) or "")
-    return parse_name(profile_name or printed_name or "", f"openalex:{identity}")
+    author = parse_name(profile_name or printed_name or "", f"openalex:{identity}")
+    return replace(author, orcid=parse_orcid(person["orcid"])) if person.get("orcid") else author
 
 
 def _abstract(index: dict[str, list[int] | None]) -> str:

@@ -1,11 +1,13 @@
 """What a service can answer. It declares each ability by inheriting it."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from typing import ClassVar, NamedTuple
 
 from spinshelf_engine.domain import identifiers
-from spinshelf_engine.domain.intentions import Listing
+from spinshelf_engine.domain.intentions import Listing, Reading
+from spinshelf_engine.domain.people import ORCID, Person
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.services.web import Service
 
@@ -21,6 +23,8 @@ class Catalogue(Service):
     schemes: ClassVar[tuple[str, ...]]
     """Of the identifiers that it knows, such as "doi:", the surest first."""
     batch_size = 50
+    links_versions = False
+    """It answers `published_as`."""
 
     def known_as(self, record: Record) -> list[str]:
         names = identifiers.assigned(record)
@@ -34,6 +38,14 @@ class Catalogue(Service):
     def works(self, names: Sequence[str]) -> list[Record]:
         """Those that it knows, in any order."""
 
+    def published_as(self, names: Sequence[str]) -> dict[str, str]:
+        """The DOI of each of these preprints' published version, where it knows one."""
+        return {}
+
+
+class Supplement(Catalogue):
+    """Has what the index lacks about the papers that the index knows."""
+
 
 class TitleFinder(Service):
     is_dear = False
@@ -46,8 +58,8 @@ class TitleFinder(Service):
 
 class Feed(Service):
     @abstractmethod
-    def new_papers(self, library: Sequence[Record]) -> Iterator[list[Record]]:
-        """What has just appeared in this library's fields, a reply at a time."""
+    def new_papers(self, library: Sequence[Record], since: date) -> Iterator[list[Record]]:
+        """What has appeared in this library's fields since that day, a reply at a time."""
 
 
 class Index(Catalogue):
@@ -59,6 +71,19 @@ class Index(Catalogue):
 
     @abstractmethod
     def page(self, listing: Listing) -> Page: ...
+
+    @abstractmethod
+    def search(self, text: str, reading: Reading) -> list[Record]:
+        """The best first."""
+
+    @abstractmethod
+    def people(self, name_or_orcid: str) -> list[Person]: ...
+
+    def person_keys(self, keys: Iterable[str]) -> tuple[str, ...]:
+        """Of one person's keys, those to ask by: its own, or else their ORCIDs."""
+        keys = sorted(keys)
+        own = tuple(key for key in keys if key.startswith(self.schemes[0]))
+        return own or tuple(key for key in keys if key.startswith(ORCID))
 
     @abstractmethod
     def is_up(self) -> bool:

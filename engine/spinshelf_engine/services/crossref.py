@@ -1,7 +1,7 @@
 """Crossref: finds the DOI for a title at no cost, and knows DOIs that OpenAlex does not."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -13,7 +13,8 @@ from spinshelf_engine.domain.text import distinct, fold
 from spinshelf_engine.parsing.markup import plain
 from spinshelf_engine.parsing.names import is_somebody, name_from_parts
 from spinshelf_engine.services.abilities import Catalogue, TitleFinder
-from spinshelf_engine.services.web import Params, Refused, Reply
+from spinshelf_engine.services.replies import Params, Refused, Reply
+from spinshelf_engine.services.web import T
 
 _KINDS = {
     "book": "book",
@@ -27,6 +28,10 @@ _KINDS = {
     "proceedings-article": "paper-conference",
     "report": "report",
 }
+
+
+_NOTICES = frozenset({"correction", "corrigendum", "erratum", "expression_of_concern", "retraction"})
+_PULLED = frozenset({"retraction", "withdrawal", "removal"})
 
 
 class _Items(msgspec.Struct):
@@ -43,6 +48,16 @@ def parse_list(body: bytes) -> list[Record]:
         with suppress(AttributeError, LookupError, TypeError, ValueError):
             records.append(item_to_record(item))
     return records
+
+
+def _parse_links(body: bytes) -> dict[str, str]:
+    links = {}
+    for item in msgspec.json.decode(body, type=_Listing).message.items:
+        with suppress(AttributeError, LookupError, TypeError):
+            links[identifiers.of_doi(item["DOI"])] = identifiers.parse_doi(
+                item["relation"]["is-preprint-of"][0]["id"]
+            )
+    return links
 
 
 def item_to_record(item: dict[str, Any]) -> Record:
@@ -79,7 +94,13 @@ def item_to_record(item: dict[str, Any]) -> Record:
             identifiers.of_doi(cited["DOI"]) for cited in objects("reference") if cited.get("DOI")
         ),
         cited_by_count=None if cited_by is None else int(cited_by),
-        retracted=any(update.get("type") == "retraction" for update in objects("updated-by")),
+        retracted=any(update.get("type") in _PULLED for update in objects("updated-by")),
+        # A publisher may record a correction against the corrected article itself.
+        ancillary=text("type") in ("peer-review", "component")
+        or any(
+            u.get("type") in _NOTICES and str(u.get("DOI")).lower() != item["DOI"].lower()
+            for u in objects("update-to")
+        ),
     )
 
 
@@ -88,31 +109,40 @@ class Crossref(Catalogue, TitleFinder):
     addresses = ("https://api.crossref.org",)
     variable = "SPINSHELF_CROSSREF_URL"
     sent = (
-        "Title, first author and year of your papers with no DOI or a doubtful one; DOIs that OpenAlex lacks."
+        "Title, first author and year of your preprints, and of papers with no DOI or a doubtful one (for one "
+        "with no title: its journal, volume and page); DOIs of preprints, and those that OpenAlex lacks."
     )
     interval = 1.0
     optional = False
     schemes = ("doi:",)
+    links_versions = True
     _was_too_fast = False
 
     def titled(self, record: Record) -> list[Record]:
         first_author = record.authors[0].family if record.authors else ""
-        description = f"{record.title[:300]} {first_author[:100]} {record.year or ''}"
-        return self._list({"query.bibliographic": " ".join(description.split()), "rows": 3})
+        what = record.title or f"{record.venue} {record.volume} {record.pages}"
+        description = f"{what[:300]} {first_author[:100]} {record.year or ''}"
+        return self._list({"query.bibliographic": " ".join(description.split()), "rows": 3}, parse_list)
+
+    def batch_of(self, name: str) -> str:
+        """Crossref's filters have no way to escape a comma."""
+        return "all" if "," not in name and len(name) <= 100 else ""
 
     def works(self, names: Sequence[str]) -> list[Record]:
-        # Crossref's filters have no way to escape a comma.
-        condition = ",".join(name for name in names if "," not in name and len(name) <= 100)
-        return self._list({"filter": condition, "rows": 100}) if condition else []
+        return self._list({"filter": ",".join(names), "rows": 100}, parse_list)
+
+    def published_as(self, names: Sequence[str]) -> dict[str, str]:
+        condition = ",".join(filter(self.batch_of, names))
+        return self._list({"filter": condition, "rows": 100}, _parse_links) if condition else {}
 
     def check(self) -> str:
         params: Params = {"query.bibliographic": "the structure and analysis of data", "rows": 1}
-        if not any(work.title for work in self._list(params, attempts=1)):
+        if not any(work.title for work in self._list(params, parse_list, attempts=1)):
             raise Refused("Crossref answered, but not with a work that has a title.")
         return "It found a work by its title."
 
-    def _list(self, params: Params, **options: Any) -> list[Record]:
-        return self.get(f"{self.addresses_in_use()[0]}/works", params, parse_list, **options)
+    def _list(self, params: Params, parse: Callable[[bytes], T], **options: Any) -> T:
+        return self.get(f"{self.addresses_in_use()[0]}/works", params, parse, **options)
 
     def _inspect(self, reply: Reply) -> None:
         """Takes the pace that the headers allow, until that proves too fast."""

@@ -9,21 +9,30 @@ from typing import Any
 from urllib.parse import quote
 
 import msgspec
-import requests
+from msgspec.structs import replace
 
 from spinshelf_engine.domain.errors import InputError
-from spinshelf_engine.domain.intentions import PAGE_SIZE, Listing, Order, Query
+from spinshelf_engine.domain.intentions import PAGE_SIZE, Listing, Order, Query, Reading
 from spinshelf_engine.domain.online import Ending
+from spinshelf_engine.domain.people import ORCID, Person, parse_orcid
 from spinshelf_engine.domain.records import Record
-from spinshelf_engine.parsing.openalex import work_to_record
+from spinshelf_engine.domain.text import distinct
+from spinshelf_engine.parsing.openalex import author_to_person, work_to_record
 from spinshelf_engine.services import keys
 from spinshelf_engine.services.abilities import Index, Page, TitleFinder
-from spinshelf_engine.services.web import Params, Refused, Reply, T, Unavailable
+from spinshelf_engine.services.replies import Params, Partial, Refused, Reply, Unavailable
+from spinshelf_engine.services.web import T
 
 FIELDS = (
     "id,doi,ids,title,type,publication_year,biblio,authorships,primary_location,best_oa_location,"
-    "abstract_inverted_index,referenced_works,topics,keywords,mesh,cited_by_count,is_retracted"
+    "abstract_inverted_index,referenced_works,topics,keywords,mesh,cited_by_count,is_retracted,"
+    "locations,related_works"
 )
+_SELECTIONS = (f"{FIELDS},is_pulled", FIELDS, "")
+"""Each is tried if the one before is refused. Whole works cost only bandwidth."""
+_SEARCHED = 50
+_LONGEST_TEXT = 2000
+"""In bytes of the address, which must stay under 4,000."""
 _SORTS = {Order.NEWEST: "publication_date:desc", Order.MOST_CITED: "cited_by_count:desc"}
 _FILTERS = {"doi": "doi", "pmid": "ids.pmid", "openalex": "ids.openalex"}
 _PLAIN_VALUE = re.compile(r"[\w./:;()<>\[\]-]{1,100}", re.ASCII)
@@ -32,6 +41,7 @@ _PLAIN_VALUE = re.compile(r"[\w./:;()<>\[\]-]{1,100}", re.ASCII)
 
 class _Listing(msgspec.Struct):
     results: list[Any]
+    meta: dict[str, Any] | None = None
 
 
 def parse_work(body: bytes) -> Record:
@@ -42,24 +52,51 @@ def parse_work(body: bytes) -> Record:
 
 
 def parse_page(body: bytes) -> Page:
-    results = msgspec.json.decode(body, type=_Listing).results
-    works = []
+    listing = msgspec.json.decode(body, type=_Listing)
+    if listing.meta and listing.meta.get("timed_out"):
+        raise Partial
+    results, works = listing.results, []
     for result in results:
         with suppress(InputError):
             works.append(work_to_record(result))
     return Page(works, len(results) < PAGE_SIZE)
 
 
+def _parse_people(body: bytes) -> list[Person]:
+    reply = msgspec.json.decode(body, type=dict[str, Any])
+    people = []
+    for author in reply.get("results", [reply]) or ():
+        with suppress(InputError):
+            people.append(author_to_person(author))
+    return people
+
+
+def _words(text: str) -> list[str]:
+    """In lower case and without punctuation, none is an operator. "Alzheimer's" is one word in the index."""
+    return re.findall(r"[^\W_]+(?:'[^\W_]+)*", text.lower().replace("’", "'"))
+
+
+def _shortened(text: str) -> str:
+    while len(quote(text)) > _LONGEST_TEXT:
+        text = text[: len(text) * 9 // 10].rsplit(" ", 1)[0]
+    return text
+
+
 def _filter(query: Query) -> str:
     lists = [
         ("cites", query.citing),
         ("cites", query.also_citing),
-        ("authorships.author.id", query.authors),
+        ("authorships.author.id", [key for key in query.authors if not key.startswith(ORCID)]),
+        (
+            "authorships.author.orcid",
+            [key.removeprefix(ORCID) for key in query.authors if key.startswith(ORCID)],
+        ),
         ("primary_location.source.id", query.venues),
         ("topics.id", query.subjects),
     ]
     conditions = [_any_of(name, values) for name, values in lists if values]
-    return ",".join([*conditions, f"from_publication_date:{query.since}"] if query.since else conditions)
+    days = {"from": query.since, "to": query.until}
+    return ",".join([*conditions, *(f"{end}_publication_date:{day}" for end, day in days.items() if day)])
 
 
 def _any_of(name: str, values: Iterable[str]) -> str:
@@ -78,14 +115,16 @@ class OpenAlex(Index, TitleFinder):
     variable = "SPINSHELF_OPENALEX_URL"
     sent = (
         "DOIs, PubMed ids and arXiv ids of your papers; titles of those found in no other way; OpenAlex's "
-        "own ids of papers, authors, venues and subjects in and around your library; any key that you set."
+        "own ids of papers, authors, venues and subjects in and around your library; what you ask to search "
+        "for online; any key that you set."
     )
     interval = 0.11
     optional = False
     schemes = ("openalex:", "doi:", "pmid:", "arxiv:")
     is_dear = True
     credits_left: int | None = None
-    _selects = True
+    _selections: Sequence[str] = _SELECTIONS
+    _has_selected = False
 
     def work(self, identifier: str) -> Record | None:
         scheme, value = _spelled(identifier)
@@ -108,9 +147,40 @@ class OpenAlex(Index, TitleFinder):
         return self._list({**params, "sort": _SORTS[listing.order]})
 
     def titled(self, record: Record) -> list[Record]:
-        # In lower case and without punctuation, no word is an operator.
-        words = " ".join(re.findall(r"[^\W_]+", record.title.lower())[:30])
-        return self._list({"filter": f"title.search:{words}", "per_page": 10}).works if words else []
+        words = _shortened(" ".join(_words(record.title)[:30]))
+        return (
+            self._list({"filter": f"title.search:{words}", "per_page": 10}, attempts=2).works if words else []
+        )
+
+    def search(self, text: str, reading: Reading) -> list[Record]:
+        if reading is Reading.MEANING:
+            params = {"search.semantic": _shortened(text)}
+        else:
+            params = {
+                "search": _shortened((" OR " if reading is Reading.ANY_WORD else " ").join(_words(text)))
+            }
+        return self._list({**params, "per_page": _SEARCHED}, attempts=2).works
+
+    def people(self, name_or_orcid: str) -> list[Person]:
+        """The free requests come first."""
+        if orcid := parse_orcid(name_or_orcid):
+            found = self._people(f"/authors/{ORCID}{orcid}", {}) or self._by_works(ORCID + orcid)
+            return [replace(person, keys=distinct([*person.keys, ORCID + orcid])) for person in found]
+        family, comma, given = name_or_orcid[:200].partition(",")
+        name = f"{given.strip()} {family}" if comma else family
+        return self._people("/autocomplete/authors", {"q": name}) or self._people(
+            "/authors", {"search": " ".join(_words(name)), "per_page": 10}
+        )
+
+    def _people(self, path: str, params: Params) -> list[Person]:
+        with suppress(Refused):
+            return self.get(self.addresses_in_use()[0] + path, params, _parse_people, if_missing=list)
+        return []
+
+    def _by_works(self, key: str) -> list[Person]:
+        works = self.page(Listing("", Query(authors=(key,)), Order.NEWEST, 1)).works
+        same = [a for work in works for a in work.authors if ORCID + a.orcid == key]
+        return [Person(same[0].name, "", len(works), distinct(a.key for a in same))] if same else []
 
     def check(self) -> str:
         params: Params = {"filter": "type:article", "sort": _SORTS[Order.MOST_CITED], "per_page": 1}
@@ -129,7 +199,7 @@ class OpenAlex(Index, TitleFinder):
 
     @cached_property
     def _key(self) -> str:
-        return keys.find()[1]
+        return keys.find(self._home)[1]
 
     def _url(self, path: str = "") -> str:
         return f"{self.addresses_in_use()[0]}/works{path}"
@@ -138,21 +208,25 @@ class OpenAlex(Index, TitleFinder):
         return self._selected(self._url(), params, parse_page, **options)
 
     def _selected(self, url: str, params: Params, parse: Callable[[bytes], T], **options: Any) -> T:
-        """Should a field be renamed, whole works cost only bandwidth."""
-        try:
-            return self.get(url, {**params, "select": FIELDS} if self._selects else params, parse, **options)
-        except Refused as refusal:
-            if not (self._selects and "select" in str(refusal)):
-                raise
-        self._selects = False
-        return self.get(url, params, parse, **options)
+        for place, fields in enumerate(self._selections):
+            try:
+                answer = self.get(url, {**params, "select": fields} if fields else params, parse, **options)
+            except Refused as refusal:
+                said = str(refusal)
+                is_unexplained = "HTTP 400" in said and not (
+                    self._has_selected or re.search("field|filter", said)
+                )
+                if not (fields and (re.search("select|is_pulled", said) or is_unexplained)):
+                    raise
+            else:
+                self._selections, self._has_selected = self._selections[place:], True
+                break
+        return answer
 
-    def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
-        if self._key:
-            if not keys.is_well_formed(self._key):
-                raise Unavailable(f"{keys.VARIABLE} does not hold a key. Correct or unset it.", Ending.KEY)
-            request.headers["Authorization"] = f"Bearer {self._key}"
-        return request
+    def _credentials(self) -> dict[str, str]:
+        if self._key and not keys.is_well_formed(self._key):
+            raise Unavailable(f"{keys.VARIABLE} does not hold a key. Correct or unset it.", Ending.KEY)
+        return {"Authorization": f"Bearer {self._key}"} if self._key else {}
 
     def _complaint(self, reply: Reply) -> str:
         complaint = super()._complaint(reply)
@@ -186,7 +260,5 @@ class OpenAlex(Index, TitleFinder):
         advice = (
             "" if self._key else " A free OpenAlex key gives you ten times as much, and it is not shared."
         )
-        message = (
-            f"OpenAlex's budget is spent. Fetch again after {until.astimezone():%H:%M} to go on.{advice}"
-        )
+        message = f"OpenAlex's budget is spent. Try again after {until.astimezone():%H:%M}.{advice}"
         return Unavailable(message, Ending.BUDGET, until)

@@ -2,6 +2,7 @@
 
 from spinshelf_engine.services.arxiv import Arxiv
 from spinshelf_engine.services.crossref import Crossref
+from spinshelf_engine.services.europepmc import EuropePmc
 from spinshelf_engine.services.openalex import OpenAlex
 from spinshelf_engine.services.web import Service
 
@@ -9,6 +10,7 @@ SERVICES: list[type[Service]] = [
     OpenAlex,
     Crossref,
     Arxiv,
+    EuropePmc,
 ]
 
 

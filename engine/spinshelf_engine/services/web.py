@@ -2,29 +2,34 @@
 
 import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
-from importlib.metadata import version
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, TypeVar
 from urllib.parse import urljoin, urlsplit
 
-import msgspec
-import requests
-import urllib3
-
-from spinshelf_engine.domain.errors import ServiceError
 from spinshelf_engine.domain.online import Ending
+from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.text import tidy
+from spinshelf_engine.services.replies import (
+    PROXY_LOGIN,
+    Params,
+    Partial,
+    Refused,
+    Reply,
+    Unavailable,
+    Unreachable,
+)
+
+if TYPE_CHECKING:
+    from spinshelf_engine.services.transport import Connection
 
 T = TypeVar("T")
-Params = Mapping[str, str | int]
 
 TIMEOUT_SECONDS = 30.0
-_ATTEMPTS = 6
 _PATIENCE_SECONDS = 90
 """No reply is read, no Retry-After is sat out and no request is tried again for longer than this."""
-_LARGEST_REPLY = 100 << 20
 _MOST_REDIRECTS = 3
 
 
@@ -41,30 +46,7 @@ class Clock:
         time.sleep(seconds)
 
 
-class Unavailable(ServiceError):
-    """The service cannot be used now. The same request may succeed later."""
-
-    def __init__(self, message: str, ending: Ending = Ending.SERVICE, until: datetime | None = None) -> None:
-        super().__init__(message)
-        self.ending = ending
-        self.until = until
-
-
-class Refused(ServiceError):
-    """The service will not answer this request, but may answer others."""
-
-
-class Reply(NamedTuple):
-    status: int
-    headers: Mapping[str, str]
-    body: bytes
-
-    def details(self) -> dict[str, Any]:
-        """The JSON object in the body of an error, which may as well be HTML or nothing."""
-        try:
-            return msgspec.json.decode(self.body, type=dict[str, Any])
-        except ValueError:
-            return {}
+CLOCK = Clock()
 
 
 class Service:
@@ -80,17 +62,20 @@ class Service:
     """Seconds between one reply and the next request."""
     optional = True
     """A fetch is whole without it."""
+    attempts = 6
+    patience: float = _PATIENCE_SECONDS
     credits = 0
     """Of its budget, those that this client has used."""
 
-    def __init__(self, clock: Clock, on_wait: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, clock: Clock, on_wait: Callable[[], None] = lambda: None, home: Path | None = None
+    ) -> None:
         self.requests = 0
+        self._home = home
         self._clock = clock
         self._on_wait = on_wait
         self._ready_at = 0.0
-        self._http = requests.Session()
-        self._http.headers["User-Agent"] = f"Spinshelf/{version('spinshelf')}"
-        self._http.auth = self._sign
+        self._connection: Connection | None = None
 
     @classmethod
     def replacement(cls) -> str:
@@ -100,12 +85,18 @@ class Service:
     def addresses_in_use(cls) -> tuple[str, ...]:
         return (cls.replacement(),) if cls.replacement() else cls.addresses
 
+    @classmethod
+    def serves(cls, library: Sequence[Record]) -> bool:
+        """Whether it is of use to this library. If not, it is asked nothing."""
+        return True
+
     def check(self) -> str:
         """Makes one small request about nothing of the user's, and describes the reply or raises."""
         raise NotImplementedError
 
     def close(self) -> None:
-        self._http.close()
+        if self._connection:
+            self._connection.close()
 
     def get(
         self,
@@ -114,11 +105,11 @@ class Service:
         parse: Callable[[bytes], T],
         *,
         if_missing: Callable[[], T] | None = None,
-        attempts: int = _ATTEMPTS,
+        attempts: int | None = None,
     ) -> T:
         """The parsed reply. One that `parse` rejects with a ValueError is asked for again."""
-        give_up_at = self._clock.seconds() + _PATIENCE_SECONDS
-        for attempt in range(attempts):
+        give_up_at = self._clock.seconds() + self.patience
+        for attempt in range(attempts or self.attempts):
             try:
                 reply = self._follow(url, params)
                 self._inspect(reply)
@@ -127,8 +118,12 @@ class Service:
                 if reply.status == 404 and if_missing:
                     return if_missing()
                 trouble = self._passing_fault(reply)
-            except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-                trouble = self._unreachable(error)
+            except Unreachable as cause:
+                trouble = Unavailable(f"{self.name} {cause}", Ending.NETWORK)
+                if cause.lasts:
+                    break
+            except Partial:
+                trouble = Unavailable(f"{self.name} is overloaded, and sent only a part. Try again later.")
             except ValueError:
                 trouble = Unavailable(f"{self.name} sent a reply that cannot be read. Try again later.")
             self._hold(0.5 * 2**attempt)
@@ -136,9 +131,9 @@ class Service:
                 break
         raise trouble
 
-    def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
-        """Adds credentials. Even when it adds none, it keeps `requests` from sending those of ~/.netrc."""
-        return request
+    def _credentials(self) -> dict[str, str]:
+        """The headers that carry a key."""
+        return {}
 
     def _inspect(self, reply: Reply) -> None:
         """Sees every reply first, for the headers and errors that are particular to the service."""
@@ -162,6 +157,8 @@ class Service:
 
     def _passing_fault(self, reply: Reply) -> Unavailable:
         """Raises instead, if asking again soon would not help."""
+        if reply.status == 407:
+            raise Unreachable(PROXY_LOGIN, lasts=True)
         complaint = self._complaint(reply)[:160]
         # An error page that is not the service's own JSON comes from a proxy on the way, and may pass.
         deliberate = reply.status in (400, 414) or bool(reply.details())
@@ -169,17 +166,11 @@ class Service:
             raise Refused(f"{self.name} refused the request ({complaint}).")
         fault = Unavailable(f"{self.name} is failing or busy ({complaint}). Try again later.")
         wait = self._retry_after(reply)
-        if self._is_long(wait):
+        if wait.total_seconds() > self.patience:
             fault.until = self._clock.now() + wait
             raise fault
         self._hold(wait.total_seconds())
         return fault
-
-    def _unreachable(self, error: Exception) -> Unavailable:
-        # The error's own text holds the whole URL, and with it a part of the library.
-        slow = isinstance(error, requests.Timeout | urllib3.exceptions.TimeoutError)
-        cause = "did not answer in time" if slow else "cannot be reached"
-        return Unavailable(f"{self.name} {cause}. Check the network, then try again.", Ending.NETWORK)
 
     def _follow(self, url: str, params: Params) -> Reply:
         """Follows redirects only inside the service: the user agreed to no other recipient."""
@@ -194,20 +185,17 @@ class Service:
         return reply
 
     def _send(self, url: str, params: Params) -> Reply:
+        from spinshelf_engine.services.transport import Connection
+
+        self._connection = self._connection or Connection()
+        headers = self._credentials()
         self._wait_for_turn()
         self.requests += 1
         deadline = self._clock.seconds() + _PATIENCE_SECONDS
         try:
-            with self._http.get(
-                url, params=params, timeout=TIMEOUT_SECONDS, stream=True, allow_redirects=False
-            ) as response:
-                body = bytearray()
-                # The time-out covers each read alone, so a reply that trickles would never meet it.
-                while piece := response.raw.read1(1 << 16, decode_content=True):
-                    body += piece
-                    if self._clock.seconds() > deadline or len(body) > _LARGEST_REPLY:
-                        raise requests.Timeout
-                return Reply(response.status_code, response.headers, bytes(body))
+            return self._connection.get(
+                url, params, headers, TIMEOUT_SECONDS, lambda: self._clock.seconds() > deadline
+            )
         finally:
             self._hold(self.interval)
 

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
-import requests
-
 from spinshelf_engine.domain import identifiers, kinds
 from spinshelf_engine.domain.errors import ServiceError
 from spinshelf_engine.domain.records import Author, Record
@@ -28,6 +26,8 @@ def add_to_zotero(records: Sequence[Record]) -> None:
     """The papers land in the collection selected in Zotero. Raises `ServiceError` if they did not."""
     if not records:
         return
+    import requests
+
     address = _address()
     request = {
         "sessionID": uuid.uuid4().hex,

@@ -12,6 +12,7 @@ from spinshelf_engine.domain.intentions import Intention
 from spinshelf_engine.domain.records import Record
 
 _MOST_REFUSALS = 3
+_BY_USER = "(json_extract(data, '$.by_user') IS NOT NULL)"
 _decode_intention = msgspec.json.Decoder(Intention).decode
 
 
@@ -37,8 +38,19 @@ class Queued(NamedTuple):
 
 
 def lookups(db: Database) -> dict[int, Lookup]:
+    """By paper. A correction follows its paper through a merge, and outranks what a fetch found."""
     decode = msgspec.json.Decoder(Lookup).decode
-    return {paper_id: decode(data) for paper_id, data in db.execute("SELECT paper_id, data FROM lookups")}
+    rows = db.execute(
+        f"SELECT coalesce(former_ids.paper_id, lookups.paper_id), data FROM lookups"
+        f" LEFT JOIN former_ids ON former_ids.id = lookups.paper_id WHERE id IS NULL OR {_BY_USER}"
+        f" ORDER BY {_BY_USER}, id IS NULL"
+    )
+    return {paper_id: decode(data) for paper_id, data in rows}
+
+
+def rejected(db: Database) -> set[int]:
+    """The papers that the user said not to look up again."""
+    return {paper_id for paper_id, lookup in lookups(db).items() if lookup.by_user and not lookup.found}
 
 
 def save_lookup(db: Database, paper_id: int, lookup: Lookup) -> None:
@@ -81,16 +93,29 @@ def mark_explored(db: Database, kind: str, keys: Iterable[str]) -> None:
 
 def forget_pool(db: Database) -> None:
     """For a copy that is about to lose its candidates: the next fetch brings them back, under their old ids."""
+    online = "FROM records WHERE source_id IN (SELECT id FROM sources WHERE kind = 'online')"
+    db.execute(f"INSERT OR REPLACE INTO pruned SELECT key, paper_id, source_id {online}")
+    db.execute(f"DELETE FROM lookups WHERE NOT {_BY_USER} AND paper_id IN (SELECT paper_id {online})")
+    db.execute("DELETE FROM explored WHERE kind IN (SELECT location FROM sources WHERE kind = 'online')")
     db.execute(
-        "INSERT OR REPLACE INTO pruned SELECT key, paper_id FROM records"
-        " WHERE source_id IN (SELECT id FROM sources WHERE kind = 'online')"
+        "UPDATE settings SET value = json_remove(value, '$.phase', '$.began', '$.outcome', '$.feeds_read')"
+        " WHERE name = 'fetch'"
     )
-    start_afresh(db)
+
+
+def take_forgotten(db: Database, source_id: int) -> list[str]:
+    """The keys that a backup left out, in the order in which they first came. They are given only once."""
+    rows = db.execute(
+        "SELECT key FROM pruned WHERE left_out_of = ? ORDER BY former_id", [source_id]
+    ).fetchall()
+    db.execute("UPDATE pruned SET left_out_of = NULL WHERE left_out_of IS NOT NULL")
+    return [key for (key,) in rows]
 
 
 def start_afresh(db: Database) -> None:
     """Forgets all that fetches have done, but not the user's corrections."""
-    db.execute("DELETE FROM lookups WHERE json_extract(data, '$.by_user') IS NULL")
+    db.execute(f"DELETE FROM lookups WHERE NOT {_BY_USER}")
+    db.execute("UPDATE lookups SET data = json_remove(data, '$.tried')")
     db.execute("DELETE FROM settings WHERE name = 'fetch'")
     for table in ("queue", "explored"):
         db.execute(f"DELETE FROM {table}")

@@ -29,6 +29,13 @@ def paper_ids(db: Database) -> set[int]:
     return {paper_id for (paper_id,) in db.execute(f"SELECT paper_id FROM records WHERE {_ONLINE}")}
 
 
+def last_paper_id(db: Database) -> int:
+    """The highest id that any paper has had. One that comes back after pruning or a restore is below it."""
+    return int(
+        db.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'papers'").fetchone()[0]
+    )
+
+
 def keys(db: Database, source: Source) -> set[str]:
     return {key for (key,) in db.execute("SELECT key FROM records WHERE source_id = ?", [source.id])}
 
@@ -95,7 +102,7 @@ def prune(db: Database, paper_ids: Collection[int]) -> None:
     with writing_papers(db) as writer:
         where = f"FROM records WHERE paper_id {IN_LIST}"
         doomed = [id_list(prunable(db).intersection(paper_ids))]
-        db.execute(f"INSERT OR REPLACE INTO pruned SELECT key, paper_id {where}", doomed)
+        db.execute(f"INSERT OR REPLACE INTO pruned SELECT key, paper_id, NULL {where}", doomed)
         writer.remove([record_id for (record_id,) in db.execute(f"SELECT id {where}", doomed)])
 
 

@@ -16,6 +16,11 @@ _WAYS = {
     "preprint": "by identifier at arXiv",
     "search": "by title at OpenAlex",
 }
+_HOSTS = {
+    "OpenAlex": ["https://api.openalex.org"],
+    "Crossref": ["https://api.crossref.org"],
+    "arXiv": ["https://export.arxiv.org", "https://rss.arxiv.org"],
+}
 _FIELDS = {
     "authorships.author.id": "authors",
     "primary_location.source.id": "venues",
@@ -26,6 +31,9 @@ _FIELDS = {
 def migrate(db: Database) -> None:
     for task_id, task in db.execute("SELECT id, task FROM queue").fetchall():
         db.execute("UPDATE queue SET task = ? WHERE id = ?", [_dumps(_intention(json.loads(task))), task_id])
+    for (names,) in db.execute("SELECT value FROM settings WHERE name = 'consent'").fetchall():
+        hosts = [host for name in json.loads(names) for host in _HOSTS.get(name, ())]
+        db.execute("UPDATE settings SET value = ? WHERE name = 'consent'", [_dumps(hosts)])
     lookups = db.execute(
         "SELECT paper_id, data, (SELECT key FROM records JOIN sources ON sources.id = source_id WHERE"
         " paper_id = lookups.paper_id AND kind = 'online' AND location = 'OpenAlex') FROM lookups"
@@ -35,6 +43,12 @@ def migrate(db: Database) -> None:
 
         -- The phases are others now. Each leaves out what is explored, so the first goes straight on to the queue.
         UPDATE settings SET value = json_set(value, '$.phase', 0) WHERE name = 'fetch';
+
+        -- Format 1 kept no note of whether the user has a key, so the keyring is opened once more.
+        INSERT INTO settings SELECT 'look for a key', 'true' FROM settings WHERE name = 'fetch';
+
+        -- The source from which a backup left the paper out. The next fetch asks for it again.
+        ALTER TABLE pruned ADD COLUMN left_out_of INTEGER;
 
         -- With no foreign key, a correction waits for a paper that leaves its file and comes back.
         DROP TABLE lookups;
@@ -80,5 +94,5 @@ def _lookup(old: Json, matched_key: str | None) -> Json:
     return new
 
 
-def _dumps(value: Json) -> str:
+def _dumps(value: object) -> str:
     return json.dumps(value, separators=(",", ":"), ensure_ascii=False)

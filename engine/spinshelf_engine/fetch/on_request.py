@@ -1,0 +1,174 @@
+"""What the user asks for and waits on. It goes past the stored queue, and leaves it as it is."""
+
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.intentions import PAGE_SIZE, Intention, Listing, Order, Query, Works
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.fetch import routes
+from spinshelf_engine.fetch.harvesting import answer
+from spinshelf_engine.fetch.matching import own_records
+from spinshelf_engine.fetch.routes import ROUTES, Ground, Seed, chunks
+from spinshelf_engine.fetch.session import Session
+from spinshelf_engine.fetch.ways import Sought, ways
+from spinshelf_engine.services.replies import Refused, Unavailable
+from spinshelf_engine.store import fetch_queue, online_records, papers
+from spinshelf_engine.store.database import writing
+from spinshelf_engine.store.fetch_queue import Lookup
+
+_MOST_PAGES = 10
+_PAGES_AROUND_A_PERSON = 8
+_PAGES_AROUND_RECORDS = 32
+
+
+def keep(session: Session, works: Sequence[Record]) -> list[int]:
+    """Stores the index's records, and gives their papers in the same order."""
+    with writing(session.db):
+        online_records.keep(session.db, session.source(), works)
+        return _paper_ids(session, [work.key for work in works])
+
+
+def references(session: Session, paper_id: int) -> list[int]:
+    names = _work(session, paper_id).references[: _MOST_PAGES * PAGE_SIZE]
+    stored = session.stored_names()
+    missing = [name for name in names if name not in stored]
+    found = _carry_out(session, [Works("what it cites", some) for some in chunks(missing, PAGE_SIZE)])
+    keys = {name: work.key for work in found for name in work.ids}
+    return _paper_ids(session, [keys.get(name) or name.partition(":")[2] for name in names])
+
+
+def citers(session: Session, paper_id: int) -> list[int]:
+    work = _work(session, paper_id)
+    query = Query(citing=tuple(each.ids[0] for each in session.described([paper_id]).get(paper_id, [work])))
+    orders = list(Order) if (work.cited_by_count or 0) > _MOST_PAGES * PAGE_SIZE else [Order.NEWEST]
+    lists = [Listing("what cites it", query, order, _MOST_PAGES // len(orders)) for order in orders]
+    return _paper_ids(session, [each.key for each in _carry_out(session, lists)])
+
+
+def works_by(session: Session, keys: Iterable[str], *, with_references: bool) -> list[int]:
+    if not (known := session.index.person_keys(keys)):
+        raise InputError(
+            f"{session.index.name} cannot be asked about this person. Find them by name or ORCID."
+        )
+    works = _carry_out(session, [Listing("their work", Query(authors=known), Order.NEWEST, _MOST_PAGES)])
+    works = [work for work in works if not work.ancillary]
+    if with_references:
+        ground = _ground(session, works)
+        cited = routes.references("what their work cites", ground, _PAGES_AROUND_A_PERSON)
+        _explore(session, [*cited, *routes.citing("what cites their work", ground, _PAGES_AROUND_A_PERSON)])
+    return _paper_ids(session, [work.key for work in works])
+
+
+def look_up(session: Session, records: Mapping[int, Record], *, explore: bool) -> dict[int, int]:
+    """The paper of each bare record that is found, under the record's number."""
+    found, paper_ids = _find(session, records), {}
+    with writing(session.db):
+        for number, each in found.items():
+            for service, record in each.items():
+                source = online_records.source_of(session.db, service)
+                online_records.keep(session.db, source, [record])
+                paper_ids[number] = online_records.with_keys(session.db, source, [record.key])[
+                    record.key
+                ].paper_id
+    if explore:
+        ground = _ground(
+            session, [each[session.index.name] for each in found.values() if session.index.name in each]
+        )
+        plans = (r.explore(r.name, ground, round(_PAGES_AROUND_RECORDS * r.share)) for r in ROUTES)
+        _explore(session, [intention for plan in plans for intention in plan] if ground.seeds else [])
+    return {number: papers.current_id(session.db, id_) or id_ for number, id_ in paper_ids.items()}
+
+
+def _find(session: Session, records: Mapping[int, Record]) -> dict[int, dict[str, Record]]:
+    """What each service says about each record. A service that fails, other than the index, is left out."""
+    waiting = {number: Sought(number, own, _known(session, own)) for number, own in records.items()}
+    found: dict[int, dict[str, Record]] = {}
+    failing, unasked = set(), None
+    for way in ways(session):
+        batches = [] if way.is_dear else way.batches(waiting.values())
+        for done, batch in enumerate(batches):
+            session.progress(f"Finding papers {way.name}", done, len(batches))
+            try:
+                verdicts = [] if way.service in failing else way.ask(batch)
+            except Refused:
+                continue
+            except Unavailable as fault:
+                if way.service is session.index:
+                    raise
+                failing.add(way.service)
+                unasked = unasked or (None if way.service.optional else fault)
+                continue
+            for sought, verdict in zip(batch, verdicts, strict=False):
+                waiting[sought.paper_id] = sought._replace(lookup=way.after(sought.lookup, verdict))
+                if verdict.match:
+                    found.setdefault(sought.paper_id, {})[way.service.name] = verdict.match
+                    if way.service is session.index:
+                        del waiting[sought.paper_id]
+    if unasked and not found:
+        raise unasked
+    return found
+
+
+def _known(session: Session, own: Record) -> Lookup:
+    """A record that was found before is read again by its id, for a retraction, with no search by title."""
+    paper_id = papers.find(session.db, own)
+    works = (
+        session.described([paper_id]).get(paper_id) if paper_id and not session.index.known_as(own) else None
+    )
+    return Lookup(0, found=works[-1].ids[0] if works else "")
+
+
+def _work(session: Session, paper_id: int) -> Record:
+    """What the index says about a stored paper today."""
+    if works := session.described([paper_id]).get(paper_id):
+        session.progress("Finding the paper", 0, 0)
+        fresh = session.index.work(works[-1].ids[0])
+        if fresh and fresh.key == works[-1].key:
+            keep(session, [fresh])
+        return fresh or works[-1]
+    if paper_id in fetch_queue.rejected(session.db):
+        raise InputError(
+            f"You rejected this paper's match. Name the right one: spinshelf match {paper_id} DOI"
+        )
+    if not (own := own_records(session, [paper_id])):
+        raise InputError(
+            f"Nothing was sent, because this paper does not look published. If it is: spinshelf release {paper_id}"
+        )
+    work = _find(session, own).get(paper_id, {}).get(session.index.name)
+    if work is None:
+        raise InputError(f"{session.index.name} does not know this paper, so its links cannot be looked up.")
+    with writing(session.db):
+        online_records.attach(session.db, session.source(), paper_id, work)
+    return work
+
+
+def _ground(session: Session, works: Iterable[Record]) -> Ground:
+    seeds = [Seed(work, 1.0) for work in {work.key: work for work in works}.values()]
+    return Ground(seeds, seeds, set(), session.stored_names(), {})
+
+
+def _explore(session: Session, intentions: Sequence[Intention]) -> None:
+    """What was asked for is already there, so a part of its surroundings that is refused can be done without."""
+    for done, intention in enumerate(intentions):
+        with suppress(Refused):
+            _carry_out(session, [intention], (done, len(intentions)))
+
+
+def _carry_out(
+    session: Session, intentions: Iterable[Intention], place: tuple[int, int] = (0, 0)
+) -> list[Record]:
+    waiting, works = deque(intentions), list[Record]()
+    while waiting:
+        session.progress(f"Finding {waiting[0].route}", *place)
+        found = answer(session, waiting.popleft())
+        waiting.extend(found.further)
+        works += found.works
+        online_records.keep(session.db, session.source(), found.works)
+    return works
+
+
+def _paper_ids(session: Session, keys: Sequence[str]) -> list[int]:
+    stored = online_records.with_keys(session.db, session.source(), keys)
+    return list(dict.fromkeys(stored[key].paper_id for key in keys if key in stored))
