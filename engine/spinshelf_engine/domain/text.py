@@ -17,6 +17,8 @@ _SUPERSCRIPTS = str.maketrans(_SCRIPTABLE, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻
 
 def tidy(text: str) -> str:
     """NFC, without control characters, and with each run of white space made one space."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
     if not text.isprintable():
         text = _CONTROL.sub("", text)
     if len(text) > _LONG and not unicodedata.is_normalized("NFC", text):

@@ -130,7 +130,7 @@ def finished(record: Record, where: str, links: Iterable[str] = (), remarks: str
 
 
 def _with_status(record: Record, remarks: str) -> Record:
-    if record.kind in kinds.PRIVATE or published.is_registered(record):
+    if record.doi or record.kind in kinds.PRIVATE or published.is_registered(record):
         return record
     is_message = _MESSAGE.search(remarks)
     if not (is_message or published.says_unpublished(remarks)) or published.is_printed(record):

@@ -1,5 +1,6 @@
 """Which format a file is in. Its content decides."""
 
+import re
 from collections.abc import Iterator
 
 from spinshelf_engine.domain.errors import InputError
@@ -35,10 +36,11 @@ def recognised(source: Source) -> tuple[str, Iterator[Entry]]:
             first, first_place = file_format, sign.start()
     if first:
         return first.name, first.read(source)
-    if is_id_list(opening):
-        return "a list of identifiers", read_id_list(source)
     table = delimited.top_rows(opening)
-    if not table and documents.is_reference_list(opening):
+    has_headings = bool(table) and sum(map(bool, table[0])) > 1 and not re.search(r"\d{4}", "".join(table[0]))
+    if not has_headings and documents.is_reference_list(opening):
         return "a reference list", documents.read_reference_list(source)
+    if not has_headings and is_id_list(opening):
+        return "a list of identifiers", read_id_list(source)
     kind = foreign.text_kind(opening) or (rows.why_not_read(table) if table else foreign.PLAIN_TEXT)
     raise InputError(f"{source.name} holds no records. It seems to be {kind}")

@@ -13,8 +13,6 @@ _SEPARATOR = re.compile(r"[\s\"|,]+|;(?!\d-)")
 _DECORATION = re.compile(r"^\W*\d{1,5}(?:[.)\]]?\s)|\s#\s.*|\bdoi:? ", re.IGNORECASE)
 _SPACED_LABEL = re.compile(r"\b(arxiv|pmid):? ", re.IGNORECASE)
 _HEADING = re.compile(r"\W*+(?:(?:dois?|arxiv|ids?|identifiers?)\W*+)*+|\s*#.*", re.IGNORECASE)
-_HEADINGS = re.compile(r"[^\d\n#,;\t|]+[,;\t|]+[^\s\d,;|][^\d\n]*\n")
-"""Of a table, whose row may name one paper twice, or a paper and one that it cites."""
 _LINES_TO_JUDGE = 200
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from spinshelf_engine.domain import identifiers, kinds
@@ -25,10 +26,13 @@ _INHERITED = (
     *("publisher", "isbn", "issn", "institution", "organization"),
 )
 _REMARKS = ("note", "addendum", "howpublished", "pubstate", "status", "year", "date", "type", "extra")
+_NO_BRACES = str.maketrans("~", " ", "{}")
+_ID_FIELDS = frozenset({"eprint", "pmid", "pubmed_id", "arxivid", "arxiv", "eid", "unique-id", "identifiers"})
 _DATES = ("year", "date")
 _NO_PAPER = frozenset({"comment", "preamble", "string", "bibdesk_info", "control"})
 _CROSSREF_DEPTH = 5
 _TILDE = re.compile(r"\$\^?\\sim\$|\\textasciitilde ?")
+_ESCAPE = re.compile(r"\\url|[\\{}]")
 _JABREF_DAY = re.compile(r"\d{4}[.-]\d\d[.-]\d\d(?:T.*)?")
 
 
@@ -48,12 +52,18 @@ class _Entry(NamedTuple):
 
     def text(self, *names: str) -> str:
         tex = self.first(*names)
-        return tex and unstyled(to_text(tex))
+        return tex and _text(tex)
 
     def verbatim(self, *names: str) -> str:
         """A link or number, where "--", "~" and "%" are themselves."""
         tex = self.first(*names)
-        return tex and tidy(re.sub(r"\\url|[\\{}]", "", _TILDE.sub("~", tex)))
+        return tex and tidy(_ESCAPE.sub("", _TILDE.sub("~", tex)))
+
+
+@lru_cache(maxsize=1 << 12)
+def _text(tex: str) -> str:
+    """Journals, publishers and volumes recur."""
+    return unstyled(to_text(tex))
 
 
 def read(source: Source) -> Iterator[Entry]:
@@ -102,7 +112,7 @@ def _define(block: Block, macros: Macros, groups: Groups) -> None:
 def _expanded(block: Block, macros: Macros) -> _Entry | Problem:
     entry = _Entry(block.type, tidy(block.key), f"line {block.line}", {}, [])
     for name, value in block.fields:
-        tex = macros.expand(value).strip()
+        tex = (value if isinstance(value, str) and "\\" not in value else macros.expand(value)).strip()
         if len(tex) > limits.FIELD_CHARACTERS:
             why = f"Its {name} is longer than {limits.FIELD_CHARACTERS:,} characters."
             return Problem(entry.where, why, entry.key)
@@ -146,7 +156,7 @@ def _record(entry: _Entry, groups: Groups) -> Entry:
         editors=lists.names(entry.first("editor", "editors")),
         year=fields.year_in(entry.first("year")) or fields.year_in(entry.first("date")),
         venue=_venue(entry, kind, title),
-        abstract=plain(to_text(entry.first("abstract"))),
+        abstract=plain(to_text(entry.tex["abstract"])) if "abstract" in entry.tex else "",
         volume=entry.text("volume"),
         issue=entry.text("number", "issue"),
         pages=fields.page_range(entry.text("pages")),
@@ -154,7 +164,9 @@ def _record(entry: _Entry, groups: Groups) -> Entry:
         isbn=entry.verbatim("isbn"),
         issn=entry.verbatim("issn"),
         url=entry.verbatim("url"),
-        doi=identifiers.parse_doi(re.sub(r"\\textunderscore ?", "_", entry.first("doi"))),
+        doi=identifiers.parse_doi(
+            entry.first("doi").replace("\\textunderscore ", "_").replace("\\textunderscore", "_")
+        ),
         ids=_ids(entry),
         tags=tags,
         references=_references(entry),
@@ -163,10 +175,8 @@ def _record(entry: _Entry, groups: Groups) -> Entry:
         added=_added(entry),
     )
     links = [entry.verbatim(name) for name in ("howpublished", "ee", "bdsk-url-1") if name in entry.tex]
-    remarks = "\n".join([entry.tex[name] for name in _REMARKS if name in entry.tex])
-    return fields.finished(
-        record, entry.where, links, re.sub(r"[{}]", "", " ".join(remarks.split())).replace("~", " ")
-    )
+    remarks = " ".join([entry.tex[name] for name in _REMARKS if name in entry.tex])
+    return fields.finished(record, entry.where, links, " ".join(remarks.translate(_NO_BRACES).split()))
 
 
 def _kind(entry: _Entry) -> str:
@@ -197,10 +207,12 @@ def _tags(entry: _Entry) -> tuple[str, ...]:
     if entry.first("source") == "Scopus":
         # It joins its several lists of index terms with a comma.
         tags = [term for tag in tags for term in tag.split(", ")]
-    return fields.tags(tags)
+    return fields.tags(tags) if tags else ()
 
 
 def _ids(entry: _Entry) -> tuple[str, ...]:
+    if _ID_FIELDS.isdisjoint(entry.tex):
+        return ()
     eprint, archive = entry.verbatim("eprint"), entry.verbatim("eprinttype", "archiveprefix").lower()
     labelled = [entry.verbatim("unique-id"), *entry.verbatim("identifiers").split()]
     return (

@@ -29,6 +29,8 @@ class Groups:
 
     def holding(self, key: str, named: list[str], keywords: tuple[str, ...]) -> tuple[str, ...]:
         """The groups that an entry names or that claim it, then the groups around those."""
+        if not (named or self._by_key or self._by_keyword):
+            return ()
         direct = [*named, *self._by_key.get(key.lower(), ())]
         direct += [group for keyword in keywords for group in self._by_keyword.get(keyword.lower(), ())]
         return distinct([*direct, *(outer for group in direct for outer in self._above.get(group, ()))])

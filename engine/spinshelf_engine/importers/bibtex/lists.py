@@ -12,11 +12,20 @@ _AND = re.compile(r"\\.|[{}]|( (?:and |AND |And )+|; |(?<=[.,]) \\?& |[；、])"
 _COMMA = re.compile(r"\\.|[{}]|(,)")
 _SEMICOLON = re.compile(r"\\.|[{}]|([;；])")
 _SPACE = re.compile(r"\\[a-zA-Z] |\\.|[{}]|([ ~])")
+_LETTERS = r"(?:[^\W\dA-Z_]++|-[A-Z]|\{\\(?:[^\w\s{}]|[a-zA-Z] )?[a-zA-Z]\})++"
+_USUAL = re.compile(
+    rf"((?:Ma?c)?[A-Z]{_LETTERS}), ((?:(?![JS]n?r\b|And\b)[A-Z](?:{_LETTERS}|\.(?:-?[A-Z]\.)*+)?(?: (?!$)|\Z))++)"
+)
 _NAME_PART = re.compile(r" ?(family|given|prefix) ?=(.*)")
 _ET_AL = re.compile(r",? et\.?[ ~]al\.?$")
 
 
 def names(tex: str) -> tuple[Author, ...]:
+    if not tex:
+        return ()
+    usual = list(map(_usual_name, tex.split(" and ")))
+    if all(usual) and (len(usual) != 2 or " " not in tex.partition(",")[0]):
+        return tuple(filter(None, usual))
     # NASA ADS and DBLP garble the accent in "Mu{\~n}oz", and no name holds a tilde of its own.
     tex = re.sub(r"\\\\?textasciitilde ", r"\\~", tex)
     listed = _split(_ET_AL.sub("", " ".join(tex.split())), _AND)
@@ -52,6 +61,16 @@ def _split(tex: str, separator: re.Pattern[str]) -> list[str]:
             parts.append(tex[start : mark.start()])
             start = mark.end()
     return [*parts, tex[start:]]
+
+
+@lru_cache(maxsize=1 << 16)
+def _usual_name(tex: str) -> Author | None:
+    """A short cut for "Family, Given" in words and initials, with at most accents for TeX. Most names are so."""
+    if not (usual := _USUAL.fullmatch(tex)):
+        return None
+    return (
+        Author(*usual.groups()) if tex.isascii() and "{" not in tex else Author(*map(to_text, usual.groups()))
+    )
 
 
 @lru_cache(maxsize=1 << 16)
