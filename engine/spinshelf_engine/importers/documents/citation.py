@@ -41,7 +41,7 @@ _DATE = re.compile(
     rf"|(?:(?P<bare>{imprint.YEAR})[a-z]?|(?P<bare_state>(?i:{_UNDATED})))(?:[.,:]|(?<=\.)|(?= [A-Z‘“\"])))(?: |$)"
 )
 _ORGANISATION = re.compile(
-    r"[^\W\d_a-z](?:[^.()“\":;\d]|(?<=\b[A-Z])\.|\([A-Z]\w+\)){1,120}?(?=\. |,? \(?\d{4}| \(n|, [“\"])"
+    r"[^\W\d_a-z](?:[^.()“\":;\d]|(?<=\b[A-Z])\.|\([A-Z]\w+\)){1,120}?(?=[.:] |,? \(?\d{4}| \(n|, [“\"])"
 )
 _QUOTED = re.compile(
     r"""(?:[“"„«](?P<double>.+?)(?:[.,]["”“»]|["”“»][.,]|(?<=[?!])["”“»]|["”](?= [Ii]n\b))"""
@@ -65,7 +65,7 @@ def parse(printed: str) -> Record | None:
     if len(printed) > limits.REFERENCE_CHARACTERS:
         return None
     text, named = _without_identifiers(tidy(printed))
-    record = _described(text, bool(named.doi or named.ids))
+    record = _described(text, bool(named.doi or named.ids), bool(named.url))
     if record is None:
         return replace(named, url="") if named.doi or named.ids else None
     return replace(record, doi=named.doi, ids=named.ids, url=named.url)
@@ -93,7 +93,7 @@ def opens_a_whole_reference(text: str, *, surely: bool) -> bool:
     if date := _DATE.match(following):
         title = following[date.end() :]
         is_title = re.match(r"(?!pp?\.|pages)\W?[^\W\d]", title)
-        return bool(is_title) and ("(" in date[0] or not begins_a_reference(title))
+        return bool(is_title) and ("(" in date[0] or len(people.names) > 1 or not begins_a_reference(title))
     has_title = len(people.names) > 1 or bool(re.match(r"[.,:]? (?:[“\"‘]|[^\d.]{20})", following))
     return has_title and not surely and not people.are_editors
 
@@ -129,7 +129,7 @@ def _organisation(text: str) -> Byline | None:
     return Byline((Author(name[0]),), name.end(), False, False)
 
 
-def _described(text: str, is_named: bool) -> Record | None:
+def _described(text: str, is_named: bool, is_linked: bool) -> Record | None:
     people = byline(text)
     body = _organisation(text)
     if body and (not people or (not people.is_certain and body.end > people.end)):
@@ -159,7 +159,7 @@ def _described(text: str, is_named: bool) -> Record | None:
     elif people.is_certain:
         is_sound = bool(date or is_placed or is_named or withheld or (record.year and len(source) < 120))
     else:
-        is_sound = is_placed or is_named or bool(date and "." in date[0])
+        is_sound = is_placed or is_named or bool(date and "." in date[0]) or bool(is_linked and record.year)
     if not is_sound:
         return None
     if withheld:

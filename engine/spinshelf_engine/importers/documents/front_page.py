@@ -11,7 +11,7 @@ from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.domain.text import title_key
 from spinshelf_engine.identity.published import says_unpublished
 from spinshelf_engine.importers import fields
-from spinshelf_engine.importers.documents import imprint
+from spinshelf_engine.importers.documents import citation, imprint
 from spinshelf_engine.importers.documents.bylines import is_name
 from spinshelf_engine.importers.documents.lines import joined
 from spinshelf_engine.importers.documents.pdf_text import Line
@@ -19,12 +19,13 @@ from spinshelf_engine.parsing.names import parse_name
 
 _BANNER = re.compile(
     r"(?:(?:original|research|review|regular|full|short|brief|length|case|technical|invited|article|articles|paper"
-    r"|report|reports|letters?|communications?|openaccess|inpress|accepted|manuscript|author|preprint|draft"
+    r"|report|reports|letters?|communications?|openaccess|inpress|accepted|manuscript|author|note|preprint|draft"
     r"|confidential|perspective|editorial|abstract|summary|introduction|keywords|contents|references|sciencedirect"
     r"|elsevier|nihpublicaccess|hhspublicaccess|forpeerreview|only|journalpreproof|checkforupdates|\d+)+)"
 )
 _MASTHEAD = re.compile(
-    r"^(?:the )?(?:\w+ )?(?:journal|proceedings|transactions|annals) o[fn]\b|journal$|https?:|www\.|©|@"
+    r"^(?:the )?(?:\w+ )?(?:journal|proceedings|transactions|annals) o[fn]\b|^proc\. |^\S*\d\S*$|journal$"
+    r"|https?:|www\.|©|@"
     r"|\bvol\. ?\d|\bdoi\b",
     re.IGNORECASE,
 )
@@ -62,8 +63,7 @@ def describe(lines: Sequence[Line], stated_title: str) -> Record:
     title = re.sub(r"\s*[*∗†‡⋆☆✩]+$", "", joined([line.text for line in upright[start:end]]))
     if title_key(title) == title_key(stated_title) and not stated_title.isupper():
         title = stated_title
-    margins = [line.text for line in upright if line.is_marginal]
-    place = _place(margins)
+    place = _place(upright)
     years = [int(found[1]) for line in lines if (found := _YEAR_OF_ISSUE.search(line.text))]
     return replace(
         place,
@@ -125,6 +125,8 @@ def _title_lines(lines: Sequence[Line], stated_title: str) -> tuple[int, int]:
         )
         has_authors = any(_names(line.cells) for line in following[:2])
         is_stated = len(key) > 15 and key == title_key(stated_title)
+        if not (has_authors or is_stated or len(re.findall(r"[^\W\d]{3,}", text)) > 1 or not text.isascii()):
+            continue
         if first.size < 1.08 * body and not (is_stated or (has_authors and start < 8) or start == 0):
             continue
         score = first.size / body * (1.4 if has_authors else 1) * (1.5 if is_stated else 1)
@@ -192,17 +194,28 @@ def _abstract(lines: Sequence[Line]) -> str:
     return joined([opening, *(line.text for line in body)])[:_LONGEST_ABSTRACT]
 
 
-def _place(margins: Sequence[str]) -> Record:
+def _place(lines: Sequence[Line]) -> Record:
     """Templates print a made-up volume on every draft, but number its pages from 1. Only an issue does not."""
-    for text in margins:
-        if says_unpublished(text) or re.match(r"[\d*†\[]", text):
+    for place, line in enumerate(lines):
+        # A line that goes on from the one above is the end of a footnote or of the text.
+        is_apart = line.depth < 0.2 or not 0 < line.gap < 2 or abs(line.size - lines[place - 1].size) > 0.7
+        if not (line.is_marginal and is_apart and line.text[0].isupper()) or says_unpublished(line.text):
             continue
-        record = imprint.parse(re.split(r"(?i)[,.;]? (?:doi\b|https?:|©)", text)[0])
+        record = imprint.parse(re.split(r"(?i)[,.;]? (?:doi\b|https?:|©)", line.text)[0])
         first, _, last = record.pages.partition("–")
         is_in_an_issue = first.isdigit() and last.isdigit() and 1 < int(first) < int(last)
-        is_a_name = len(record.venue.split()) < 16 and not re.search(
-            r"et al|[A-Z]\., |\(\d{4}\)|[“\"]", record.venue
+        # "18–20" may be the days of a meeting.
+        are_pages = (record.volume and record.kind == "article-journal") or re.search(
+            r"\b(?:pp\.|pages)", line.text
         )
-        if record.kind and record.year and is_in_an_issue and is_a_name:
+        is_cited = citation.begins_a_reference(line.text) and not imprint.is_journal_name(record.venue)
+        if (
+            record.kind
+            and record.year
+            and is_in_an_issue
+            and are_pages
+            and not is_cited
+            and len(record.venue) < 150
+        ):
             return record
     return Record()

@@ -111,7 +111,7 @@ def parse(text: str, *, dated: bool = False) -> Record:
 
     `dated` says that the year stood elsewhere, so that 2004 here is more likely a page.
     """
-    text = text.strip(" ,.;")
+    text = re.sub(r"^\([^()]{3,80}, Eds?\.\)", "", text).strip(" ,.;")
     year = _year(text)[0]
     for kind, sign in _GREY.items():
         if sign.search(text):

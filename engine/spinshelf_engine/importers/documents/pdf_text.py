@@ -90,11 +90,16 @@ class _TextPage:
         return abs(size), y.value, abs(matrix.a) >= abs(matrix.b)
 
     def with_gaps(self, start: int, printed: str, size: float) -> str:
-        def marked(space: re.Match[str]) -> str:
-            width = self._box(start + space.end()).left - self._box(start + space.start() - 1).right
+        """Small letters after a name, which point to an affiliation, count as gaps too."""
+
+        def marked(found: re.Match[str]) -> str:
+            place = start + found.start()
+            if found[0].isalpha():
+                return "," if self.measure(place)[0] < 0.85 * size else found[0]
+            width = self._box(start + found.end()).left - self._box(place - 1).right
             return ", " if width > 0.9 * size else " "
 
-        return re.sub(r"(?<=\S) +(?=\S)", marked, printed)
+        return re.sub(r"(?<=\S) +(?=\S)|[a-z](?![^\W\d])", marked, printed)
 
     def _box(self, place: int) -> Any:
         box, index = (

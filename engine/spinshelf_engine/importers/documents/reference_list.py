@@ -26,7 +26,8 @@ HEADING = re.compile(
 )
 _AFTER_THE_LIST = re.compile(
     r"[\W\d]{0,8}(?:[A-Z]\.? )?(?:(?:appendix|appendices|supplement\w+|supporting information|acknowledge?ments?"
-    r"|author contributions|figure (?:legends|captions))\b.{0,60}|tables|figures|(?:table|fig\.|figure) \w?1\b.*)",
+    r"|publisher.s note|author contributions|figure (?:legends|captions))\b.{0,60}|cite this article as.*"
+    r"|tables|figures|(?:table|fig\.|figure) \w?1\b.*)",
     re.IGNORECASE,
 )
 _LABEL = re.compile(
@@ -207,7 +208,7 @@ def _starts_anew(group: list[_Line], lines: list[_Line], place: int, width: int,
     is_full = bool(width) and len(last) + len(line.text.partition(" ")[0]) >= 0.8 * width
     if has_label or not begins:
         return is_closed and not is_full
-    if is_full or not is_closed:
+    if (is_full or not is_closed) and not parse_doi(last):
         following = " ".join(each.text for each in lines[place : place + 8])
         return citation.opens_a_whole_reference(following, surely=is_full and not is_closed)
     return True
