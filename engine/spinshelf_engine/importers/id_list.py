@@ -19,9 +19,7 @@ _LINES_TO_JUDGE = 200
 def is_id_list(opening: str) -> bool:
     """Whether most lines hold identifiers and nothing else. In other text they may be of cited works."""
     lines = [line for line in opening.split("\n") if not _HEADING.fullmatch(line)][:_LINES_TO_JUDGE]
-    return 2 * sum(bool(_papers(line)) for line in lines) > len(lines) and not _HEADINGS.match(
-        opening.lstrip()
-    )
+    return 2 * sum(bool(_papers(line)) for line in lines) > len(lines)
 
 
 def read_id_list(source: Source) -> Iterator[Entry]:

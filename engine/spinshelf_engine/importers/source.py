@@ -113,7 +113,9 @@ class Source:
         if not encoding.startswith("utf"):
             as_utf8 = data.decode("utf-8", "replace")
             strays = as_utf8.count("\ufffd")
-            if len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) >= 2 * strays > 0:
+            sound = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - strays
+            # Chinese, Japanese and Korean make sound UTF-8 by chance about as often as not.
+            if sound >= strays * (4 if len(data.decode(encoding, "replace")) < len(data) else 0.25) > 0:
                 raise self._mixed(data)
         return encoding
 

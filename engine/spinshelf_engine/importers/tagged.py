@@ -170,11 +170,11 @@ _DIALECTS = (
         "Cochrane text",
         r"^Record #\d+ of \d+\s*\n[A-Z]{2}: ",
         r"([A-Z]{2,3}):(?: |$)",
-        vocabularies.OVID,
+        {**vocabularies.OVID, **named.tags(key="ID", keywords="KY", issue="NO", links="US")},
     ),
     _Dialect(
         "labelled text",
-        _followed_by(r"(?:<\d+\.? ?>|RECORD \d+)[ \t]*$", r"(?i:title)[ \t]*\n[ \t]"),
+        _followed_by(r"(?:<\d+\.? ?>|RECORD \d+)[ \t]*$", r"(?i:title)[ \t]*\n+[ \t]"),
         r"([A-Z][\w /()'&-]{1,50}+)$",
         vocabularies.LABELS,
         lists="authors headings keywords",
