@@ -75,3 +75,24 @@ def test_a_bare_number_is_not_taken_for_a_pmid():
 
 def test_a_doi_that_is_also_the_id_is_assigned_once():
     assert assigned(Record(doi="10.5555/A", ids=("doi:10.5555/a",))) == ("doi:10.5555/a",)
+
+
+@pytest.mark.parametrize(
+    ("doi", "tail"),
+    [
+        ("10.5555/a.1", "/ASSET/IMAGES/LARGE/A1.JPEG"),
+        ("10.5555/a.1", "/SUPPL_FILE/A1_SI.PDF"),
+        ("10.5555/a.1", "/FIGURES/3"),
+        ("10.5555/a.1", "/BIBTEX"),
+        ("10.5555/a.1", "/abstract;jsessionid=A1"),
+        ("10.5555/a.1", "?via=ihub"),
+        ("10.1101/2020.01.02.123456", "v2.full.pdf"),
+        ("10.1093/nar/gkab100", "/6123456/gkab100.pdf"),
+        ("10.1093/nar/25.17.3389", ""),
+        ("10.1088/1742-6596/1234/1/012345", ""),
+        ("10.5555/full", ""),
+        ("10.5555/(SICI)1<2::AID>3.0.CO;2-#", ""),
+    ],
+)
+def test_a_piece_of_a_web_address_is_no_part_of_a_doi(doi, tail):
+    assert parse_doi(doi + tail) == doi

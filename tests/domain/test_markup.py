@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -35,3 +37,11 @@ def test_formats_without_markup_lose_only_styling():
 def test_shielded_text_reads_back_unchanged(pieces):
     text = tidy("".join(pieces))
     assert plain(shielded(text, plain)) == unstyled(shielded(text, unstyled)) == text
+
+
+@pytest.mark.parametrize("prefix", ["", "mml:"])
+def test_mathml_is_read_as_the_same_formula_in_tex_would_be(prefix):
+    formula = "<math x='y'> <msub><mi>CO</mi> <mn>2</mn></msub><annotation>CO_2</annotation></math>"
+    assert (
+        unstyled("Cold " + re.sub(r"<(/?)", rf"<\1{prefix}", formula) + "-rich clay") == "Cold CO₂-rich clay"
+    )

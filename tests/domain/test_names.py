@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spinshelf_engine.domain.records import Author
-from spinshelf_engine.parsing.names import name_from_parts, parse_name
+from spinshelf_engine.parsing.names import name_from_parts, parse_name, parse_names
 
 GIVEN = st.sampled_from(["Åsa", "Mary Ann", "Jean-Luc", "J. R.", "Wei", "Otto K."])
 FAMILY = st.from_regex(
@@ -62,3 +62,27 @@ def test_either_order_gives_the_same_person(given_names, family):
 def test_any_text_gives_a_name_that_has_a_family_if_it_has_anything(text):
     author = parse_name(text)
     assert author.family or not author.given
+
+
+@pytest.mark.parametrize(
+    ("text", "families"),
+    {
+        "Orlow P, Tessaly MK, van der Berg P Jr.": ["Orlow", "Tessaly", "van der Berg"],
+        "Orlow P, Tessaly MK; Fen Study Group.": ["Orlow", "Tessaly", "Fen Study Group."],
+        "Orlow, P., Tessaly, M. K., & Di Maio, F.": ["Orlow", "Tessaly", "Di Maio"],
+        "Orlow, Petra, Tessaly, Milo K.": ["Orlow", "Tessaly"],
+        "P Orlow, MK Tessaly, ...": ["Orlow", "Tessaly"],
+        "Ida Marl, Osk Penhale, and Sam Wicken et al.": ["Marl", "Penhale", "Wicken"],
+        "Ida Marl, Osk Penhale": ["Marl", "Penhale"],
+        "van der Berg, Piet Jan": ["van der Berg"],
+        "García Márquez, Gabriel José; Marl, Ida": ["García Márquez", "Marl"],
+        "Stafford, Thomas W., Jr.": ["Stafford"],
+        "Orlow and Marl": ["Orlow", "Marl"],
+        "National Institute for Health and Care Excellence": [
+            "National Institute for Health and Care Excellence"
+        ],
+        "溪小禾，岚大川、苇一舟": ["溪小禾", "岚大川", "苇一舟"],
+    }.items(),
+)
+def test_a_list_of_names_in_any_style(text, families):
+    assert [author.family for author in parse_names(text)] == families

@@ -7,6 +7,7 @@ from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.exporters import FORMATS, citation, export
+from tests.exporters.latex import needs_latex, typeset
 from tests.importers.samples import entries
 
 every_format = pytest.mark.parametrize("name", FORMATS)
@@ -135,3 +136,25 @@ def test_a_citation(record, text):
 def test_a_citation_links_to_the_whole_of_a_doi_that_holds_signs():
     record = Record(title="Owls", doi="10.5555/(SICI)1<2::AID>3.0.CO;2-#")
     assert citation(record) == "Owls. (n.d.). https://doi.org/10.5555/(SICI)1%3C2::AID%3E3.0.CO;2-%23"
+
+
+FOREIGN = Record(
+    title="Über α-waves of CO₂ at 10⁻³ µm in Brindle’s «高原» <DNA> 5% #1 😀",
+    kind="article-journal",
+    authors=(Author("溪小禾"), Author("Орлова", "Пётр Ё."), Author("Ąs", "Éric-Łu"), Author("O’Neil", "Đ")),
+    venue="Straße & Ωmega_1",
+    year=2001,
+)
+
+
+def test_any_script_reads_back_from_bibtex():
+    assert replace(read_back([FOREIGN], "bibtex")[0], key="") == FOREIGN
+
+
+@needs_latex
+@pytest.mark.parametrize("style", ["abbrv", "alpha"])
+def test_bibtex_compiles_with_no_package_and_keeps_its_capitals(style, tmp_path):
+    errors, bibliography = typeset([FOREIGN, PAPER], tmp_path, style)
+    assert errors == []
+    assert all(word in bibliography for word in ("CO", "Brindle", "DNA"))
+    assert "dna" not in bibliography

@@ -57,7 +57,10 @@ def _sheets(path: Path) -> dict[str, list[list[str]]]:
     try:
         if _unpacked_size(path) > limits.FILE_BYTES:
             raise too_large
-        with path.open("rb") as file, calamine.CalamineWorkbook.from_filelike(file) as book:
+        with (
+            path.open("rb") as file,
+            calamine.CalamineWorkbook.from_filelike(file, load_merged_cells=False) as book,
+        ):
             for about in book.sheets_metadata:
                 if (
                     about.visible == calamine.SheetVisibleEnum.Visible
@@ -72,6 +75,8 @@ def _sheets(path: Path) -> dict[str, list[list[str]]]:
                         list(map(str, row)) for row in sheet.to_python(skip_empty_area=False)
                     ]
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
+        if "limit exceeded" in str(error):
+            raise too_large from error
         raise InputError(
             "It is damaged, or locked with a password. Save it again as .xlsx or CSV."
         ) from error
