@@ -37,7 +37,7 @@ def check(bib: Path, cited: Path | None, yes: bool, offline: bool, top: int, as_
     FILE is the manuscript (LaTeX, Markdown, Quarto, Typst, Word, LibreOffice or PDF), or any file of references.
     """
     profile = open_profile()
-    online = not offline and (yes or ops.online.has_consent(profile))
+    online = not offline and (yes or ops.online.may_go_online(profile))
     with progress_bar() as progress:
         found = ops.manuscript.check_manuscript(
             profile, bib, cited=cited, top=top, online=online, agreed=yes, progress=progress

@@ -17,6 +17,7 @@ from spinshelf_engine.graph.facts import Node
 from spinshelf_engine.identity import published, same_paper, titles
 from spinshelf_engine.importers.manuscript import DRAFT_ENDINGS as DRAFT_ENDINGS
 from spinshelf_engine.importers.manuscript import NoBibliography as NoBibliography
+from spinshelf_engine.ops import lookup
 from spinshelf_engine.ops.recommending import explained
 from spinshelf_engine.profile import graph, readers
 from spinshelf_engine.profile.library import library_by_id
@@ -25,6 +26,7 @@ from spinshelf_engine.rank.model import Request
 from spinshelf_engine.rank.models import model_named, rank
 from spinshelf_engine.services.crossref import Crossref
 from spinshelf_engine.services.openalex import OpenAlex
+from spinshelf_engine.services.web import CLOCK, Clock
 from spinshelf_engine.store import online_records, papers, settings
 from spinshelf_engine.store.database import writing
 
@@ -120,6 +122,7 @@ def check_manuscript(
     online: bool = False,
     agreed: bool = False,
     progress: Progress = quiet,
+    clock: Clock = CLOCK,
 ) -> ManuscriptCheck:
     """Each of the two lists has up to `top` papers.
 
@@ -132,7 +135,7 @@ def check_manuscript(
     trouble = ""
     if online:
         try:
-            found = [papers.find(profile.db, record) for record in records]
+            found = lookup.records(profile, records, agreed=agreed, progress=progress, clock=clock)
         except ServiceError as error:
             trouble = str(error)
     references = _references(profile, records, found)

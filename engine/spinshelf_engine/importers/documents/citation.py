@@ -98,6 +98,11 @@ def opens_a_whole_reference(text: str, *, surely: bool) -> bool:
     return has_title and not surely and not people.are_editors
 
 
+def awaits_a_title(text: str) -> bool:
+    people = byline(text)
+    return bool(people and _DATE.fullmatch(text, people.end))
+
+
 def is_dated(text: str) -> bool:
     return bool(re.search(rf"(?<!\d){imprint.YEAR}(?!\d)|(?i:\b(?:{_UNDATED})(?!\w))", text))
 

@@ -188,7 +188,7 @@ def _wrapping_width(lines: list[_Line]) -> int:
 def _starts_anew(group: list[_Line], lines: list[_Line], place: int, width: int, has_label: bool) -> bool:
     line, last = lines[place], group[-1].text
     so_far = " ".join(each.text for each in group)
-    if _LABEL.fullmatch(so_far):
+    if _LABEL.fullmatch(so_far) or (width and citation.awaits_a_title(_unlabelled(so_far))):
         return False
     if citation.is_only_links(line.text):
         is_another = parse_doi(line.text) and (

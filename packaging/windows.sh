@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Runs Windows' Python on this checkout, under Wine:
+#
+#     packaging/windows.sh -m pytest tests/durability
+#     packaging/windows.sh -m spinshelf_desktop --version
+#
+# Wine gives Windows' file locks, paths, process spawning and console encoding, but it is not Windows.
+# Qt's "windows" platform crashes in it, so the window runs offscreen.
+#
+# It needs Wine (on Debian: apt-get install --no-install-recommends wine wine64), micromamba and Python 3.11.
+# The first run sets all else up in $SPINSHELF_WINE, by default ~/.cache/spinshelf-wine, and so does the first
+# run after pyproject.toml has changed.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+base=${SPINSHELF_WINE:-$HOME/.cache/spinshelf-wine}
+python=$base/python
+as_windows() { echo "Z:${1//\//\\}"; }
+
+export WINEPREFIX=$base/prefix WINEDEBUG=-all WINEDLLOVERRIDES="mscoree=;mshtml=;ucrtbase=n,b"
+WINEPATH="$(as_windows "$python");$(as_windows "$python/Library/bin")"
+export WINEPATH QT_QPA_PLATFORM=offscreen
+unset PYTHONPATH
+
+if [ ! -f "$python/python.exe" ]; then
+    micromamba create -q -y -p "$python" --platform win-64 -c conda-forge python=3.11
+    wine wineboot -i </dev/null 2>&1 | cat
+    wine winecfg -v win10 </dev/null 2>&1 | cat
+fi
+
+if ! cmp -s pyproject.toml "$base/pyproject.toml"; then
+    # pylatexenc has no wheel. pip reads markers as on Linux, and so misses what only Windows needs.
+    python3 -m pip wheel -q --no-deps --wheel-dir "$base/wheels" pylatexenc
+    python3 - >"$base/requirements.txt" <<'END'
+import tomllib
+
+with open("pyproject.toml", "rb") as file:
+    project = tomllib.load(file)["project"]
+print(*project["dependencies"], *project["optional-dependencies"]["test"], sep="\n")
+END
+    python3 -m pip install -q --upgrade --no-compile --target "$python/Lib/site-packages" --platform win_amd64 \
+        --python-version 3.11 --only-binary=:all: --find-links "$base/wheels" -r "$base/requirements.txt" \
+        'PySide6-Essentials==6.8.*' colorama pywin32-ctypes tzdata
+    cp pyproject.toml "$base/pyproject.toml"
+fi
+
+PYTHONPATH="$(as_windows "$PWD/engine");$(as_windows "$PWD/desktop");$(as_windows "$PWD/resources")"
+export PYTHONPATH
+# This ends the processes of this prefix alone, such as those that a hung test left.
+trap 'wineserver -k || true' EXIT
+# Python under Wine cannot write to a file or a terminal that it inherits, only to a pipe.
+wine "$python/python.exe" "$@" </dev/null 2>&1 | cat
