@@ -94,7 +94,8 @@ def test_the_title_and_abstract_steer_the_suggestions_and_the_paper_itself_is_no
     (tmp_path / "a.bib").write_text("@book{a, title={Owl life}, author={Ash, Ann}, year=2001}")
     for itself, alike in (corpus[0:3:2], corpus[1:4:2]):
         (tmp_path / "a.md").write_text(
-            f"---\ntitle: {itself['title']}\nabstract: {alike['title']} {alike['abstract']}\nbibliography: a.bib\n---\n@a"
+            f"---\ntitle: {itself['title']}\nabstract: {alike['title']} {alike['abstract']}\n"
+            "bibliography: a.bib\n---\n@a"
         )
         titles = [each["title"] for each in run(tmp_path / "a.md", "--json")["suggestions"]]
         assert (titles[0], itself["title"] in titles) == (alike["title"], False)
