@@ -7,9 +7,10 @@ import click
 from spinshelf_engine import ops
 from spinshelf_engine.cli.common import json_option, open_profile, print_json, progress_bar, say, top_option
 from spinshelf_engine.cli.shapes import print_recommendations, recommendation_json
+from spinshelf_engine.domain.models import MODELS
 from spinshelf_engine.domain.ranking import Filters
 
-_MODELS = click.Choice(list(ops.settings.MODELS), case_sensitive=False)
+_MODELS = click.Choice(list(MODELS), case_sensitive=False)
 _model_option = click.option("--model", type=_MODELS, help="Instead of the one in the settings.")
 _topic_option = click.option("--topic", metavar="NAME", help="A topic, collection or tag.")
 _YEAR = click.IntRange(0, 9999)

@@ -1,5 +1,6 @@
 """Phrases that the window, the command line and the reasons all use."""
 
+import re
 from collections.abc import Sequence
 
 from spinshelf_engine.domain.records import Record
@@ -13,6 +14,9 @@ RATED = {
 }
 
 _NAMED_AUTHORS = 3
+_LOOSE_END = re.compile(
+    r"(?:[,:;.]| (?:[-–—]|an?|and|by|for|from|in|of|on|the|to|using|via|with)(?!\w))+$", re.IGNORECASE
+)
 
 
 def counted(number: int, noun: str) -> str:
@@ -27,7 +31,7 @@ def listed(items: Sequence[str]) -> str:
 def quoted(text: str, limit: int = 70) -> str:
     """In quotation marks, and cut between words if it is long."""
     if len(text) > limit:
-        text = (text[:limit].rpartition(" ")[0] or text[:limit]).rstrip(",:;") + "…"
+        text = _LOOSE_END.sub("", text[:limit].rpartition(" ")[0] or text[:limit]) + "…"
     return f"“{text}”"
 
 

@@ -38,6 +38,8 @@ class Ranking(Struct, frozen=True):
     """Why the list is empty; or else how its weights were learned."""
     personal: bool = False
     """The weights were learned from this user."""
+    stand_in: bool = False
+    """The chosen model has yet to read the papers, so `paths` ranked them."""
 
 
 class Standing(Struct, frozen=True):

@@ -13,7 +13,8 @@ from spinshelf_engine.rank.cah.index import MEANING, MEANING_LABEL, Index, Parts
 from spinshelf_engine.rank.cah.metapaths import CITATIONS, META_PATHS, MetaPath
 from spinshelf_engine.rank.cah.tracing import SHOWN, Findings, Tie, Tracer
 from spinshelf_engine.rank.cah.words import text_of
-from spinshelf_engine.rank.explain.naming import Namer, facet_names, row
+from spinshelf_engine.rank.explain.generic_words import is_generic
+from spinshelf_engine.rank.explain.naming import Namer, Whose, facet_names, row
 from spinshelf_engine.rank.explain.reasons import largest_first
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.preferences import links_of
@@ -52,13 +53,13 @@ def attended_words(corpus: Corpus, reader: Reader, index: Index, count: int) -> 
         for holder, term in zip(holders, distinct[best].tolist(), strict=True)
         if term and holder in records
     )
-    return [word for word in spelled if word]
+    return [word for word in spelled if word and not is_generic(word)]
 
 
 class _Writer:
     def __init__(self, corpus: Corpus, reader: Reader, index: Index, positions: dict[int, int]) -> None:
         """`positions` holds every row that will be named."""
-        self._spin, self._index, self._positions, self._noun = corpus.spin, index, positions, reader.noun
+        self._spin, self._index, self._positions, self._whose = corpus.spin, index, positions, Whose(reader)
         self._records = corpus.records(sorted(positions.values()))
         self._namer = Namer(corpus.spin, reader, self._records)
 
@@ -78,9 +79,9 @@ class _Writer:
                 self._evidence(yours, shared and self._namer.in_both(shared, self._positions[yours]))
             )
         if evidence:
-            text = f"Its meaning is close to your {quoted(evidence[0].title)}"
+            text = f"Its meaning is close to {self._whose.one(quoted(evidence[0].title))}"
         else:
-            text = f"Its meaning leans {_direction(value)} that of your {self._noun}"
+            text = f"Its meaning leans {_direction(value)} that of {self._whose.all}"
         if words:
             text += f", with most attention on {listed([quoted(word) for word in words.values()][:SHOWN])}"
         return Reason(MEANING, MEANING_LABEL, Kind.WORDS, value, f"{text}.", tuple(evidence), route="U-P-W-P")
@@ -89,17 +90,17 @@ class _Writer:
         evidence = tuple(self._tie(path, paper, tie) for tie in ties)
         facet = None
         if not ties:
-            text = f"Through {path.label}, it leans {_direction(value)} your {self._noun}."
+            text = f"Through {path.label}, it leans {_direction(value)} {self._whose.all}."
         elif (between := ties[0].between) is None:
             facet, name = path.facet, f" ({evidence[0].via})" if evidence[0].via else ""
-            text = f"It {self._link(path, paper, ties[0].yours)} your {quoted(evidence[0].title)}{name}."
+            text = f"It {self._link(path, paper, ties[0].yours)} {self._whose.one(quoted(evidence[0].title))}{name}."
         else:
             onward = (
                 "is close in meaning to" if ties[0].by_meaning else self._link(path, between, ties[0].yours)
             )
             text = (
                 f"It {self._link(path, paper, between)} {quoted(evidence[0].via or '')}, "
-                f"which {onward} your {quoted(evidence[0].title)}."
+                f"which {onward} {self._whose.one(quoted(evidence[0].title))}."
             )
         return Reason(path.name, path.label, path.kind, value, text, evidence, facet, path.route)
 
@@ -139,7 +140,9 @@ class _Writer:
         """The paper's feature words by their hash, from the most attention to the least."""
         spellings = Spellings(text_of(self._records.get(self._positions[paper], Record())))
         terms = self._index.terms[paper][np.argsort(-self._index.word_attention[paper])].tolist()
-        return {term: word for term in terms if term and (word := spellings.of(term))}
+        return {
+            term: word for term in terms if term and (word := spellings.of(term)) and not is_generic(word)
+        }
 
 
 def _direction(value: float) -> str:

@@ -110,7 +110,6 @@ class Source:
 
     def _download(self, progress: Progress) -> Path:
         from huggingface_hub import HfApi, errors
-        from huggingface_hub.utils import httpx
 
         progress(_DOWNLOADING, 0, 0)
         # A login to the hub is used only for a model of the user's choice, which may be private.
@@ -126,7 +125,7 @@ class Source:
             # The weights come last, so that a download which was cut short never looks whole.
             for file in (*files.intersection(_SMALL_FILES), WEIGHTS) if revision else ():
                 api.hf_hub_download(self.name, file, revision=revision, tqdm_class=bar)
-        except (OSError, httpx.HTTPError, errors.HFValidationError) as error:
+        except (OSError, errors.HTTPError, errors.HFValidationError) as error:
             raise ServiceError(
                 f"The text encoder {self.name} could not be downloaded ({first_line(error)}). "
                 f"Check its name and your connection, or set {VARIABLE} to another model or a folder."

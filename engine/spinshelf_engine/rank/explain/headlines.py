@@ -1,14 +1,13 @@
 """One sentence for each card: what would convince a colleague."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from spinshelf_engine.rank.explain.ties import Tie, Ties
 
 _CLAUSES = 2
-_TIRED = 3
+_TIRED, _LATEST = 2, 12
 """An author, tag or phrase that so many of the latest headlines have had gives way to something else."""
-_LATEST = 15
 
 
 class Headlines:
@@ -16,60 +15,54 @@ class Headlines:
 
     def __init__(self) -> None:
         self._sentences: set[str] = set()
-        self._subjects: list[list[str]] = []
+        self._chosen: list[list[Tie]] = []
 
     def next(self, ties: Ties, paper: int) -> str:
-        first = None
+        repeat = None
         for chosen in self._choices(ties, paper):
             sentence = _sentence(ties, paper, chosen)
-            first = first or (sentence, chosen)
             if sentence not in self._sentences:
                 break
+            repeat = repeat or (sentence, chosen)
         else:
-            sentence, chosen = first or (f"Nothing links it to {ties.whose.all}.", [])
+            sentence, chosen = repeat or (f"Nothing in particular links it to {ties.whose.all}.", [])
         self._sentences.add(sentence)
-        self._subjects.append([tie.subject for tie in chosen if tie.subject])
+        self._chosen.append(chosen)
         return sentence
 
     def _choices(self, ties: Ties, paper: int) -> Iterator[list[Tie]]:
         """The best wording first. Likenesses cost more than counts, and are sought only if they are needed."""
-        said = Counter(subject for subjects in self._subjects[-_LATEST:] for subject in subjects)
-
-        def fresh_first(found: Iterable[Tie]) -> Iterator[Tie]:
-            tired = []
-            for tie in found:
-                if said[tie.subject] < _TIRED:
-                    yield tie
-                else:
-                    tired.append(tie)
-            yield from tired
-
+        said = Counter(tie.subject for chosen in self._chosen[-_LATEST:] for tie in chosen if tie.subject)
         counts = list(ties.countable(paper))
-        essential = [tie for tie in counts if tie.essential]
-        optional = [tie for tie in counts if not tie.essential and said[tie.subject] < _TIRED]
-        # One author is enough for a sentence.
-        optional = [
-            tie
-            for at, tie in enumerate(optional)
-            if not (tie.subject and any(t.subject for t in optional[:at]))
-        ]
-        picked = essential + optional[: max(_CLAUSES - len(essential), 0)]
-        chosen = [tie for tie in counts if any(tie is each for each in picked)]
-        if len(chosen) > 1 or (chosen and (chosen[0].among is not None or not chosen[0].essential)):
-            yield chosen
-        lead = essential or chosen[:1] or counts[:1]
-        if chosen and len(lead) == 1 and lead[0].among is not None:
+        usable = [tie for tie in counts if tie.essential or said[tie.subject] < _TIRED]
+        lead = [tie for tie in usable if tie.essential] or usable[:1]
+        above = [tie.kind for chosen in self._chosen[-1:] for tie in chosen]
+        if len(lead) >= _CLAUSES:
             yield lead
-        yield from ([*lead, tie] for tie in fresh_first(ties.likenesses(paper)))
-        if lead:
-            yield lead
+        elif lead:
+            for tie in usable:
+                if tie is not lead[0] and tie.kind != lead[0].kind and [lead[0].kind, tie.kind] != above:
+                    yield [each for each in usable if each is tie or each is lead[0]]
+            if lead[0].among is not None and [lead[0].kind] != above:
+                yield lead
+        tired = []
+        for tie in ties.likenesses(paper):
+            if said[tie.subject] >= _TIRED:
+                tired.append(tie)
+            elif not lead or (tie.kind and tie.subject != lead[0].subject):
+                yield [*lead, tie]
+        if lead or counts:
+            yield lead or counts[:1]
+        yield from ([*lead, tie] for tie in tired)
 
 
 def _sentence(ties: Ties, paper: int, chosen: list[Tie]) -> str:
     first, *rest = chosen
-    is_placed = bool(ties.whose.place) and ties.whose.place in first.text
-    clauses = [first.text, *((tie.short if is_placed else "") or tie.text for tie in rest)]
+    text = first.text
     if not rest and first.among is not None:
-        clauses[0] += f", including {ties.title(ties.nearest(paper, first.among))}"
-    text = (", and " if len(clauses) == _CLAUSES else "; ").join(clauses)
+        text += f", including {ties.title(ties.nearest(paper, first.among))}"
+    is_placed = bool(ties.whose.place) and text.endswith(ties.whose.place) and first.kind != "author"
+    for tie in rest:
+        text += tie.sequel if is_placed and tie.sequel else f"; {tie.text}"
+        is_placed = False
     return f"{text[0].upper()}{text[1:]}."

@@ -24,6 +24,8 @@ class Phrase(NamedTuple):
     text: str
     """In lower case, as both papers spell it."""
     weight: float
+    is_telling: bool
+    """It sets the two papers apart from the rest of their field."""
     is_subject: bool
     """It is telling enough to lead a card."""
 
@@ -40,8 +42,10 @@ class Vocabulary:
         self._usual = self._in_titles.sum() / max(self._in_texts[titled].sum(), 1)
         self._words: dict[str, tuple[float, float, bool]] = {}
 
-    def shared(self, ours: Record, theirs: Record, *, titles_only: bool = False) -> list[Phrase]:
-        """The most telling first. No two have a word in common."""
+    def shared(
+        self, ours: Record, theirs: Record, *, titles_only: bool = False, every: bool = False
+    ) -> list[Phrase]:
+        """The most telling first, no two with a word in common. With `every`, all but the generic."""
         titles = _grams(ours.title), _grams(theirs.title)
         texts = (ours.title, theirs.title) if titles_only else (text_of(ours), text_of(theirs))
         phrases = (
@@ -49,15 +53,15 @@ class Vocabulary:
             for gram in _grams(texts[0]) & _grams(texts[1])
         )
         chosen, used = [], set[str]()
-        for phrase in sorted(filter(None, phrases), key=lambda phrase: (-phrase.weight, phrase.text)):
+        for phrase in sorted(
+            (each for each in phrases if each and (every or each.is_telling)),
+            key=lambda phrase: (not phrase.is_telling, -phrase.weight, phrase.text),
+        ):
             words = {singular(word) for word in re.split("[ -]", phrase.text)}
             if not words & used:
                 chosen.append(phrase)
             used |= words
         return chosen
-
-    def is_common(self, word: str) -> bool:
-        return self._word(word)[2]
 
     def _phrase(self, gram: str, titles: int, texts: tuple[str, str]) -> Phrase | None:
         if is_generic(gram):
@@ -68,16 +72,16 @@ class Vocabulary:
         rarity = sum(rarity for rarity, _, _ in words) / len(words) ** 0.3
         is_common = all(common for _, _, common in words)
         if len(words) == 1:
-            if is_common or (not titles and aboutness < 1):
-                return None
+            is_telling = not is_common and (titles > 0 or aboutness >= 1)
             is_subject = titles == 2 or (titles == 1 and aboutness >= 1)
-        elif not titles and aboutness < 0.35:
-            return None
         else:
+            is_telling = titles > 0 or aboutness >= 0.35
             is_subject = titles > 0 or (aboutness >= 0.7 and not is_common)
         plural = gram + "s"
         text = plural if all(re.search(rf"{re.escape(plural)}\b", each.lower()) for each in texts) else gram
-        return Phrase(text, rarity * (1 + titles) * min(aboutness + 0.3, 1.3), is_subject)
+        return Phrase(
+            text, rarity * (1 + titles) * min(aboutness + 0.3, 1.3), is_telling, is_telling and is_subject
+        )
 
     def _word(self, word: str) -> tuple[float, float, bool]:
         """Its rarity; how much likelier than usual it is to be in a title; and whether it is common."""

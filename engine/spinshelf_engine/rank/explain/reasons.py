@@ -5,22 +5,37 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.ranking import Evidence, Kind, Reason
+from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.wording import listed, quoted
 from spinshelf_engine.graph.arrays import Array
+from spinshelf_engine.graph.people import is_doubtful
 from spinshelf_engine.graph.spin import Spin
 from spinshelf_engine.rank.catalogue import Path
-from spinshelf_engine.rank.explain.naming import Namer, without_parts
+from spinshelf_engine.rank.explain.generic_words import is_generic
+from spinshelf_engine.rank.explain.naming import Namer, Whose, is_telling_tag, without_parts
+from spinshelf_engine.rank.explain.phrases import vocabulary_of
 from spinshelf_engine.rank.explain.tracing import Trails, trace
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.reader import NOBODY, Reader
-from spinshelf_engine.rank.schema import AUTHORS_READING, KNOWS, PUBLISHED, TAG_OF, WROTE, NodeKind
+from spinshelf_engine.rank.schema import (
+    AUTHORS_READING,
+    KNOWS,
+    PUBLISHED,
+    TAG_OF,
+    TITLE_WORD_OF,
+    WRITTEN_BY,
+    WROTE,
+    NodeKind,
+)
 from spinshelf_engine.rank.walks import Walker
 
 _PAPER_KINDS = (NodeKind.PAPER, NodeKind.WORK)
 _FACETS = {WROTE: Facet.AUTHOR, TAG_OF: Facet.TAG, PUBLISHED: Facet.VENUE}
+_PHRASES = 3
 _UNQUOTED = (NodeKind.AUTHOR, NodeKind.VENUE, NodeKind.COLLEAGUE)
 
 
@@ -94,26 +109,82 @@ class _Writer:
     def __init__(self, corpus: Corpus, reader: Reader, papers: Array) -> None:
         records = corpus.records(papers.tolist())
         self._spin, self._reader, self._namer = corpus.spin, reader, Namer(corpus.spin, reader, records)
+        self._records, self._whose = records, Whose(reader)
         self._own = set(corpus.spin.ids(reader.papers[reader.wrote]))
         ids = zip(papers.tolist(), corpus.spin.ids(papers), strict=True)
         self._papers = {at: (paper_id, self._namer.title(at)) for at, paper_id in ids if at in records}
 
     def reasons(self, path: Path, contributions: Array, trails: Trails) -> Iterator[Reason]:
-        evidence: list[list[Evidence]] = [[] for _ in contributions]
-        sentences = ["The papers behind this have been removed."] * len(contributions)
-        strongest: dict[int, int] = {}
-        for trail, (owner, item) in enumerate(
-            zip(trails.owners.tolist(), self._evidence(path, trails), strict=True)
-        ):
-            if item and item not in evidence[owner]:
-                evidence[owner].append(item)
-                strongest.setdefault(owner, trail)
-        kind, facet, route = _via_kind(path), _facet(path), path.route
-        counts, verbs = trails.starts.tolist(), self._verbs(path, trails)
-        for owner, trail in strongest.items():
-            sentences[owner] = self._sentence(path, kind, evidence[owner], counts[trail], verbs[trail])
-        for value, text, items in zip(contributions.tolist(), sentences, evidence, strict=True):
-            yield Reason(path.name, path.label, path.kind, value, text, tuple(items), facet, route)
+        found: list[list[int]] = [[] for _ in contributions]
+        for trail, owner in enumerate(trails.owners.tolist()):
+            found[owner].append(trail)
+        counts, verbs, nodes = trails.starts.tolist(), self._verbs(path, trails), trails.nodes.tolist()
+        items, facet = list(self._evidence(path, trails)), _facet(path)
+        for value, its_trails in zip(contributions.tolist(), found, strict=True):
+            walks = {trail: item for trail in its_trails if (item := items[trail])}
+            evidence, sentence = [], "The papers behind this have been removed."
+            if walks:
+                wording, walks = self._convincing(path, walks, nodes)
+                evidence, first = list(dict.fromkeys(walks.values())), next(iter(walks))
+                if _via_kind(path) is NodeKind.WORD:
+                    wording, evidence = self._phrases(path, [nodes[trail] for trail in walks], evidence)
+                sentence = self._sentence(path, wording, evidence, counts[first], verbs[first])
+            yield Reason(
+                path.name, path.label, path.kind, value, sentence, tuple(evidence), facet, path.route
+            )
+
+    def _convincing(
+        self, path: Path, walks: dict[int, Evidence], nodes: list[list[int]]
+    ) -> tuple[str, dict[int, Evidence]]:
+        """The walks through a tag that tells, or an author who is beyond doubt; if none is, a sentence that says so."""
+        kind, facet = _via_kind(path), _facet(path)
+        if kind is NodeKind.TAG and facet:
+            wording = "It shares only a broad tag, {via}, with {yours}."
+            sure = {
+                at: it
+                for at, it in walks.items()
+                if is_telling_tag(self._spin, nodes[at][path.via], it.via or "")
+            }
+        elif kind is NodeKind.LABEL:
+            wording = path.sentence
+            sure = {at: it for at, it in walks.items() if not is_generic(it.via or "")}
+        elif facet is Facet.AUTHOR and path.steps[0].relation is WRITTEN_BY and len(path.steps) == 2:
+            wording = "Its author {via} may be the one who wrote {yours}, or a namesake."
+            sure = {at: it for at, it in walks.items() if not self._is_doubtful(*nodes[at])}
+        else:
+            return path.sentence, walks
+        return (path.sentence, sure) if sure else (wording, walks)
+
+    def _is_doubtful(self, ours: int, author: int, theirs: int) -> bool:
+        name, other = (self._namer.name(NodeKind.AUTHOR, author, paper) for paper in (ours, theirs))
+        return not (name and other) or is_doubtful(name, self._records[ours], other, self._records[theirs])
+
+    def _phrases(
+        self, path: Path, trails: list[list[int]], traced: list[Evidence]
+    ) -> tuple[str, list[Evidence]]:
+        """For each of the nearest papers, the phrases that it shares, in place of the words that weighed most."""
+        theirs, titles_only = (
+            self._records.get(trails[0][-1], Record()),
+            path.steps[-1].relation is TITLE_WORD_OF,
+        )
+        shared = {
+            start: vocabulary_of(self._spin).shared(
+                self._records[start], theirs, titles_only=titles_only, every=True
+            )
+            for start in dict.fromkeys(trail[0] for trail in trails)
+        }
+        telling = {start: [each for each in found if each.is_telling] for start, found in shared.items()}
+        evidence: list[Evidence] = []
+        for start, found in (telling if any(telling.values()) else shared).items():
+            evidence += [
+                Evidence(*self._papers[start], each.text) for each in found[: 1 if evidence else _PHRASES]
+            ]
+        # Phrases are cut at spaces, which some scripts lack.
+        evidence = evidence or [item for item in traced if item.via and not is_generic(item.via)]
+        if evidence:
+            return path.sentence, evidence
+        what = "title" if titles_only else "wording"
+        return f"Its {what} is somewhat like that of {{paper}}.", [structs.replace(traced[0], via=None)]
 
     def _verbs(self, path: Path, trails: Trails) -> list[str]:
         """For each trail, how an author who knows the candidate does so."""
@@ -137,18 +208,17 @@ class _Writer:
             yield Evidence(*self._papers[start], via, via_paper) if start in self._papers else None
 
     def _sentence(
-        self, path: Path, kind: NodeKind | None, evidence: Sequence[Evidence], count: int, knows: str
+        self, path: Path, wording: str, evidence: Sequence[Evidence], count: int, knows: str
     ) -> str:
-        best = evidence[0]
+        best, kind = evidence[0], _via_kind(path)
         title, via = quoted(best.title), best.via
-        whose = "your own " if best.paper in self._own else "your " if self._reader.are_own else ""
-        paper, papers = whose + title, f"your {self._reader.noun}"
+        paper = f"your paper {title}" if best.paper in self._own else self._whose.one(title)
         if kind is NodeKind.WORD:
             words = without_parts([item.via for item in evidence if item.via and item.paper == best.paper])
-            via = listed([quoted(word) for word in words]) or "words"
+            via = listed([quoted(word) for word in words])
         elif via is None:
-            via = "a work outside your pool" if kind is NodeKind.WORK else "(since changed)"
+            via = "a work that Spinshelf has no record of" if kind is NodeKind.WORK else "(since changed)"
         elif kind not in _UNQUOTED:
             via = quoted(via)
-        yours = f"{count} of {papers}, including {title}" if count > 1 else paper
-        return path.sentence.format(via=via, paper=paper, yours=yours, knows=knows)
+        yours = f"{self._whose.some(count)}, including {title}" if count > 1 else paper
+        return wording.format(via=via, paper=paper, yours=yours, knows=knows)

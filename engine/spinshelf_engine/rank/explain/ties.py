@@ -11,6 +11,7 @@ from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.text import fold
 from spinshelf_engine.domain.wording import counted, listed, quoted
 from spinshelf_engine.graph.arrays import Array, Matrix, largest
+from spinshelf_engine.graph.people import is_doubtful
 from spinshelf_engine.graph.spin import degrees_at
 from spinshelf_engine.graph.stop_words import STOP_WORDS
 from spinshelf_engine.graph.terms import singular
@@ -19,12 +20,15 @@ from spinshelf_engine.identity.likeness import same_authors, years_apart
 from spinshelf_engine.rank.explain.naming import Whose, facet_names, is_telling_tag, row
 from spinshelf_engine.rank.explain.phrases import as_written, vocabulary_of
 from spinshelf_engine.rank.model import Corpus
+from spinshelf_engine.rank.paths.about import relevance
 from spinshelf_engine.rank.reader import Reader
 
 _TITLE = 56
 _NEAREST = 3
 _BLOCK = 128
 _NAMED = 2
+_CLOSEST = 30
+_LARGE_LIBRARY = 100
 _ALIKE = 0.25
 _YEARS_BETWEEN_VERSIONS = 4
 _ALWAYS_SAID = 3
@@ -39,8 +43,10 @@ class Tie(NamedTuple):
     subject: str = ""
     """The author, tag or phrase."""
     essential: bool = False
-    short: str = ""
-    """For a sentence that has already said where the papers are."""
+    sequel: str = ""
+    """The same, to follow a clause that ends by saying where the papers are."""
+    kind: str = ""
+    """Set for those that are worth saying beside another."""
 
 
 class Ties:
@@ -55,22 +61,24 @@ class Ties:
         self._records = dict(corpus.records(papers.tolist()))
         self._places = {paper: place for place, paper in enumerate(papers.tolist())}
         self._block: tuple[int, Array] = -1, np.zeros(0)
+        self._facets: dict[tuple[Facet, int], dict[int, str]] = {}
         self._leanings = {(each.facet, each.node): each for each in reader.preferences}
 
     def countable(self, paper: int) -> Iterator[Tie]:
         """The most convincing first."""
         citations, whose = self._spin.citations, self.whose
         cited, citing = row(citations.forward, paper), row(citations.backward, paper)
-        yield from self._versions(paper)
         yield from self._own_work(paper, cited[self._wrote[cited]], citing[self._wrote[citing]])
         cited, citing = cited[self._has[cited]], citing[self._has[citing]]
         is_cited = Tie(
             f"cited by {whose.some(len(citing))}",
             citing,
             essential=len(citing) >= _ALWAYS_SAID,
-            short=f"cited by {len(citing)}",
+            kind="cited",
         )
-        cites = Tie(f"cites {whose.some(len(cited))}", cited, short=f"cites {len(cited)}")
+        cites = Tie(
+            f"cites {whose.some(len(cited))}", cited, sequel=f", and cites {len(cited)} too", kind="cites"
+        )
         several = [tie for tie, among in ((is_cited, citing), (cites, cited)) if len(among) > 1]
         if len(cited) > len(citing) and not is_cited.essential:
             several.reverse()
@@ -79,13 +87,19 @@ class Ties:
         yield from self._colleagues(paper)
         yield from self._collected(paper)
         yield from several[1:]
-        for verb, among in (("cited by", citing), ("cites", cited)):
-            if len(among) == 1 and not self._wrote[among[0]]:
-                title = self.title(int(among[0]))
-                yield Tie(f"{verb} {whose.one(title)}", short=f"{verb} {title}")
+        if self._reader.about:
+            yield from self._built_on(paper)
+        yield from self._versions(paper)
 
     def likenesses(self, paper: int) -> Iterator[Tie]:
-        """What is left to say of a paper when nothing can be counted, the most convincing first."""
+        """What else there is to say of a paper, the most convincing first."""
+        citations = self._spin.citations
+        if self._reader.about:
+            yield from self._with_the_text(paper)
+        for verb, links in (("cited by", citations.backward), ("cites", citations.forward)):
+            among = self._holding(links, paper, paper)
+            if len(among) == 1 and not self._wrote[among[0]]:
+                yield Tie(f"{verb} {self._some(among)}", kind=verb)
         likeness = self._likeness(paper)
         nearest = [int(self._reader.papers[at]) for at in largest(likeness, _NEAREST) if likeness[at] > 0]
         strong, faint = self._phrases(paper, nearest)
@@ -93,7 +107,7 @@ class Ties:
         yield from self._tags(paper)
         yield from self._cited_together(paper)
         yield from faint
-        yield from self._one_author(paper)
+        yield from self._shared_authors(paper)
         yield from self._shared_references(paper)
         for other in nearest[:1]:
             yield Tie(f"its wording is closest to {self.whose.one(self.title(other))}")
@@ -112,7 +126,7 @@ class Ties:
     def _versions(self, paper: int) -> Iterator[Tie]:
         """The same work is never offered, but a conference paper often has another title in its journal."""
         authors = row(self._spin.authors.forward, paper)
-        if (self._by_author[authors] > 0).sum() < max(len(authors) / 2, 1):
+        if (self._by_author[authors] > self._has[paper]).sum() < max(len(authors) / 2, 1):
             return
         likeness = self._likeness(paper)
         other = int(self._reader.papers[likeness.argmax()])
@@ -129,13 +143,16 @@ class Ties:
             )
         if len(citing):
             one = self.title(int(citing[0]))
-            yield Tie(f"you cited it in {one if len(citing) == 1 else f'{len(citing)} of your own papers'}")
+            yield Tie(
+                f"you cited it in {one if len(citing) == 1 else f'{len(citing)} of your own papers'}",
+                kind="own",
+            )
 
     def _followed(self, paper: int) -> Iterator[Tie]:
         if not self._leanings:
             return
         for facet, wording in (
-            (Facet.AUTHOR, "written by {}, whom you follow"),
+            (Facet.AUTHOR, "by {}, whom you follow"),
             (Facet.TAG, "tagged {}, which you follow"),
             (Facet.VENUE, "published in {}, which you follow"),
         ):
@@ -146,7 +163,7 @@ class Ties:
             ]
             if names:
                 text = wording.format(listed(names[:_NAMED]))
-                yield Tie(text, subject=names[0], essential=facet is Facet.AUTHOR)
+                yield Tie(text, subject=names[0], essential=facet is Facet.AUTHOR, kind=facet)
 
     def _colleagues(self, paper: int) -> Iterator[Tie]:
         colleagues = self._reader.colleagues
@@ -161,21 +178,63 @@ class Ties:
     def _collected(self, paper: int) -> Iterator[Tie]:
         """Authors of several of the reader's papers, the most collected first."""
         authors = row(self._spin.authors.forward, paper)
-        collected = authors[self._by_author[authors] - self._has[paper] > 1]
-        names = self._names(Facet.AUTHOR, paper) if len(collected) else {}
+        least = 3 if len(self._reader.papers) > _LARGE_LIBRARY else 2
+        collected = authors[self._by_author[authors] - self._has[paper] >= least]
+        if self._wrote[paper] or not len(collected):
+            return
+        names = self._names(Facet.AUTHOR, paper)
         for node in collected[largest(self._by_author[collected], _NAMED + 1)].tolist():
             among = self._holding(self._spin.authors.backward, node, paper)
-            if node in names and (Facet.AUTHOR, node) not in self._leanings and not self._wrote[paper]:
-                who = f"written by {names[node]}, author of"
+            if (
+                node in names
+                and (Facet.AUTHOR, node) not in self._leanings
+                and self._is_sure(node, paper, among)
+            ):
                 yield Tie(
-                    f"{who} {self.whose.some(len(among))}", among, names[node], short=f"{who} {len(among)}"
+                    f"by {names[node]}, who wrote {self.whose.some(len(among))}",
+                    among,
+                    names[node],
+                    sequel=f", which has {len(among)} by its author {names[node]}",
+                    kind="author",
                 )
 
-    def _one_author(self, paper: int) -> Iterator[Tie]:
-        for node, name in self._names(Facet.AUTHOR, paper).items():
-            if self._by_author[node] - self._has[paper] == 1:
-                among = self._holding(self._spin.authors.backward, node, paper)
-                yield Tie(f"shares an author, {name}, with {self._some(among)}", subject=name)
+    def _shared_authors(self, paper: int) -> Iterator[Tie]:
+        names = self._names(Facet.AUTHOR, paper)
+        for node in sorted(names, key=lambda node: -self._by_author[node])[:_NAMED]:
+            if len(among := self._holding(self._spin.authors.backward, node, paper)):
+                verb = "shares" if self._is_sure(node, paper, among) else "may share"
+                yield Tie(f"{verb} an author, {names[node]}, with {self._some(among)}", subject=names[node])
+
+    def _is_sure(self, author: int, paper: int, among: Array) -> bool:
+        """Whether the author of this paper is beyond doubt the author of those, directly or through each other."""
+        self._records.update(
+            self._corpus.records([each for each in among.tolist() if each not in self._records])
+        )
+
+        def named(each: int) -> tuple[str, Record]:
+            return self._all_names(Facet.AUTHOR, each).get(author, ""), self._record(each)
+
+        sure, unsure = [named(paper)], [named(each) for each in among.tolist()]
+        while sure and unsure:
+            known = sure.pop()
+            doubts = [is_doubtful(*known, *each) for each in unsure]
+            sure += [each for each, doubt in zip(unsure, doubts, strict=True) if not doubt]
+            unsure = [each for each, doubt in zip(unsure, doubts, strict=True) if doubt]
+        return not unsure
+
+    def _built_on(self, paper: int) -> Iterator[Tie]:
+        citers = np.intersect1d(row(self._spin.citations.backward, paper), self._closest)
+        if len(citers) > 1:
+            text = f"cited by {len(citers)} of the {len(self._closest)} papers closest to your text"
+            yield Tie(text, kind="built on")
+
+    def _with_the_text(self, paper: int) -> Iterator[Tie]:
+        record = self._record(paper)
+        shared = vocabulary_of(self._spin).shared(Record(title=self._reader.about), record, every=True)
+        if words := listed([quoted(as_written(each.text, record)) for each in shared[: _NAMED + 1]]):
+            yield Tie(f"shares {words} with your text", kind="text")
+        for citer in np.intersect1d(row(self._spin.citations.backward, paper), self._closest)[:1].tolist():
+            yield Tie(f"cited by {self.title(citer)}, one of the papers closest to your text")
 
     def _phrases(self, paper: int, nearest: list[int]) -> tuple[list[Tie], list[Tie]]:
         """Those that name a subject, and the others."""
@@ -191,7 +250,8 @@ class Ties:
                 tie = Tie(
                     f"shares {words} with {self.whose.one(title)}",
                     subject=phrases[0].text,
-                    short=f"shares {words} with {title}",
+                    sequel=f", and shares {words} with {title}",
+                    kind="phrase",
                 )
                 found.append((sum(each.weight for each in phrases) * 0.8**rank, bool(subjects), tie))
         found.sort(key=lambda each: -each[0])
@@ -243,9 +303,14 @@ class Ties:
         """Without what the user wants less of."""
         return {
             node: name
-            for node, name in facet_names(self._spin, facet, paper, self._record(paper)).items()
+            for node, name in self._all_names(facet, paper).items()
             if (facet, node) not in self._leanings or self._leanings[facet, node].leaning is Leaning.FOLLOW
         }
+
+    def _all_names(self, facet: Facet, paper: int) -> dict[int, str]:
+        if (facet, paper) not in self._facets:
+            self._facets[facet, paper] = facet_names(self._spin, facet, paper, self._record(paper))
+        return self._facets[facet, paper]
 
     def _record(self, paper: int) -> Record:
         if paper not in self._records:
@@ -260,6 +325,13 @@ class Ties:
             likeness = (self._spin.words[papers] @ self._words).toarray()
             self._block = block, likeness * (papers[:, None] != self._reader.papers)
         found: Array = self._block[1][place]
+        return found
+
+    @cached_property
+    def _closest(self) -> Array:
+        alike = relevance(self._spin, self._reader.about)
+        closest = largest(alike, _CLOSEST)
+        found: Array = closest[alike[closest] > 0]
         return found
 
     @cached_property

@@ -31,15 +31,27 @@ def trace(walker: Walker, walk: Walk, papers: Array, mix: Array) -> Trails:
     while len(chain) <= len(walk):
         depth = len(walk) + 1 - len(chain)
         targets, inverse = np.unique(chain[0], return_inverse=True)
-        if walk[depth - 1].relation.source is NodeKind.WORD:
+        source, most = walk[depth - 1].relation.source, _BRANCHES[len(walk)][depth - 1]
+        may_be_the_end = source in (NodeKind.PAPER, NodeKind.WORK) and 1 < depth < len(walk)
+        if source is NodeKind.WORD:
             sources, linked = _through_words(walker, walk[:depth], targets, mix, is_last=depth == len(walk))
         else:
-            sources, linked = _sources(walker, walk[:depth], targets, mix, _BRANCHES[len(walk)][depth - 1])
+            sources, linked = _sources(walker, walk[:depth], targets, mix, most + may_be_the_end)
         branches = sources.take(inverse)
+        if may_be_the_end:
+            branches = _avoiding(branches, chain[-1], most)
         parents = branches.owners
         owners, counts = owners[parents], linked[inverse][parents]
         chain = [*branches.values.T, *(nodes[parents] for nodes in chain)]
     return Trails(owners, np.stack(chain, axis=1), counts)
+
+
+def _avoiding(branches: Ragged, ends: Array, most: int) -> Ragged:
+    """Each row's first few branches, without that through its own end if it has another."""
+    owners = branches.owners
+    kept = np.flatnonzero((branches.values[:, 0] != ends[owners]) | (branches.lengths[owners] == 1))
+    lengths = np.bincount(owners[kept], minlength=len(ends))
+    return Ragged.of(branches.values[kept[places_in_rows(lengths) < most]], np.minimum(lengths, most))
 
 
 def _sources(walker: Walker, walk: Walk, targets: Array, mix: Array, most: int) -> tuple[Ragged, Array]:
