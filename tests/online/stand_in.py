@@ -67,7 +67,7 @@ class _Invalid(Exception):
 class StandIn:
     """`fault` sees each request, and may give an `Answer` to send in place of the right one."""
 
-    def __init__(self, corpus, *, budget=1000, clock=None):
+    def __init__(self, corpus, *, budget=1000, clock=None, tls=None):
         self.catalogue = corpus if isinstance(corpus, Catalogue) else Catalogue(corpus)
         self.clock = clock or FakeClock()
         self.budget = budget
@@ -83,8 +83,10 @@ class StandIn:
         self._servers = {
             name: ThreadingHTTPServer(("127.0.0.1", 0), self._handler(name)) for name in VARIABLES
         }
+        for server in self._servers.values() if tls else ():
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         self.environment = {
-            VARIABLES[name]: f"http://127.0.0.1:{server.server_port}"
+            VARIABLES[name]: f"http{'s' if tls else ''}://127.0.0.1:{server.server_port}"
             for name, server in self._servers.items()
         }
 
@@ -278,6 +280,8 @@ class StandIn:
                     self.send_header(name, str(value))
                 self.end_headers()
                 self.wfile.write(body[: len(body) // 2] if answer.cut else body)
+
+            do_CONNECT = do_GET
 
             def log_message(self, *arguments):
                 pass
