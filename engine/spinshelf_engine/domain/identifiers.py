@@ -48,7 +48,10 @@ def parse_doi(text: str) -> str:
     if doi[-1] in _CLOSERS and doi.count(doi[-1]) > doi.count(_CLOSERS[doi[-1]]):
         doi = doi[:-1].rstrip(".,;'")
     prefix, _, suffix = doi.partition("/")
-    doi = f"{prefix}/{_WEB_TAIL.sub('', suffix[:_LONGEST_DOI])}"
+    suffix, has_tail = suffix[:_LONGEST_DOI], 1
+    while has_tail:
+        suffix, has_tail = _WEB_TAIL.subn("", suffix)
+    doi = f"{prefix}/{suffix}"
     bare = _PREPRINT_VERSION.fullmatch(doi) or _OXFORD_TAIL.fullmatch(doi)
     return bare[1] if bare else doi if doi.partition("/")[2] else ""
 

@@ -191,4 +191,6 @@ class LineCounter:
 
 def _regular(text: str) -> str:
     text = text.replace("\ufeff", "").replace("\0", "")
+    # Output saved from a terminal has colour codes.
+    text = re.sub(r"\x1b\[[\d;]*+m", "", text)
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

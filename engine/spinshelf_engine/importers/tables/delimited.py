@@ -81,7 +81,7 @@ def _rows(lines: list[str], index: int, separator: str, head: Header) -> Iterato
             # Scopus adds a cell without a heading for each further text.
             del cells[funding[-1] + 1 : funding[-1] + 1 + len(cells) - width]
         if "".join(cells[width:]).strip() or (
-            len(cells) < (width if is_after_fault else min(width - 1, 2)) and line.strip()
+            len(cells) < (width if is_after_fault else min(width - 1, 2)) and line.strip("` ")
         ):
             why = (
                 f"It has {len(cells)} cells under {width} columns. Check its separators and quotation marks."

@@ -59,14 +59,14 @@ def _sheets(path: Path) -> dict[str, list[list[str]]]:
             raise too_large
         with (
             path.open("rb") as file,
-            calamine.CalamineWorkbook.from_filelike(file, load_merged_cells=False) as book,
+            calamine.CalamineWorkbook.from_filelike(file) as book,
         ):
             for about in book.sheets_metadata:
                 if (
                     about.visible == calamine.SheetVisibleEnum.Visible
                     and about.typ == calamine.SheetTypeEnum.WorkSheet
                 ):
-                    sheet = book.get_sheet_by_name(about.name)
+                    sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                     if not sheet.end:
                         continue
                     if (cells := cells + (sheet.end[0] + 1) * (sheet.end[1] + 1)) > MOST_CELLS:
