@@ -124,6 +124,12 @@ def test_bare_records_are_found_and_explored_and_the_unpublished_stay_home(profi
     assert "Suction is not enough" in pool(profile) and ops.papers.library(profile) == []
 
 
+def test_a_bare_preprint_is_joined_with_its_published_version(profile, services, ask):
+    doi = "10.1101/2019.01.01.123456"
+    services.catalogue.add(paper("early", title="Clinging", doi=doi, published_as="10.5555/cling", **MARSH))
+    assert titles(profile, ask(ops.lookup.records, [Record(doi=doi)], explore=False)) == [CLING]
+
+
 def test_asking_leaves_an_unfinished_fetch_as_it_is(profile, services, ask):
     link(profile, [as_csl(WORLD[1])])
     services.budget = 2

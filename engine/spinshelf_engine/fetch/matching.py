@@ -76,7 +76,7 @@ def own_records(session: Session, paper_ids: Collection[int] | None = None) -> d
     for paper_id, said in outgoing(session.profile, paper_ids).items():
         own = as_shown([s for s in said if s.source_id not in online] or said)
         # A bare identifier can be sought by its title, once some service has told that.
-        records[paper_id] = own if own.title else as_shown(said)
+        records[paper_id] = own if own.title else replace(as_shown(said), doi=own.doi, ids=own.ids)
     return records
 
 

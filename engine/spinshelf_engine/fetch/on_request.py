@@ -12,7 +12,9 @@ from spinshelf_engine.fetch.harvesting import answer
 from spinshelf_engine.fetch.matching import own_records
 from spinshelf_engine.fetch.routes import ROUTES, Ground, Seed, chunks
 from spinshelf_engine.fetch.session import Session
+from spinshelf_engine.fetch.versions import attach_published
 from spinshelf_engine.fetch.ways import Sought, ways
+from spinshelf_engine.identity.same_paper import is_preprint
 from spinshelf_engine.services.replies import Refused, Unavailable
 from spinshelf_engine.store import fetch_queue, online_records, papers
 from spinshelf_engine.store.database import writing
@@ -72,6 +74,8 @@ def look_up(session: Session, records: Mapping[int, Record], *, explore: bool) -
                 paper_ids[number] = online_records.with_keys(session.db, source, [record.key])[
                     record.key
                 ].paper_id
+    latest = {number: list(each.values())[-1] for number, each in found.items()}
+    attach_published(session, {paper_ids[n]: record for n, record in latest.items() if is_preprint(record)})
     if explore:
         ground = _ground(
             session, [each[session.index.name] for each in found.values() if session.index.name in each]

@@ -1,6 +1,8 @@
-"""Finding the published version of a preprint in the library."""
+"""Finding the published version of a preprint."""
 
+from collections.abc import Iterator, Mapping
 from functools import partial
+from itertools import product
 
 from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Record
@@ -15,36 +17,55 @@ from spinshelf_engine.services.abilities import Catalogue, TitleFinder
 from spinshelf_engine.store import online_records, papers
 from spinshelf_engine.store.database import writing
 
-_WHAT = "the published versions of your preprints"
+_WHAT = "the published versions of preprints"
 _BATCHES = 5
 _TITLES = 20
 """In one fetch. The next goes on with the following preprints."""
 
 
 def find_published(session: Session) -> None:
+    preprints = _preprints(session)
+    attach_published(session, preprints)
+    session.log.preprints_after = list(preprints)[:_TITLES][-1] if preprints else 0
+
+
+def attach_published(session: Session, preprints: Mapping[int, Record]) -> None:
     """Asks those who may have been told of one, and then searches for the same title."""
+    waiting = dict(preprints)
+    for paper_id, doi in _links(session, waiting):
+        ask = partial(session.index.work, identifiers.of_doi(doi))
+        work = session.attempt(session.index, _WHAT, ask, needed=False)
+        # A title may change on the way to print, but not every author.
+        if work and not (work.ancillary or is_preprint(work)) and share_an_author(preprints[paper_id], work):
+            waiting.pop(paper_id, None)
+            with writing(session.db):
+                if current := papers.current_id(session.db, paper_id):
+                    online_records.attach(session.db, session.source(), current, work)
+
+
+def _links(session: Session, waiting: Mapping[int, Record]) -> Iterator[tuple[int, str]]:
+    """DOIs that may be those of the published versions. The caller takes the settled out of `waiting`."""
     for service in session.services:
         if isinstance(service, Catalogue) and service.links_versions:
-            preprints = _preprints(session)
-            named = {names[0]: id_ for id_, own in preprints.items() if (names := service.known_as(own))}
+            named = {
+                names[0]: paper_id for paper_id, own in waiting.items() if (names := service.known_as(own))
+            }
             for batch in list(chunks(list(named), service.batch_size))[:_BATCHES]:
                 session.progress(f"Finding {_WHAT}", 0, 0)
                 ask = partial(service.published_as, batch)
                 links = session.attempt(service, f"{_WHAT} at {service.name}", ask, needed=False) or {}
-                for name in filter(links.get, batch):
-                    _attach(session, named[name], preprints[named[name]], links[name])
+                yield from ((named[name], links[name]) for name in batch if links.get(name))
 
-    preprints = {id_: own for id_, own in _preprints(session).items() if own.title}
-    for done, (paper_id, own) in enumerate(list(preprints.items())[:_TITLES]):
-        session.progress(f"Finding {_WHAT}", done, min(len(preprints), _TITLES))
-        for finder in session.services:
-            if isinstance(finder, TitleFinder) and not finder.is_dear:
-                what = f"{_WHAT} at {finder.name}"
-                found = session.attempt(finder, what, partial(finder.titled, own), needed=False) or []
-                match = verifying.by_title(own, [record for record in found if not is_preprint(record)]).match
-                if match and match.doi:
-                    _attach(session, paper_id, own, match.doi)
-        session.log.preprints_after = paper_id
+    finders = [each for each in session.services if isinstance(each, TitleFinder) and not each.is_dear]
+    titled = [(paper_id, own) for paper_id, own in waiting.items() if own.title][:_TITLES]
+    for done, ((paper_id, own), finder) in enumerate(product(titled, finders)):
+        session.progress(f"Finding {_WHAT}", done, len(titled) * len(finders))
+        found = session.attempt(
+            finder, f"{_WHAT} at {finder.name}", partial(finder.titled, own), needed=False
+        )
+        match = verifying.by_title(own, [record for record in found or () if not is_preprint(record)]).match
+        if match and match.doi:
+            yield paper_id, match.doi
 
 
 def _preprints(session: Session) -> dict[int, Record]:
@@ -56,13 +77,3 @@ def _preprints(session: Session) -> dict[int, Record]:
         id_: library[id_]
         for id_ in sorted(unpublished, key=lambda id_: (id_ <= session.log.preprints_after, id_))
     }
-
-
-def _attach(session: Session, paper_id: int, own: Record, doi: str) -> None:
-    """A title may change on the way to print, but not every author."""
-    ask = partial(session.index.work, identifiers.of_doi(doi))
-    work = session.attempt(session.index, _WHAT, ask, needed=False)
-    with writing(session.db):
-        current = papers.current_id(session.db, paper_id)
-        if work and current and not (work.ancillary or is_preprint(work)) and share_an_author(own, work):
-            online_records.attach(session.db, session.source(), current, work)

@@ -39,8 +39,8 @@ from spinshelf_engine.store.database import reading, writing
 from spinshelf_engine.store.fetch_queue import Lookup
 
 NEVER_SENT = (
-    "Your notes, tags, collections, ratings and file paths are never sent, nor is anything about a paper that "
-    "does not look published."
+    "Your papers here include the references of a manuscript that you check. Its text, your notes, tags, "
+    "collections, ratings and file paths are never sent, nor is anything about a paper that does not look published."
 )
 
 
