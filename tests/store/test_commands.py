@@ -182,5 +182,5 @@ def test_dump_holds_the_users_own_work(library):
     dump = json.loads(run("dump").stdout)
     assert [(rating["paper_id"], rating["rating"]) for rating in dump["ratings"]] == [(1, "later")]
     assert [(topic["name"], topic["papers"]) for topic in dump["topics"]] == [("Prey", [2])]
-    assert [(placed["key"], placed["paper"]) for placed in dump["placed_records"]] == [("again", 3)]
+    assert [(placed["key"], placed["paper"]) for placed in dump["placed_records"]] == [("v", 2), ("again", 3)]
     assert [paper["id"] for paper in dump["papers"]] == [1, 2, 3]

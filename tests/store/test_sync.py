@@ -30,6 +30,7 @@ from tests.store.libraries import (
     write_pool,
 )
 
+PLACE = {"volume": 12, "pages": "201--210"}
 THREE = (entry("o", OWLS), entry("v", VOLES), entry("m", MOTHS))
 CORPUS = invent_corpus(6)
 FILES = {
@@ -72,10 +73,10 @@ def test_importing_twice_changes_nothing(profile, link):
 
 
 def test_additions_edits_and_deletions_follow(profile, link, tmp_path):
-    link("a.bib", entry("o", OWLS), entry("v", VOLES))
+    link("a.bib", entry("o", OWLS | PLACE), entry("v", VOLES))
     owls = ids(profile)[OWLS["title"]]
     ops.triage.rate(profile, [owls], Rating.LATER)
-    write(tmp_path / "a.bib", entry("m", MOTHS), entry("o", OWLS, title="Daylight hunting"))
+    write(tmp_path / "a.bib", entry("m", MOTHS), entry("o", OWLS | PLACE, title="Daylight hunting"))
     (report,) = ops.linking.sync_sources(profile)
     assert (report.added, report.removed) == (1, 1)
     assert ids(profile) == {"Daylight hunting": owls, MOTHS["title"]: 3}
@@ -115,8 +116,8 @@ def test_another_paper_under_an_old_key_does_not_inherit_its_rating(profile, lin
 
 
 def test_duplicates_that_are_retitled_together_keep_their_id(profile, link):
-    link("a.bib", entry("a", OWLS), entry("b", OWLS))
-    link("a.bib", *(entry(key, OWLS, title="Daylight hunting") for key in "ab"))
+    link("a.bib", entry("a", OWLS | PLACE), entry("b", OWLS | PLACE))
+    link("a.bib", *(entry(key, OWLS | PLACE, title="Daylight hunting") for key in "ab"))
     assert ids(profile) == {"Daylight hunting": 1}
 
 

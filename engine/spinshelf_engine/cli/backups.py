@@ -5,8 +5,9 @@ from pathlib import Path
 import click
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli.common import ANY_PATH, open_profile, say
+from spinshelf_engine.cli.common import ANY_PATH, open_profile, progress_bar, say
 from spinshelf_engine.domain.errors import DamagedProfileError, ProfileError
+from spinshelf_engine.domain.records import Role
 
 
 def back_up_daily(profile: ops.Profile, saved: str) -> None:
@@ -38,11 +39,19 @@ def backups() -> None:
 def restore(file: Path | None) -> None:
     """Put a backup, by default the newest, in place of the database, which is itself kept."""
     say(f"Restored {ops.backups.restore(ops.default_home(), file)}")
+    profile = open_profile()
+    with progress_bar() as progress:
+        reports = ops.linking.sync_sources(profile, only=Role.POOL, progress=progress)
+    for report in reports:
+        say(f"{report.source}: its candidates were read again.", err=True)
+    for source in (each.source for each in ops.linking.sources(profile)):
+        if source.trouble:
+            say(f"{source.name}: {source.trouble}", err=True)
 
 
 @click.command()
 def dump() -> None:
-    """Print all of your own data as JSON: library, ratings, topics and settings."""
+    """Print all of your own data as JSON: library, ratings, notes, topics and settings."""
     click.echo(ops.backups.export_user_data(open_profile()))
 
 

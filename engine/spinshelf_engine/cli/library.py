@@ -21,9 +21,11 @@ _trust_option = click.option(
 
 def _show_report(report: Report, as_json: bool) -> None:
     if as_json:
-        print_json(report_json(report))
+        print_json(report_json(report) | {"warnings": report.warnings})
     else:
         print_report(report)
+    for warning in report.warnings:
+        say(warning, err=True)
     if report.held:
         say(
             f"The source looks incomplete, so {counted(report.held, 'missing paper')} stayed. "
@@ -38,7 +40,7 @@ def _show_report(report: Report, as_json: bool) -> None:
 @_trust_option
 @json_option
 def import_(path: Path, colleague: str | None, trust_removals: bool, as_json: bool) -> None:
-    """Link and read a library file, a zotero.sqlite or its folder. Again, it syncs."""
+    """Link and read a library file, a folder of PDFs, or Zotero. Again, it syncs."""
     role = Role.LIBRARY if colleague is None else Role.COLLEAGUE
     with progress_bar() as progress:
         report = ops.linking.import_source(

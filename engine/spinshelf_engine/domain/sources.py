@@ -1,5 +1,6 @@
 """Where records come from, and what reading them did."""
 
+import os
 from enum import StrEnum
 
 from msgspec import Struct
@@ -37,6 +38,10 @@ class Source(Struct, frozen=True):
     trouble: str
     """Why the last sync failed or held back, or ""."""
 
+    @property
+    def is_missing(self) -> bool:
+        return self.kind.is_on_disk and not os.path.exists(self.location)  # noqa: PTH110 (Path.exists can raise)
+
 
 class Statement(Struct, frozen=True):
     """A stored record, with the source that gave it."""
@@ -48,6 +53,10 @@ class Statement(Struct, frozen=True):
     pinned: bool
     """The user, or a verified match, put it with this paper; automatic merging leaves it there."""
     record: Record
+    origin: int = 0
+    """The paper that it belonged to before any merge."""
+    late: bool = False
+    """The user had worked on its paper before it came, so it is not what they judged."""
 
 
 class Report(Struct):
@@ -62,6 +71,8 @@ class Report(Struct):
     held: int = 0
     """Papers that left the source but were kept, because the source looks incomplete."""
     problems: list[Problem] = []
+    warnings: list[str] = []
+    """Whole sentences about what the source as a whole lacks, such as a column."""
 
     def include(self, other: "Report") -> None:
         self.records += other.records
@@ -70,3 +81,4 @@ class Report(Struct):
         self.removed += other.removed
         self.held += other.held
         self.problems += other.problems
+        self.warnings += other.warnings

@@ -2,36 +2,66 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
 
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.sources import Statement
 from spinshelf_engine.domain.text import title_key
 from spinshelf_engine.identity import same_paper, titles
-from spinshelf_engine.identity.likeness import differ, first_page, same_authors, surname
+from spinshelf_engine.identity.likeness import (
+    differ,
+    first_page,
+    other_authors,
+    same_authors,
+    same_place,
+    surname,
+)
 
 _MOST_COMPARED = 40
+_Rounds = tuple[tuple[Callable[[Record], Iterable[str]], Callable[[Record, Record], object]], ...]
+"""For each round, the clues that find records to compare, and the test that a pair must pass."""
 
 
-def earlier_versions(new: Mapping[int, Record], gone: Sequence[Statement]) -> dict[int, Statement]:
+def earlier_versions(
+    new: Mapping[int, Record], gone: Sequence[Statement], *, same_text: bool = False
+) -> dict[int, Statement]:
     """Pairs what came into a source with what left it, under the keys of `new`. The surest pairs are made first.
 
     A key alone proves little: Better BibTeX derives it from the fields, and deals "2020a" and "2020b" anew.
+    It is enough only if both were read from the `same_text`.
     """
+    return _paired(new, gone, _ROUNDS + (_READ_AGAIN if same_text else ()))
+
+
+def moved(new: Mapping[int, Record], gone: Sequence[Statement]) -> dict[int, Statement]:
+    """Pairs what came into a source with the same entries that left another."""
+    return _paired(new, gone, ((lambda record: [f"{record.key} {title_key(record.title)}"], _is_copy),))
+
+
+def _paired(new: Mapping[int, Record], gone: Sequence[Statement], rounds: _Rounds) -> dict[int, Statement]:
     paired: dict[int, Statement] = {}
-    for clues, fits in _ROUNDS if gone else ():
-        taken = {old.id for old in paired.values()}
-        waiting = defaultdict(list)
-        for old in gone:
-            for clue in clues(old.record) if old.id not in taken else ():
-                waiting[clue].append(old)
-        for place, record in new.items():
+    left = sorted(gone, key=lambda old: old.id)
+    for clues, fits in rounds:
+        waiting: dict[str, dict[int, Statement]] = defaultdict(dict)
+        for old in left:
+            for clue in clues(old.record):
+                waiting[clue][old.id] = old
+        for place, record in new.items() if left else ():
             if place in paired:
                 continue
-            near = (old for clue in clues(record) for old in waiting[clue][:_MOST_COMPARED])
-            if found := next((old for old in near if old.id not in taken and fits(old.record, record)), None):
+            near = (old for clue in clues(record) for old in islice(waiting[clue].values(), _MOST_COMPARED))
+            if found := next((old for old in near if fits(old.record, record)), None):
                 paired[place] = found
-                taken.add(found.id)
+                for clue in clues(found.record):
+                    waiting[clue].pop(found.id, None)
+        taken = {old.id for old in paired.values()}
+        left = [old for old in left if old.id not in taken]
     return paired
+
+
+def are_alike(a: Record, b: Record) -> bool:
+    """Whether nothing speaks against two records that once were one paper."""
+    return titles.same(a.title, b.title) or bool(same_paper.match(a, b)) or _is_corrected(a, b)
 
 
 def parts_them(old: Record, new: Record, companion: Record) -> bool:
@@ -56,7 +86,15 @@ def _title_and_author(record: Record) -> list[str]:
 
 def _is_same_item(old: Record, new: Record) -> bool:
     """Zotero's keys, unlike citation keys, are never dealt again."""
-    return bool(old.zotero_link or same_paper.match(old, new))
+    return bool(new.zotero_link or same_paper.match(old, new))
+
+
+def _is_copy(old: Record, new: Record) -> bool:
+    return bool(same_paper.match(old, new)) or (old.authors, old.year, old.doi) == (
+        new.authors,
+        new.year,
+        new.doi,
+    )
 
 
 def _is_corrected(old: Record, new: Record) -> bool:
@@ -64,19 +102,36 @@ def _is_corrected(old: Record, new: Record) -> bool:
         return False
     if titles.same(old.title, new.title):
         return same_authors(old, new) or (old.year == new.year and not same_paper.conflict(old, new))
-    moved = differ(first_page(old), first_page(new)) or same_paper.conflict(old, new)
-    return same_authors(old, new) and titles.nearly_same(old.title, new.title) and not moved
+    elsewhere = differ(first_page(old), first_page(new)) or same_paper.conflict(old, new)
+    return same_authors(old, new) and titles.is_corrected(old.title, new.title) and not elsewhere
 
 
 def _is_rewritten(old: Record, new: Record) -> bool:
-    """Whether an entry that kept its key is still the same paper."""
-    same_people = bool(old.authors) and (old.authors, old.year) == (new.authors, new.year)
-    return (same_people or titles.similar(old.title, new.title)) and not same_paper.conflict(old, new)
+    """Whether an entry that kept its key is still the same paper.
+
+    Its authors and year cannot tell, since a key is made of them. The title must, or what only one paper has.
+    """
+    if same_paper.conflict(old, new):
+        return False
+    if not (old.title and new.title):
+        return not other_authors(old, new)
+    if titles.is_corrected(old.title, new.title):
+        return not (other_authors(old, new) and old.year != new.year)
+    one_text = any(getattr(old, name) == getattr(new, name) != "" for name in ("abstract", "file"))
+    return (one_text or same_place(old, new)) and not other_authors(old, new)
 
 
-_ROUNDS: tuple[tuple[Callable[[Record], Iterable[str]], Callable[[Record, Record], object]], ...] = (
+_ROUNDS: _Rounds = (
     (_key, _is_same_item),
     (lambda record: sorted(same_paper.marks(record)), same_paper.match),
     (_title_and_author, _is_corrected),
     (_key, _is_rewritten),
+)
+_READ_AGAIN: _Rounds = (
+    (_key, lambda old, new: True),
+    # Numbers survive any misreading of letters.
+    (
+        lambda r: [f"{r.year} {r.volume} {first_page(r)}"] if r.year else [],
+        lambda old, new: titles.is_misread(old.title, new.title),
+    ),
 )

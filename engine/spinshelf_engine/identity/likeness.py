@@ -61,6 +61,15 @@ def same_place(a: Record, b: Record) -> bool:
     return fold(a.pages) == fold(b.pages) and " " in fold(a.pages) and first_page(a) != "1"
 
 
+def is_online_first(record: Record) -> bool:
+    """Until it has its place in a volume, an article's pages are counted from 1."""
+    return (
+        first_page(record) == "1"
+        and not (number(record.volume) or number(record.issue))
+        and record.kind != "book"
+    )
+
+
 def venues_agree(a: Record, b: Record) -> bool:
     return not (a.venue and b.venue) or same_venue(a.venue, b.venue)
 

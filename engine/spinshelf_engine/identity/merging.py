@@ -10,7 +10,7 @@ from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Author, Record, Role
 from spinshelf_engine.domain.sources import Statement
 from spinshelf_engine.domain.text import fold
-from spinshelf_engine.identity.likeness import surname
+from spinshelf_engine.identity.likeness import is_online_first, surname
 from spinshelf_engine.identity.same_paper import is_preprint
 
 _PRIVATE: dict[str, Any] = {
@@ -21,8 +21,10 @@ _PRIVATE: dict[str, Any] = {
     "last_read": "",
     "zotero_link": "",
     "zotero_pdf_link": "",
+    "file": "",
+    "retraction_hidden": False,
 }
-_JOINED = ("ids", "references", "collections", "topic_ids", "arxiv_categories")
+_JOINED = ("ids", "references", "collections", "topic_ids", "arxiv_categories", "related")
 
 _OF_THE_VERSION = (
     "kind",
@@ -47,7 +49,8 @@ def without_private(record: Record) -> Record:
 def as_shown(statements: Sequence[Statement]) -> Record:
     """The user's own fields, with other sources filling the gaps."""
     own, others = _by_owner(statements)
-    return _merged([*own, *others])
+    record = _merged([*own, *others])
+    return replace(record, retracted=False) if record.retraction_hidden else record
 
 
 def as_published(statements: Sequence[Statement]) -> Record:
@@ -65,9 +68,20 @@ def as_public(statements: Sequence[Statement]) -> Record:
     return replace(without_private(as_shown(statements)), tags=as_published(statements).tags)
 
 
+def as_judged(statements: Sequence[Statement]) -> Statement:
+    """The record whose title the user saw when they first worked on the paper."""
+    return min(statements, key=lambda s: (s.late, s.role is not Role.LIBRARY, _precedence(s)))
+
+
+def _precedence(statement: Statement) -> tuple[bool, bool, bool, int]:
+    """The published version comes first, and the printed one before the one that was online first."""
+    record = statement.record
+    return is_preprint(record), statement.role is Role.COLLEAGUE, is_online_first(record), statement.id
+
+
 def _by_owner(statements: Sequence[Statement]) -> tuple[list[Record], list[Record]]:
     if len(statements) > 1:
-        statements = sorted(statements, key=lambda s: (is_preprint(s.record), s.role is Role.COLLEAGUE, s.id))
+        statements = sorted(statements, key=_precedence)
     own = [s.record for s in statements if s.role is Role.LIBRARY]
     return own, [without_private(s.record) for s in statements if s.role is not Role.LIBRARY]
 

@@ -72,6 +72,25 @@ def nearly_same(a: str, b: str) -> bool:
     return same_wording(a, b) or (mostly_shared and not are_siblings(a, b))
 
 
+def is_corrected(old: str, new: str) -> bool:
+    """Whether they differ by slips of typing, or by a few words added or dropped.
+
+    One word put for another makes another paper: "in mice" and "in rats".
+    """
+    ours, theirs = _words(old), _words(new)
+    shorter, longer = sorted((set(ours), set(theirs)), key=len)
+    trimmed = shorter <= longer and 3 * len(shorter) >= 2 * len(longer)
+    return same_wording(old, new) or (
+        (trimmed or _spelt_alike(ours, theirs, 0.75)) and not are_siblings(old, new)
+    )
+
+
+def is_misread(old: str, new: str) -> bool:
+    """Whether one may be the other in a wrong encoding, or with markup left in."""
+    ours, theirs = (re.sub(r"[^a-z0-9 ]", "", title.lower()) for title in (old, new))
+    return SequenceMatcher(None, ours, theirs).ratio() >= 0.8
+
+
 def similar(a: str, b: str) -> bool:
     """Whether most words of the shorter are in the longer."""
     ours, theirs = set(_words(a)), set(_words(b))
@@ -90,10 +109,10 @@ def _words(title: str) -> tuple[str, ...]:
     return tuple(_NUMBERS.get(word, word) for word in words if word not in _SMALL_WORDS)
 
 
-def _spelt_alike(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
+def _spelt_alike(ours: tuple[str, ...], theirs: tuple[str, ...], least: float = 0.88) -> bool:
     if len(ours) != len(theirs):
         return "".join(ours) == "".join(theirs)
     return bool(ours) and all(
-        a == b or (a[0] == b[0] and SequenceMatcher(None, a, b).ratio() >= 0.88)
+        a == b or (a[0] == b[0] and SequenceMatcher(None, a, b).ratio() >= least)
         for a, b in zip(ours, theirs, strict=True)
     )

@@ -23,6 +23,14 @@ from spinshelf_engine.store import preferences as stored_preferences
 from spinshelf_engine.store import topics as stored_topics
 from spinshelf_engine.store.schema import FORMAT_NAMES, USER_WORK
 
+_IRREPLACEABLE = (
+    *USER_WORK,
+    "topics",
+    "settings",
+    "records WHERE pinned",
+    "departed WHERE data NOT NULL",
+    f"sources WHERE kind = '{SourceKind.PASTED}'",
+)
 _LABELLED_KEY = re.compile(r"(Bearer |api_key=)[^\s&'\"]+")
 
 
@@ -38,15 +46,13 @@ def backups(home: Path) -> list[Backup]:
 
 def back_up(profile: Profile, *, progress: Progress = quiet) -> Path:
     progress("Backing up", 0, 0)
-    return stored.write(profile.db, profile.home, "manual")
+    return stored.write(profile.home / database.FILE_NAME, "manual")
 
 
 def backup_is_due(profile: Profile) -> bool:
     """Once a day, from the time that the profile holds work which no source could bring back."""
-    db = profile.db
-    pasted = (source for source in sources.linked(db) if source.kind is SourceKind.PASTED)
-    return stored.is_due(profile.home) and bool(
-        paper_writer.worked_on(db) or stored_topics.topics(db) or any(pasted)
+    return stored.is_due(profile.home) and any(
+        profile.db.execute(f"SELECT 1 FROM {rows} LIMIT 1").fetchone() for rows in _IRREPLACEABLE
     )
 
 
@@ -54,13 +60,13 @@ def back_up_if_due(profile: Profile, *, progress: Progress = quiet) -> Path | No
     if not backup_is_due(profile):
         return None
     progress("Backing up", 0, 0)
-    return stored.write(profile.db, profile.home, stored.ROUTINE)
+    return stored.write(profile.home / database.FILE_NAME, stored.ROUTINE)
 
 
 def restore(home: Path, backup: Path | None = None) -> Path:
     """Puts a backup in place of the database: by default the newest that is whole, and that no restore made.
 
-    Close this process's profiles first.
+    Close this process's profiles first. The next sync reads the candidates of linked files again.
     """
     home.mkdir(parents=True, exist_ok=True, mode=0o700)
     if backup:

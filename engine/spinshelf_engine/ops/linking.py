@@ -1,15 +1,18 @@
 """Linking files and Zotero, and keeping up with them."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
+from datetime import datetime
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 from msgspec import Struct
 
 from spinshelf_engine import importers
-from spinshelf_engine.domain.errors import Cancelled, InputError
+from spinshelf_engine.domain.errors import Cancelled, InputError, ProfileError
 from spinshelf_engine.domain.progress import Progress, quiet
-from spinshelf_engine.domain.records import Record, Role
+from spinshelf_engine.domain.records import Problem, Record, Role
 from spinshelf_engine.domain.sources import Report, Source, SourceKind
 from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.importers import find_zotero as find_zotero
@@ -54,11 +57,11 @@ def import_source(
     trust_removals: bool = False,
     progress: Progress = quiet,
 ) -> Report:
-    """Links and reads a file or a Zotero database; if it is already linked in this role, syncs it.
+    """Links and reads a file, a folder of PDFs or Zotero. One that is linked in this role, or has moved, is synced.
 
     Naming a colleague makes the papers theirs. `trust_removals` applies deletions that look like an accident.
     """
-    path = _real(path)
+    path = _absolute(path)
     database = importers.zotero_database(path)
     kind, name = (SourceKind.ZOTERO, "Zotero") if database else (SourceKind.FILE, path.name)
     if colleague or role is Role.COLLEAGUE:
@@ -66,12 +69,13 @@ def import_source(
         if not name:
             raise InputError("A colleague needs a name.")
     place = _Place(kind, role, name, str(database or path))
-    was_linked = stored.find(profile.db, kind, role, place.location)
+    was_linked = stored.linked(profile.db)
     try:
         return _read(profile, place, trust_removals, progress)
     except InputError:
         # The steps of a pool are stored one by one.
-        if not was_linked and (begun := stored.find(profile.db, kind, role, place.location)):
+        begun = stored.find(profile.db, kind, role, place.location)
+        if begun and all(source.id != begun.id for source in was_linked):
             sync.unlink(profile.db, begun)
         raise
 
@@ -82,6 +86,7 @@ def import_text(profile: Profile, text: str, *, progress: Progress = quiet) -> R
     link = partial(stored.ensure, profile.db, SourceKind.PASTED, Role.LIBRARY, "Pasted papers", "")
     report = sync.sync(profile.db, link, reading.entries, only_add=True, progress=progress)
     report.source, report.format = "Pasted papers", reading.format
+    report.warnings += reading.warnings
     return report
 
 
@@ -90,12 +95,12 @@ def changed_sources(profile: Profile) -> list[Source]:
     return [source for source in _on_disk(profile) if _stamp(source) != source.stamp.removeprefix(_FAILED)]
 
 
-def sync_sources(profile: Profile, *, progress: Progress = quiet) -> list[Report]:
+def sync_sources(profile: Profile, *, only: Role | None = None, progress: Progress = quiet) -> list[Report]:
     """Reads every changed source again. One that cannot be read keeps its papers, and notes its trouble."""
     reports = []
     for source in _on_disk(profile):
         stamp = _stamp(source)
-        if stamp == source.stamp:
+        if stamp == source.stamp or only not in (None, source.role):
             continue
         try:
             reports.append(_read(profile, source, False, progress))
@@ -121,7 +126,7 @@ def set_group_role(profile: Profile, source_id: int, role: Role, *, progress: Pr
 
 
 def unlink(profile: Profile, source_id: int, *, progress: Progress = quiet) -> None:
-    """Removes what this source alone brought. Papers that the user rated or put in a topic stay."""
+    """Removes what this source alone brought. Papers that the user worked on stay."""
     source = stored.get(profile.db, source_id)
     if source.kind is SourceKind.RETAINED:
         raise InputError("That is no linked source. See them with: spinshelf sources")
@@ -144,61 +149,106 @@ def _on_disk(profile: Profile) -> list[Source]:
     return [s for s in stored.linked(profile.db) if s.kind.is_on_disk]
 
 
-def _real(path: Path) -> Path:
+def _absolute(path: Path) -> Path:
+    """A symbolic link stays one, so that it is followed to wherever it points next."""
     try:
-        real = path.expanduser().resolve()
-        str(real).encode()
+        path = path.expanduser().absolute()
+        f"{path}{path.resolve()}".encode()
     except (RuntimeError, ValueError) as error:
         raise InputError(
             f"{str(path)!r} is no path that can be linked. Check it, or rename the file."
         ) from error
-    return real
+    return path.resolve() if ".." in path.parts else path
+
+
+class _Link:
+    """The source that one reading of a place goes into, in however many steps."""
+
+    def __init__(self, profile: Profile, place: _Place | Source) -> None:
+        self._db, self._place = profile.db, place
+        self._epoch = papers.state(profile.db).epoch
+        self._alike = [s for s in stored.linked(profile.db) if (s.kind, s.role) == (place.kind, place.role)]
+        here = (s for s in self._alike if os.path.realpath(s.location) == os.path.realpath(place.location))
+        self.source = min(here, key=lambda source: source.location != place.location, default=None)
+
+    def recognise(self, entries: Sequence[Record | Problem], *, is_all: bool = True) -> None:
+        """Takes up a missing source, if these are its entries."""
+        named = self._place.role is Role.COLLEAGUE
+        missing = (s for s in self._alike if s.is_missing and not (named and s.name != self._place.name))
+        self.source = self.source or stored.moved_here(self._db, missing, entries, is_all=is_all)
+
+    def __call__(self) -> Source:
+        place = self._place
+        if self._is_broken():
+            raise ProfileError(
+                f"The profile was restored, or {place.name} unlinked, while it was read. Try again."
+            )
+        self.source = self.source or stored.ensure(
+            self._db, place.kind, place.role, place.name, place.location
+        )
+        stored.update(self._db, self.source.id, name=place.name)
+        # Importing the file that a link points to does not stop the link from being followed.
+        if os.path.realpath(self.source.location) != place.location:
+            stored.update(self._db, self.source.id, location=place.location)
+        return self.source
+
+    def note(self, **columns: str) -> None:
+        with writing(self._db):
+            if self.source and not self._is_broken():
+                stored.update(self._db, self.source.id, **columns)
+
+    def _is_broken(self) -> bool:
+        is_unlinked = self.source is not None and all(s.id != self.source.id for s in stored.linked(self._db))
+        return is_unlinked or papers.state(self._db).epoch != self._epoch
 
 
 def _read(profile: Profile, place: _Place | Source, trust_removals: bool, progress: Progress) -> Report:
-    path, stamp = Path(place.location), _stamp(place)
-
-    def link() -> Source:
-        source = stored.ensure(profile.db, place.kind, place.role, place.name, place.location)
-        stored.update(profile.db, source.id, name=place.name)
-        return source
-
-    def note(**columns: str) -> None:
-        if source := stored.find(profile.db, place.kind, place.role, place.location):
-            stored.update(profile.db, source.id, **columns)
-
+    path, stamp, link = Path(os.path.realpath(place.location)), _stamp(place), _Link(profile, place)
+    same_text = link.source is not None and _is_only_read_again(link.source)
+    apply = partial(
+        sync.sync, profile.db, trust_removals=trust_removals, same_text=same_text, progress=progress
+    )
     try:
         if place.kind is SourceKind.ZOTERO:
-            report = _sync_zotero(profile, path, link, trust_removals, progress)
+            report = _sync_zotero(profile, path, link, apply, progress)
         else:
-            reading = importers.read_file(path, progress)
-            batch = _POOL_BATCH if place.role is Role.POOL else None
-            report = sync.sync(
-                profile.db,
-                link,
-                reading.entries,
-                batch=batch,
-                trust_removals=trust_removals,
-                progress=progress,
-            )
+            reading = importers.read_file(path, progress, cache=profile.home / "cache")
+            batch, entries = _POOL_BATCH if place.role is Role.POOL else None, iter(reading.entries)
+            first = list(islice(entries, batch))
+            link.recognise(first, is_all=len(first) != batch)
+            report = apply(link, chain(first, entries), batch=batch)
             report.format = reading.format
+            report.warnings += reading.warnings
     except Cancelled:
         # Without this, the window would at once start again what the user has just stopped.
-        note(stamp=_FAILED + stamp, trouble="Reading it was cancelled. Sync to read the rest.")
+        link.note(stamp=_FAILED + stamp, trouble="Reading it was cancelled. Sync to read the rest.")
         raise
-    note(stamp=stamp)
+    link.note(stamp=stamp)
     report.source = place.name
     return report
 
 
+def _is_only_read_again(source: Source) -> bool:
+    """Whether a file is as it was when last read, and an upgrade or a restore has cleared its stamp."""
+    file = Path(source.location)
+    if source.stamp or source.trouble or not source.synced_at or source.is_missing:
+        return False
+    read_at = datetime.fromisoformat(source.synced_at).timestamp()
+    # A file that was moved or copied here can bring an earlier time of change with it.
+    changed_at = max(file.stat().st_mtime, file.stat().st_ctime, file.lstat().st_ctime)
+    return source.kind is SourceKind.FILE and file.is_file() and changed_at < read_at + 1
+
+
 def _sync_zotero(
-    profile: Profile, database: Path, link: Callable[[], Source], trust_removals: bool, progress: Progress
+    profile: Profile, database: Path, link: _Link, apply: Callable[..., Report], progress: Progress
 ) -> Report:
     if not importers.zotero_database(database):
         raise InputError(f"{database} is missing, or is no longer a Zotero database.")
     libraries = importers.read_zotero(database, progress)
-    if not any(isinstance(entry, Record) for library in libraries for entry in library.entries):
+    everything = [entry for library in libraries for entry in library.entries]
+    if not any(isinstance(entry, Record) for entry in everything):
         raise InputError(f"{database} is a Zotero database with no papers in it.")
+    link.recognise(everything)
     report = Report(format="Zotero")
     with writing(profile.db):
         main = link()
@@ -215,16 +265,16 @@ def _sync_zotero(
                 entries[group.id] = library.entries
         for part in stored.linked(profile.db):
             if main.id in (part.id, part.parent_id) and part.role is not Role.IGNORED:
-                find = partial(stored.get, profile.db, part.id)
-                said = entries.get(part.id, [])
-                report.include(
-                    sync.sync(profile.db, find, said, trust_removals=trust_removals, progress=progress)
-                )
+                report.include(apply(partial(stored.get, profile.db, part.id), entries.get(part.id, [])))
     return report
 
 
 def _stamp(place: _Place | Source) -> str:
-    path = Path(place.location)
+    path = Path(os.path.realpath(place.location))
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on an overlong name)
+        from spinshelf_engine.importers.documents import folder_stamp
+
+        return folder_stamp(path)
     files = importers.zotero_files(path) if place.kind is SourceKind.ZOTERO else [path]
     return " ".join(map(_size_and_time, files))
 

@@ -68,14 +68,14 @@ def merged_papers(profile: Profile) -> list[Paper]:
 
 
 def separate(profile: Profile, record_id: int) -> int:
-    """Undoes a merge: the record becomes a paper of its own, and later syncs leave it so. Returns its id."""
+    """Undoes a merge, and returns the record's paper. Each side has its own work again, and syncs leave it so."""
     with writing_papers(profile.db) as writer:
         statement = next(papers.statements(profile.db, "records.id = ?", [record_id]), None)
         if statement is None:
             raise InputError(f"There is no record {record_id}. See a paper's records with: spinshelf show ID")
         if len(papers.statements_of(profile.db, [statement.paper_id])[statement.paper_id]) == 1:
             raise InputError("That record is already a paper of its own.")
-        return writer.separate(statement)
+        return writer.separate(statement, with_its_work=True)
 
 
 def merge(profile: Profile, paper_id: int, other_id: int) -> None:
@@ -84,8 +84,8 @@ def merge(profile: Profile, paper_id: int, other_id: int) -> None:
         survivor, other = paper_id_of(profile, paper_id), paper_id_of(profile, other_id)
         if survivor == other:
             raise InputError("Those two are already one paper.")
-        writer.pin(other)
         writer.join(survivor, other)
+        writer.pin(survivor)
 
 
 def remove(profile: Profile, paper_id: int | str) -> None:

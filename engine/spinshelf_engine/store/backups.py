@@ -1,12 +1,11 @@
 """Copies of the database, kept in the profile folder."""
 
 import re
+import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-
-from sqlite_utils import Database
 
 from spinshelf_engine.domain.errors import DamagedProfileError, InputError
 from spinshelf_engine.store import faults
@@ -34,12 +33,22 @@ def is_due(home: Path) -> bool:
     return all(abs(datetime.now(UTC) - made_at(backup)) > _INTERVAL for backup in existing(home, ROUTINE))
 
 
-def write(db: Database, home: Path, kind: str) -> Path:
-    """Makes a backup. It takes its name only once it is whole, and only then do older ones go."""
+def write(database: Path, kind: str) -> Path:
+    """Makes a backup. It takes its name only once it is checked, and only then do older ones go.
+
+    It leaves out what can be read or fetched again, unless the database is of another version's format.
+    """
+    home = database.parent
     target = _new_name(home, f"{kind}.sqlite")
     partial = target.with_suffix(".partial")
     try:
-        db.execute("VACUUM INTO ?", [str(partial)])
+        with closing(sqlite3.connect(database)) as live, faults.any_error_as_damage():
+            if _number(live, "PRAGMA user_version") != len(FORMAT_NAMES):
+                live.execute("VACUUM INTO ?", [str(partial)])
+            else:
+                from spinshelf_engine.store import small_copy
+
+                small_copy.write(database, partial)
         with closing(sqlite3.connect(partial)) as copy:
             if not faults.is_whole(copy):
                 raise DamagedProfileError(faults.DAMAGED)
@@ -47,7 +56,8 @@ def write(db: Database, home: Path, kind: str) -> Path:
     finally:
         partial.unlink(missing_ok=True)
     abandoned = [left for left in _stamped(home, "*.partial*") if made_at(target) - made_at(left) > _INTERVAL]
-    earlier = [backup for backup in existing(home, kind) if backup != target]
+    # What a restore replaced may be in no other backup, so it is never deleted.
+    earlier = [backup for backup in existing(home, kind) if backup != target and kind != REPLACED]
     for old in [*earlier[_KEPT_OF_EACH_KIND - 1 :], *abandoned]:
         old.unlink(missing_ok=True)
     return target
@@ -59,12 +69,18 @@ def restore(backup: Path, database: Path) -> None:
     try:
         _stage(backup, staged)
         if database.exists() and _backed_up(database):
-            # Written through SQLite, so that a window which has the database open follows.
-            with closing(sqlite3.connect(staged)) as source, closing(sqlite3.connect(database)) as target:
-                source.backup(target)
-        else:
+            _write_through(staged, database)
+            return
+        for part in (database, Path(f"{database}-wal")):
+            with suppress(FileNotFoundError):
+                shutil.copyfile(part, _new_name(database.parent, f"{part.name}.damaged"))
+        try:
+            with faults.any_error_as_damage():
+                _write_through(staged, database)
+        except DamagedProfileError:
+            # No program can have opened this one, so Windows too lets it be replaced.
             for part in sorted(database.parent.glob(f"{database.name}*"), reverse=True):
-                part.replace(_new_name(database.parent, f"{part.name}.damaged"))
+                part.unlink()
             staged.replace(database)
     finally:
         staged.unlink(missing_ok=True)
@@ -94,18 +110,32 @@ def _stage(backup: Path, staged: Path) -> None:
         copy.execute("PRAGMA journal_mode = WAL")
 
 
+def _write_through(staged: Path, database: Path) -> None:
+    """Through SQLite, so that a window which has the database open follows."""
+    with closing(sqlite3.connect(staged)) as source, closing(sqlite3.connect(database)) as target:
+        if (size := _number(target, "PRAGMA page_size")) != _number(source, "PRAGMA page_size"):
+            source.executescript(f"PRAGMA journal_mode = DELETE; PRAGMA page_size = {size}; VACUUM")
+            source.execute("PRAGMA journal_mode = WAL")
+        # The ids that were given since the backup must never name other papers.
+        with source, suppress(DamagedProfileError), faults.any_error_as_damage():
+            last = _number(target, "SELECT ifnull(max(seq), 0) FROM sqlite_sequence WHERE name = 'papers'")
+            source.execute("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = 'papers'", [last])
+        source.backup(target)
+
+
 def _backed_up(database: Path) -> bool:
     """False if it is too damaged for that."""
-    try:
-        with closing(Database(database, execute_plugins=False)) as current:
-            if not faults.is_whole(current.conn):
+    with suppress(DamagedProfileError):
+        with closing(sqlite3.connect(database)) as current:
+            if not faults.is_whole(current):
                 return False
-            write(current, database.parent, REPLACED)
-    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-        if not faults.is_damage(error):
-            raise
-        return False
-    return True
+        write(database, REPLACED)
+        return True
+    return False
+
+
+def _number(connection: sqlite3.Connection, sql: str) -> int:
+    return int(connection.execute(sql).fetchall()[0][0])
 
 
 def _new_name(home: Path, ending: str) -> Path:

@@ -43,15 +43,10 @@ def connect(home: Path) -> Database:
 
 
 def _applied(db: Database, home: Path) -> int:
-    try:
-        # One view, because another process may be creating the tables at this moment.
-        with reading(db):
-            names, tables = [migration.name for migration in migrations.applied(db)], db.table_names()
-            number = db.execute("PRAGMA user_version").fetchone()[0]
-    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-        if faults.is_damage(error):
-            raise DamagedProfileError(faults.DAMAGED) from error
-        raise
+    # One view, because another process may be creating the tables at this moment.
+    with faults.any_error_as_damage(), reading(db):
+        names, tables = [migration.name for migration in migrations.applied(db)], db.table_names()
+        number = db.execute("PRAGMA user_version").fetchone()[0]
     if number > len(FORMAT_NAMES) or not set(names) <= set(FORMAT_NAMES):
         raise ProfileError(
             f"The profile in {home} was written by a newer Spinshelf. Update Spinshelf to open it."
@@ -66,7 +61,7 @@ def _applied(db: Database, home: Path) -> int:
 def _upgrade(db: Database, home: Path) -> None:
     applied = _applied(db, home)
     if 0 < applied < len(FORMAT_NAMES):
-        backups.write(db, home, f"format-{applied}")
+        backups.write(home / FILE_NAME, f"format-{applied}")
     db.enable_wal()
     with writing(db):
         migrations.apply(db)

@@ -51,6 +51,17 @@ def is_damage(error: Exception) -> bool:
     return _code(error) not in _OUTSIDE_CAUSES
 
 
+@contextmanager
+def any_error_as_damage() -> Iterator[None]:
+    """Around work that cannot fail on a whole database, unless the disk does."""
+    try:
+        yield
+    except (sqlite3.DatabaseError, ValueError) as error:
+        if is_damage(error):
+            raise DamagedProfileError(DAMAGED) from error
+        raise
+
+
 def is_whole(connection: sqlite3.Connection) -> bool:
     """Reads all of the database. SQLite keeps no checksums, so each record is held against its digest."""
     try:

@@ -11,13 +11,25 @@ from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.domain.records import Record, Role
 from spinshelf_engine.domain.sources import SourceKind, Statement
 from spinshelf_engine.identity import edits, same_paper
-from spinshelf_engine.identity.merging import as_public
-from spinshelf_engine.store import papers, sources, user_data
+from spinshelf_engine.identity.merging import as_judged, without_private
+from spinshelf_engine.store import merges, papers, sources
 from spinshelf_engine.store.database import IN_LIST, id_list, writing
-from spinshelf_engine.store.schema import USER_WORK
 
-_encode = msgspec.json.Encoder().encode
-_WORKED_ON = " UNION ".join(f"SELECT paper_id FROM {table}" for table in USER_WORK)
+_to_json = msgspec.json.Encoder().encode
+_RETAINED = f"source_id IN (SELECT id FROM sources WHERE kind = '{SourceKind.RETAINED}')"
+
+
+class _Place(msgspec.Struct, frozen=True):
+    """How a record belongs to its paper. `Statement` explains the fields."""
+
+    pinned: bool
+    origin: int = 0
+    late: bool = False
+
+
+def _encode(record: Record) -> bytes:
+    # An author's empty ORCID is left out, so that digests are what they were before there was one.
+    return _to_json(record).replace(b',""]', b"]")
 
 
 def digest(record: Record) -> int:
@@ -25,8 +37,8 @@ def digest(record: Record) -> int:
 
 
 def worked_on(db: Database) -> set[int]:
-    """The papers that a rating, topic or preference names."""
-    return {row[0] for row in db.execute(_WORKED_ON)}
+    """The papers that any of the user's work names."""
+    return {row[0] for row in db.execute(papers.WORKED_ON)}
 
 
 @contextmanager
@@ -45,6 +57,7 @@ class PaperWriter:
         self._revision = papers.state(db).revision + 1
         self._unindexed: list[int] = []
         self._changed = False
+        self._worked_on: set[int] | None = None
         self.leaving: set[int] = set()
         """Records that the caller will remove. They have no say in where an edited record belongs."""
 
@@ -55,39 +68,50 @@ class PaperWriter:
         *,
         succeeds: Statement | None = None,
         paper_id: int | None = None,
-        former_id: int | None = None,
     ) -> bool:
         """Stores a record with the paper that it describes, and says whether that paper is new.
 
-        `succeeds` is the entry's earlier version, which the caller removes afterwards. `paper_id` pins it.
-        A new paper takes `former_id`, if that is free.
+        `succeeds` is the entry's earlier version: one that has departed, or that the caller removes afterwards.
+        `paper_id` pins it.
         """
-        marks = papers.mark_hashes(record)
-        if succeeds and succeeds.pinned and paper_id is None:
-            paper_id = papers.current_id(self._db, succeeds.paper_id)
-        pinned = paper_id is not None
-        if paper_id is None:
-            paper_id = self._paper_for(record, marks, succeeds)
+        marks, pinned = papers.mark_hashes(record), paper_id is not None or bool(succeeds and succeeds.pinned)
+        own = papers.current_id(self._db, succeeds.origin) if succeeds else None
+        if not pinned:
+            paper_id = self._paper_for(record, marks, succeeds, own)
+        elif paper_id is None:
+            paper_id = own
         is_new = paper_id is None
         if paper_id is None:
-            paper_id = self._new_paper(former_id)
+            paper_id = self._new_paper(succeeds.origin if succeeds and not own else None)
+            own = own or paper_id
         else:
             self.touch([paper_id])
-        self._insert(source_id, paper_id, record, marks, pinned)
+        place = _Place(pinned)
+        if succeeds and own == paper_id:
+            place = _Place(pinned, succeeds.origin, succeeds.late)
+        if not is_new:
+            place = self._settle(paper_id, record, place)
+        self._insert(source_id, paper_id, record, marks, place)
         return is_new
 
     def remove(self, record_ids: Collection[int]) -> None:
-        """Deletes records, and the papers that only they brought. Those that the user worked on stay."""
+        """Deletes records, and the papers that only they brought.
+
+        One that the user worked on stays, with a record of each paper that was merged into it.
+        """
         if not record_ids:
             return
-        doomed = id_list(record_ids)
+        doomed, leaving = id_list(record_ids), set(record_ids)
         affected = {row[0] for row in self._sql(f"SELECT paper_id FROM records WHERE id {IN_LIST}", [doomed])}
-        leaving = set(record_ids)
-        for paper_id, said in papers.statements_of(self._db, affected & worked_on(self._db)).items():
-            if all(statement.id in leaving for statement in said):
-                self._retain(paper_id, as_public(said))
+        parts: dict[int, list[Statement]] = {}
+        for said in papers.statements_of(self._db, affected & worked_on(self._db)).values():
+            for statement in said:
+                parts.setdefault(statement.origin, []).append(statement)
         self._index()
         self._sql(f"DELETE FROM records WHERE id {IN_LIST}", [doomed])
+        for part in parts.values():
+            if all(statement.id in leaving for statement in part):
+                self._retain(as_judged(part))
         self.touch(affected)
         self._sql(
             f"DELETE FROM papers WHERE id {IN_LIST}"
@@ -95,12 +119,31 @@ class PaperWriter:
             [id_list(affected)],
         )
 
-    def separate(self, statement: Statement) -> int:
-        """Makes a record a paper of its own, for good, and returns that paper."""
-        paper_id = self._new_paper()
-        self._sql("UPDATE records SET paper_id = ?, pinned = 1 WHERE id = ?", [paper_id, statement.id])
-        self.touch([statement.paper_id])
-        return paper_id
+    def separate(self, statement: Statement, *, with_its_work: bool = False) -> int:
+        """Sets a record apart from the rest of its paper, for good, and returns the paper that it then has.
+
+        `with_its_work`, it takes along all that it had before a merge, or the id and the work of a paper
+        that the user judged by this record.
+        """
+        (now,) = papers.statements_by_id(self._db, [statement.id])
+        paper_id = now.paper_id
+        said = papers.statements_of(self._db, [paper_id])[paper_id]
+        part = [other for other in said if other.origin == now.origin]
+        was_judged = with_its_work and as_judged(part) == now
+        was_merged_in = now.origin != paper_id and (with_its_work or part == [now])
+        if with_its_work:
+            self.pin(paper_id)
+        self._sql("UPDATE records SET pinned = 1 WHERE id = ?", [now.id])
+        self.touch([paper_id])
+        if part != said and (was_judged or was_merged_in):
+            return self._unmerge(paper_id, now.origin)
+        stays = was_judged and paper_id in worked_on(self._db)
+        new_id = self._new_paper()
+        self._sql(
+            f"UPDATE records SET paper_id = ?, origin = NULL, late = 0 WHERE id {IN_LIST}",
+            [new_id, id_list(other.id for other in said if (other != now) == stays)],
+        )
+        return paper_id if stays else new_id
 
     def pin(self, paper_id: int) -> None:
         """Keeps a paper's records where they are put, whatever later edits say."""
@@ -108,13 +151,8 @@ class PaperWriter:
 
     def join(self, survivor: int, other: int) -> None:
         """Makes two papers one. Where both were rated, the later rating stands."""
-        user_data.combine(self._db, survivor, other)
-        for table in ("records", "former_ids", *USER_WORK):
-            self._sql(f"UPDATE OR IGNORE {table} SET paper_id = ? WHERE paper_id = ?", [survivor, other])
-            self._sql(f"DELETE FROM {table} WHERE paper_id = ?", [other])
-        user_data.follow_history(self._db, survivor)
-        self._sql("DELETE FROM papers WHERE id = ?", [other])
-        self._sql("INSERT INTO former_ids VALUES (?, ?)", [other, survivor])
+        merges.merge(self._db, survivor, other)
+        self._worked_on = None
         self.touch([survivor])
 
     def touch(self, paper_ids: Iterable[int]) -> None:
@@ -126,30 +164,35 @@ class PaperWriter:
         if not self._changed:
             return
         self._index()
-        self._sql(
-            "DELETE FROM records WHERE source_id IN (SELECT id FROM sources WHERE kind = ?) AND EXISTS"
-            " (SELECT 1 FROM records AS other WHERE other.paper_id = records.paper_id"
-            " AND other.source_id != records.source_id)",
-            [SourceKind.RETAINED],
-        )
         self._sql("UPDATE state SET revision = max(revision, ?)", [self._revision])
 
-    def _paper_for(self, record: Record, marks: list[int], succeeds: Statement | None) -> int | None:
+    def _unmerge(self, paper_id: int, wanted: int) -> int:
+        """Takes merges back until one of the papers is as it was, and makes the others one again."""
+        pieces = [paper_id]
+        while other := merges.take_back(self._db, papers.current_id(self._db, wanted) or wanted):
+            pieces.insert(1, other)
+        self.touch(pieces)
+        rest = [piece for piece in pieces if piece != wanted]
+        rest.sort(key=lambda piece: piece != paper_id and not papers.latest_of(self._db, piece))
+        for other in rest[1:]:
+            self.join(rest[0], other)
+        return wanted
+
+    def _paper_for(
+        self, record: Record, marks: list[int], succeeds: Statement | None, own: int | None
+    ) -> int | None:
         candidates = papers.sharing_marks(self._db, marks)
-        if not (candidates or succeeds):
+        if not (candidates or own):
             return None
         found = papers.matches(record, candidates)
-        if succeeds:
-            # An earlier record of this sync may have merged its paper into another.
-            own = papers.current_id(self._db, succeeds.paper_id) or succeeds.paper_id
-            candidates[own] = [
-                other
-                for other in papers.statements_of(self._db, [own]).get(own, [])
-                if other.id != succeeds.id and other.id not in self.leaving
-            ]
-            found.pop(own, None)
-            if not any(edits.parts_them(succeeds.record, record, s.record) for s in candidates[own]):
-                found = {own: same_paper.Match.IDENTIFIER} | found
+        if succeeds and own:
+            said = papers.latest_of(self._db, own)
+            # While an entry was away, what it left behind may have been edited into another paper.
+            if succeeds.id > 0 or any(edits.are_alike(succeeds.record, other.record) for other in said):
+                candidates[own] = [s for s in said if s.id != succeeds.id and s.id not in self.leaving]
+                found.pop(own, None)
+                if not any(edits.parts_them(succeeds.record, record, s.record) for s in candidates[own]):
+                    found = {own: same_paper.Match.IDENTIFIER} | found
         if not found:
             return None
         best, *others = found
@@ -162,25 +205,68 @@ class PaperWriter:
                 home = min(home, other)
         return home
 
-    def _new_paper(self, former_id: int | None = None) -> int:
-        self._changed = True
-        free_id = None if former_id is None or papers.current_id(self._db, former_id) else former_id
-        return self._sql("INSERT INTO papers VALUES (?, ?)", (free_id, self._revision)).lastrowid or 0
+    def _settle(self, paper_id: int, record: Record, place: _Place) -> _Place:
+        """A record's place in a paper that has others. It replaces a retained record of the same work."""
+        if self._worked_on is None:
+            self._worked_on = worked_on(self._db)
+        is_worked_on = paper_id in self._worked_on
+        special = "SELECT 1 FROM records WHERE paper_id = ? AND (pinned OR origin)"
+        if not (is_worked_on or self._sql(special, [paper_id]).fetchone()):
+            return place
+        said = papers.latest_of(self._db, paper_id)
+        if said and not place.origin:
+            twin = max(said, key=lambda s: (same_paper.match(record, s.record), s.record.key == record.key))
+            is_copy = twin.record.key == record.key and edits.are_alike(twin.record, record)
+            pinned = place.pinned or (is_copy and twin.pinned)
+            place = _Place(pinned, twin.origin, twin.late if is_copy else is_worked_on)
+        for old in papers.statements(self._db, f"paper_id = ? AND +{_RETAINED}", [paper_id]):
+            if old.origin == place.origin and edits.are_alike(old.record, record):
+                self._index()
+                self._sql("DELETE FROM records WHERE id = ?", [old.id])
+                place = _Place(place.pinned or old.pinned, old.origin, old.late)
+        return place
 
-    def _insert(self, source_id: int, paper_id: int, record: Record, marks: list[int], pinned: bool) -> None:
-        data = _encode(record)
+    def _new_paper(self, former_id: int | None = None) -> int:
+        """`former_id` is that of a paper that is away, or of one that was merged into it."""
+        self._changed = True
+        sql = "INSERT INTO papers VALUES (ifnull((SELECT paper_id FROM former_ids WHERE id = ?1), ?1), ?2)"
+        return self._sql(sql, (former_id, self._revision)).lastrowid or 0
+
+    def _insert(
+        self,
+        source_id: int,
+        paper_id: int,
+        record: Record,
+        marks: list[int],
+        place: _Place,
+        id_: int | None = None,
+    ) -> None:
+        data, origin = _encode(record), place.origin if place.origin not in (0, paper_id) else None
         record_id = self._sql(
-            "INSERT INTO records (source_id, paper_id, key, digest, pinned, data) VALUES (?, ?, ?, ?, ?, ?)",
-            (source_id, paper_id, record.key, hash64(data), pinned, data.decode()),
+            "INSERT INTO records (id, source_id, paper_id, key, digest, pinned, origin, late, data)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                id_,
+                source_id,
+                paper_id,
+                record.key,
+                hash64(data),
+                int(place.pinned),
+                origin,
+                int(place.late),
+                data.decode(),
+            ),
         ).lastrowid
         self._unindexed.append(record_id or 0)
         self._db.conn.executemany("INSERT INTO marks VALUES (?, ?)", [(mark, record_id) for mark in marks])
 
-    def _retain(self, paper_id: int, record: Record) -> None:
+    def _retain(self, last: Statement) -> None:
+        """Keeps a record that has just been deleted, under its id and without what only a library knows."""
         shelter = sources.ensure(self._db, SourceKind.RETAINED, Role.POOL, "Papers that you worked on", "")
-        self._insert(
-            shelter.id, paper_id, replace(record, key=str(paper_id)), papers.mark_hashes(record), False
-        )
+        tags = last.record.tags if last.role is Role.POOL else ()
+        record = replace(without_private(last.record), key=str(last.origin), tags=tags)
+        place = _Place(last.pinned, last.origin, last.late)
+        self._insert(shelter.id, last.paper_id, record, papers.mark_hashes(record), place, last.id)
 
     def _index(self) -> None:
         self._sql(

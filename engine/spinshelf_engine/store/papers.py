@@ -20,13 +20,17 @@ from spinshelf_engine.identity.merging import as_shown, distinct_tags
 from spinshelf_engine.store import fulltext, user_data
 from spinshelf_engine.store.database import IN_LIST, id_list
 from spinshelf_engine.store.faults import DAMAGED
+from spinshelf_engine.store.schema import USER_WORK
 
+WORKED_ON = " UNION ".join(f"SELECT paper_id FROM {table} WHERE paper_id NOT NULL" for table in USER_WORK)
 _decode = msgspec.json.Decoder(Record).decode
 _ROLES = {role.value: role for role in Role}
 _OWN_TAGS = "SELECT paper_id, tag FROM tags"
 _folded = lru_cache(maxsize=1 << 12)(fold)
 _MOST_PER_MARK = 40
 """A mark that more records share, such as a book's DOI on each chapter, says little about identity."""
+_MOST_PER_PAPER = 8
+"""A new record is compared with a paper's latest records only, because a file can hold thousands of copies."""
 
 
 class State(NamedTuple):
@@ -41,14 +45,17 @@ def state(db: Database) -> State:
 def statements(db: Database, where: str, parameters: Sequence[object] = ()) -> Iterator[Statement]:
     """The records that meet an SQL condition, in order of paper."""
     rows = db.conn.execute(
-        "SELECT records.id, paper_id, source_id, role, pinned, data FROM records"
+        "SELECT records.id, paper_id, source_id, role, pinned, ifnull(origin, paper_id), late, data FROM records"
         f" CROSS JOIN sources ON sources.id = source_id WHERE {where} ORDER BY paper_id, records.id",
         parameters,
     )
-    for record_id, paper_id, source_id, role, pinned, data in rows:
+    for record_id, paper_id, source_id, role, pinned, origin, late, data in rows:
         try:
-            statement = Statement(record_id, paper_id, source_id, _ROLES[role], bool(pinned), _decode(data))
+            statement = Statement(
+                record_id, paper_id, source_id, _ROLES[role], bool(pinned), _decode(data), origin, bool(late)
+            )
         except (msgspec.DecodeError, KeyError, TypeError) as error:
+            rows.close()  # An unfinished query keeps the file open, and Windows then lets no restore replace it.
             raise DamagedProfileError(DAMAGED) from error
         yield statement
 
@@ -113,7 +120,7 @@ def kept_ids(db: Database) -> set[int]:
 
 def current_id(db: Database, paper_id: int) -> int | None:
     """The paper that has this id, or that took it over in a merge."""
-    sql = "SELECT id FROM papers WHERE id = ?1 UNION ALL SELECT paper_id FROM former_ids WHERE id = ?1"
+    sql = "SELECT id FROM papers WHERE id IN (?1, (SELECT paper_id FROM former_ids WHERE id = ?1)) ORDER BY id != ?1"
     return next(iter(_column(db, sql, paper_id)), None)
 
 
@@ -165,23 +172,44 @@ def mark_hashes(record: Record) -> list[int]:
 
 def sharing_marks(db: Database, marks: Iterable[int]) -> dict[int, list[Statement]]:
     """The papers that a record with these marks may belong to."""
-    sql = f"SELECT paper_id FROM marks JOIN records ON id = record_id WHERE mark = ? LIMIT {_MOST_PER_MARK}"
-    paper_ids = {paper_id for mark in marks for (paper_id,) in db.conn.execute(sql, (mark,))}
-    return statements_of(db, paper_ids) if paper_ids else {}
+    sql = (
+        f"SELECT paper_id, id FROM marks JOIN records ON id = record_id WHERE mark = ? LIMIT {_MOST_PER_MARK}"
+    )
+    sharing = dict(row for mark in marks for row in db.conn.execute(sql, (mark,)))
+    return {paper_id: latest_of(db, paper_id, record_id) for paper_id, record_id in sharing.items()}
+
+
+def latest_of(db: Database, paper_id: int, also: int = 0) -> list[Statement]:
+    """Enough of a paper's records to tell whether another belongs to it."""
+    latest = f"SELECT id FROM records WHERE paper_id = ?1 ORDER BY id DESC LIMIT {_MOST_PER_PAPER}"
+    return list(
+        statements(db, f"records.id IN (SELECT * FROM ({latest}) UNION ALL SELECT ?2)", [paper_id, also])
+    )
 
 
 def matches(record: Record, candidates: dict[int, list[Statement]]) -> dict[int, same_paper.Match]:
     """Which candidates the record describes, the best first."""
-    fits = {
-        paper_id: same_paper.match_with_all(record, [s.record for s in said])
-        for paper_id, said in candidates.items()
-    }
-    found = {paper_id: fit for paper_id, fit in fits.items() if fit}
+    found = {paper_id: fit for paper_id, said in candidates.items() if (fit := _fit(record, said))}
 
-    def preference(paper_id: int) -> tuple[int, bool, int]:
-        return -found[paper_id], all(s.record.year != record.year for s in candidates[paper_id]), paper_id
+    def preference(paper_id: int) -> tuple[object, ...]:
+        said = candidates[paper_id]
+        placed = [s.record for s in said if s.pinned and s.record.key == record.key]
+        other_year = all(s.record.year != record.year for s in said)
+        return record not in placed, not placed, -found[paper_id], other_year, paper_id
 
-    return {paper_id: found[paper_id] for paper_id in sorted(found, key=preference)}
+    return (
+        {paper_id: found[paper_id] for paper_id in sorted(found, key=preference)} if len(found) > 1 else found
+    )
+
+
+def _fit(record: Record, said: Sequence[Statement]) -> same_paper.Match:
+    """Papers that the user merged may contradict each other, so the record need fit only one of them."""
+    parts: dict[int, list[Record]] = {}
+    for statement in said:
+        parts.setdefault(statement.origin if statement.pinned else 0, []).append(statement.record)
+    return max(
+        (same_paper.match_with_all(record, part) for part in parts.values()), default=same_paper.Match.NONE
+    )
 
 
 def find(db: Database, record: Record) -> int | None:

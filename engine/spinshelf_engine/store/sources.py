@@ -1,12 +1,18 @@
 """The linked sources."""
 
+from collections.abc import Iterable, Sequence
+
 import msgspec
 from sqlite_utils import Database
 
 from spinshelf_engine.domain.errors import InputError
-from spinshelf_engine.domain.records import Role
+from spinshelf_engine.domain.records import Problem, Record, Role
 from spinshelf_engine.domain.sources import Source, SourceKind
 from spinshelf_engine.store.database import writing
+
+LEFT_OUT = (
+    "A backup leaves out the fetched papers that you had not worked on. The next fetch brings them back."
+)
 
 
 def linked(db: Database) -> list[Source]:
@@ -40,8 +46,25 @@ def find(db: Database, kind: SourceKind, role: Role, location: str) -> Source | 
     return next((s for s in linked(db) if (s.kind, s.role, s.location) == (kind, role, location)), None)
 
 
+def moved_here(
+    db: Database, missing: Iterable[Source], entries: Sequence[Record | Problem], *, is_all: bool
+) -> Source | None:
+    """The missing source that had these entries: at least half of its own, or else half of this sample."""
+    titles = {entry.title or entry.doi for entry in entries if isinstance(entry, Record)}
+    sql = (
+        "SELECT coalesce(json_extract(data, '$.title'), json_extract(data, '$.doi'), '') FROM records"
+        " WHERE source_id IN (SELECT id FROM sources WHERE ? IN (id, parent_id))"
+    )
+    shares = {}
+    for source in missing:
+        had = {title for (title,) in db.execute(sql, [source.id])}
+        shares[source] = len(had & titles) / max(len(had) if is_all else min(len(had), len(titles)), 1)
+    return max((source for source in shares if shares[source] >= 0.5), key=shares.__getitem__, default=None)
+
+
 def update(db: Database, source_id: int, **columns: str) -> None:
-    db.table("sources").update(source_id, columns)
+    changes = ", ".join(f"{name} = ?" for name in columns)
+    db.execute(f"UPDATE sources SET {changes} WHERE id = ?", [*columns.values(), source_id])
 
 
 def record_counts(db: Database) -> dict[int, int]:

@@ -7,12 +7,12 @@ from sqlite_utils import Database
 
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.records import Problem, Record
-from spinshelf_engine.domain.sources import Report, Source
+from spinshelf_engine.domain.sources import Report, Source, Statement
 from spinshelf_engine.domain.wording import counted
 from spinshelf_engine.identity.edits import earlier_versions
-from spinshelf_engine.store import papers, sources
+from spinshelf_engine.store import departures, papers, sources
 from spinshelf_engine.store.database import IN_LIST, id_list, now, writing
-from spinshelf_engine.store.paper_writer import PaperWriter, digest, writing_papers
+from spinshelf_engine.store.paper_writer import digest, writing_papers
 
 _SUSPICIOUS_LOSS = 20
 """Losing more than half of a source is taken for an accident from this many papers on."""
@@ -26,13 +26,15 @@ def sync(
     batch: int | None = None,
     only_add: bool = False,
     trust_removals: bool = False,
+    same_text: bool = False,
     progress: Progress = quiet,
 ) -> Report:
     """Applies additions, edits and deletions, in one transaction or in one for each `batch` entries.
 
     `link` gives the source. It runs in the first transaction, so that a failed import links nothing.
+    `same_text` says that the source has not changed, so that any difference comes from a better importer.
     """
-    report, present = Report(), set[int]()
+    report, present, succeeded = Report(), set[int](), set[int]()
     for chunk, is_last in _chunks(entries, batch):
         records = {digest(entry): entry for entry in chunk if isinstance(entry, Record)}
         report.problems += [entry for entry in chunk if isinstance(entry, Problem)]
@@ -46,16 +48,16 @@ def sync(
             }
             gone = [] if only_add else [record_id for old, record_id in stored.items() if old not in present]
             writer.leaving.update(gone)
-            earlier = earlier_versions(new, papers.statements_by_id(db, gone) if new else [])
-            returning = _returning(db, source, new)
+            earlier = _predecessors(db, source, new, gone, same_text)
+            succeeded.update(old.id for old in earlier.values())
             for done, (fingerprint, record) in enumerate(new.items()):
                 if batch is None and done % 500 == 0:
                     progress("Filing papers", done, len(new))
-                report.added += writer.add(
-                    source.id, record, succeeds=earlier.get(fingerprint), former_id=returning.get(fingerprint)
-                )
+                report.added += writer.add(source.id, record, succeeds=earlier.get(fingerprint))
             if is_last and not only_add:
-                _drop_missing(db, writer, source, present, report, trust_removals)
+                missing = _missing(db, source, present, report, trust_removals or same_text)
+                departures.remember(db, set(missing) - succeeded)
+                writer.remove(missing)
     report.merged = report.records - report.added - len(report.problems)
     return report
 
@@ -77,6 +79,7 @@ def upsert(
             added += writer.add(source.id, record, succeeds=earlier, paper_id=pin)
             replaced += [earlier.id] if earlier else []
         writer.remove(replaced)
+        db.execute("UPDATE sources SET trouble = '' WHERE trouble = ?", [sources.LEFT_OUT])
     return added
 
 
@@ -93,6 +96,8 @@ def empty(db: Database, source: Source) -> int:
     """Removes the source's records, and counts them."""
     with writing_papers(db) as writer:
         record_ids = [row[0] for row in db.execute("SELECT id FROM records WHERE source_id = ?", [source.id])]
+        departures.remember(db, record_ids)
+        departures.forget(db, source.id)
         writer.remove(record_ids)
     return len(record_ids)
 
@@ -116,15 +121,24 @@ def _stored(db: Database, source: Source, keys: set[str] | None) -> dict[int, in
     return dict(db.conn.execute(f"{sql} AND key {IN_LIST}", [source.id, id_list(keys)]))
 
 
-def _returning(db: Database, source: Source, digests: Iterable[int]) -> dict[int, int]:
-    """The ids that these records' papers had when they left the source, by digest."""
-    sql = f"SELECT digest, former_id FROM departed WHERE source_id = ? AND digest {IN_LIST}"
-    return dict(db.conn.execute(sql, [source.id, id_list(digests)]))
+def _predecessors(
+    db: Database, source: Source, new: dict[int, Record], gone: list[int], same_text: bool
+) -> dict[int, Statement]:
+    """The earlier version of each new record that has one, by digest."""
+    found = departures.unchanged(db, source.id, new)
+
+    def others() -> dict[int, Record]:
+        return {fingerprint: record for fingerprint, record in new.items() if fingerprint not in found}
+
+    if gone and others():
+        found |= earlier_versions(others(), papers.statements_by_id(db, gone), same_text=same_text)
+    return found | departures.edited_or_moved(db, source.id, others())
 
 
-def _drop_missing(
-    db: Database, writer: PaperWriter, source: Source, present: set[int], report: Report, trust_removals: bool
-) -> None:
+def _missing(
+    db: Database, source: Source, present: set[int], report: Report, trust_removals: bool
+) -> list[int]:
+    """The records that must go, because the source no longer has them."""
     live, missing = set(), []
     rows = db.execute("SELECT id, paper_id, key, digest FROM records WHERE source_id = ?", [source.id])
     for record_id, paper_id, key, fingerprint in rows:
@@ -141,12 +155,8 @@ def _drop_missing(
         trouble = f"It {cause}, so what is missing from it was kept ({counted(lost, 'paper')})."
         report.held, lost, gone = lost, 0, {}
     report.removed = lost
-    db.execute(
-        f"INSERT OR REPLACE INTO departed SELECT source_id, digest, paper_id FROM records WHERE id {IN_LIST}",
-        [id_list(gone)],
-    )
-    writer.remove([*superseded, *gone])
     sources.update(db, source.id, synced_at=now(), trouble=trouble)
+    return [*superseded, *gone]
 
 
 def _accident(report: Report, lost: int, remaining: int) -> str:

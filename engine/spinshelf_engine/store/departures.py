@@ -1,0 +1,74 @@
+"""Entries that left their source. One that comes back, there or in another, takes up its old place."""
+
+from collections.abc import Iterable, Mapping
+
+import msgspec
+from msgspec.structs import replace
+from sqlite_utils import Database
+
+from spinshelf_engine.domain.records import Record, Role
+from spinshelf_engine.domain.sources import Statement
+from spinshelf_engine.identity import edits
+from spinshelf_engine.identity.merging import without_private
+from spinshelf_engine.store import papers
+from spinshelf_engine.store.database import IN_LIST, id_list
+
+_COLUMNS = "digest, source_id, former_id, pinned, late, data"
+
+
+def remember(db: Database, record_ids: Iterable[int]) -> None:
+    """Of most, only the digest is kept. Those that the user has placed or worked on are known even if edited."""
+    leaving = f"records.id {IN_LIST}", [id_list(record_ids)]
+    db.execute(
+        f"INSERT OR REPLACE INTO departed ({_COLUMNS}) SELECT digest, source_id, ifnull(origin, paper_id),"
+        f" pinned, late, NULL FROM records WHERE {leaving[0]}",
+        leaving[1],
+    )
+    for said in papers.statements(
+        db, f"{leaving[0]} AND (pinned OR paper_id IN ({papers.WORKED_ON}))", leaving[1]
+    ):
+        bare = replace(without_private(said.record), abstract="", tags=(), references=(), related=())
+        db.execute(
+            "UPDATE departed SET data = ? WHERE (source_id, digest) = (SELECT source_id, digest FROM records WHERE id = ?)",
+            [msgspec.json.encode(bare).decode(), said.id],
+        )
+
+
+def forget(db: Database, source_id: int) -> None:
+    """For a source that is unlinked. The user's corrections wait for its entries to be linked again."""
+    db.execute("DELETE FROM departed WHERE source_id = ? AND data IS NULL", [source_id])
+
+
+def unchanged(db: Database, source_id: int, new: Mapping[int, Record]) -> dict[int, Statement]:
+    """What these records were when they left this source, by digest."""
+    where, parameters = f"departed WHERE source_id = ? AND digest {IN_LIST}", [source_id, id_list(new)]
+    found = {
+        row[0]: _statement(row, new[row[0]])
+        for row in db.execute(f"SELECT {_COLUMNS} FROM {where}", parameters)
+    }
+    if found:
+        db.execute(f"DELETE FROM {where}", parameters)
+    return found
+
+
+def edited_or_moved(db: Database, source_id: int, new: Mapping[int, Record]) -> dict[int, Statement]:
+    """The same for records that were edited while they were away, or that left another source."""
+    rows = db.execute(f"SELECT {_COLUMNS} FROM departed WHERE data NOT NULL").fetchall() if new else []
+    away = [
+        replace(_statement(row, msgspec.json.decode(row[-1], type=Record)), id=-n)
+        for n, row in enumerate(rows)
+    ]
+    found = edits.earlier_versions(new, [old for old in away if old.source_id == source_id])
+    rest = {digest: record for digest, record in new.items() if digest not in found} if away else {}
+    found |= edits.moved(rest, [old for old in away if old.source_id != source_id])
+    db.conn.executemany(
+        "DELETE FROM departed WHERE digest = ? AND source_id = ?"
+        " AND (source_id = ? OR source_id NOT IN (SELECT id FROM sources))",
+        [(*rows[-old.id][:2], source_id) for old in found.values()],
+    )
+    return found
+
+
+def _statement(row: tuple[int, ...], record: Record) -> Statement:
+    _, source_id, former_id, pinned, late, _ = row
+    return Statement(0, former_id, source_id, Role.IGNORED, bool(pinned), record, former_id, bool(late))

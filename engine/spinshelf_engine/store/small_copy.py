@@ -1,0 +1,87 @@
+"""A copy of the database without the candidates that can be read or fetched again."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from spinshelf_engine.domain.records import Role
+from spinshelf_engine.domain.sources import SourceKind
+from spinshelf_engine.store import fetch_queue, papers, sources
+
+_LEFT_OUT = "FROM live.records WHERE paper_id NOT IN kept_papers"
+
+
+def write(database: Path, target: Path) -> None:
+    """The copy is a whole database, in which the papers that were left out have only departed."""
+    with closing(sqlite3.connect(target)) as connection:
+        db = Database(connection, execute_plugins=False)
+        db.execute("ATTACH ? AS live", [str(database)])
+        for pragma in ("page_size", "user_version"):
+            db.execute(f"PRAGMA main.{pragma} = {db.execute(f'PRAGMA live.{pragma}').fetchone()[0]}")
+        db.execute("BEGIN")
+        with connection:
+            # Until the copy has tables of its own, plain names are those of the live database.
+            renewable = _choose(db)
+            _copy(db)
+            _note_what_is_left_out(db, renewable)
+
+
+def _choose(db: Database) -> str:
+    """Lists the papers and records to keep. Returns the ids of the sources that can bring back the others."""
+    screened = {row[0] for row in db.execute("SELECT results_id FROM topics")}
+    renewable = ", ".join(
+        str(source.id)
+        for source in sources.linked(db)
+        if source.kind is SourceKind.ONLINE
+        or (
+            (source.kind, source.role) == (SourceKind.FILE, Role.POOL)
+            and not (source.id in screened or source.trouble or source.is_missing)
+        )
+    )
+    db.execute("CREATE TEMP TABLE kept_papers (id INTEGER PRIMARY KEY)")
+    db.execute(
+        f"INSERT INTO kept_papers {papers.WORKED_ON} UNION SELECT paper_id FROM records WHERE pinned UNION"
+        f" SELECT paper_id FROM records WHERE source_id IN (SELECT id FROM sources WHERE id NOT IN ({renewable}))"
+    )
+    db.execute("CREATE TEMP TABLE kept_records (id INTEGER PRIMARY KEY)")
+    db.execute("INSERT INTO kept_records SELECT id FROM records WHERE paper_id IN kept_papers")
+    return renewable
+
+
+def _copy(db: Database) -> None:
+    """Every table, without the rows that refer to a paper or record that is left out."""
+    schema = db.execute(
+        "SELECT type, name, sql FROM live.sqlite_master"
+        " WHERE sql NOT NULL AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'search_*' ORDER BY type != 'table', rowid"
+    ).fetchall()
+    for kind, name, sql in schema:
+        db.execute(sql)
+        if kind == "table" and name != "search":
+            links = db.execute("""SELECT "table", "from" FROM pragma_foreign_key_list(?, 'live')""", [name])
+            kept = [
+                f"({column} IN kept_{parent} OR {column} IS NULL)"
+                for parent, column in [(name, "id"), *links]
+                if parent in ("papers", "records")
+            ]
+            db.execute(f"INSERT INTO main.{name} SELECT * FROM live.{name} WHERE {' AND '.join(kept) or 1}")
+    db.execute("INSERT INTO main.search (search) VALUES ('rebuild')")
+    db.execute("DELETE FROM main.sqlite_sequence")
+    db.execute("INSERT INTO main.sqlite_sequence SELECT * FROM live.sqlite_sequence")
+
+
+def _note_what_is_left_out(db: Database, renewable: str) -> None:
+    """So that each paper comes back with the next sync or fetch, under its old id."""
+    online = f"(SELECT id FROM sources WHERE kind = '{SourceKind.ONLINE}')"
+    read = db.execute(
+        "INSERT OR REPLACE INTO departed (source_id, digest, former_id)"
+        f" SELECT source_id, digest, ifnull(origin, paper_id) {_LEFT_OUT} AND source_id NOT IN {online}"
+    )
+    if read.rowcount:
+        db.execute(f"UPDATE sources SET stamp = '' WHERE id IN ({renewable})")
+    if db.execute(
+        f"INSERT OR REPLACE INTO pruned SELECT key, paper_id {_LEFT_OUT} AND source_id IN {online}"
+    ).rowcount:
+        fetch_queue.start_afresh(db)
+        db.execute(f"UPDATE sources SET trouble = ? WHERE id IN {online}", [sources.LEFT_OUT])
