@@ -15,7 +15,6 @@ from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.ops import linking
 from spinshelf_engine.store import papers, schema, settings
-from spinshelf_engine.store import topics as stored_topics
 from tests.online.catalogue import invent_corpus
 from tests.online.stand_in import FakeClock, StandIn
 from tests.store.libraries import assert_whole, entry, write, write_pool
@@ -45,23 +44,32 @@ def make_profile(folder):
             (41, Rating.LATER),
             (42, Rating.DISMISS),
         ):
-            ops.triage.rate(profile, [paper_id], rating)
+            ops.triage.rate(profile, [paper_id], rating, reason=f"Reason {paper_id}")
         ops.triage.mark_read(profile, 41)
-        ops.topics.create_topic(profile, "Chosen", paper_ids=[2, 4, 6])
+        ops.notes.set_note(profile, 43, "Ask about the sample")
+        ops.notes.set_tags(profile, 2, ["for the thesis"])
+        topic = ops.topics.create_topic(profile, "Chosen", paper_ids=[2, 4, 6, 8])
+        ops.topics.remove_papers(profile, topic.id, [8])
+        ops.notes.set_note(profile, 44, "The same as 20?")
+        ops.papers.merge(profile, 20, 44)
         ops.preferences.set_preference(profile, 3, Facet.AUTHOR, OWNED[2]["authors"][0], Leaning.FOLLOW)
         ops.settings.change_settings(profile, specificity=0.5)
     return folder / "profile"
 
 
 def own_work(profile):
-    db, topics = profile.db, ops.topics.topics(profile)
-    chosen = [stored_topics.chosen_papers(db, topic.id) for topic in topics]
+    tables = {*schema.USER_WORK, "topics"} - {"ratings"}
+    rows = {table: profile.db.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
+    placed = sorted(
+        (said.paper_id, said.record.doi)
+        for said in papers.statements(profile.db, "pinned AND role = 'library'")
+    )
     history = [(item.change, item.paper.record.doi) for item in ops.triage.history(profile)]
     return (
         ops.triage.judgements(profile),
         history,
-        topics,
-        chosen,
+        rows,
+        placed,
         ops.preferences.preferences(profile),
         ops.settings.get_settings(profile),
     )

@@ -72,8 +72,12 @@ def test_a_rating_is_saved_even_if_the_days_backup_fails(home, work):
 
 
 AS_ORDINARY_USER = f"""
-import os, sys
+import contextlib, os, sys, tempfile, unittest.mock
 from spinshelf_engine import cli
+# The ordinary user may not be able to read Python's own files, so a first run loads them.
+with tempfile.TemporaryDirectory() as home, unittest.mock.patch.dict(os.environ, SPINSHELF_HOME=home):
+    with contextlib.suppress(Exception):
+        cli.spinshelf.main(sys.argv[1:], standalone_mode=False)
 if os.geteuid() == 0:
     os.setgid({NOBODY})
     os.setuid({NOBODY})

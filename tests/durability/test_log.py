@@ -4,6 +4,7 @@ import keyring
 import pytest
 
 from spinshelf_engine import ops
+from spinshelf_engine.services import keys
 from tests.store.libraries import assert_refused, run
 
 KEY = "k3y-of-the-user"
@@ -23,6 +24,7 @@ def fail_with(monkeypatch, message):
 def test_a_bug_is_one_line_and_its_log_holds_no_key(home, monkeypatch, place):
     monkeypatch.setenv("OPENALEX_API_KEY", KEY if place == "environment" else "")
     monkeypatch.setattr(keyring, "get_password", lambda *_: KEY if place == "keyring" else None)
+    keys.find(home, anyway=True)
     fail_with(monkeypatch, {"header": f"Bearer {KEY}", "address": f"/works?api_key={KEY}"}.get(place, KEY))
     result = run("list")
     assert_refused(result, "errors.log")

@@ -22,10 +22,14 @@ def write(database: Path, target: Path) -> None:
             db.execute(f"PRAGMA main.{pragma} = {db.execute(f'PRAGMA live.{pragma}').fetchone()[0]}")
         db.execute("BEGIN")
         with connection:
-            # Until the copy has tables of its own, plain names are those of the live database.
+            # Until the copy has a table of its own, the plain name is that of the live database.
             renewable = _choose(db)
-            _copy(db)
+            _copy(db, "type = 'table' AND name != 'records'")
             _note_what_is_left_out(db, renewable)
+            _copy(db, "type != 'table' OR name = 'records'")
+            db.execute("INSERT INTO search (search) VALUES ('rebuild')")
+            db.execute("DELETE FROM main.sqlite_sequence")
+            db.execute("INSERT INTO main.sqlite_sequence SELECT * FROM live.sqlite_sequence")
 
 
 def _choose(db: Database) -> str:
@@ -50,11 +54,11 @@ def _choose(db: Database) -> str:
     return renewable
 
 
-def _copy(db: Database) -> None:
-    """Every table, without the rows that refer to a paper or record that is left out."""
+def _copy(db: Database, which: str) -> None:
+    """Copies parts of the database, without the rows that refer to a paper or record that is left out."""
     schema = db.execute(
-        "SELECT type, name, sql FROM live.sqlite_master"
-        " WHERE sql NOT NULL AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'search_*' ORDER BY type != 'table', rowid"
+        f"SELECT type, name, sql FROM live.sqlite_master WHERE ({which}) AND sql NOT NULL"
+        " AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'search_*' ORDER BY type != 'table', rowid"
     ).fetchall()
     for kind, name, sql in schema:
         db.execute(sql)
@@ -66,9 +70,6 @@ def _copy(db: Database) -> None:
                 if parent in ("papers", "records")
             ]
             db.execute(f"INSERT INTO main.{name} SELECT * FROM live.{name} WHERE {' AND '.join(kept) or 1}")
-    db.execute("INSERT INTO main.search (search) VALUES ('rebuild')")
-    db.execute("DELETE FROM main.sqlite_sequence")
-    db.execute("INSERT INTO main.sqlite_sequence SELECT * FROM live.sqlite_sequence")
 
 
 def _note_what_is_left_out(db: Database, renewable: str) -> None:
@@ -80,8 +81,6 @@ def _note_what_is_left_out(db: Database, renewable: str) -> None:
     )
     if read.rowcount:
         db.execute(f"UPDATE sources SET stamp = '' WHERE id IN ({renewable})")
-    if db.execute(
-        f"INSERT OR REPLACE INTO pruned SELECT key, paper_id {_LEFT_OUT} AND source_id IN {online}"
-    ).rowcount:
-        fetch_queue.start_afresh(db)
+    if db.execute(f"SELECT 1 {_LEFT_OUT} AND source_id IN {online} LIMIT 1").fetchall():
+        fetch_queue.forget_pool(db)
         db.execute(f"UPDATE sources SET trouble = ? WHERE id IN {online}", [sources.LEFT_OUT])
