@@ -22,4 +22,6 @@ class Preference(Struct, frozen=True):
     name: str
     leaning: Leaning
     paper_id: int
-    """A paper that has this author, tag or venue. It tells namesakes apart."""
+    """A paper that has this author, tag or venue. 0 for an author of whom no paper is here yet."""
+    person_id: int = 0
+    """The stored person, for an author."""

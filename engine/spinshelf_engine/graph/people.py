@@ -7,6 +7,7 @@ several people's needs co-authors in common: a false "same author" would be a fa
 import re
 import struct
 from functools import lru_cache
+from string import ascii_uppercase
 
 import numpy as np
 
@@ -43,6 +44,7 @@ _COMMON_SURNAMES = frozenset(
     fernandez gonzalez lopez hernandez perez sanchez oliveira souza pereira costa
     """.split()  # noqa: SIM905
 )
+_NAME_AS_KEY = re.compile(r"key:([a-z]+)\W+[a-z]{1,3}")
 _COAUTHORS_COMPARED = 12
 _MENTIONS_AT_ONCE = 50_000
 
@@ -60,11 +62,28 @@ def mention(author: Author) -> bytes:
     short = hash64(f"{family or author.family}|{names[0][0] if names else ''}")
     full = hash64(f"{family}|{names[0]}") if names and len(names[0]) > 1 else 0
     middle = ord(names[1][0]) if len(names) > 1 else 0
-    common = family in _COMMON_SURNAMES
-    # Some catalogues give "wang y" as the key of every Y. Wang.
-    is_only_the_name = common and re.fullmatch(rf"key:{family}\W+[a-z]{{1,3}}", author.key.lower())
-    key = hash64(author.key) if author.key and not is_only_the_name else 0
-    return _pack(spelling(author), short, full, key, 0, middle, common)
+    key = hash64(author.key) if identity_key(author) else 0
+    return _pack(spelling(author), short, full, key, 0, middle, family in _COMMON_SURNAMES)
+
+
+def identity_key(author: Author) -> str:
+    """The author's key, unless it is only a common name: some catalogues give "wang y" to every Y. Wang."""
+    found = _NAME_AS_KEY.fullmatch(author.key.lower())
+    return "" if found and found[1] in _COMMON_SURNAMES else author.key
+
+
+def short_names(author: Author) -> list[int]:
+    """Each `short` that this name may have in the graph. A surname alone goes with any initial."""
+    anyone = [] if author.given else [Author(author.family, initial) for initial in ascii_uppercase]
+    return [int(_unpacked(each)["short"]) for each in (author, *anyone)]
+
+
+def could_be(typed: Author, author: Author) -> bool:
+    """Whether no part of one name contradicts the other. "Jeff" could be "Jeffrey", and so could "J."."""
+    return surname(typed) == surname(author) and all(
+        theirs.startswith(ours) or ours[0] == theirs
+        for ours, theirs in zip(_given_names(typed.given), _given_names(author.given), strict=False)
+    )
 
 
 def is_doubtful(name: str, ours: Record, other_name: str, theirs: Record) -> bool:

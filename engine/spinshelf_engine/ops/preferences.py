@@ -1,18 +1,48 @@
 """Following an author, tag or venue, and asking for less of one."""
 
+from spinshelf_engine.domain.people import Authorship, Person
 from spinshelf_engine.domain.preferences import Facet, Leaning, Preference
+from spinshelf_engine.profile import graph, people
 from spinshelf_engine.profile.library import paper_id_of
+from spinshelf_engine.profile.preferences import about, subject_nodes
 from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.store import people as stored_people
 from spinshelf_engine.store import preferences as stored_preferences
 from spinshelf_engine.store.database import writing
 
 
 def set_preference(profile: Profile, paper_id: int, facet: Facet, name: str, leaning: Leaning) -> Preference:
-    """Asks for less of, or follows, an author, tag or venue of this paper, named as a reason's `via` names it."""
+    """Asks for less of, or follows, an author, tag or venue as this paper names it.
+
+    It replaces what the user asked of the same one before, under whatever spelling.
+    """
+    paper_id = paper_id_of(profile, paper_id)
+    if facet is Facet.AUTHOR:
+        return prefer_person(profile, Person(name, authorships=(Authorship(paper_id, name),)), leaning)
+    corpus = graph.corpus(profile)
+    earlier = [each for each in preferences(profile) if (each.facet, each.name) == (facet, name)]
+    if corpus:
+        earlier += about(profile, corpus, facet, subject_nodes(corpus, facet, name, paper_id))
     with writing(profile.db):
-        return stored_preferences.add_preference(
-            profile.db, facet, name, leaning, paper_id_of(profile, paper_id)
+        stored_preferences.delete_preferences(profile.db, [each.id for each in earlier])
+        return stored_preferences.add_preference(profile.db, facet, name, leaning, paper_id)
+
+
+def prefer_person(profile: Profile, person: Person, leaning: Leaning) -> Preference:
+    corpus, earlier = graph.corpus(profile), []
+    if corpus:
+        person, nodes = people.completed(profile, corpus, person)
+        earlier = about(profile, corpus, Facet.AUTHOR, nodes)
+    with writing(profile.db):
+        person = stored_people.keep(profile.db, person)
+        earlier += [each for each in preferences(profile) if each.person_id == person.id]
+        anchors = [each.paper_id for each in stored_people.people(profile.db)[person.id].authorships]
+        paper_id = next((each.paper_id for each in person.authorships if each.paper_id in anchors), 0)
+        added = stored_preferences.add_preference(
+            profile.db, Facet.AUTHOR, person.name, leaning, paper_id, person.id
         )
+        stored_preferences.delete_preferences(profile.db, [each.id for each in earlier])
+    return added
 
 
 def preferences(profile: Profile) -> list[Preference]:
@@ -20,4 +50,4 @@ def preferences(profile: Profile) -> list[Preference]:
 
 
 def forget_preference(profile: Profile, preference_id: int) -> None:
-    stored_preferences.delete_preference(profile.db, preference_id)
+    stored_preferences.delete_preferences(profile.db, [preference_id])

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from sqlite_utils import Database
+
 from spinshelf_engine.domain.text import tidy
 
 _COLUMNS = ("title", "authors", "venue", "tags", "abstract")
@@ -41,3 +43,27 @@ def query(text: str, column: str = "") -> Query:
         # The first test alone would also find field names and addresses, but it is ten times as fast.
         f"data LIKE ? AND (SELECT {searched} FROM record_text WHERE record_text.id = records.id) LIKE ?",
     )
+
+
+def words_of(text: str) -> list[str]:
+    """The words that the index can tell."""
+    return [stem for stem, _ in _WORD.findall(tidy(text).lower()) if not _UNSPACED.search(stem)]
+
+
+def records_with(db: Database, forms: list[str], columns: str = "") -> str:
+    """The ids of the records with any of these words, joined by spaces. A word may end in "*".
+
+    One text is read ten times as fast as a row for each.
+    """
+    either = " OR ".join(f'"{form.rstrip("*")}"{"*" * form.endswith("*")}' for form in forms)
+    match = f"{{{columns}}}: ({either})" if columns else either
+    return db.conn.execute("SELECT group_concat(rowid, ' ') FROM search(?)", [match]).fetchone()[0] or ""
+
+
+def with_author_key(db: Database, key: str) -> list[int]:
+    """The records in which an author may have this OpenAlex id or ORCID."""
+    scheme, _, value = key.partition(":")
+    # The index holds "openalex:A1" as "0A1".
+    words = words_of({"openalex": f"0{value}", "orcid": value}.get(scheme, ""))
+    match = "authors: (" + " ".join(f'"{word}"' for word in words) + ")"
+    return [row[0] for row in db.conn.execute("SELECT rowid FROM search(?)", [match])] if words else []

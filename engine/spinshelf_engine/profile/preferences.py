@@ -1,0 +1,47 @@
+"""The user's preferences, as nodes of the graph."""
+
+import numpy as np
+
+from spinshelf_engine.domain.preferences import Facet, Preference
+from spinshelf_engine.graph.arrays import locate
+from spinshelf_engine.graph.terms import tag_hash
+from spinshelf_engine.profile.people import Nodes, stored_nodes
+from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.rank.explain.naming import row
+from spinshelf_engine.rank.model import Corpus
+from spinshelf_engine.rank.reader import ResolvedPreference
+from spinshelf_engine.store.preferences import preferences
+
+
+def resolved_preferences(profile: Profile, corpus: Corpus) -> tuple[ResolvedPreference, ...]:
+    """Where two that were made apart have turned out to be about one node, the later stands."""
+    resolved = {
+        (each.facet, node): ResolvedPreference(each.facet, node, each.name, each.leaning)
+        for each in preferences(profile.db)
+        for node in sorted(_nodes(profile, corpus, each))
+    }
+    return tuple(resolved.values())
+
+
+def about(profile: Profile, corpus: Corpus, facet: Facet, nodes: Nodes) -> list[Preference]:
+    """The preferences that act on any of these nodes, the latest last."""
+    chosen = (each for each in preferences(profile.db) if each.facet is facet)
+    return [each for each in chosen if _nodes(profile, corpus, each) & nodes]
+
+
+def subject_nodes(corpus: Corpus, facet: Facet, name: str, paper_id: int) -> Nodes:
+    """A tag by its name, or the venue of a paper."""
+    spin = corpus.spin
+    if facet is Facet.TAG:
+        return frozenset(locate(spin.tag_hashes, np.array([tag_hash(name)])).tolist()) - {-1}
+    return frozenset(
+        node
+        for position in spin.known_positions([paper_id])
+        for node in row(spin.venues.forward, position).tolist()
+    )
+
+
+def _nodes(profile: Profile, corpus: Corpus, preference: Preference) -> Nodes:
+    if preference.facet is Facet.AUTHOR:
+        return stored_nodes(profile, corpus).get(preference.person_id, frozenset())
+    return subject_nodes(corpus, preference.facet, preference.name, preference.paper_id)
