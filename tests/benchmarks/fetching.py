@@ -33,6 +33,7 @@ from spinshelf_engine.store import sources, sync
 from tests.online.catalogue import Catalogue, read_corpus
 from tests.online.libraries import fetch, pool, recommended
 from tests.online.stand_in import HANG_UP, Answer, StandIn
+from tests.online.year import reached_in_a_year
 from tests.real_data import DATA
 
 NETWORK_VIS = DATA / "libraries" / "zotero-network-vis.bib"
@@ -59,6 +60,7 @@ def as_owned(paper, *, doi=True, added=None, mine=False):
         title=paper["title"],
         authors=tuple(map(parse_name, paper["authors"])),
         year=paper["year"],
+        kind="article-journal",
         venue=paper["venue"] or "",
         doi=(doi and paper["doi"]) or "",
         added=f"{int(added)}-01-01" if added else "",
@@ -153,6 +155,51 @@ def large_libraries(options):
             print(f"  {size} papers: first recommendations after {first[0]} requests (at most 30)")
 
 
+def a_year(options):
+    """Weekly fetches for 250 papers of ieee-vis. The much cited among them draw most of the new citations."""
+    corpus = read_corpus(IEEE_VIS)
+    catalogue, owned = Catalogue(corpus), random.Random(options.seed).sample(corpus, 250)
+    with new_profile() as profile, serving(catalogue) as services:
+        own(profile, [as_owned(paper) for paper in owned])
+        cited = [paper["id"] for paper in owned]
+        weights = [1 + catalogue.citations(catalogue.key(name)) for name in cited]
+        reached, new, reports = reached_in_a_year(profile, services, cited, fetches=52, each=40, weights=weights)
+        credits = [report.credits for report in reports[1:]]
+        print(f"  {reached} of {new} new citing papers reached the pool: {reached / new:.1%} (at least 95%)")
+        print(f"  credits: {reports[0].credits} at first, then mean {mean(credits):.0f} and most {max(credits)} (at most 1,000)")
+        print(f"  {sum(report.outcome.ending is Ending.FINISHED for report in reports)} of {len(reports)} fetches finished")
+
+
+def new_users(options):
+    """From nothing to a list: by a question that is searched for online, and by an ORCID."""
+    corpus, orcid = read_corpus(IEEE_VIS), "0000-0002-1825-0097"
+    for paper in corpus:
+        paper["orcids"] = {name: orcid for name in paper["authors"] if name == "Tamara Munzner"}
+    question, catalogue = "How do people read large networks?", Catalogue(corpus)
+
+    def by_question(profile, asking):
+        ops.topics.create_topic(profile, "Networks", about=question)
+        ops.lookup.search(profile, question, **asking)
+
+    def by_orcid(profile, asking):
+        (person,) = ops.lookup.people(profile, orcid, **asking)
+        ops.lookup.works_by(profile, person.keys, with_references=True, **asking)
+
+    for start in (by_question, by_orcid):
+        with new_profile() as profile, serving(catalogue) as services:
+            started = time.process_time()
+            start(profile, {"agreed": True, "clock": services.clock})
+            first = services.credits
+            report = fetch(profile, services)
+            print(
+                f"  {start.__name__}: {first} credits, and {services.credits} with a fetch (at most 150);"
+                f" {len(services.requests)} requests, {report.candidates} candidates, paced {services.clock.elapsed:.0f} s,"
+                f" {time.process_time() - started:.0f} s of CPU with the stand-in's"
+            )
+            for item in recommended(profile, 10):
+                print(f"    {item.paper.record.title}")
+
+
 def next_reads(options, name="archaeology", smallest=0):
     """The harvested pool against the whole pool, each with the reader's own weights and the shipped ones."""
     folder = DATA / "tasks" / name
@@ -221,7 +268,7 @@ def best(corpus, reader, learned):
 
 
 MODEL = model_named("paths")
-PARTS = {part.__name__: part for part in (network_vis, faults, large_libraries, next_reads, learning_trap)}
+PARTS = {part.__name__: part for part in (network_vis, faults, large_libraries, a_year, new_users, next_reads, learning_trap)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
