@@ -1,12 +1,13 @@
+from spinshelf_engine.services.web import Clock
 from tests.documents.makers import citation, field, write_word
 from tests.online.catalogue import invent_corpus
 from tests.online.libraries import as_csl
 
 
 def test_a_word_manuscript_is_looked_up_only_after_consent(user, serve, tmp_path):
-    corpus = invent_corpus(12)
-    services = serve(corpus)
-    code = f"ADDIN CSL_CITATION {citation(*map(as_csl, corpus[8:11]))}"
+    corpus = invent_corpus(4)
+    services = serve(corpus, clock=Clock())
+    code = f"ADDIN CSL_CITATION {citation(*map(as_csl, corpus[1:]))}"
     user.drop(write_word(tmp_path / "draft.docx", field(code)))
     assert "3\nentries\n0\nknown\n3\ncould not be checked" in user.text()
     assert "\nretracted" not in user.text()
@@ -15,5 +16,4 @@ def test_a_word_manuscript_is_looked_up_only_after_consent(user, serve, tmp_path
     assert services.requests == []
     user.click("Agree and continue")
     assert "3\nentries\n3\nknown\n0\nretracted" in user.text()
-    user.click_tab(user.page.tabs, 1)
-    assert set(user.titles) & {paper["title"] for paper in corpus}
+    assert user.titles[0] == corpus[0]["title"]

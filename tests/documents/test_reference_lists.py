@@ -25,6 +25,15 @@ STYLES = {
     "Elsevier": "P. Orlow, M.K. Tessaly, J. van Brindle, {}, {} 8 (2) (2021) 101–119.",
 }
 TITLES = [TITLE, "Do moths sleep? A survey of 12 fens", "Owls, voles and E. coli: 1990–2010 in review"]
+TYPESET = [
+    r"""\bibitem[Ash and Birch(2001)]{owl} Ann Ash and Bo~B{\"o}rch. \newblock Owl life.
+        \newblock \emph{Night Birds}, 3\penalty0 (1):\penalty0 4--9, 2001. \newblock \doi{10.5555/owl}.""",
+    r"""\entry{owl}{article}{} \name{author}{2}{}{{{hash=1}{family={Ash},given={Ann}}}
+        {{hash=2}{family={B{\"o}rch},given={Bo}}}} \field{journaltitle}{Night Birds} \field{title}{Owl life}
+        \field{year}{2001} \verb{doi}
+        \verb 10.5555/owl
+        \endverb \endentry""",
+]
 
 
 def read(text):
@@ -123,18 +132,7 @@ def test_a_broken_doi_and_a_rule_for_the_same_authors():
     assert (first.doi, second.title, second.authors) == ("10.5555/owl.2001.4", "Vole life", first.authors)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        r"""\bibitem[Ash and Birch(2001)]{owl} Ann Ash and Bo~B{\"o}rch. \newblock Owl life.
-        \newblock \emph{Night Birds}, 3\penalty0 (1):\penalty0 4--9, 2001. \newblock \doi{10.5555/owl}.""",
-        r"""\entry{owl}{article}{} \name{author}{2}{}{{{hash=1}{family={Ash},given={Ann}}}
-        {{hash=2}{family={B{\"o}rch},given={Bo}}}} \field{journaltitle}{Night Birds} \field{title}{Owl life}
-        \field{year}{2001} \verb{doi}
-        \verb 10.5555/owl
-        \endverb \endentry""",
-    ],
-)
+@pytest.mark.parametrize("text", TYPESET, ids=["BibTeX", "Biber"])
 def test_what_bibtex_and_biber_typeset(text):
     (record,) = read(text)
     assert (record.key, record.title, record.venue, record.doi) == (

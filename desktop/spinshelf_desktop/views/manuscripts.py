@@ -17,7 +17,6 @@ from spinshelf_desktop.work.child import Bug
 from spinshelf_desktop.work.tasks import Job, Lane
 from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import Cancelled
-from spinshelf_engine.domain.ranking import Kind, Recommendation
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.wording import counted, listed
 
@@ -136,6 +135,8 @@ class ManuscriptsPage(CardPage):
             self._results[manuscript] = result
             if isinstance(result, Bug):
                 self.session.tasks.failed.emit(result)
+            if isinstance(result, ops.manuscript.ManuscriptCheck) and manuscript == self._shown:
+                self.tabs.setCurrentIndex(0 if result.in_library else 1 if result.not_in_library else 2)
             if look_up:
                 self.session.announce(Change.PAPERS)
             if self.isVisible():
@@ -164,20 +165,22 @@ class ManuscriptsPage(CardPage):
         self, manuscript: ops.manuscript.Manuscript, check: ops.manuscript.ManuscriptCheck
     ) -> None:
         scope = f"The entries that {Path(manuscript.cited).name} cites. " if manuscript.cited else ""
-        self.subtitle.setText(
-            f"{scope}References that Spinshelf does not know still count, by their authors and words."
+        unknown = "Unknown references still count, by their authors and words." * (
+            check.matched < check.records
         )
+        self.subtitle.setText(scope + unknown)
         counts = {"entries": check.records, "known": check.matched}
         # "0 retracted" is a claim about every reference.
         if check.retracted or not check.unchecked:
             counts["retracted"] = len(check.retracted)
         if check.unchecked:
             counts["could not be checked"] = check.unchecked
-        counts["duplicated"] = len(check.duplicates)
+        if check.duplicates:
+            counts["duplicated"] = len(check.duplicates)
         refill(self._coverage, boxed(column(figures(counts), self._warning(check), self._offer(check))))
         parts = [
-            list(map(_suggestion, check.in_library)),
-            list(map(_suggestion, check.not_in_library)),
+            list(map(Card.of, check.in_library)),
+            list(map(Card.of, check.not_in_library)),
             _references(check),
         ]
         for place, (caption, cards) in enumerate(zip(_TABS, parts, strict=True)):
@@ -197,8 +200,8 @@ class ManuscriptsPage(CardPage):
             return None
         look_up = Button("Look up online…", self._look_up, look="link")
         if check.trouble:
-            return notice(f"The references were not looked up. {check.trouble}", look_up, tone="danger")
-        text = "Online, Spinshelf can check them for retractions and find papers around them. Your text is never sent."
+            return notice(f"The look-up did not finish. {check.trouble}", look_up, tone="danger")
+        text = "Check for retractions and find related papers. Your text is never sent."
         return notice(text, look_up)
 
     def _warning(self, check: ops.manuscript.ManuscriptCheck) -> QWidget | None:
@@ -241,12 +244,6 @@ class ManuscriptsPage(CardPage):
         if self._shown:
             self.session.tasks.run(ops.manuscript.forget_manuscript, self._shown)
             self.reload()
-
-
-def _suggestion(recommended: Recommendation) -> Card:
-    """To an author, "cited by 9 of your references" says more than any stronger reason."""
-    citations = (reason.text for reason in recommended.reasons if reason.kind is Kind.CITATION)
-    return Card(recommended.paper, recommended.reasons, note=next(citations, ""))
 
 
 def _references(check: ops.manuscript.ManuscriptCheck) -> list[Card]:

@@ -44,7 +44,7 @@ def check(bib: Path, cited: Path | None, yes: bool, offline: bool, top: int, as_
         )
     best = sorted([*found.in_library, *found.not_in_library], key=lambda item: -item.score)[:top]
     if found.trouble:
-        say(f"The references were not looked up. {found.trouble}", err=True)
+        say(f"The look-up online did not finish. {found.trouble}", err=True)
     if as_json:
         print_json(_document(found, best))
         return
