@@ -17,7 +17,8 @@ _NOT_YET = re.compile(
     r"|(?:in|under)[ -](?:peer[ -])?(?:review|revision|consideration)\b(?! of)|revise (?:and|&) resubmit"
     r"|unpubl(?:ished|\b)"
     r"|not (?:yet )?published|draft\b|manuscript\b(?! (?:studies|research|cultures?))|confidential\b|embargoed|mimeo"
-    r"|(?:personal|private|pers\.) (?:comm(?!unications)|corresp)|internal (?:report|memo|note|document|use)|work in progress\b"
+    r"|(?:personal|private|pers\.) (?:comm(?!unications)|corresp)"
+    r"|internal (?:report|memo|note|document|use)|work in progress\b"
     r"|in[ -]?press\b|to appear|forthcoming|accepted\b"
     r"|in vorbereitung|eingereicht|unveröffentlicht|en pr[ée]paration|soumis|en preparaci[oó]n|in[ée]dito?\b)",
     re.IGNORECASE,
