@@ -12,10 +12,12 @@ from spinshelf_engine.profile.profile import default_home as default_home
 from spinshelf_engine.store.faults import plain_errors as plain_errors
 
 if TYPE_CHECKING:
+    from spinshelf_engine.ops import answering as answering
     from spinshelf_engine.ops import arrivals as arrivals
     from spinshelf_engine.ops import backups as backups
     from spinshelf_engine.ops import benchmark as benchmark
     from spinshelf_engine.ops import encoder as encoder
+    from spinshelf_engine.ops import exploring as exploring
     from spinshelf_engine.ops import last_list as last_list
     from spinshelf_engine.ops import learning as learning
     from spinshelf_engine.ops import linking as linking
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from spinshelf_engine.ops import online as online
     from spinshelf_engine.ops import papers as papers
     from spinshelf_engine.ops import pdf as pdf
+    from spinshelf_engine.ops import people as people
     from spinshelf_engine.ops import preferences as preferences
     from spinshelf_engine.ops import privacy as privacy
     from spinshelf_engine.ops import recommending as recommending

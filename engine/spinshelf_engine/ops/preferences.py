@@ -1,9 +1,14 @@
 """Following an author, tag or venue, and asking for less of one."""
 
-from spinshelf_engine.domain.people import Authorship, Person
+from msgspec.structs import replace
+
+from spinshelf_engine.domain.people import Authorship, Person, parse_orcid
 from spinshelf_engine.domain.preferences import Facet, Leaning, Preference
-from spinshelf_engine.profile import graph, people
+from spinshelf_engine.domain.text import fold
+from spinshelf_engine.identity.venues import same_venue
+from spinshelf_engine.profile import graph
 from spinshelf_engine.profile.library import paper_id_of
+from spinshelf_engine.profile.people import completed, goes_by, readings_of
 from spinshelf_engine.profile.preferences import about, subject_nodes
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import people as stored_people
@@ -31,7 +36,7 @@ def set_preference(profile: Profile, paper_id: int, facet: Facet, name: str, lea
 def prefer_person(profile: Profile, person: Person, leaning: Leaning) -> Preference:
     corpus, earlier = graph.corpus(profile), []
     if corpus:
-        person, nodes = people.completed(profile, corpus, person)
+        person, nodes = completed(profile, corpus, person)
         earlier = about(profile, corpus, Facet.AUTHOR, nodes)
     with writing(profile.db):
         person = stored_people.keep(profile.db, person)
@@ -47,6 +52,30 @@ def prefer_person(profile: Profile, person: Person, leaning: Leaning) -> Prefere
 
 def preferences(profile: Profile) -> list[Preference]:
     return stored_preferences.preferences(profile.db)
+
+
+def people(profile: Profile) -> dict[int, Person]:
+    """Those whom preferences point to, by id."""
+    corpus, stored = graph.corpus(profile), stored_people.people(profile.db)
+    return (
+        {each.id: replace(completed(profile, corpus, each)[0], id=each.id) for each in stored.values()}
+        if corpus
+        else stored
+    )
+
+
+def called(profile: Profile, facet: Facet, text: str) -> list[Preference]:
+    """The preferences about what has this name, or about the author with this ORCID."""
+    known, orcid = people(profile) if facet is Facet.AUTHOR else {}, parse_orcid(text)
+
+    def fits(preference: Preference) -> bool:
+        if person := known.get(preference.person_id):
+            return person.orcid == orcid if orcid else goes_by(person, readings_of(text))
+        return fold(preference.name) == fold(text) or (
+            facet is Facet.VENUE and same_venue(preference.name, text)
+        )
+
+    return [each for each in preferences(profile) if each.facet is facet and fits(each)]
 
 
 def forget_preference(profile: Profile, preference_id: int) -> None:

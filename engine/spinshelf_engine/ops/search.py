@@ -1,20 +1,44 @@
 """Finding papers in the library and the pool."""
 
+from collections.abc import Collection
+
+from spinshelf_engine import ops
+from spinshelf_engine.domain.found import Found
+from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.ranking import Filters
 from spinshelf_engine.domain.records import Paper
-from spinshelf_engine.profile.filters import in_library, named_by
+from spinshelf_engine.profile.filters import named_by, passing
 from spinshelf_engine.profile.library import library_by_id, papers_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import papers
 
 
-def filter_library(profile: Profile, filters: Filters) -> set[int]:
-    return in_library(profile, filters)
+def search(
+    profile: Profile,
+    text: str,
+    *,
+    top: int = 50,
+    online: bool = False,
+    agreed: bool = False,
+    progress: Progress = quiet,
+) -> Found:
+    """Words, a question, a title, a DOI or other id, a name or an ORCID. Only with `online` is the text sent."""
+    # Named through `ops`, so that `list --search` does not wait for numpy.
+    return ops.answering.answer(profile, text, top, online=online, agreed=agreed, progress=progress)
+
+
+def filter_library(profile: Profile, filters: Filters, among: Collection[int] | None = None) -> set[int]:
+    """The papers that pass, of the library or else of those given."""
+    owned = library_by_id(profile)
+    if among is None:
+        return passing(profile, filters, owned)
+    others = papers.load(profile.db, set(among) - owned.keys())
+    return passing(profile, filters, {each: owned[each] for each in among if each in owned} | others)
 
 
 def search_library(profile: Profile, text: str) -> set[int]:
     """The library papers that have every word in their title, authors, venue, year, tags or abstract."""
-    return in_library(profile, Filters(words=text))
+    return filter_library(profile, Filters(words=text))
 
 
 def search_pool(profile: Profile, text: str, limit: int = 50) -> list[Paper]:

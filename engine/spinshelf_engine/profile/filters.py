@@ -1,12 +1,13 @@
 """Which papers pass the user's filters. The library and the recommendations obey the same rules."""
 
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any
 
 from spinshelf_engine.domain.access import is_open_access
 from spinshelf_engine.domain.identifiers import parse_doi, parse_labelled
+from spinshelf_engine.domain.online import parse_identifier
 from spinshelf_engine.domain.ranking import Filters
-from spinshelf_engine.domain.records import Record
-from spinshelf_engine.profile.library import library_by_id
+from spinshelf_engine.domain.records import Paper, Record
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import papers
 
@@ -15,13 +16,12 @@ if TYPE_CHECKING:
     from spinshelf_engine.graph.spin import Spin
 
 
-def in_library(profile: Profile, filters: Filters) -> set[int]:
-    owned = library_by_id(profile)
-    worded = _with_the_words(profile, filters, set(owned))
-    passing = set(owned) if worded is None else worded & owned.keys()
+def passing(profile: Profile, filters: Filters, among: Mapping[int, Paper]) -> set[int]:
+    worded = _with_the_words(profile, filters, among)
+    found = set(among) if worded is None else worded & among.keys()
     if filters.since is None and filters.until is None and not filters.open_access:
-        return passing
-    records = ((paper_id, owned[paper_id].record) for paper_id in passing)
+        return found
+    records = ((paper_id, among[paper_id].record) for paper_id in found)
     return {paper_id for paper_id, r in records if _fit(filters, r.year or 0, is_open_access(r))}
 
 
@@ -40,8 +40,10 @@ def in_graph(profile: Profile, spin: "Spin", filters: Filters) -> "Array | None"
 
 def named_by(profile: Profile, text: str) -> set[int]:
     """The paper that a DOI or other identifier names, also when it is typed as a link or with a label."""
-    doi, other = parse_doi(text), parse_labelled(text)
-    found = papers.find(profile.db, Record(doi=doi, ids=(other,) if other else ())) if doi or other else None
+    name = parse_identifier(text) or parse_labelled(text)
+    if not name or (text.strip().isdecimal() and len(text.strip()) <= len("2024")):
+        return set()
+    found = papers.find(profile.db, Record(doi=parse_doi(text), ids=(name,)))
     return set() if found is None else {found}
 
 
@@ -55,7 +57,7 @@ def _fit(filters: Filters, year: Any, is_open: Any) -> Any:
     return fit
 
 
-def _with_the_words(profile: Profile, filters: Filters, among: set[int] | None) -> set[int] | None:
+def _with_the_words(profile: Profile, filters: Filters, among: Collection[int] | None) -> set[int] | None:
     """None if no text was typed."""
     texts = {"": filters.words, "authors": filters.author, "venue": filters.venue, "tags": filters.tag}
     found = [

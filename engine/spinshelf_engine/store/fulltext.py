@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from spinshelf_engine.domain.text import tidy
+from spinshelf_engine.store.database import IN_LIST, id_list
 
 _COLUMNS = ("title", "authors", "venue", "tags", "abstract")
 _WORD = re.compile(r"([^\W_]+)((?:\+\+|[+#])(?![^\W_]))?")
@@ -67,3 +68,13 @@ def with_author_key(db: Database, key: str) -> list[int]:
     words = words_of({"openalex": f"0{value}", "orcid": value}.get(scheme, ""))
     match = "authors: (" + " ".join(f'"{word}"' for word in words) + ")"
     return [row[0] for row in db.conn.execute("SELECT rowid FROM search(?)", [match])] if words else []
+
+
+def last_record(db: Database) -> int:
+    return int(db.conn.execute("SELECT ifnull(max(id), 0) FROM records").fetchone()[0])
+
+
+def papers_of(db: Database, record_ids: list[int]) -> dict[int, int]:
+    return dict(
+        db.conn.execute(f"SELECT id, paper_id FROM records WHERE id {IN_LIST}", [id_list(record_ids)])
+    )

@@ -1,0 +1,85 @@
+"""The one search, by relevance and then by the reader's taste."""
+
+from spinshelf_engine.domain.found import Found
+from spinshelf_engine.domain.identifiers import parse_doi, parse_labelled
+from spinshelf_engine.domain.people import parse_orcid
+from spinshelf_engine.domain.progress import Progress
+from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.text import tidy
+from spinshelf_engine.ops import lookup, recommending
+from spinshelf_engine.ops.exploring import asked_online, with_outcome
+from spinshelf_engine.profile import graph, people
+from spinshelf_engine.profile.filters import named_by
+from spinshelf_engine.profile.library import papers_by_id
+from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.profile.relevance import closeness, relevance
+from spinshelf_engine.rank.model import Corpus
+from spinshelf_engine.store import papers
+
+_PEOPLE_SHOWN = 5
+_SPARE = 30
+"""So many papers beyond those asked for may still be lifted among them."""
+_TASTE = 0.12
+"""The share by which the paper that suits the reader best is lifted above the one that suits them least."""
+
+
+def answer(profile: Profile, text: str, top: int, *, online: bool, agreed: bool, progress: Progress) -> Found:
+    text = tidy(text)
+
+    def ask() -> list[int]:
+        if not parse_orcid(text):
+            return lookup.search(profile, text, agreed=agreed, progress=progress)
+        found = lookup.people(profile, text, agreed=agreed, progress=progress)
+        return lookup.works_by(profile, found[0].keys, agreed=agreed, progress=progress) if found else []
+
+    fetched, trouble = asked_online(profile, ask, progress) if online else ([], "")
+    corpus = graph.corpus(profile, progress)
+    if named := named_by(profile, text):
+        return with_outcome(Found(papers_by_id(profile, list(named))), trouble)
+    called = people.called(profile, corpus, text, _PEOPLE_SHOWN) if corpus else []
+    is_id = parse_orcid(text) or (len(text.split()) <= 2 and (parse_doi(text) or parse_labelled(text)))
+    scores = {} if is_id else relevance(profile, corpus.spin if corpus else None, text, top + _SPARE)
+    best = max(scores.values(), default=1.0)
+    # The service has read full texts and knows synonyms, so its order counts even where no word is shared.
+    for place, paper_id in enumerate(fetched):
+        scores[paper_id] = max(scores.get(paper_id, 0), 0.6 * best) + 0.5 * best * 10 / (10 + place)
+    if corpus and called:
+        scores |= _by_people(profile, corpus, text, [nodes for _, nodes in called], scores)
+    found = _in_order(profile, text, scores, top)
+    note = "" if found or not text else _why_empty(profile, online and not trouble)
+    return with_outcome(Found(found, [person for person, _ in called], note=note), trouble)
+
+
+def _by_people(
+    profile: Profile, corpus: Corpus, text: str, called: list[people.Nodes], scores: dict[int, float]
+) -> dict[int, float]:
+    """A name puts that person's papers first, unless titles speak of it more, as they do of "Roman glass"."""
+    theirs = [corpus.spin.ids(people.papers_of(corpus, nodes)) for nodes in called]
+    in_titles = papers.search(profile.db, text, column="title") if len(text) > 2 else scores
+    if len(in_titles) > sum(map(len, theirs)) and not parse_orcid(text):
+        return {}
+    best = max(scores.values(), default=1.0)
+    return {
+        paper_id: best * (1 + 2 * _TASTE) ** (len(theirs) - number) * (1 - place * 1e-6)
+        for number, paper_ids in reversed(list(enumerate(theirs)))
+        for place, paper_id in enumerate(paper_ids)
+    }
+
+
+def _in_order(profile: Profile, text: str, scores: dict[int, float], top: int) -> list[Paper]:
+    leading = sorted(scores, key=lambda paper_id: (-scores[paper_id], paper_id))[: top + _SPARE]
+    taste = recommending.taste_scores(profile, leading) if len(leading) > 1 else {}
+    levels = {value: number for number, value in enumerate(sorted(set(taste.values())))}
+
+    def order(paper: Paper) -> tuple[int, float]:
+        liking = levels[taste[paper.id]] / len(levels) if paper.id in taste else 0.5
+        return -closeness(text, paper), -scores[paper.id] * (1 + _TASTE * liking)
+
+    return sorted(papers_by_id(profile, leading), key=order)[:top]
+
+
+def _why_empty(profile: Profile, was_online: bool) -> str:
+    if was_online:
+        return "Nothing was found, here or online."
+    held = papers.count(profile.db)
+    return f"{'Nothing here matches' if held else 'There are no papers here yet'}. Try searching online."

@@ -1,0 +1,145 @@
+"""Finding people and their papers, and saying which of them the user is."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from spinshelf_engine.domain.errors import InputError, ServiceError
+from spinshelf_engine.domain.found import Found
+from spinshelf_engine.domain.people import ORCID, Person, parse_orcid
+from spinshelf_engine.domain.progress import Progress, quiet
+from spinshelf_engine.domain.user_data import Rating
+from spinshelf_engine.domain.wording import counted
+from spinshelf_engine.ops import lookup, recommending, triage
+from spinshelf_engine.ops.exploring import asked_online, of_person, with_outcome
+from spinshelf_engine.profile import graph, people
+from spinshelf_engine.profile.library import library_by_id, papers_by_id
+from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.rank.model import Corpus
+from spinshelf_engine.store import people as stored_people
+from spinshelf_engine.store import user_data
+from spinshelf_engine.store.database import writing
+
+_MOST_NAMESAKES = 20
+_MOST_REFERENCES = 300
+"""So many of the works that the user cites most start their library."""
+
+
+def find_people(profile: Profile, text: str, *, online: bool = False, agreed: bool = False) -> list[Person]:
+    """The people with this name or ORCID. Those who are here stand in if the service fails, or knows nobody."""
+    corpus = graph.corpus(profile)
+    here = [person for person, _ in people.called(profile, corpus, text, _MOST_NAMESAKES)] if corpus else []
+    if not online:
+        return here
+    try:
+        found = lookup.people(profile, text, agreed=agreed)
+    except ServiceError:
+        if here:
+            return here
+        raise
+    if not parse_orcid(text):
+        readings = people.readings_of(text)
+        found = [person for person in found if people.goes_by(person, readings)] or ([] if here else found)
+    return [people.completed(profile, corpus, each)[0] if corpus else each for each in found] or here
+
+
+def papers_by(
+    profile: Profile,
+    person: Person,
+    *,
+    online: bool = False,
+    agreed: bool = False,
+    progress: Progress = quiet,
+) -> Found:
+    trouble = _fetch(profile, person, agreed, progress, with_references=False) if online else ""
+    corpus = graph.corpus(profile, progress)
+    if corpus is None:
+        return Found(people=[person], note=recommending.NOT_PREPARED)
+    return with_outcome(of_person(profile, corpus, person), trouble)
+
+
+def me(profile: Profile) -> Person | None:
+    person = stored_people.me(profile.db)
+    return person and replace(person, paper_count=len(stored_people.own_ids(profile.db)))
+
+
+def set_me(
+    profile: Profile,
+    person: Person,
+    *,
+    online: bool = False,
+    agreed: bool = False,
+    progress: Progress = quiet,
+) -> Found:
+    """Marks a person's publications as the user's. An empty library is started from them and what they cite."""
+    is_empty = not library_by_id(profile)
+    trouble = _fetch(profile, person, agreed, progress, with_references=is_empty) if online else ""
+    corpus = graph.current_corpus(profile, progress)
+    person, _ = people.completed(profile, corpus, person)
+    with writing(profile.db):
+        person = stored_people.keep(profile.db, person)
+        stored_people.set_me(profile.db, person.id)
+        people.refresh(profile, corpus)
+        own = stored_people.own_ids(profile.db)
+        note = f"You are {person.name}, with {counted(len(own), 'publication')} here."
+        # After a failure the library stays empty, so that trying again can still start it in full.
+        if is_empty and own and not trouble:
+            cited = _start_library(profile, corpus, own)
+            note += f" Your library starts from these and {counted(cited, 'paper')} that they cite."
+    return replace(publications(profile), note=f"{note} {trouble}".strip(), failed=bool(trouble))
+
+
+def publications(profile: Profile) -> Found:
+    """The user, and their papers with the newest first."""
+    if stored_people.me(profile.db):
+        graph.corpus(profile)
+    if not (person := me(profile)):
+        return Found(note="Spinshelf does not know who you are. Tell it your name or ORCID.")
+    own = papers_by_id(profile, sorted(stored_people.own_ids(profile.db)))
+    return Found(sorted(own, key=lambda paper: -(paper.record.year or 0)), [person])
+
+
+def clear_me(profile: Profile) -> None:
+    """Papers that started the library stay in it."""
+    with writing(profile.db):
+        stored_people.set_me(profile.db, None)
+
+
+def _fetch(
+    profile: Profile, person: Person, agreed: bool, progress: Progress, *, with_references: bool
+) -> str:
+    """Says what went wrong, if anything did. A name is never sent: it may be known only from a private paper."""
+
+    def ask() -> list[int]:
+        keys = _service_keys(person)
+        for paper_id, _ in () if keys else person.authorships:
+            # A published paper of theirs, once it is found online, says who they are there.
+            with suppress(InputError):
+                lookup.references(profile, paper_id, agreed=agreed, progress=progress)
+            if keys := _service_keys(
+                people.completed(profile, graph.current_corpus(profile, progress), person)[0]
+            ):
+                break
+        if not keys:
+            raise ServiceError(f"No paper by {person.name} was found online. Search for their name or ORCID.")
+        return lookup.works_by(
+            profile, keys, with_references=with_references, agreed=agreed, progress=progress
+        )
+
+    return asked_online(profile, ask, progress)[1]
+
+
+def _service_keys(person: Person) -> list[str]:
+    return [key for key in person.keys if key.startswith(("openalex:", ORCID))]
+
+
+def _start_library(profile: Profile, corpus: Corpus, own: frozenset[int]) -> int:
+    """Keeps them in one step, which Undo takes back, and as read, so that the reading list stays empty."""
+    spin, rated = corpus.spin, user_data.judgements(profile.db)
+    times_cited = spin.citations.forward[spin.known_positions(own)].sum(axis=0) * spin.papers["offered"]
+    by_count = spin.ids((-times_cited).argsort(kind="stable")[: (times_cited > 0).sum()])
+    cited = [each for each in by_count if each not in own and each not in rated][:_MOST_REFERENCES]
+    triage.rate(profile, sorted(own) + cited, Rating.KEEP)
+    for paper_id in [*own, *cited]:
+        user_data.mark_read(profile.db, paper_id, True)
+    return len(cited)
