@@ -25,6 +25,16 @@ ONE_PAPER = {
         {"title": "Owls", "author": "A. Ash", "journal": "J. Night Birds"},
     ),
     "online a year early": (PLACE, {"year": 2019}),
+    "online first, with pages from 1": (PLACE, {"year": 2018, "pages": "1--12"}),
+    "a short title online first": (
+        PLACE | {"title": "Owls"},
+        {"title": "Owls", "year": 2019, "pages": "1--10"},
+    ),
+    "a volume given as the issue": (PLACE, {"number": "12", "pages": "201--210"}),
+    "an EGUsphere preprint": (
+        {"journal": "EGUsphere", "year": 2019, "volume": "2019", "doi": "10.5194/egusphere-2019-12"},
+        PLACE | DOI,
+    ),
     "a preprint": (PREPRINT, PLACE | DOI),
     "a preprint with its own DOI": (
         PREPRINT | {"doi": "10.1101/2018.01.02.123456", "journal": "bioRxiv"},
@@ -100,6 +110,8 @@ TWO_PAPERS = {
     "a thesis": ({"kind": "phdthesis", "journal": ""}, {}),
     "a thesis and a preprint": ({"kind": "phdthesis", "journal": ""}, PREPRINT),
     "a conference paper": ({"kind": "inproceedings", "journal": "", "booktitle": "Bird Congress"}, {}),
+    "a workshop paper with pages from 1": (PLACE, {"journal": "Owl Workshop", "pages": "1--10"}),
+    "a column, once online first": (PLACE | {"title": "Owls"}, {"title": "Owls", "pages": "1--2"}),
     "a reprint": (PLACE, {"year": 2024}),
     "two editions": ({"kind": "book"}, {"kind": "book", "year": 2021}),
     "abstracts on one page": (
@@ -141,6 +153,11 @@ def test_a_record_with_both_identifiers_joins_the_two_papers_that_have_one_each(
     link("b.bib", entry("c", OWLS | DOI, eprint="1801.01234", archiveprefix="arXiv"))
     assert [paper.id for paper in ops.papers.library(profile)] == [first]
     assert ops.papers.paper_id_of(profile, second) == first
+
+
+def test_a_paper_is_shown_as_printed_though_it_came_online_first(profile, link):
+    link("a.bib", entry("a", OWLS, year=2019, pages="1--10"), entry("b", OWLS | PLACE))
+    assert [(p.record.year, p.record.pages) for p in ops.papers.library(profile)] == [(2020, "201–210")]
 
 
 def test_many_chapters_with_one_doi_each_find_their_own_duplicate(profile, link):

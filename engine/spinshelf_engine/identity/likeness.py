@@ -70,11 +70,29 @@ def is_online_first(record: Record) -> bool:
     )
 
 
+def is_printed_later(early: Record, printed: Record) -> bool:
+    """Whether one was online first in the journal that then gave the other its place."""
+    if not (printed.volume and early.venue and printed.venue and is_online_first(early)):
+        return False
+    return 0 <= (printed.year or 0) - (early.year or 0) <= 3 and same_venue(early.venue, printed.venue)
+
+
+def same_length(a: Record, b: Record) -> bool:
+    """Whether both have a range of pages, and the two are as long to within a page."""
+    ours, theirs = ([int(page) for page in re.findall(r"\d{1,9}", record.pages)] for record in (a, b))
+    return len(ours) == len(theirs) == 2 and abs(ours[1] - ours[0] - theirs[1] + theirs[0]) <= 1
+
+
 def venues_agree(a: Record, b: Record) -> bool:
     return not (a.venue and b.venue) or same_venue(a.venue, b.venue)
 
 
 def other_issue(a: Record, b: Record) -> bool:
+    # Where a journal has only one number, databases disagree on whether that is its volume or its issue.
+    if any(
+        not one.volume and number(one.issue) == number(other.volume) != "" for one, other in ((a, b), (b, a))
+    ):
+        return False
     return differ(number(a.issue) or fold(a.issue), number(b.issue) or fold(b.issue))
 
 

@@ -12,11 +12,13 @@ from spinshelf_engine.identity import titles
 from spinshelf_engine.identity.likeness import (
     differ,
     first_page,
+    is_printed_later,
     number,
     other_authors,
     other_issue,
     run_together,
     same_authors,
+    same_length,
     same_place,
     share_an_author,
     surname,
@@ -25,14 +27,17 @@ from spinshelf_engine.identity.likeness import (
 )
 
 # arXiv, bioRxiv and medRxiv (whose prefix a journal publisher shares), SSRN, Research Square, Preprints.org,
-# OSF's servers, ChemRxiv, TechRxiv and Authorea.
+# OSF's servers, ChemRxiv, TechRxiv, Authorea, EcoEvoRxiv, EGUsphere and Copernicus's discussion papers,
+# and the servers of ESS, JMIR, PeerJ and SciELO.
 _PREPRINT_DOI = re.compile(
     r"10\.(48550/|1101/(\d{4}\.\d\d\.\d\d\.)?\d{6,8}$|64898/|2139/ssrn|21203/|20944/|312(19|2[1-6]|3[0-5])/|26434/"
-    r"|36227/|22541/)",
+    r"|36227/|22541/|32942/|5194/[a-z]+-20\d\d-\d+$|1002/essoar|2196/preprints|7287/peerj\.preprints"
+    r"|1590/scielopreprints)",
     re.IGNORECASE,
 )
 _PREPRINT_VENUE = re.compile(
-    r"rxiv|^(?:(?:ssrn|research square|(?:osf |peerj |jmir |authorea )?preprints?|(?:iacr )?cryptol\w*\.? eprint)\b"
+    r"rxiv|^(?:(?:ssrn|research square|egusphere|ess open archive"
+    r"|(?:osf |peerj |jmir |authorea |scielo )?preprints?|(?:iacr )?cryptol\w*\.? eprint)\b"
     r"|corr(?:$|,? abs))",
     re.IGNORECASE,
 )
@@ -83,9 +88,25 @@ def work_key(record: Record) -> str:
 
     These stay separate papers, but whoever has one is not offered the other.
     """
-    if record.authors and titles.is_distinctive(record.title):
-        return f"{title_key(record.title)}|{surname(record.authors[0])}"
-    return ""
+    return _work_key(record.title, record)
+
+
+def main_title_key(record: Record) -> str:
+    """The `work_key` of the same record without its subtitle, or "" if it has none.
+
+    Compare it only with a `work_key`: one author's papers often share a main title, and differ after it.
+    """
+    main = titles.main(record.title)
+    return "" if main == record.title or titles.are_siblings(main, record.title) else _work_key(main, record)
+
+
+def _work_key(title: str, record: Record) -> str:
+    if not (record.authors and (key := title_key(title))):
+        return ""
+    first = record.authors[0]
+    if titles.is_distinctive(title):
+        return f"{key}|{surname(first)}"
+    return "" if titles.is_generic(title) else f"{key}|{surname(first)} {fold(first.given)[:1]}"
 
 
 def match(a: Record, b: Record) -> Match:
@@ -181,6 +202,8 @@ def _same_edition(a: Record, b: Record) -> bool:
     if is_preprint(a) or is_preprint(b):
         years = _PREPRINT_YEARS if distinctive else 2
         return (gap or 0) <= years and "thesis" not in (a.kind, b.kind)
+    if is_printed_later(a, b) or is_printed_later(b, a):
+        return distinctive or same_length(a, b)
     if same_place(a, b) and (distinctive or not other_issue(a, b)):
         return (gap or 0) <= 1 or (bool(a.volume and b.volume) and venues_agree(a, b))
     if _elsewhere(a, b) or other_issue(a, b):
@@ -202,7 +225,7 @@ def _retitled(a: Record, b: Record) -> bool:
 
 def _elsewhere(a: Record, b: Record) -> bool:
     """Whether the two were published in different places, which makes them two papers whatever their titles."""
-    if is_preprint(a) or is_preprint(b):
+    if is_preprint(a) or is_preprint(b) or is_printed_later(a, b) or is_printed_later(b, a):
         return False
     other_place = differ(number(a.volume), number(b.volume)) or differ(first_page(a), first_page(b))
     return other_place or (years_apart(a, b) or 0) > 1 or _other_kind_of_work(a, b)

@@ -50,6 +50,11 @@ def is_notice(title: str) -> bool:
     return bool(_NOTICE.match(title))
 
 
+def main(title: str) -> str:
+    """The title without its subtitle."""
+    return _SUBTITLE.split(title, maxsplit=1)[0]
+
+
 def same(a: str, b: str) -> bool:
     return (title_key(a) or a) == (title_key(b) or b)
 
@@ -58,8 +63,7 @@ def same_wording(a: str, b: str) -> bool:
     """Whether they differ only in small words, slips of spelling, or a subtitle that one leaves out."""
     if same(a, b):
         return True
-    main_a, main_b = (_SUBTITLE.split(title, maxsplit=1)[0] for title in (a, b))
-    pairs = ((a, b), (main_a, b), (a, main_b))
+    pairs = ((a, b), (main(a), b), (a, main(b)))
     return not are_siblings(a, b) and any(
         _spelt_alike(_words(ours), _words(theirs)) for ours, theirs in pairs
     )

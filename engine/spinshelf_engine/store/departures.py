@@ -29,7 +29,8 @@ def remember(db: Database, record_ids: Iterable[int]) -> None:
     ):
         bare = replace(without_private(said.record), abstract="", tags=(), references=(), related=())
         db.execute(
-            "UPDATE departed SET data = ? WHERE (source_id, digest) = (SELECT source_id, digest FROM records WHERE id = ?)",
+            "UPDATE departed SET data = ?"
+            " WHERE (source_id, digest) = (SELECT source_id, digest FROM records WHERE id = ?)",
             [msgspec.json.encode(bare).decode(), said.id],
         )
 

@@ -42,8 +42,8 @@ def merge(db: Database, survivor: int, other: int) -> None:
 
 def take_back(db: Database, survivor: int) -> int | None:
     """Undoes the paper's latest merge, and returns the paper that is its own again. None if there is none."""
-    sql = "SELECT id, work FROM former_ids WHERE paper_id = ?1 AND merged_into = ?1 AND work NOT NULL ORDER BY number DESC"
-    if not (latest := db.execute(sql, [survivor]).fetchone()):
+    sql = "SELECT id, work FROM former_ids WHERE paper_id = ?1 AND merged_into = ?1 AND work NOT NULL"
+    if not (latest := db.execute(f"{sql} ORDER BY number DESC", [survivor]).fetchone()):
         return None
     other, work = latest
     db.execute("DELETE FROM former_ids WHERE id = ?", [other])
