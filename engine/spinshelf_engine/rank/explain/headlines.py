@@ -7,7 +7,7 @@ from spinshelf_engine.rank.explain.ties import Tie, Ties
 
 _CLAUSES = 2
 _TIRED, _LATEST = 2, 12
-"""An author, tag or phrase that so many of the latest headlines have had gives way to something else."""
+"""An author or tag that so many of the latest headlines have had gives way to something else."""
 
 
 class Headlines:
@@ -43,13 +43,13 @@ class Headlines:
             for tie in usable:
                 if tie is not lead[0] and tie.kind != lead[0].kind and [lead[0].kind, tie.kind] != above:
                     yield [each for each in usable if each is tie or each is lead[0]]
-            if lead[0].among is not None and [lead[0].kind] != above:
+            if lead[0].among is not None and (lead[0].subject or [lead[0].kind] != above):
                 yield lead
         tired = []
         for tie in ties.likenesses(paper):
             if said[tie.subject] >= _TIRED:
                 tired.append(tie)
-            elif not lead or (tie.kind and tie.subject != lead[0].subject):
+            elif not lead or tie.kind:
                 yield [*lead, tie]
         if lead or counts:
             yield lead or counts[:1]

@@ -60,7 +60,7 @@ class Vocabulary:
             words = {singular(word) for word in re.split("[ -]", phrase.text)}
             if not words & used:
                 chosen.append(phrase)
-            used |= words
+                used |= words
         return chosen
 
     def _phrase(self, gram: str, titles: int, texts: tuple[str, str]) -> Phrase | None:
@@ -69,7 +69,7 @@ class Vocabulary:
         words = [self._word(word) for word in re.split("[ -]", gram)]
         # Titles name subjects, so a word that they seldom have, such as "whilst", is seldom one.
         aboutness = min(about for _, about, _ in words)
-        rarity = sum(rarity for rarity, _, _ in words) / len(words) ** 0.3
+        rarity = sum(rarity for rarity, _, _ in words) / len(words) ** 0.3 * (0.7 if len(words) == 1 else 1)
         is_common = all(common for _, _, common in words)
         if len(words) == 1:
             is_telling = not is_common and (titles > 0 or aboutness >= 1)
@@ -115,19 +115,22 @@ def text_of(record: Record) -> str:
 
 
 def as_written(phrase: str, *records: Record) -> str:
-    """With the capitals that a name or an acronym has in the middle of a sentence."""
-    pattern = re.compile(rf"(?<=[a-z,] |.\(){re.escape(phrase)}", re.IGNORECASE)
-    spellings = [found for record in records for found in pattern.findall(record.abstract)]
-    if spellings:
-        return str(max(spellings))
-    # A title's capitals say nothing, unless they are inside a word.
-    titled = re.search(
-        re.escape(phrase),
-        " ".join(record.title for record in records if not record.title.isupper()),
-        re.IGNORECASE,
-    )
-    words = titled[0].split() if titled else [phrase]
-    return " ".join(word if re.search(r"\w[A-Z]", word) else word.lower() for word in words)
+    """With the capitals of its names and acronyms."""
+    abstracts = " ".join(record.abstract for record in records)
+    titles = " ".join(record.title for record in records if not record.title.isupper())
+
+    def written(match: re.Match[str]) -> str:
+        word = match[0]
+        if word in abstracts or word in titles:
+            return word
+        # A capital says nothing in a title or at the start of a sentence, unless it is inside the word.
+        for pattern, text in ((rf"(?<=[a-z,] ){word}", abstracts), (word, f"{titles} {abstracts}")):
+            found = re.search(pattern, text, re.IGNORECASE)
+            if found and (text is abstracts or found[0][1:] != word[1:]):
+                return found[0]
+        return word
+
+    return re.sub(r"\w+", written, phrase)
 
 
 @lru_cache(maxsize=2_000)

@@ -23,8 +23,8 @@ from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.paths.about import relevance
 from spinshelf_engine.rank.reader import Reader
 
-_TITLE = 56
-_NEAREST = 3
+_TITLE = 68
+_NEAREST = 4
 _BLOCK = 128
 _NAMED = 2
 _CLOSEST = 30
@@ -41,7 +41,7 @@ class Tie(NamedTuple):
     among: Array | None = None
     """The papers that were counted, of which one is named if there is room."""
     subject: str = ""
-    """The author, tag or phrase."""
+    """The author, tag or venue."""
     essential: bool = False
     sequel: str = ""
     """The same, to follow a clause that ends by saying where the papers are."""
@@ -242,18 +242,18 @@ class Ties:
         for rank, other in enumerate(nearest):
             shared = vocabulary_of(self._spin).shared(self._record(other), record)
             subjects = [phrase for phrase in shared if phrase.is_subject]
-            if phrases := (subjects or shared)[:_NAMED]:
+            best = (subjects or shared)[:_NAMED]
+            if phrases := [each for each in best if each.weight >= 0.45 * best[0].weight]:
                 words = listed(
                     [quoted(as_written(each.text, record, self._record(other))) for each in phrases]
                 )
                 title = self.title(other)
                 tie = Tie(
                     f"shares {words} with {self.whose.one(title)}",
-                    subject=phrases[0].text,
                     sequel=f", and shares {words} with {title}",
                     kind="phrase",
                 )
-                found.append((sum(each.weight for each in phrases) * 0.8**rank, bool(subjects), tie))
+                found.append(((phrases[0].weight + phrases[-1].weight / 3 * (len(phrases) > 1)) * 0.85**rank, bool(subjects), tie))
         found.sort(key=lambda each: -each[0])
         return [tie for _, is_subject, tie in found if is_subject], [
             tie for _, is_subject, tie in found if not is_subject

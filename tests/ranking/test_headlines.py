@@ -1,0 +1,160 @@
+"""What a card says: its headline and its evidence."""
+
+import re
+
+import pytest
+from msgspec.structs import replace
+
+from spinshelf_engine import exporters, ops
+from spinshelf_engine.domain.preferences import Facet, Leaning
+from spinshelf_engine.domain.ranking import Strength
+from spinshelf_engine.domain.records import Role
+from spinshelf_engine.domain.user_data import Rating
+from spinshelf_engine.rank.explain.generic_words import is_generic
+from tests.ranking.worlds import literature, paper, write_pool
+
+RECORDS = literature(120, seed=3)
+OWNED = RECORDS[40::3]
+
+
+def link(profile, records, name="mine", **options):
+    file = profile.home / f"{name}.bib"
+    plain = [replace(record, ids=(), references=()) for record in records]
+    file.write_text(exporters.export(plain, "bibtex"), encoding="utf-8")
+    ops.linking.import_source(profile, file, **options)
+
+
+def add_pool(profile, records, name="pool"):
+    ops.linking.import_source(profile, write_pool(profile.home / f"{name}.jsonl", records), role=Role.POOL)
+
+
+@pytest.fixture
+def profile():
+    with ops.Profile() as profile:
+        yield profile
+
+
+@pytest.fixture
+def stocked(profile):
+    link(profile, OWNED)
+    add_pool(profile, RECORDS)
+    return profile
+
+
+def by_title(profile, **options):
+    found = ops.recommending.recommend(profile, top=500, **options).recommendations
+    return {item.paper.record.title: item for item in found}
+
+
+def test_every_count_in_a_headline_is_exact_and_no_headline_is_repeated(stocked):
+    found, checked = by_title(stocked), set()
+    for record in (each for each in RECORDS if each.title in found):
+        headline = found[record.title].headline
+        truths = {
+            r"[Cc]ited by (\d+) papers in": sum(record.ids[0] in each.references for each in OWNED),
+            r"[Cc]ites (\d+)": sum(each.ids[0] in record.references for each in OWNED),
+        }
+        for author in record.authors:
+            wrote = sum(author in each.authors for each in OWNED)
+            truths[rf"{author.name}, who wrote (\d+)"] = truths[rf"has (\d+) by its author {author.name}"] = wrote
+        for pattern, truth in truths.items():
+            if said := re.search(pattern, headline):
+                assert int(said[1]) == truth, headline
+                checked.add(pattern[-6:] if "Ada" not in pattern else "author")
+    assert len(checked) == 3
+    assert len({item.headline for item in found.values()}) >= 0.97 * len(found)
+
+
+def test_a_paper_that_three_seeds_cite_says_so_even_if_citations_have_no_weight(profile):
+    seeds = [paper(f"s{n}", f"Eel migration, season {n}", cites=["old"] * (n < 3), year=2015) for n in range(10)]
+    link(profile, seeds)
+    add_pool(profile, [*seeds, paper("old", "Eel migration at night", year=1990)])
+    ops.settings.override_weight(profile, "cited-by-yours", 0)
+    assert by_title(profile)["Eel migration at night"].headline.startswith("Cited by 3 papers in your library")
+
+
+def test_a_colleague_and_a_followed_author_are_named(stocked):
+    first, second = list(by_title(stocked).values())[20:22]
+    author = second.paper.record.authors[0].name
+    ops.preferences.set_preference(stocked, second.paper.id, Facet.AUTHOR, author, Leaning.FOLLOW)
+    link(stocked, [first.paper.record], "ines", role=Role.COLLEAGUE, name="Ines")
+    found = by_title(stocked)
+    assert "colleague Ines has it" in found[first.paper.record.title].headline
+    assert re.search(f"{author}.*, whom you follow", found[second.paper.record.title].headline)
+
+
+def test_generic_words_are_never_evidence(profile):
+    filler = "We release code, and achieve state-of-the-art results on real-world data."
+    link(profile, [paper("mine", "Edge bundling", abstract=f"{filler} It bends edges.")])
+    add_pool(profile, [paper("a", "Faster edge bundling", abstract=filler), paper("b", "Kites", abstract=filler)])
+    found = by_title(profile)
+    assert found["Faster edge bundling"].headline == "Shares “edge bundling” with “Edge bundling” in your library."
+    vias = {title: {e.via for reason in item.reasons for e in reason.evidence} for title, item in found.items()}
+    assert vias == {"Faster edge bundling": {"edge bundling"}, "Kites": {None}}
+
+
+@pytest.mark.parametrize("phrase", ["art", "code", "world", "real-world data", "Case Studies", "improved"])
+def test_what_is_generic(phrase):
+    assert is_generic(phrase)
+    assert not is_generic(f"{phrase} of eels")
+
+
+def test_an_author_known_by_an_initial_alone_is_worded_as_a_doubt(profile):
+    link(profile, [paper("mine", "Notes", authors=["J. Fenn"]), paper("too", "Jottings", authors=["Bo Lund"])])
+    add_pool(profile, [paper("a", "First", authors=["Jo Fenn"]), paper("b", "Second", authors=["Bo Lund"])])
+    found = by_title(profile)
+    assert found["First"].headline.startswith("May share an author, Jo Fenn, with")
+    assert "may be the one who wrote" in found["First"].reasons[0].text
+    assert found["Second"].reasons[0].text == "Bo Lund also wrote “Jottings” in your library."
+
+
+def test_another_version_of_an_owned_paper_is_marked(profile):
+    authors = ["Mo Ghoniem", "Jean Fekete"]
+    owned = paper("j", "On the readability of graphs using node-link and matrix views", authors=authors, year=2005)
+    talk = replace(owned, key="c", ids=(), title="Comparing the readability of graphs in node-link and matrix views")
+    link(profile, [owned])
+    add_pool(profile, [replace(talk, year=2004), paper("b", "Matrix views of trees", authors=authors, year=2006)])
+    marked = {title: "another version" in item.headline for title, item in by_title(profile).items()}
+    assert marked == {talk.title: True, "Matrix views of trees": False}
+
+
+def test_an_opened_card_has_the_reasons_of_its_list_even_after_a_rating(stocked):
+    full = ops.recommending.recommend(stocked).recommendations
+    brief = ops.recommending.recommend(stocked, brief=True).recommendations
+    assert not any(reason.text for item in brief for reason in item.reasons)
+    assert ops.recommending.with_reasons(stocked, brief[7]) == full[7]
+    ops.triage.rate(stocked, [brief[0].paper.id], Rating.KEEP)
+    ops.recommending.recommend(stocked, brief=True)
+    assert ops.recommending.with_reasons(stocked, brief[3]) == full[3]
+    with ops.Profile() as later:
+        opened = ops.recommending.with_reasons(later, brief[3])
+    assert all(reason.text for reason in opened.reasons)
+    assert sum(reason.contribution for reason in opened.reasons) == pytest.approx(opened.score)
+
+
+def test_why_gives_the_rank_that_for_you_shows_when_there_are_topics(stocked):
+    ops.topics.create_topic(stocked, "Early", paper_ids=[each.id for each in ops.papers.library(stocked)[:6]])
+    found = ops.recommending.recommend(stocked, top=30).recommendations
+    assert {"Early", ""} == {item.topic for item in found}
+    assert all(item.strength is not Strength.WEAK for item in found if item.topic)
+    for rank in (1, 2, 3, 17, 30):
+        standing = ops.recommending.why_not(stocked, found[rank - 1].paper.id)
+        assert (standing.rank, standing.recommendation) == (rank, found[rank - 1])
+
+
+def test_any_papers_can_be_ordered_and_an_owned_one_is_not_its_own_reason(stocked):
+    listed = [item.paper.id for item in ops.recommending.recommend(stocked).recommendations[::10]]
+    owned = ops.papers.library(stocked)[0].id
+    found = ops.recommending.best_first(stocked, [owned, *listed[::-1]])
+    assert [item.paper.id for item in found if item.paper.id != owned] == listed
+    item = next(item for item in found if item.paper.id == owned)
+    assert owned not in {walk.paper for reason in item.reasons for walk in reason.evidence}
+    assert item.headline
+
+
+def test_a_question_is_enough_for_a_list_with_headlines(profile):
+    add_pool(profile, [*RECORDS[:30], *(paper(f"e{n}", f"Eel migration, year {n}", year=2009) for n in range(3))])
+    ops.topics.create_topic(profile, "Eels", about="What drives eel migration?")
+    found = ops.recommending.recommend(profile).recommendations
+    assert (found[0].headline, found[0].topic) == ("Shares “eel migration” with your text.", "Eels")
+    assert len(ops.arrivals.new_papers(profile).by_topic["Eels"]) == 3
