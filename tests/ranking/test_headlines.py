@@ -17,8 +17,8 @@ RECORDS = literature(120, seed=3)
 OWNED = RECORDS[40::3]
 
 
-def link(profile, records, name="mine", **options):
-    file = profile.home / f"{name}.bib"
+def link(profile, records, stem="mine", **options):
+    file = profile.home / f"{stem}.bib"
     plain = [replace(record, ids=(), references=()) for record in records]
     file.write_text(exporters.export(plain, "bibtex"), encoding="utf-8")
     ops.linking.import_source(profile, file, **options)
@@ -56,7 +56,9 @@ def test_every_count_in_a_headline_is_exact_and_no_headline_is_repeated(stocked)
         }
         for author in record.authors:
             wrote = sum(author in each.authors for each in OWNED)
-            truths[rf"{author.name}, who wrote (\d+)"] = truths[rf"has (\d+) by its author {author.name}"] = wrote
+            truths[rf"{author.name}, who wrote (\d+)"] = truths[rf"has (\d+) by its author {author.name}"] = (
+                wrote
+            )
         for pattern, truth in truths.items():
             if said := re.search(pattern, headline):
                 assert int(said[1]) == truth, headline
@@ -66,18 +68,29 @@ def test_every_count_in_a_headline_is_exact_and_no_headline_is_repeated(stocked)
 
 
 def test_a_paper_that_three_seeds_cite_says_so_even_if_citations_have_no_weight(profile):
-    seeds = [paper(f"s{n}", f"Eel migration, season {n}", cites=["old"] * (n < 3), year=2015) for n in range(10)]
+    seeds = [
+        paper(
+            f"s{n}",
+            f"Eel migration in the autumn of year {n}",
+            cites=["old"] * (n < 3),
+            year=2015,
+            authors=["Ada Fenn"],
+        )
+        for n in range(10)
+    ]
     link(profile, seeds)
     add_pool(profile, [*seeds, paper("old", "Eel migration at night", year=1990)])
     ops.settings.override_weight(profile, "cited-by-yours", 0)
-    assert by_title(profile)["Eel migration at night"].headline.startswith("Cited by 3 papers in your library")
+    assert by_title(profile)["Eel migration at night"].headline.startswith(
+        "Cited by 3 papers in your library"
+    )
 
 
 def test_a_colleague_and_a_followed_author_are_named(stocked):
     first, second = list(by_title(stocked).values())[20:22]
     author = second.paper.record.authors[0].name
     ops.preferences.set_preference(stocked, second.paper.id, Facet.AUTHOR, author, Leaning.FOLLOW)
-    link(stocked, [first.paper.record], "ines", role=Role.COLLEAGUE, name="Ines")
+    link(stocked, [first.paper.record], "ines", colleague="Ines")
     found = by_title(stocked)
     assert "colleague Ines has it" in found[first.paper.record.title].headline
     assert re.search(f"{author}.*, whom you follow", found[second.paper.record.title].headline)
@@ -86,10 +99,17 @@ def test_a_colleague_and_a_followed_author_are_named(stocked):
 def test_generic_words_are_never_evidence(profile):
     filler = "We release code, and achieve state-of-the-art results on real-world data."
     link(profile, [paper("mine", "Edge bundling", abstract=f"{filler} It bends edges.")])
-    add_pool(profile, [paper("a", "Faster edge bundling", abstract=filler), paper("b", "Kites", abstract=filler)])
+    add_pool(
+        profile, [paper("a", "Faster edge bundling", abstract=filler), paper("b", "Kites", abstract=filler)]
+    )
     found = by_title(profile)
-    assert found["Faster edge bundling"].headline == "Shares “edge bundling” with “Edge bundling” in your library."
-    vias = {title: {e.via for reason in item.reasons for e in reason.evidence} for title, item in found.items()}
+    assert (
+        found["Faster edge bundling"].headline
+        == "Shares “edge bundling” with “Edge bundling” in your library."
+    )
+    vias = {
+        title: {e.via for reason in item.reasons for e in reason.evidence} for title, item in found.items()
+    }
     assert vias == {"Faster edge bundling": {"edge bundling"}, "Kites": {None}}
 
 
@@ -100,7 +120,9 @@ def test_what_is_generic(phrase):
 
 
 def test_an_author_known_by_an_initial_alone_is_worded_as_a_doubt(profile):
-    link(profile, [paper("mine", "Notes", authors=["J. Fenn"]), paper("too", "Jottings", authors=["Bo Lund"])])
+    link(
+        profile, [paper("mine", "Notes", authors=["J. Fenn"]), paper("too", "Jottings", authors=["Bo Lund"])]
+    )
     add_pool(profile, [paper("a", "First", authors=["Jo Fenn"]), paper("b", "Second", authors=["Bo Lund"])])
     found = by_title(profile)
     assert found["First"].headline.startswith("May share an author, Jo Fenn, with")
@@ -110,10 +132,16 @@ def test_an_author_known_by_an_initial_alone_is_worded_as_a_doubt(profile):
 
 def test_another_version_of_an_owned_paper_is_marked(profile):
     authors = ["Mo Ghoniem", "Jean Fekete"]
-    owned = paper("j", "On the readability of graphs using node-link and matrix views", authors=authors, year=2005)
-    talk = replace(owned, key="c", ids=(), title="Comparing the readability of graphs in node-link and matrix views")
+    owned = paper(
+        "j", "On the readability of graphs using node-link and matrix views", authors=authors, year=2005
+    )
+    talk = replace(
+        owned, key="c", ids=(), title="Comparing the readability of graphs in node-link and matrix views"
+    )
     link(profile, [owned])
-    add_pool(profile, [replace(talk, year=2004), paper("b", "Matrix views of trees", authors=authors, year=2006)])
+    add_pool(
+        profile, [replace(talk, year=2004), paper("b", "Matrix views of trees", authors=authors, year=2006)]
+    )
     marked = {title: "another version" in item.headline for title, item in by_title(profile).items()}
     assert marked == {talk.title: True, "Matrix views of trees": False}
 
@@ -153,7 +181,9 @@ def test_any_papers_can_be_ordered_and_an_owned_one_is_not_its_own_reason(stocke
 
 
 def test_a_question_is_enough_for_a_list_with_headlines(profile):
-    add_pool(profile, [*RECORDS[:30], *(paper(f"e{n}", f"Eel migration, year {n}", year=2009) for n in range(3))])
+    add_pool(
+        profile, [*RECORDS[:30], *(paper(f"e{n}", f"Eel migration, year {n}", year=2009) for n in range(3))]
+    )
     ops.topics.create_topic(profile, "Eels", about="What drives eel migration?")
     found = ops.recommending.recommend(profile).recommendations
     assert (found[0].headline, found[0].topic) == ("Shares “eel migration” with your text.", "Eels")

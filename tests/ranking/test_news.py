@@ -1,21 +1,18 @@
 """What New and the digest announce, and what they remember."""
 
 import json
-import os
-import sqlite3
 import subprocess
 import sys
 from datetime import date
-from xml.etree import ElementTree
 
 import pytest
 from msgspec.structs import replace
-from sqlite_utils import Database
 
 from spinshelf_engine import ops
 from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.user_data import Rating
+from spinshelf_engine.store import papers
 from spinshelf_engine.store.format_2 import news
 from tests.ranking.test_headlines import add_pool, link
 from tests.ranking.worlds import paper, word
@@ -59,7 +56,13 @@ def titles_of(records):
 
 
 def id_of(profile, record):
-    return ops.search.search_pool(profile, record.title)[0].id
+    return papers.find(profile.db, replace(record, ids=()))
+
+
+def as_work(number, record):
+    authors = [{"author": {"display_name": author.name}} for author in record.authors]
+    name = f"https://openalex.org/W{number}"
+    return {"id": name, "title": record.title, "publication_year": record.year, "authorships": authors}
 
 
 def unlink(profile, name):
@@ -116,7 +119,7 @@ def test_one_paper_dated_ahead_hides_no_other(profile, year):
 def test_linking_again_or_adding_a_colleague_announces_only_recent_papers_never_shown(profile):
     visit(profile)
     unlink(profile, "pool.jsonl")
-    link(profile, [on("Eel", 70, 1995), on("Eel", 71, 1994)], "ines", role=Role.COLLEAGUE, name="Ines")
+    link(profile, [on("Eel", 70, 1995), on("Eel", 71, 1994)], "ines", colleague="Ines")
     assert not titles(visit(profile))
     add_pool(profile, [*POOL, on("Eel", 72)], "again")
     assert titles(visit(profile)) == {on("Eel", 72).title}
@@ -124,15 +127,18 @@ def test_linking_again_or_adding_a_colleague_announces_only_recent_papers_never_
 
 def test_what_was_shown_outlasts_a_merge_and_a_restore(profile):
     visit(profile)
-    ops.papers.merge(profile, [id_of(profile, POOL[6]), id_of(profile, POOL[7])])
-    ops.backups.restore(profile, ops.backups.back_up(profile))
-    ops.linking.sync(profile)
-    assert ops.recommending.recommend(profile).recommendations
-    assert not titles(visit(profile))
+    ops.papers.merge(profile, id_of(profile, POOL[6]), id_of(profile, POOL[7]))
+    backup = ops.backups.back_up(profile)
+    profile.close()
+    ops.backups.restore(profile.home, backup)
+    with ops.Profile() as restored:
+        ops.linking.sync_sources(restored)
+        assert ops.recommending.recommend(restored).recommendations
+        assert not titles(visit(restored))
 
 
 def test_the_place_that_format_1_kept_is_taken_over(profile):
-    last = max(id_of(profile, each) for each in POOL)
+    last = papers.latest_id(profile.db)
     add_pool(profile, [on("Eel", 80)], "more")
     profile.db.executescript(
         f"DROP TABLE announced; DROP TABLE first_visits; INSERT INTO settings VALUES ('visited md', '{last}')"
@@ -143,9 +149,14 @@ def test_the_place_that_format_1_kept_is_taken_over(profile):
 
 def test_alerts_come_first_whatever_their_strength_and_a_notice_is_never_announced(profile):
     visit(profile)
-    ops.preferences.set_preference(profile, id_of(profile, OWNED[1]), Facet.AUTHOR, OWNED[1].authors[0].name, Leaning.FOLLOW)
-    ME
-    citing, followed = on("Basalt", 90, cites=[OWNED[0].key]), on("Kite", 91, authors=[OWNED[1].authors[0].name])
+    ops.preferences.set_preference(
+        profile, id_of(profile, OWNED[1]), Facet.AUTHOR, OWNED[1].authors[0].name, Leaning.FOLLOW
+    )
+    ops.people.set_me(profile, ops.people.find_people(profile, "Ada Fenn")[0])
+    citing, followed = (
+        on("Basalt", 90, cites=[OWNED[0].key]),
+        on("Kite", 91, authors=[OWNED[1].authors[0].name]),
+    )
     notice = replace(on("Eel", 92, cites=[OWNED[0].key]), title="Correction: Eel observations at the weirs")
     add_pool(profile, [*POOL, citing, followed, notice, on("Eel", 93)])
     arrivals = visit(profile, top=1)
@@ -162,9 +173,10 @@ def test_a_library_paper_that_is_retracted_or_published_is_flagged_once(profile)
     preprint = on("Kite", 95, venue="bioRxiv", authors=["Cy Reed"])
     link(profile, [preprint], "preprints")
     assert not visit(profile).changes
+    published = {"doi": "10.5555/ibis", "primary_location": {"source": {"display_name": "Ibis"}}}
     lines = [
-        {"id": "a", "title": preprint.title, "authors": ["Cy Reed"], "year": 2021, "venue": "Ibis", "doi": "10.5555/ibis"},
-        {"id": "b", "title": OWNED[0].title, "authors": ["Ada Fenn"], "year": 2015, "retracted": True},
+        as_work(1, replace(preprint, year=2021)) | published,
+        as_work(2, OWNED[0]) | {"is_retracted": True},
     ]
     (profile.home / "later.jsonl").write_text("\n".join(map(json.dumps, lines)))
     ops.linking.import_source(profile, profile.home / "later.jsonl", role=Role.POOL)
@@ -177,7 +189,13 @@ def test_a_library_paper_that_is_retracted_or_published_is_flagged_once(profile)
 
 @pytest.mark.parametrize("format", ops.arrivals.DIGEST_FORMATS)
 def test_the_digest_has_its_date_abstracts_and_links(profile, format):
-    line = {"id": "d", "title": on("Eel", 96).title, "abstract": SUBJECTS["Eel"], "year": 2020, "doi": "10.5555/d"}
+    line = {
+        "id": "d",
+        "title": on("Eel", 96).title,
+        "abstract": SUBJECTS["Eel"],
+        "year": 2020,
+        "doi": "10.5555/d",
+    }
     (profile.home / "more.jsonl").write_text(json.dumps(line))
     ops.linking.import_source(profile, profile.home / "more.jsonl", role=Role.POOL)
     digest = ops.arrivals.digest_of(visit(profile, format), format)
@@ -192,5 +210,7 @@ def test_papers_stay_new_unless_the_digest_is_read(profile, ending, stays_new):
     unread = '"$0" -c "import select; select.select([0], [], [])"'
     command = f'"$0" -c "from spinshelf_engine.cli import main; main()" digest --format md {ending}'
     ops.learning.prepare(profile)
-    done = subprocess.run(["sh", "-c", command.replace("UNREAD", unread), sys.executable], capture_output=True)
+    done = subprocess.run(
+        ["sh", "-c", command.replace("UNREAD", unread), sys.executable], capture_output=True
+    )
     assert bool(titles(visit(profile))) == bool(done.stderr) == stays_new

@@ -13,7 +13,7 @@ from spinshelf_engine.profile.strands import Pick
 from spinshelf_engine.rank.explain.headlines import Headlines
 from spinshelf_engine.rank.explain.ties import Ties
 from spinshelf_engine.rank.model import Corpus, Scores
-from spinshelf_engine.store import papers
+from spinshelf_engine.store import papers, people
 
 _LISTS_KEPT = 6
 
@@ -85,7 +85,6 @@ def _outlines(scores: Scores, places: Array) -> list[tuple[Reason, ...]]:
 
 
 def own_papers(profile: Profile, corpus: Corpus) -> Array:
-    """What the user wrote."""
+    """What the user wrote, in the library or not."""
     user = readers.reader_of(profile, corpus)
-    wrote: Array = user.papers[user.wrote]
-    return wrote
+    return np.union1d(user.papers[user.wrote], corpus.spin.known_positions(people.own_ids(profile.db)))

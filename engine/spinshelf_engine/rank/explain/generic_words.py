@@ -20,7 +20,7 @@ _FILLER = """
     introduction investigate investigation involve issue key know known lack last lead leverage like likely look
     main major meet need next novel number objective obtain offer outperform overall overcome overview
     particular perform popular possible potential preliminary previous prior produce promise provide purpose
-    recent reduce regard relate relevant remain report represent require respect rethink reveal revisit second
+    recent reduce regard relate release relevant remain report represent require respect rethink reveal revisit second
     see seem serve significant similar simple six special specific substantial successful suggest suitable
     superior support tackle take ten third top try typical understand undertake unique upon useful usefulness
     utilize utilise valuable variety various versus vs want way wide widely yield

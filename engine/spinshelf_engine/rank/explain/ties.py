@@ -253,7 +253,13 @@ class Ties:
                     sequel=f", and shares {words} with {title}",
                     kind="phrase",
                 )
-                found.append(((phrases[0].weight + phrases[-1].weight / 3 * (len(phrases) > 1)) * 0.85**rank, bool(subjects), tie))
+                found.append(
+                    (
+                        (phrases[0].weight + phrases[-1].weight / 3 * (len(phrases) > 1)) * 0.85**rank,
+                        bool(subjects),
+                        tie,
+                    )
+                )
         found.sort(key=lambda each: -each[0])
         return [tie for _, is_subject, tie in found if is_subject], [
             tie for _, is_subject, tie in found if not is_subject
