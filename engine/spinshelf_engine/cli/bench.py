@@ -11,6 +11,7 @@ from spinshelf_engine.cli.common import (
     print_json,
     progress_bar,
 )
+from spinshelf_engine.domain.models import MODELS
 
 
 @click.group()
@@ -23,7 +24,7 @@ def bench() -> None:
 @click.option("--readers", "readers_file", required=True, metavar="FILE", type=ANY_PATH)
 @click.option(
     "--model",
-    type=click.Choice(list(ops.settings.MODELS), case_sensitive=False),
+    type=click.Choice(list(MODELS), case_sensitive=False),
     default="paths",
     show_default=True,
 )

@@ -120,7 +120,7 @@ def _read(nodes: Iterable[Node], known_venues: list[str], lexicon: Lexicon | Non
                 min(max(record.cited_by_count or 0, 0), 2**31 - 1),
                 record.year if record.year and 0 < record.year < 10_000 else 0,
                 pooled,
-                bool(record.title) and not record.retracted and not is_notice(record.title),
+                bool(record.title) and not (record.retracted or record.ancillary or is_notice(record.title)),
                 is_open_access(record),
             )
         )

@@ -16,6 +16,7 @@ from spinshelf_engine.graph import cache
 from spinshelf_engine.graph.facts import Facts, Node, gather, revise
 from spinshelf_engine.graph.spin import Spin, connect
 from spinshelf_engine.identity.merging import as_published
+from spinshelf_engine.profile import people
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.store import papers
@@ -53,7 +54,9 @@ def current_corpus(profile: Profile, progress: Progress = quiet, *, afresh: bool
         progress("Connecting papers", 0, 0)
         spin = connect(facts)
         cache.save(_folder(profile), state.epoch, state.revision, facts, spin)
-    return profile.remember("corpus", state, lambda: _with_records(profile, spin, state))
+    built = profile.remember("corpus", state, lambda: _with_records(profile, spin, state))
+    people.refresh(profile, built)
+    return built
 
 
 def corpus_with(profile: Profile, guests: Sequence[Node], progress: Progress = quiet) -> Corpus:

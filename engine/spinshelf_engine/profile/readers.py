@@ -12,18 +12,19 @@ from spinshelf_engine.domain.topics import Topic, TopicKind
 from spinshelf_engine.domain.user_data import Judgement, Rating
 from spinshelf_engine.graph.spin import Spin
 from spinshelf_engine.profile.library import colleagues, library_by_id, linked_papers
+from spinshelf_engine.profile.preferences import resolved_preferences
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_candidates, topic_decisions, topic_paper_ids
-from spinshelf_engine.rank.explain.naming import facet_names
 from spinshelf_engine.rank.model import Corpus
-from spinshelf_engine.rank.reader import Colleagues, LibraryTags, Reader, ResolvedPreference, plain_reader
-from spinshelf_engine.store import papers, user_data
+from spinshelf_engine.rank.reader import Colleagues, LibraryTags, Reader, plain_reader
+from spinshelf_engine.store import papers, people, user_data
 from spinshelf_engine.store import preferences as stored_preferences
 
 
 def reader_of(profile: Profile, corpus: Corpus, topic: Topic | None = None) -> Reader:
     owned, judged = library_by_id(profile), user_data.judgements(profile.db)
-    version = corpus.version, papers.state(profile.db)
+    own = people.own_ids(profile.db)
+    version = corpus.version, papers.state(profile.db), frozenset(own)
     # A rating must re-rank at once, so the linked papers, which it cannot change, are read only once.
     linked = profile.remember(
         "linked reader", version, lambda: starting_from(profile, corpus, linked_papers(profile))
@@ -31,11 +32,11 @@ def reader_of(profile: Profile, corpus: Corpus, topic: Topic | None = None) -> R
 
     def with_kept() -> Reader:
         kept = {paper_id: owned[paper_id] for paper_id in owned.keys() - linked_papers(profile).keys()}
+        kept |= papers.load(profile.db, own - owned.keys())
         return as_user(profile, corpus, _with(corpus.spin, linked, kept, judged))
 
-    user = profile.remember(
-        "reader", (version, *judged.values(), *stored_preferences.preferences(profile.db)), with_kept
-    )
+    asked = *stored_preferences.preferences(profile.db), *people.people(profile.db).values()
+    user = profile.remember("reader", (version, *judged.values(), *asked), with_kept)
     if topic is None:
         return user
     members = topic_paper_ids(profile, topic)
@@ -67,7 +68,7 @@ def as_user(profile: Profile, corpus: Corpus, reader: Reader) -> Reader:
         known=np.union1d(spin.known_positions([*owned, *judged]), reader.papers),
         liked=spin.known_positions(judged.keys() - dismissed),
         dismissed=spin.known_positions(dismissed - owned.keys()),
-        preferences=_preferences(profile, corpus),
+        preferences=resolved_preferences(profile, corpus),
     )
 
 
@@ -99,18 +100,6 @@ def _colleagues(profile: Profile, corpus: Corpus) -> Colleagues:
     return Colleagues.of(
         corpus.spin, {name: corpus.spin.known_positions(ids) for name, ids in libraries.items()}
     )
-
-
-def _preferences(profile: Profile, corpus: Corpus) -> tuple[ResolvedPreference, ...]:
-    preferences = []
-    for preference in stored_preferences.preferences(profile.db):
-        for position, record in corpus.records(
-            corpus.spin.known_positions([preference.paper_id]).tolist()
-        ).items():
-            for node, name in facet_names(corpus.spin, preference.facet, position, record).items():
-                if name == preference.name:
-                    preferences.append(ResolvedPreference(preference.facet, node, name, preference.leaning))
-    return tuple(preferences)
 
 
 def _year_added(paper: Paper, judgement: Judgement | None) -> float:

@@ -63,6 +63,8 @@ class Scores:
     """The reasons for the papers at these places of `papers`, largest first. They add up to the score."""
     parts: Mapping[MetaPath, Array] = field(default_factory=dict)
     """Each path's contributions to `values`, if the model has them at hand."""
+    stand_in: bool = False
+    """The model was not ready, and `paths` ranked in its place."""
     yardstick: Yardstick | None = None
     """Set by `models.rank`."""
 

@@ -6,6 +6,7 @@ from importlib import import_module
 import numpy as np
 
 from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.models import MODELS as MODELS
 from spinshelf_engine.domain.ranking import Learned
 from spinshelf_engine.rank.cah.source import require_extra
 from spinshelf_engine.rank.model import Corpus, Indexing, Model, Request, Scores
@@ -13,21 +14,13 @@ from spinshelf_engine.rank.preferences import followed_papers, with_preferences
 from spinshelf_engine.rank.reader import NOBODY, Reader
 from spinshelf_engine.rank.strength import Yardstick
 
-MODELS = {
-    "paths": "paths.model:PATHS_MODEL",
-    "isprec++": "isprec.model:ISPREC_PLUS_PLUS",
-    "isprec": "isprec.model:ISPREC",
-    "cah": "cah.model:CAH",
-}
-"""Each is imported when it is first used, so that an optional one costs the others nothing."""
-
 
 def model_named(name: str) -> Model:
     if name not in MODELS:
         raise InputError(f"There is no model named {name!r}. Choose from {', '.join(MODELS)}.")
-    if name == "cah":
+    if MODELS[name].needs_encoder:
         require_extra()
-    module, _, attribute = MODELS[name].partition(":")
+    module, _, attribute = MODELS[name].location.partition(":")
     model: Model = getattr(import_module(f"spinshelf_engine.rank.{module}"), attribute)
     return model
 
