@@ -11,7 +11,7 @@ import os
 import random
 import tempfile
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import mean
@@ -163,11 +163,13 @@ def a_year(options):
         own(profile, [as_owned(paper) for paper in owned])
         cited = [paper["id"] for paper in owned]
         weights = [1 + catalogue.citations(catalogue.key(name)) for name in cited]
-        reached, new, reports = reached_in_a_year(profile, services, cited, fetches=52, each=40, weights=weights)
+        reached, new, reports = reached_in_a_year(
+            profile, services, cited, fetches=52, each=40, weights=weights
+        )
         credits = [report.credits for report in reports[1:]]
         print(f"  {reached} of {new} new citing papers reached the pool: {reached / new:.1%} (at least 95%)")
-        print(f"  credits: {reports[0].credits} at first, then mean {mean(credits):.0f} and most {max(credits)} (at most 1,000)")
-        print(f"  {sum(report.outcome.ending is Ending.FINISHED for report in reports)} of {len(reports)} fetches finished")
+        print(f"  credits: {reports[0].credits} at first, then mean {mean(credits):.0f}, most {max(credits)}")
+        print("  endings:", dict(Counter(str(report.outcome.ending) for report in reports)))
 
 
 def new_users(options):
@@ -183,7 +185,7 @@ def new_users(options):
 
     def by_orcid(profile, asking):
         (person,) = ops.lookup.people(profile, orcid, **asking)
-        ops.lookup.works_by(profile, person.keys, with_references=True, **asking)
+        ops.people.set_me(profile, person, online=True, agreed=True)
 
     for start in (by_question, by_orcid):
         with new_profile() as profile, serving(catalogue) as services:
@@ -193,8 +195,8 @@ def new_users(options):
             report = fetch(profile, services)
             print(
                 f"  {start.__name__}: {first} credits, and {services.credits} with a fetch (at most 150);"
-                f" {len(services.requests)} requests, {report.candidates} candidates, paced {services.clock.elapsed:.0f} s,"
-                f" {time.process_time() - started:.0f} s of CPU with the stand-in's"
+                f" {len(services.requests)} requests, {report.candidates} candidates,"
+                f" paced {services.clock.elapsed:.0f} s, {time.process_time() - started:.0f} s of CPU"
             )
             for item in recommended(profile, 10):
                 print(f"    {item.paper.record.title}")
@@ -268,7 +270,8 @@ def best(corpus, reader, learned):
 
 
 MODEL = model_named("paths")
-PARTS = {part.__name__: part for part in (network_vis, faults, large_libraries, a_year, new_users, next_reads, learning_trap)}
+_PARTS = (network_vis, faults, large_libraries, a_year, new_users, next_reads, learning_trap)
+PARTS = {part.__name__: part for part in _PARTS}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

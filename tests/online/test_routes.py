@@ -2,6 +2,7 @@
 
 import math
 import random
+from datetime import date
 
 import pytest
 
@@ -65,3 +66,9 @@ def test_seeds_that_weigh_more_get_more_pages():
         3,
         9,
     ]
+
+
+@pytest.mark.parametrize(("size", "most"), [(15, 250), (1000, 500), (6000, 850)])
+def test_a_refresh_in_january_fits_the_keyless_budget_even_if_every_page_is_full(size, most):
+    ground, days = ground_of(realistic_seeds(size)), (date(2026, 9, 10), date(2027, 1, 15))
+    assert sum(cost(route.watch(route.name, ground, *days)) for route in ROUTES) <= most

@@ -9,6 +9,7 @@ from spinshelf_engine.domain.preferences import Leaning
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.store import people
 from spinshelf_engine.store.database import writing
+from tests.online.catalogue import invent_corpus
 from tests.online.libraries import as_csl, fetch, link, paper, pool, recommended
 from tests.real_data import DATA, needs_real_data
 
@@ -38,7 +39,7 @@ def test_a_topics_text_stays_home_while_its_best_papers_are_explored(profile, se
     ops.topics.create_topic(profile, "Clinging", about="zzsecret: why limpets cling")
     outcome = fetch(profile, services).outcome
     assert services.requests == [] and "--online" in outcome.skipped[0]
-    add_pool(profile, [CLING])
+    add_pool(profile, [CLING, paper("other", title="Limpets cling in winter"), *invent_corpus(20)])
     assert fetch(profile, services).outcome.skipped == ()
     assert "glue" in [item.paper.record.title for item in recommended(profile, 5)]
     assert "zzsecret" not in repr(services.requests)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.intentions import Intention, Listing, Search, Works
 from spinshelf_engine.domain.records import Record
+from spinshelf_engine.fetch.matching import keep_apart
 from spinshelf_engine.fetch.planning import RECHECK
 from spinshelf_engine.fetch.searching import search
 from spinshelf_engine.fetch.session import Session, also_named, candidate_ids
@@ -40,6 +41,7 @@ def harvest(session: Session) -> None:
         if done >= _FIRST_TASKS and size > 4 * shown:
             session.update_recommendations()
             shown = size
+    keep_apart(session)
     if size > 2 * shown:
         session.update_recommendations()
 

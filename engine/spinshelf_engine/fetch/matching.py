@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.fetch.session import Session
-from spinshelf_engine.fetch.starting import starting_points
+from spinshelf_engine.fetch.starting import introductions, starting_points
 from spinshelf_engine.fetch.verifying import Verdict
 from spinshelf_engine.fetch.ways import Sought, Way, ways
 from spinshelf_engine.identity.merging import as_shown
@@ -35,7 +35,11 @@ def enrol(session: Session, *, retry: bool) -> bool:
             old = stored.get(paper_id)
             is_due = retry and old and (old.missed or (old.retry_on and old.retry_on <= session.today))
             if old is None or is_due or old.basis not in (0, basis):
-                lookup = Lookup(0, found=old.found, by_user=True) if old and old.by_user else Lookup(basis)
+                lookup = (
+                    replace(old, tried=(), missed=False, retry_on=None)
+                    if old and old.by_user
+                    else Lookup(basis)
+                )
                 _save(session, every_way, Sought(paper_id, own, lookup))
                 started = True
     return started
@@ -67,10 +71,18 @@ def match_elsewhere(session: Session) -> None:
     _take(session, (way for way in ways(session) if way.service is not session.index), rides_out=False)
 
 
+def keep_apart(session: Session) -> None:
+    """A rejected work merges with the paper again if it was unlinked, and then comes back as a candidate."""
+    for paper_id, lookup in fetch_queue.lookups(session.db).items():
+        if lookup.wrong:
+            online_records.detach(session.db, paper_id, only=lookup.wrong)
+
+
 def own_records(session: Session, paper_ids: Collection[int] | None = None) -> dict[int, Record]:
     """Papers as they were before any service spoke; by default, those that the index has not described."""
     if paper_ids is None:
-        paper_ids = starting_points(session).keys() - papers.ids_from(session.db, session.source().id)
+        wanted = starting_points(session).keys() | introductions(session)
+        paper_ids = wanted - papers.ids_from(session.db, session.source().id)
     online = set(online_records.source_ids(session.db).values())
     records = {}
     for paper_id, said in outgoing(session.profile, paper_ids).items():

@@ -1,22 +1,19 @@
 """Deciding what to fetch. A plan is stored whole before it is begun, so interruptions change nothing."""
 
 import math
-from collections.abc import Iterable, Sequence
-from datetime import timedelta
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, timedelta
 from itertools import chain, groupby, zip_longest
 from typing import NamedTuple
 
 from spinshelf_engine.domain.intentions import PAGE_SIZE, Intention, Listing, Order, Query, Search, Works
-from spinshelf_engine.domain.preferences import Facet, Leaning, Preference
-from spinshelf_engine.domain.records import Record
-from spinshelf_engine.domain.text import fold
+from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.fetch import advice, routes
 from spinshelf_engine.fetch.consent import public_library
 from spinshelf_engine.fetch.routes import ROUTES, Ground, Seed, chunks
 from spinshelf_engine.fetch.session import Session, candidate_ids
-from spinshelf_engine.fetch.starting import has_library, own_papers, starting_points, watched_people
-from spinshelf_engine.identity.likeness import surname
+from spinshelf_engine.fetch.starting import has_library, keys_of, own_papers, starting_points, watched_people
 from spinshelf_engine.profile.settings import get_settings
 from spinshelf_engine.store import fetch_queue, online_records, user_data
 from spinshelf_engine.store import preferences as stored_preferences
@@ -34,7 +31,7 @@ _OVERLAP = timedelta(days=120)
 _RECHECKED = 1000
 _BEST = 100
 _LEARNED_PART = 0.4
-_PAGES_OF_A_PERSON = 10
+_PAGES_OF_A_PERSON = 5
 _PAGES_WITH_NO_LIBRARY = 60
 """Whoever starts from a question or a name is waiting for a first list."""
 _PEOPLE_PER_LIST = 25
@@ -91,21 +88,11 @@ def bring_back(session: Session) -> None:
 
 
 def by_people(session: Session) -> Plan:
-    """All the work of the user and of each person whom they follow: at first the earlier, and then the new."""
-    known, since = fetch_queue.explored(session.db, _FOLLOWED), session.log.last_success
-    everyone = [keys for each in watched_people(session) if (keys := session.index.person_keys(each))]
-    queries = [Query(authors=keys) for keys in everyone if not known.issuperset(keys)]
-    if since:
-        watched = sorted(known.intersection(key for keys in everyone for key in keys))
-        for _, of_a_scheme in groupby(watched, lambda key: key.partition(":")[0]):
-            queries += [
-                Query(authors=some, since=routes.new_year(since - _OVERLAP))
-                for some in chunks(list(of_a_scheme), _PEOPLE_PER_LIST)
-            ]
-    intentions: list[Intention] = [
-        Listing(_FOLLOWED, query, Order.NEWEST, _PAGES_OF_A_PERSON) for query in queries
-    ]
-    return Plan(intentions, {_FOLLOWED: {key for keys in everyone for key in keys}})
+    """The earlier work of the user, and of each person whom they have begun to follow."""
+    known = fetch_queue.explored(session.db, _FOLLOWED)
+    new = [keys for keys in _watched_keys(session) if not known.issuperset(keys)]
+    lists = [Listing(_FOLLOWED, Query(authors=keys), Order.NEWEST, _PAGES_OF_A_PERSON) for keys in new]
+    return Plan(list(lists), {_FOLLOWED: set(chain.from_iterable(new))})
 
 
 def news(session: Session) -> Plan:
@@ -122,7 +109,9 @@ def news(session: Session) -> Plan:
     ]
     others = ground._replace(seeds=[seed for seed in seeds if seed.key not in own])
     plans = (r.watch(r.name, others if r.watch is routes.watch_citing else ground, *days) for r in ROUTES)
-    return Plan([*intentions, *_rechecks(session), *chain.from_iterable(plans)], {})
+    return Plan(
+        [*intentions, *_watch_people(session, days[0]), *_rechecks(session), *chain.from_iterable(plans)], {}
+    )
 
 
 def around_the_unindexed(session: Session) -> Plan:
@@ -167,24 +156,28 @@ def _library_seeds(session: Session) -> list[Seed]:
     ]
 
 
+def _watched_keys(session: Session) -> list[tuple[str, ...]]:
+    return [keys for person in watched_people(session.profile) if (keys := keys_of(session, person))]
+
+
+def _watch_people(session: Session, since: date) -> Iterator[Listing]:
+    watched = sorted(set(chain.from_iterable(_watched_keys(session))))
+    for _, of_a_scheme in groupby(watched, lambda key: key.partition(":")[0]):
+        for keys in chunks(list(of_a_scheme), _PEOPLE_PER_LIST):
+            query = Query(authors=keys, since=routes.new_year(since))
+            yield Listing(_FOLLOWED, query, Order.NEWEST, _PAGES_OF_A_PERSON)
+
+
 def _ground(session: Session, seeds: Sequence[Seed], fresh: Sequence[Seed]) -> Ground:
-    leanings: dict[Facet, dict[str, Leaning]] = {facet: {} for facet in Facet}
-    preferences = stored_preferences.preferences(session.db)
-    works = session.described(liking.paper_id for liking in preferences)
-    for liking in preferences:
-        if liking.paper_id in works and (key := _key_of(liking, works[liking.paper_id][-1])):
-            leanings[liking.facet][key] = liking.leaning
-    return Ground(seeds, fresh, set(), session.stored_names(), leanings)
-
-
-def _key_of(liking: Preference, work: Record) -> str:
-    """The index's id for the author or venue that the user named on this work, or ""."""
-    if liking.facet is not Facet.AUTHOR:
-        return work.venue_id if liking.facet is Facet.VENUE else ""
-    name = fold(liking.name)
-    same_name = [author for author in work.authors if fold(author.name) == name]
-    fitting = same_name or [author for author in work.authors if surname(author) in name.split()]
-    return fitting[0].key if len(fitting) == 1 else ""
+    """Followed people have lists of their own, so the route by authors leaves them out like the unwanted."""
+    named = [person for leaning in Leaning for person in stored_preferences.people_with(session.db, leaning)]
+    authors = {key: Leaning.LESS for person in named for key in keys_of(session, person)}
+    likings = [each for each in stored_preferences.preferences(session.db) if each.facet is Facet.VENUE]
+    works = session.described(each.paper_id for each in likings)
+    venues = {
+        w.venue_id: each.leaning for each in likings for w in works.get(each.paper_id, ()) if w.venue_id
+    }
+    return Ground(seeds, fresh, set(), session.stored_names(), {Facet.AUTHOR: authors, Facet.VENUE: venues})
 
 
 def _shares(session: Session) -> list[float]:

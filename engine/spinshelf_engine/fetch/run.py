@@ -44,6 +44,7 @@ PHASES: tuple[Callable[[Session], Plan | None], ...] = (
     harvest,
     matching.match_rest,
     versions.find_published,
+    planning.by_people,
     planning.around_the_library,
     harvest,
     matching.search_titles,
@@ -54,6 +55,7 @@ PHASES: tuple[Callable[[Session], Plan | None], ...] = (
     harvest,
     read_feeds,
     fill_gaps,
+    matching.keep_apart,
     prune,
     Session.update_recommendations,
 )
@@ -150,5 +152,5 @@ def _end(session: Session, ending: Ending, message: str, resume_at: datetime | N
         session.save()
         if ending is Ending.FINISHED:
             for source_id in online_records.source_ids(session.db).values():
-                sources.update(session.db, source_id, synced_at=now())
+                sources.update(session.db, source_id, synced_at=now(), trouble="")
     return session.log.outcome

@@ -1,21 +1,24 @@
 """What a fetch starts from: the library, the user's own publications, people, and topics that began as a text."""
 
-from spinshelf_engine.domain.preferences import Facet, Leaning
+from spinshelf_engine.domain.people import Person
+from spinshelf_engine.domain.preferences import Leaning
+from spinshelf_engine.domain.text import fold
 from spinshelf_engine.domain.topics import TopicKind
 from spinshelf_engine.fetch import advice
 from spinshelf_engine.fetch.session import Session
+from spinshelf_engine.identity.likeness import surname
 from spinshelf_engine.profile.library import library_by_id, linked_papers
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_paper_ids, topics
-from spinshelf_engine.store import papers
-from spinshelf_engine.store import preferences as stored_preferences
+from spinshelf_engine.store import papers, people, preferences
 
 _MOST_TOPIC_WEIGHT = 4.0
 _GUESSES = 15
 
 
 def has_a_start(profile: Profile) -> bool:
-    return bool(library_by_id(profile) or any(topic.kind is TopicKind.ABOUT for topic in topics(profile)))
+    has_a_text = any(topic.kind is TopicKind.ABOUT for topic in topics(profile))
+    return bool(library_by_id(profile) or has_a_text or watched_people(profile))
 
 
 def has_library(profile: Profile) -> bool:
@@ -44,23 +47,34 @@ def starting_points(session: Session) -> dict[int, float]:
 
 
 def own_papers(session: Session) -> set[int]:
-    return {paper.id for paper in library_by_id(session.profile).values() if paper.record.mine}
+    marked = {paper.id for paper in library_by_id(session.profile).values() if paper.record.mine}
+    return marked | people.own_ids(session.db)
 
 
-def watched_people(session: Session) -> list[tuple[str, ...]]:
-    """The keys of the user, and of each person whom they follow."""
-    followed = [
-        p
-        for p in stored_preferences.preferences(session.db)
-        if (p.facet, p.leaning) == (Facet.AUTHOR, Leaning.FOLLOW)
-    ]
-    works = session.described(each.paper_id for each in followed)
-    return [
-        tuple(
-            author.key
-            for work in works.get(each.paper_id, ())
-            for author in work.authors
-            if author.name == each.name
-        )
-        for each in followed
-    ]
+def watched_people(profile: Profile) -> list[Person]:
+    """The user, and those whom they follow."""
+    me = people.me(profile.db)
+    return [*([me] if me else []), *preferences.people_with(profile.db, Leaning.FOLLOW)]
+
+
+def keys_of(session: Session, person: Person) -> tuple[str, ...]:
+    """What to ask the index by. It may have told only now, by describing one of their papers."""
+    keys = set(person.keys)
+    works = (
+        {}
+        if session.index.person_keys(keys)
+        else session.described(each.paper_id for each in person.authorships)
+    )
+    for paper_id, name in person.authorships:
+        authors = {author for work in works.get(paper_id, ()) for author in work.authors}
+        same_name = {author.key for author in authors if fold(author.name) == fold(name)}
+        fitting = same_name or {author.key for author in authors if surname(author) in fold(name).split()}
+        if len(fitting) == 1:
+            keys |= fitting
+    return session.index.person_keys(keys)
+
+
+def introductions(session: Session) -> set[int]:
+    """Papers through which the index could tell who a watched person is. A name is never sent."""
+    strangers = (person for person in watched_people(session.profile) if not keys_of(session, person))
+    return {each.paper_id for person in strangers for each in person.authorships}

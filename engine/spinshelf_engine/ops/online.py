@@ -22,6 +22,7 @@ from spinshelf_engine.domain.online import (
 )
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.text import distinct
 from spinshelf_engine.fetch import consent
 from spinshelf_engine.fetch.run import run
 from spinshelf_engine.fetch.session import also_named, candidate_ids, opened, read_log
@@ -179,8 +180,10 @@ def reject_match(profile: Profile, paper_id: int | str) -> None:
     """Says that the match, sure or doubtful, is wrong. The paper is not looked up again."""
     with writing(profile.db):
         paper_id = _correctable(profile, paper_id)
-        online_records.detach(profile.db, paper_id)
-        fetch_queue.save_lookup(profile.db, paper_id, Lookup(0, by_user=True))
+        earlier = fetch_queue.lookups(profile.db).get(paper_id, Lookup(0))
+        doubted = identifiers.assigned(earlier.doubt) if earlier.doubt else ()
+        wrong = distinct([*earlier.wrong, *doubted, *online_records.detach(profile.db, paper_id)])
+        fetch_queue.save_lookup(profile.db, paper_id, Lookup(0, by_user=True, wrong=wrong))
 
 
 def set_match(
@@ -250,6 +253,6 @@ def _tie(profile: Profile, paper_id: int, found: Record, service: str) -> None:
     """The next fetch asks the index about the work, unless the index has described it."""
     source = online_records.source_of(profile.db, service)
     online_records.attach(profile.db, source, paper_id, found, by_user=True)
-    fetch_queue.save_lookup(
-        profile.db, paper_id, Lookup(0, found=identifiers.assigned(found)[0], by_user=True)
-    )
+    names, earlier = identifiers.assigned(found), fetch_queue.lookups(profile.db).get(paper_id, Lookup(0))
+    wrong = tuple(name for name in earlier.wrong if name not in names)
+    fetch_queue.save_lookup(profile.db, paper_id, Lookup(0, found=names[0], by_user=True, wrong=wrong))

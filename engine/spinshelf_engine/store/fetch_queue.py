@@ -30,6 +30,8 @@ class Lookup(Struct, frozen=True, omit_defaults=True):
     doubt: Record | None = None
     doubt_by: str = ""
     by_user: bool = False
+    wrong: tuple[str, ...] = ()
+    """The identifiers of the works that the user said it is not."""
 
 
 class Queued(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from msgspec.structs import replace
 from sqlite_utils import Database
 
+from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Record, Role
 from spinshelf_engine.domain.sources import Source, SourceKind, Statement
 from spinshelf_engine.domain.text import distinct
@@ -75,13 +76,18 @@ def attach(db: Database, source: Source, paper_id: int, record: Record, *, by_us
     return True
 
 
-def detach(db: Database, paper_id: int) -> None:
-    """Makes what the services say a paper of its own, so that no later fetch merges it back."""
+def detach(db: Database, paper_id: int, only: Collection[str] | None = None) -> list[str]:
+    """Makes what the services say a paper of its own, so that no later fetch merges it back.
+
+    `only` limits that to the records with one of these identifiers. It gives those of the detached records.
+    """
     with writing_papers(db) as writer:
         said = list(papers.statements(db, f"paper_id = ? AND {_ONLINE}", [paper_id]))
+        said = [s for s in said if only is None or set(only) & set(identifiers.assigned(s.record))]
         parts = [writer.separate(statement) for statement in said]
         for other in parts[1:]:
             writer.join(parts[0], other)
+    return [name for statement in said for name in identifiers.assigned(statement.record)]
 
 
 def supersede(db: Database, source: Source, old: Statement, record: Record) -> None:
