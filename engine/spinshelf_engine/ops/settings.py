@@ -5,13 +5,12 @@ from typing import Any
 import msgspec
 
 from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.models import MODELS as MODELS
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.settings import Settings as Settings
 from spinshelf_engine.profile.settings import get_settings as get_settings
 from spinshelf_engine.profile.settings import overrides_name, own_overrides
-from spinshelf_engine.rank.models import MODELS as MODELS
-from spinshelf_engine.rank.models import model_named
 from spinshelf_engine.store import settings
 from spinshelf_engine.store.database import writing
 
@@ -23,6 +22,9 @@ def change_settings(profile: Profile, **changes: Any) -> Settings:
         except msgspec.ValidationError as error:
             raise InputError(f"That setting cannot be used: {error}.") from error
         if "model" in changes:
+            # Imported here, because ranking would slow the launch and every command that reads a setting.
+            from spinshelf_engine.rank.models import model_named
+
             model_named(changed.model)
         settings.put(profile.db, "settings", changed)
     return changed
