@@ -1,6 +1,8 @@
 """Feeds the readers damaged and hostile files. Only problems or an InputError may come out, and soon.
 
-python -m tests.benchmarks.fuzz [SECONDS] [SEED]
+python -m tests.benchmarks.fuzz [SECONDS] [SEED] [EVERY]
+
+Random damage for SECONDS, then floods of one token: all of them, or one in EVERY.
 """
 
 import gzip
@@ -9,6 +11,7 @@ import sys
 import tempfile
 import time
 import traceback
+from itertools import islice
 from pathlib import Path
 
 import msgspec
@@ -17,6 +20,7 @@ from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.exporters import FORMATS, citation, export
 from spinshelf_engine.importers import cited_keys, read_file
+from tests.importers.exports import PAPERS, every_export
 from tests.importers.samples import SAMPLES
 from tests.real_data import DATA
 
@@ -28,6 +32,29 @@ RICH_BIBTEX = r"""@preamble{"\newcommand{\x}{cold}"}
 1 ExplicitGroup:cold\;0\;a\;;
 }"""
 SEEDS = {**SAMPLES, "list": "10.5555/cold\narXiv:1810.04805\n", "rich": RICH_BIBTEX, "tex": MANUSCRIPT}
+EXPORTS = every_export(PAPERS[8:11])
+FLOODED = (
+    *(
+        "PubMed",
+        "Scopus",
+        "Springer",
+        "Embase",
+        "Web of Science text",
+        "refer",
+        "Ovid tagged",
+        "Ovid with labels",
+    ),
+    *(
+        "CNKI text",
+        "Embase by row",
+        "CSL YAML",
+        "Hayagriva",
+        "Better BibTeX JSON",
+        "PubMed XML",
+        "Zotero RDF",
+    ),
+)
+"""One for each reader, and for each way of dividing a value."""
 TOKENS = [
     *"{}[]()<>\"'\\$%&#@,;=^_~-./:\n\r\t\0 a1A",
     *("\\(", "$a", "\\'", "{\\", "\\url{", "\\x", "<i>", "</i>", "<sub>", "<a b='", "&#", "&#xD800;"),
@@ -58,7 +85,23 @@ TOKENS = [
         "a\n",
     ),
 ]
+TOKENS += [
+    "|",
+    "aB",
+    ". 1",
+    "A/",
+    "/methods",
+    "<math>",
+    '","',
+    '\n","',
+    "\n- ",
+    "&a ",
+    "\n%T ",
+    "\nTitle: a",
+    "\n<1>",
+]
 PLACES = ("cold", "Anselm", "Drossel", "10.5555/", "2005", "cellars", "\n", "")
+EXPORT_PLACES = ("cold", "Tessaly", "Fen", "field", "P11", "\n")
 FLOOD_BYTES = 30_000
 GROWTH = 8
 MEASURABLE_SECONDS = 0.02
@@ -97,8 +140,8 @@ def mutated(data, rng):
 
 def floods():
     """Each token many times over at each place, and a larger flood to tell how the time grows."""
-    for name, text in SEEDS.items():
-        for place in (place for place in PLACES if place in text):
+    for name, text in (SEEDS | {f"{name} export": EXPORTS[name] for name in FLOODED}).items():
+        for place in (place for place in (PLACES if name in SEEDS else EXPORT_PLACES) if place in text):
             at = text.rindex(place) + len(place) if place else 0
             for token in TOKENS:
                 flood = token * (FLOOD_BYTES // len(token))
@@ -108,7 +151,7 @@ def floods():
 
 def mutations(seconds, seed):
     rng = random.Random(seed)
-    seeds = [(name, text.encode()) for name, text in SEEDS.items()]
+    seeds = [(name, text.encode()) for name, text in (*SEEDS.items(), *EXPORTS.items())]
     seeds += [(path.name, path.read_bytes()[:5000]) for path in sorted(DATA.glob("libraries/*"))]
     deadline = time.process_time() + seconds
     while time.process_time() < deadline:
@@ -128,10 +171,10 @@ def fault_in(path, data, larger):
     return ""
 
 
-def main(seconds=30, seed=0):
+def main(seconds=30, seed=0, every=1):
     folder = Path(tempfile.mkdtemp(prefix="spinshelf-fuzz-"))
     count = failures = 0
-    for inputs in (mutations(seconds, seed), floods()):
+    for inputs in (mutations(seconds, seed), islice(floods(), seed % every, None, every)):
         for what, name, data, larger in inputs:
             count += 1
             path = folder / f"{count}.{'tex' if name == 'tex' else 'txt'}"

@@ -1,6 +1,7 @@
 """What each format calls the CSL item types of `Record.kind`. The first name of a kind is the one written."""
 
 import re
+import unicodedata
 
 PREPRINT = "article"
 UNKNOWN = "document"
@@ -17,7 +18,7 @@ class Vocabulary:
 
     def kind(self, name: str) -> str:
         """The CSL type, or "" for a name that is not listed."""
-        return self._kinds.get(re.sub(r"[\W_]", "", name.lower()), "")
+        return self._kinds.get(re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).lower()), "")
 
     def name(self, kind: str) -> str:
         return self._names.get(kind, self._other)

@@ -75,10 +75,11 @@ def _stretches(text: str) -> Iterator[tuple[int, int]]:
 def _blocks(stretch: str, line: int, is_last: bool) -> Iterator[Block | Problem]:
     # bibtexparser wants the brace on the line of the "@", and would take a quoted entry for the next one.
     stretch = _OPENER.sub(lambda at: f"{{}}{at[0]}" if at.start() else f"@{at[1]}{at[2]}", stretch)
-    found, end = [], 0
+    found, start, end = [], -1, 0
     for parsed in Splitter(stretch).split().blocks:
         if (opener := _BLOCK.match(parsed.raw or "")) and not isinstance(parsed, model.ImplicitComment):
-            start = stretch.index(opener.string, end)
+            # A failed block may take in the "@" that made it fail.
+            start = stretch.index(opener.string, max(start + 1, end - opener.end()))
             end = start + len(opener.string)
             if not start or _INLINE_BLOCK.match(stretch, start):
                 found.append((start, end, opener, parsed))

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import msgspec
 
@@ -14,13 +15,14 @@ Convert = Callable[[str, str], Entry]
 """Makes an entry from one object's JSON text and its place."""
 
 _REMARK = r"(?:#|//|```)[^\n]*+"
-_PREFACE = rf"(?:\s++|{_REMARK})*+"
+PREFACE = rf"(?:\s++|{_REMARK})*+"
 # An array, an object, or a few stray lines and then an object at the start of a line.
-_START = r"\A(?>" + _PREFACE + r"""(?:\[\s*)?(?=\{\s*")|(?:[^@\n][^\n]*\n|\n){1,5}?(?=\{ ?"\w+" ?:))"""
-_REPLY = re.compile(_PREFACE + r"""\{.{0,5000}?"(?:items|results)"\s*:\s*\[(?=\s*[{\]])""", re.DOTALL)
-_ARRAY = re.compile(_PREFACE + r"\[")
-_SPREAD_OBJECT = re.compile(_PREFACE + r"(?=\{[ \t]*\n)")
+_START = r"\A(?>" + PREFACE + r"""(?:\[\s*)?(?=\{\s*")|(?:[^@\n][^\n]*\n|\n){1,5}?(?=\{ ?"\w+" ?:))"""
+_REPLY = re.compile(PREFACE + r"""\{.{0,5000}?"(?:items|results)"\s*:\s*\[(?=\s*[{\]])""", re.DOTALL)
+_ARRAY = re.compile(PREFACE + r"\[")
+_SPREAD_OBJECT = re.compile(PREFACE + r"(?=\{[ \t]*\n)")
 _BETWEEN_ITEMS = re.compile(rf"(?:[\s,]++|{_REMARK})*+")
+_STRING_OR_EXTRA = re.compile(rf'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[}}\]])|{_REMARK}', re.DOTALL)
 _ID = re.compile(r'"id"\s*:\s*(?:"([^"\\]{1,300})"|(\d{1,30})\s*[,}])')
 _CUT = "The file ends inside this entry."
 
@@ -105,13 +107,16 @@ def _converted(item: str, where: str, convert: Convert) -> Entry:
 
 
 def _strict_json(item: str, error: msgspec.DecodeError) -> str:
-    """Mends what scripts often write: NaN for a missing value, a raw tab, a comma after the line."""
     try:
-        return json.dumps(
-            json.loads(item.rstrip().removesuffix(","), parse_constant=lambda _: None, strict=False)
-        )
+        return json.dumps(mended(item.rstrip().removesuffix(",")))
     except ValueError:
         raise error from None
+
+
+def mended(text: str) -> Any:
+    """Decodes what scripts and people write: NaN for a missing value, a raw tab, a comma after the last value."""
+    text = _STRING_OR_EXTRA.sub(r"\1", text)
+    return json.loads(text, parse_constant=lambda _: None, strict=False)
 
 
 def _id_in(item: str) -> str:

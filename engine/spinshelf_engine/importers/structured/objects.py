@@ -1,6 +1,6 @@
 """Papers as objects in JSON or YAML that follow no standard, read by the names of their keys."""
 
-import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -35,7 +35,7 @@ def _flat(name: str, value: object, depth: int) -> Iterator[tuple[str, str]]:
             if isinstance(part, str | int | float):
                 yield label_key(name), f"{part:.12g}" if isinstance(part, float) else str(part)
         elif label_key(name) in (*LABELS["authors"], *LABELS["editors"]):
-            role = str(part.get("creatorType", ""))
+            role = label_key(str(part.get("creatorType") or ""))
             if not role or role in _AUTHORS or role == "editor":
                 yield role if role == "editor" else label_key(name), _person(part)
         elif depth:
@@ -63,7 +63,7 @@ def _item(text: str, where: str) -> Entry:
 def _read_library(source: Source) -> Iterator[Entry]:
     """Better BibTeX lists its collections apart from its items."""
     try:
-        library = json.loads(source.text(), strict=False)
+        library = json_items.mended(source.text())
         items = [item for item in library["items"] if item.get("itemType") not in NO_PAPERS]
         collections = library.get("collections") or {}
         holders = defaultdict(list)
@@ -91,7 +91,11 @@ def _read(source: Source) -> Iterator[Entry]:
 
 
 BETTER_BIBTEX = Format(
-    "Better BibTeX JSON", json_items.sign('config(?="\\s*:\\s*\\{(?s:.){0,300}?BetterBibTeX)'), _read_library
+    "Better BibTeX JSON",
+    re.compile(
+        rf'\A{json_items.PREFACE}\{{\s*+(?:"(?:config|collections)"\s*:\s*\{{|(?s:.*)"BetterBibTeX JSON")'
+    ),
+    _read_library,
 )
 KEYED = Format("JSON", json_items.sign("itemType", "uid", "paperId"), _read)
 PLAIN = Format("JSON", json_items.sign("[Tt]itle", unless=("id",)), _read)

@@ -12,9 +12,9 @@ from spinshelf_engine.importers.structured import csl, objects
 
 MOST_VALUES = 3_000_000
 
-_START = r"\A(?:[ \t]*+(?:#.*+|---|%YAML.*+)?\n)*+"
-_CSL = r"(?:references:[ \t]*+\n| *+-\s++(?:id|type|title|author|abstract|citation-key|accessed|DOI):\s)"
-_HAYAGRIVA = r"[^\s#:][^\n]{0,200}:[ \t]*+(?:&\S++)?\n(?: .*+\n){0,20}? +(?:type|title):\s"
+_START = r"\A(?:[ \t]*+(?:#.*+|---|```.*+|%YAML.*+)?\n)*+"
+_CSL = r"(?:references:[ \t]*+\n|[ \t]*+-\s++(?:id|type|title|author|abstract|citation-key|accessed|DOI):\s)"
+_HAYAGRIVA = r"[^\s#:][^\n]{0,200}:[ \t]*+(?:&\S++)?\n(?:[ \t].*+\n){0,20}?[ \t]+(?:type|title):\s"
 _CSL_KEYS = frozenset({"issued", "container-title", "id", "citation-key"})
 
 
@@ -42,7 +42,8 @@ def _loaded(source: Source) -> tuple[Any, str]:
     """
     import yaml
 
-    text = source.text()
+    # Pasted from a web page, it may have a code fence and no-break spaces.
+    text = re.sub("(?m)^```.*", "", source.text()).replace("\xa0", " ")
     document: list[Any] = []
     open_values: list[tuple[Any, str | None, int]] = [(document, None, 0)]
     keys: list[str | None] = [None]
@@ -80,7 +81,9 @@ def _loaded(source: Source) -> tuple[Any, str]:
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = f" at line {mark.line + 1}" if mark else ""
-        return next(iter(document), None), f"The YAML breaks off{place}, so nothing after it can be read."
+        return next(
+            iter(document), None
+        ), f"The YAML breaks off{place}, so nothing after it can be read. Check its indentation and colons."
     return next(iter(document), None), ""
 
 
