@@ -108,10 +108,12 @@ def fuzz(folder, cases):
 
 
 def oversized(folder):
-    with zipfile.ZipFile(folder / "2 GB of text.docx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        with archive.open("word/document.xml", "w", force_zip64=True) as part:
-            for _ in range(2048):
-                part.write(b" " * 2**20)
+    with (
+        zipfile.ZipFile(folder / "2 GB of text.docx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open("word/document.xml", "w", force_zip64=True) as part,
+    ):
+        for _ in range(2048):
+            part.write(b" " * 2**20)
     makers.write_word(folder / "15 million elements.docx", "<a/>" * 15_000_000)
     makers.write_zip(folder / "100,000 parts.docx", {str(number): "" for number in range(100_000)})
     packer = zlib.compressobj(1)

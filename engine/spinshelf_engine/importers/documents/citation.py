@@ -5,6 +5,7 @@ numbers. So the parts are peeled off from both ends, and no style is named.
 """
 
 import re
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -71,6 +72,7 @@ def parse(printed: str) -> Record | None:
     return replace(record, doi=named.doi, ids=named.ids, url=named.url)
 
 
+@lru_cache(maxsize=256)
 def begins_a_reference(text: str) -> bool:
     people = byline(text)
     if (
@@ -104,7 +106,7 @@ def awaits_a_title(text: str) -> bool:
 
 
 def is_dated(text: str) -> bool:
-    return bool(re.search(rf"(?<!\d){imprint.YEAR}(?!\d)|(?i:\b(?:{_UNDATED})(?!\w))", text))
+    return bool(re.search(rf"\b(?:{imprint.YEAR}(?!\d)|(?i:{_UNDATED})(?!\w))", text))
 
 
 def is_only_links(text: str) -> bool:

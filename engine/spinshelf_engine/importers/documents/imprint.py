@@ -29,7 +29,7 @@ _PAGES = re.compile(rf"\b(?i:pp?\.?|pages?) ?({_NUMBER})(?:{_DASH}({_NUMBER}))?"
 _YEARS = (
     rf"\((?:[^()]{{0,60}} )?(?<!ol\. )(?<!p\. )({YEAR})[a-z]?\)",
     rf"^({YEAR})(?=[,;:] ?\w| {_MONTH})(?: {_MONTH}(?:[-/]{_MONTH})?(?: \d\d?\b)?)?",
-    rf".*(?<![\w–—−‐:-])(?<!p\. )(?<!ol\. )({YEAR})[a-z]?(?![\w–—−‐-])",
+    rf"^.*(?<![\w–—−‐:-])(?<!p\. )(?<!ol\. )({YEAR})[a-z]?(?![\w–—−‐-])",
 )
 _MEETING = re.compile(
     r"\b(?:proc(?:eedings|\.)|conf(?:erence|\.)|symp(?:osium|\.)|workshop|congress|meeting)", re.I
@@ -182,7 +182,7 @@ def _year(text: str) -> tuple[int | None, str]:
     """The year, and the text without it."""
     for pattern in _YEARS:
         if found := re.search(pattern, text):
-            start = found.start(1) if pattern.startswith(".*") else found.start()
+            start = found.start(1) if pattern.startswith("^.*") else found.start()
             return int(found[1]), f"{text[:start]} ; {text[found.end() :]}"
     return None, text
 

@@ -78,7 +78,7 @@ def read_office(path: Path) -> Document | None:
                 if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                     raise zipfile.BadZipFile
                 with archive.open(part) as stream:
-                    reader.read(iter(lambda: stream.read(2**22), b""))
+                    reader.read(stream.read(part.file_size))
             return reader.finished()
     except (
         zipfile.BadZipFile,
@@ -115,8 +115,10 @@ def _is_text_document(archive: zipfile.ZipFile) -> bool:
 def _check_index(path: Path) -> None:
     with path.open("rb") as file:
         file.seek(max(0, path.stat().st_size - 2**16 - 22))
-        end = file.read().rpartition(b"PK\5\6")[2]
-    if len(end) >= 18 and int.from_bytes(end[8:12], "little") > limits.ARCHIVE_INDEX_BYTES:
+        end = file.read()
+    # The archive's last record gives the size of its index; a large archive has a second such record.
+    sizes = re.findall(rb"(?s)PK\x05\x06.{8}(.{4})|PK\x06\x06.{36}(.{8})", end)
+    if any(int.from_bytes(short or long, "little") > limits.ARCHIVE_INDEX_BYTES for short, long in sizes):
         raise InputError(f"{path.name} holds more files than any document does. Choose another file.")
 
 
@@ -157,10 +159,12 @@ class _Reader:
         self._stored: defaultdict[str, dict[int, list[str]]] = defaultdict(dict)
         self._bookmarks: set[str] = set()
         self._sink: list[str] | None = None
-        self._hidden = self._count = 0
+        self._hidden = 0
         self._is_title = False
 
-    def read(self, chunks: Iterator[bytes]) -> None:
+    def read(self, data: bytes) -> None:
+        if data.count(b"<") - data.count(b"</") > limits.DOCUMENT_ELEMENTS:
+            self._refuse(f"holds more than the limit of {limits.DOCUMENT_ELEMENTS:,} elements")
         parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartDoctypeDeclHandler = lambda *_: self._refuse(
@@ -168,9 +172,7 @@ class _Reader:
         )
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler = self._text
-        for chunk in chunks:
-            parser.Parse(chunk)
-        parser.Parse(b"", True)
+        parser.Parse(data, True)
 
     def finished(self) -> Document:
         # A citation that was deleted from the text leaves its stored pieces behind.
@@ -185,9 +187,8 @@ class _Reader:
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         tag = tag.rpartition(":")[2]
         self._open.append(tag)
-        self._count += 1
-        if len(self._open) > limits.NESTING or self._count > limits.DOCUMENT_ELEMENTS:
-            self._refuse(f"passes the limits of {limits.DOCUMENT_ELEMENTS:,} elements, {limits.NESTING} deep")
+        if len(self._open) > limits.NESTING:
+            self._refuse(f"is nested more than {limits.NESTING} deep")
         self._hidden += tag in _NOT_SHOWN
         if self._hidden:
             return

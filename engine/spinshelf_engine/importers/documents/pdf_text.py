@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from spinshelf_engine.domain.text import tidy
 
 _MOST_CHARACTERS = 40_000
+_LONGEST_LINE = 1000
 _LINE = re.compile(r"[^\r\n\ufffe\x02]+[\ufffe\x02]?")
 """PDFium puts one of these two characters in place of a hyphen and the line break after it."""
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
@@ -38,7 +39,8 @@ def lines_of(page: Any) -> list[Line]:
     _, bottom, _, top = page.get_bbox()
     lines: list[Line] = []
     above = top
-    for start, printed in text_page.lines():
+    for start, whole in text_page.lines():
+        printed = whole[:_LONGEST_LINE]
         words = [start + word.start() for word in re.finditer(r"\b\w", printed)] or [start]
         samples = [text_page.measure(words[len(words) * part // 3]) for part in range(3)]
         size, height, is_upright = (sorted(values)[1] for values in zip(*samples, strict=True))

@@ -116,7 +116,10 @@ def _lines(numbered: Iterable[tuple[int, str]]) -> list[_Line]:
         if re.search(r"\w", text) and not HEADING.fullmatch(text) and not is_page_number:
             # Some viewers copy a whole list as one line.
             parts = re.split(r"(?<=[.\d] )(?=\[\d+\] [^\W\d])", text) if text.startswith("[") else [text]
-            lines += [_Line(number, part.strip(), raw[0].isspace(), gap) for part in parts]
+            lines += [
+                _Line(number, part.strip()[: limits.REFERENCE_CHARACTERS + 1], raw[0].isspace(), gap)
+                for part in parts
+            ]
         gap = not text
     return lines
 
