@@ -10,7 +10,7 @@ from spinshelf_engine.ops import lookup, recommending
 from spinshelf_engine.ops.exploring import asked_online, with_outcome
 from spinshelf_engine.profile import graph, people
 from spinshelf_engine.profile.filters import named_by
-from spinshelf_engine.profile.library import papers_by_id
+from spinshelf_engine.profile.library import library_by_id, papers_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.relevance import closeness, relevance
 from spinshelf_engine.rank.model import Corpus
@@ -68,11 +68,12 @@ def _by_people(
 
 def _in_order(profile: Profile, text: str, scores: dict[int, float], top: int) -> list[Paper]:
     leading = sorted(scores, key=lambda paper_id: (-scores[paper_id], paper_id))[: top + _SPARE]
-    taste = recommending.taste_scores(profile, leading) if len(leading) > 1 else {}
+    others = set(leading) - library_by_id(profile).keys()
+    taste = recommending.taste_scores(profile, others) if len(others) > 1 else {}
     levels = {value: number for number, value in enumerate(sorted(set(taste.values())))}
 
     def order(paper: Paper) -> tuple[int, float]:
-        liking = levels[taste[paper.id]] / len(levels) if paper.id in taste else 0.5
+        liking = levels[taste[paper.id]] / len(levels) if paper.id in taste else 0.5 + 0.5 * paper.in_library
         return -closeness(text, paper), -scores[paper.id] * (1 + _TASTE * liking)
 
     return sorted(papers_by_id(profile, leading), key=order)[:top]

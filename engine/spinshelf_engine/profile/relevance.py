@@ -17,6 +17,10 @@ _CANDIDATES = 200
 _LEADERS = 10
 _SHORTEST_STEM = 4
 _ENDING = re.compile(r"(?:ations?|ating|ated|ates?|ings?|ies|ed|(?<![sui])s|e?ly|es?|y)$")
+_OF_ASKING = frozenset(
+    "best better came come find get good happen help know mean need reveal right say see start tell way ways".split()  # noqa: SIM905
+)
+"""In a question, these are part of the asking and not of the subject."""
 _SPELLINGS = (("our", "or"), ("is", "iz"), ("ys", "yz"), ("ae", "e"), ("artef", "artif"), ("centr", "center"))
 """British and American."""
 
@@ -50,7 +54,8 @@ def closeness(text: str, paper: Paper) -> int:
 
 def _telling_words(text: str) -> list[str]:
     words = list(dict.fromkeys(fulltext.words_of(text)))
-    telling = [word for word in words if word not in STOP_WORDS and len(word) > 1]
+    idle = STOP_WORDS | _OF_ASKING if text.endswith("?") or STOP_WORDS.intersection(words[:1]) else STOP_WORDS
+    telling = [word for word in words if word not in idle and len(word) > 1]
     return (telling or words)[:_MOST_WORDS]
 
 
@@ -74,18 +79,22 @@ def _covered(profile: Profile, words: list[str], count: int) -> dict[int, float]
         forms = [f"{word}*"] if len(word) == 2 and len(words) == 1 else _forms(word)
         anywhere, in_title = (_ids(fulltext.records_with(db, forms, where), total) for where in ("", "title"))
         if len(anywhere):
-            named = _ids(fulltext.records_with(db, [word], "authors numbers"), total)
-            # Words such as "help" and "best" are rare enough, but they seldom make a title.
-            of_a_subject = (len(np.union1d(in_title, named)) + 1) / (len(anywhere) + 4)
+            prominent = np.union1d(
+                in_title, _ids(fulltext.records_with(db, [word], "authors numbers"), total)
+            )
+            # Words such as "easiest" and "quickly" are rare enough, but they seldom make a title.
+            of_a_subject = (len(prominent) + 1) / (len(anywhere) + 4)
             weight = np.log1p(total / len(anywhere)) * min(of_a_subject, 0.3) ** 0.5
             most += weight
-            scores[anywhere] += 0.6 * weight
-            scores[np.union1d(in_title, named)] += 0.4 * weight
+            scores[anywhere] += 0.72 * weight
+            scores[prominent] += 0.28 * weight
     matching = np.flatnonzero(scores)
     best = matching[largest(scores[matching], 3 * count)]
     owners = fulltext.papers_of(db, best.tolist())
     return {
-        owners[record]: float(scores[record] / most) for record in best[::-1].tolist() if record in owners
+        owners[record]: float(scores[record] / most) ** 1.5
+        for record in best[::-1].tolist()
+        if record in owners
     }
 
 
