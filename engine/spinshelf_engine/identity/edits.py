@@ -30,12 +30,12 @@ def earlier_versions(
     A key alone proves little: Better BibTeX derives it from the fields, and deals "2020a" and "2020b" anew.
     It is enough only if both were read from the `same_text`.
     """
-    return _paired(new, gone, _ROUNDS + (_READ_AGAIN if same_text else ()))
+    return _paired(new, gone, (*_BY_CONTENT, (_key, _is_rewritten), *(_READ_AGAIN if same_text else ())))
 
 
 def moved(new: Mapping[int, Record], gone: Sequence[Statement]) -> dict[int, Statement]:
-    """Pairs what came into a source with the same entries that left another."""
-    return _paired(new, gone, ((lambda record: [f"{record.key} {title_key(record.title)}"], _is_copy),))
+    """The same for what left other sources, whose keys may mean anything."""
+    return _paired(new, gone, _BY_CONTENT)
 
 
 def _paired(new: Mapping[int, Record], gone: Sequence[Statement], rounds: _Rounds) -> dict[int, Statement]:
@@ -86,15 +86,8 @@ def _title_and_author(record: Record) -> list[str]:
 
 def _is_same_item(old: Record, new: Record) -> bool:
     """Zotero's keys, unlike citation keys, are never dealt again."""
-    return bool(new.zotero_link or same_paper.match(old, new))
-
-
-def _is_copy(old: Record, new: Record) -> bool:
-    return bool(same_paper.match(old, new)) or (old.authors, old.year, old.doi) == (
-        new.authors,
-        new.year,
-        new.doi,
-    )
+    unchanged = (old.title, old.authors, old.year, old.doi) == (new.title, new.authors, new.year, new.doi)
+    return bool(new.zotero_link or (unchanged and old.pages == new.pages) or same_paper.match(old, new))
 
 
 def _is_corrected(old: Record, new: Record) -> bool:
@@ -121,11 +114,10 @@ def _is_rewritten(old: Record, new: Record) -> bool:
     return (one_text or same_place(old, new)) and not other_authors(old, new)
 
 
-_ROUNDS: _Rounds = (
+_BY_CONTENT: _Rounds = (
     (_key, _is_same_item),
     (lambda record: sorted(same_paper.marks(record)), same_paper.match),
     (_title_and_author, _is_corrected),
-    (_key, _is_rewritten),
 )
 _READ_AGAIN: _Rounds = (
     (_key, lambda old, new: True),

@@ -18,7 +18,7 @@ from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_paper_ids
 from spinshelf_engine.services import keys
 from spinshelf_engine.store import backups as stored
-from spinshelf_engine.store import database, paper_writer, papers, settings, sources, user_data
+from spinshelf_engine.store import database, paper_writer, papers, people, settings, sources, user_data
 from spinshelf_engine.store import preferences as stored_preferences
 from spinshelf_engine.store import topics as stored_topics
 from spinshelf_engine.store.schema import FORMAT_NAMES, USER_WORK
@@ -26,6 +26,7 @@ from spinshelf_engine.store.schema import FORMAT_NAMES, USER_WORK
 _IRREPLACEABLE = (
     *USER_WORK,
     "topics",
+    "people",
     "settings",
     "records WHERE pinned",
     "departed WHERE data NOT NULL",
@@ -100,6 +101,7 @@ def export_user_data(profile: Profile) -> str:
                 for topic in stored_topics.topics(db)
             ],
             "preferences": stored_preferences.preferences(db),
+            "people": list(people.people(db).values()),
             "placed_records": [
                 {
                     "paper": said.paper_id,

@@ -3,14 +3,14 @@
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Paper, Role
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.store import papers, sources
+from spinshelf_engine.store import papers, people, sources
 from spinshelf_engine.store.database import reading
 
 
 def library_by_id(profile: Profile) -> dict[int, Paper]:
     with reading(profile.db):
         linked, kept = linked_papers(profile), frozenset(papers.kept_ids(profile.db))
-        version = papers.state(profile.db), kept
+        version = _version(profile), kept
         return profile.remember(
             "library", version, lambda: linked | papers.load(profile.db, kept - linked.keys())
         )
@@ -21,9 +21,13 @@ def linked_papers(profile: Profile) -> dict[int, Paper]:
     with reading(profile.db):
         return profile.remember(
             "linked papers",
-            papers.state(profile.db),
+            _version(profile),
             lambda: papers.load(profile.db, papers.ids_in_role(profile.db, Role.LIBRARY)),
         )
+
+
+def _version(profile: Profile) -> object:
+    return papers.state(profile.db), people.own_ids(profile.db)
 
 
 def papers_by_id(profile: Profile, paper_ids: list[int]) -> list[Paper]:

@@ -61,7 +61,11 @@ def edited_or_moved(db: Database, source_id: int, new: Mapping[int, Record]) -> 
     ]
     found = edits.earlier_versions(new, [old for old in away if old.source_id == source_id])
     rest = {digest: record for digest, record in new.items() if digest not in found} if away else {}
-    found |= edits.moved(rest, [old for old in away if old.source_id != source_id])
+    foreign = [old for old in away if old.source_id != source_id]
+    for digest, old in edits.moved(rest, foreign).items():
+        # Where the user set two like records apart, any further copy belongs to the one that is still here.
+        if old.record.key == rest[digest].key or papers.find(db, rest[digest]) is None:
+            found[digest] = old
     db.conn.executemany(
         "DELETE FROM departed WHERE digest = ? AND source_id = ?"
         " AND (source_id = ? OR source_id NOT IN (SELECT id FROM sources))",

@@ -216,8 +216,9 @@ class PaperWriter:
         said = papers.latest_of(self._db, paper_id)
         if said and not place.origin:
             twin = max(said, key=lambda s: (same_paper.match(record, s.record), s.record.key == record.key))
-            is_copy = twin.record.key == record.key and edits.are_alike(twin.record, record)
-            pinned = place.pinned or (is_copy and twin.pinned)
+            is_alike, was_merged = edits.are_alike(twin.record, record), len({s.origin for s in said}) > 1
+            is_copy = is_alike and twin.record.key == record.key
+            pinned = place.pinned or (twin.pinned and (is_copy or (is_alike and was_merged)))
             place = _Place(pinned, twin.origin, twin.late if is_copy else is_worked_on)
         for old in papers.statements(self._db, f"paper_id = ? AND +{_RETAINED}", [paper_id]):
             if old.origin == place.origin and edits.are_alike(old.record, record):

@@ -17,7 +17,7 @@ from spinshelf_engine.domain.text import fold
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.identity import same_paper
 from spinshelf_engine.identity.merging import as_shown, distinct_tags
-from spinshelf_engine.store import fulltext, user_data
+from spinshelf_engine.store import fulltext, people, user_data
 from spinshelf_engine.store.database import IN_LIST, id_list
 from spinshelf_engine.store.faults import DAMAGED
 from spinshelf_engine.store.schema import USER_WORK
@@ -82,9 +82,11 @@ def _by_paper(found: Iterable[Statement]) -> Iterator[tuple[int, list[Statement]
 
 def load(db: Database, paper_ids: Iterable[int]) -> dict[int, Paper]:
     """The papers as the user sees them. Ids that no longer exist are left out."""
-    kept, tagged, loaded = kept_ids(db), user_data.tags(db), {}
+    kept, tagged, written, loaded = kept_ids(db), user_data.tags(db), people.own_ids(db), {}
     for paper_id, said in statements_of(db, paper_ids).items():
         record = as_shown(said)
+        if paper_id in written:
+            record = replace(record, mine=True)
         if paper_id in tagged:
             record = replace(record, tags=distinct_tags([*tagged[paper_id], *record.tags]))
         loaded[paper_id] = Paper(

@@ -166,5 +166,15 @@ def format_2(db: Database) -> None:
     to_format_2.migrate(db)
 
 
-USER_WORK = ("ratings", "history", "topic_papers", "decisions", "preferences", "released", "notes", "tags")
+USER_WORK = (
+    "ratings",
+    "history",
+    "topic_papers",
+    "decisions",
+    "preferences",
+    "released",
+    "notes",
+    "tags",
+    "authorships",
+)
 """The tables whose `paper_id` keeps a paper alive, and follows it through a merge."""

@@ -71,12 +71,14 @@ def upsert(
     """
     added, replaced = 0, []
     with writing_papers(db) as writer:
-        for key, record in {record.key: record for record in records}.items():
+        by_key = {record.key: record for record in records}
+        returning = departures.edited_or_moved(db, source.id, dict(enumerate(by_key.values())))
+        for place, (key, record) in enumerate(by_key.items()):
             pin = (pins or {}).get(key)
             earlier = next(papers.statements(db, "source_id = ? AND key = ?", [source.id, key]), None)
             if earlier and earlier.record == record and pin in (None, earlier.paper_id):
                 continue
-            added += writer.add(source.id, record, succeeds=earlier, paper_id=pin)
+            added += writer.add(source.id, record, succeeds=earlier or returning.get(place), paper_id=pin)
             replaced += [earlier.id] if earlier else []
         writer.remove(replaced)
         db.execute("UPDATE sources SET trouble = '' WHERE trouble = ?", [sources.LEFT_OUT])
