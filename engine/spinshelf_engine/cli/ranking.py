@@ -31,7 +31,7 @@ def train(topic: str | None, model: str | None, as_json: bool) -> None:
             progress=progress,
         )
     if as_json:
-        print_json(learned)
+        print_json({name: getattr(learned, name) for name in ("weights", "personal", "note", "self_test")})
     else:
         for path, weight in sorted(learned.weights.items(), key=lambda item: -item[1]):
             say(f"{weight:7.3f}  {path}")

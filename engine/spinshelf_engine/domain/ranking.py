@@ -95,6 +95,8 @@ class Learned(Struct, frozen=True):
     note: str
     """What was learned from, or why nothing was, in one sentence."""
     self_test: SelfTest | None = None
+    features: dict[str, float] = {}
+    """Finer weights within the paths, if the model has them."""
 
 
 class Filters(Struct, frozen=True, kw_only=True):

@@ -72,7 +72,8 @@ def recommend(
     if not found:
         return Ranking([], why_empty(strands, corpus, request, topic))
     learned = strands[-1].learned
-    return Ranking(found, learned.note, learned.personal) if learned else Ranking(found)
+    note, personal = (learned.note, learned.personal) if learned else ("", False)
+    return Ranking(found, note, personal, any(strand.scores.stand_in for strand in strands))
 
 
 def with_reasons(profile: Profile, item: Recommendation) -> Recommendation:

@@ -58,7 +58,8 @@ class Cah:
         rows = index.rows(spin) if index else np.full(len(spin), -1)
         is_read = rows[reader.papers] >= 0
         if index is None or not is_read.any():
-            return PATHS_MODEL.score(corpus, reader, replace(request, overrides={}), None)
+            scores = PATHS_MODEL.score(corpus, reader, replace(request, overrides={}), None)
+            return replace(scores, stand_in=True)
 
         parts = index.parts(rows[reader.papers][is_read], reader.interest[is_read])
         for number, (name, weight) in enumerate(named_weights(META_PATHS, index.shares, index.gates).items()):
