@@ -44,11 +44,16 @@ def test_an_untidy_entry_is_read_whole(entry):
         "% see @article{a, title = {T}}",
         "@comment{\n@article{a, title = {T}}\n@article{b, title = {U}}\n}",
         "@bibdesk_info{document_info, topic = {T}}",
+        "% title, author, year",
         "Write to ann@example.org (or call).",
     ],
 )
 def test_what_is_no_entry_is_passed_over(other):
     assert len(entries(f"{GOOD}{other}\n{GOOD}")) == 2
+
+
+def test_a_block_that_fails_at_the_next_one_does_not_hide_it():
+    assert titles(entries("@string{a @book{b, title = {B}}")) == ["B"]
 
 
 def test_entries_may_share_a_line():
@@ -122,6 +127,11 @@ def test_a_chapter_inherits_people_date_and_venue_but_no_doi():
         ("Ash, A., Birch, B.C.", [("Ash", "A."), ("Birch", "B.C.")]),
         ("family=Dam, given=Al, prefix=van, useprefix=true", [("van Dam", "Al")]),
         (r"{Mu{\textasciitilde n}oz}, A.", [("Muñoz", "A.")]),
+        ("Ida Marl, Osk Penhale and Sam Wicken", [("Marl", "Ida"), ("Penhale", "Osk"), ("Wicken", "Sam")]),
+        (
+            "Auf Maur, Mat Jo and Ash, A.  and Li, Jr., Bo",
+            [("Auf Maur", "Mat Jo"), ("Ash", "A."), ("Li", "Bo")],
+        ),
         ("Souza, Luciana de", [("Souza", "Luciana de")]),
     ],
 )

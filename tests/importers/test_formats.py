@@ -2,6 +2,8 @@
 
 import gzip
 import io
+import subprocess
+import sys
 import unicodedata
 import zipfile
 
@@ -127,3 +129,12 @@ def test_a_file_beyond_the_size_limit_is_refused_even_when_packed(read, monkeypa
     monkeypatch.setattr(limits, "FILE_BYTES", 2000)
     with pytest.raises(InputError, match="larger than the limit"):
         read(pack(SAMPLES["BibTeX"].encode() * 10))
+
+
+def test_a_reader_and_its_libraries_load_only_when_they_are_used():
+    script = (
+        "import sys; from spinshelf_engine import importers; assert 'chardet' not in sys.modules;"
+        "importers.read_text('TY  - JOUR\\nTI  - T\\nER  - '); print(*sys.modules)"
+    )
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert {"bibtexparser", "pylatexenc", "yaml", "python_calamine", "numpy"}.isdisjoint(loaded.split())

@@ -109,26 +109,27 @@ _DATABASES = Vocabulary(
     "",
     {
         PREPRINT: "Preprint PostedContent",
-        "article-journal": "Article Journal JournalArticle ElectronicArticle JournalElectronic AcademicJournal "
-        "ScholarlyJournal ScholarlyJournals PeerReviewedJournal JournalPeerReviewedJournal JournalArticles "
+        "article-journal": "Article Journal Journals JournalArticle ElectronicArticle "
+        "JournalElectronic AcademicJournal "
+        "ScholarlyJournal PeerReviewedJournal JournalPeerReviewedJournal JournalArticles "
         "Periodical ResearchArticle OriginalArticle OriginalPaper Review ReviewArticle ReviewPaper "
-        "SystematicReview ShortSurvey DataPaper Editorial EditorialMaterial Note Comment BookReview "
-        "ArticleInPress EarlyAccess MeetingAbstract Erratum Correction Retracted Retraction IEEEJournals "
-        "IETJournals IEEEEarlyAccessArticles 期刊 J 17",
-        "article-magazine": "Magazine IEEEMagazines",
+        "SystematicReview ShortSurvey DataPaper Editorial EditorialMaterial BookReview "
+        "ArticleInPress EarlyAccess MeetingAbstract Erratum Correction Retracted Retraction "
+        "EarlyAccessArticles 期刊 J 17",
+        "article-magazine": "Magazine Magazines",
         "article-newspaper": "Newspaper Newspapers 报纸",
         "book": "BookWhole BookEdited EditedBook ElectronicBook eBook AuthoredBook Books Monograph 图书 B",
-        "chapter": "BookChapter BookChapters ElectronicBookSection Anthos S",
+        "chapter": "Chapter Chapters BookChapter ElectronicBookSection Anthos S",
         "entry-encyclopedia": "Encyclopedia ReferenceWorkEntry ReferenceEntry",
         "manuscript": "UnpublishedWork UnpublishedMaterial Grant",
         "paper-conference": "Conference Conferences ConferenceProceedings ConferenceProceeding Proceeding "
         "Proceedings ProceedingsPaper ProceedingsArticle ConferenceProceedingsArticle ConferenceAbstract "
-        "ConferenceArticle ConferenceReview ConferencePapersProceedings IEEEConferences IETConferences "
+        "ConferenceArticle ConferenceReview ConferencePapersProceedings "
         "会议 中国会议 国际会议 C",
         "patent": "专利 中国专利 P",
         "personal_communication": "Correspondence Memo",
         "report": "GovernmentDocument TechnicalReport WorkingPaper ReportsResearch",
-        "standard": "IEEEStandards",
+        "standard": "Standards",
         "thesis": "Dissertation DissertationThesis DissertationsTheses ThesisDissertation DissertationAbstract "
         "DissertationsThesesDoctoralDissertations 硕士 博士 学位论文",
         "webpage": "Website",
@@ -138,6 +139,7 @@ _RARE_KINDS = re.compile(
     r"classic|collection|document|entry|event|figure|musical_score|pamphlet|performance|periodical|regulation"
     r"|review(-book)?|treaty"
 )
+_PLURAL = re.compile(r"(?:Conferences|Journals|Magazines|Chapters|Standards|Early Access Articles)$")
 _VAGUE = frozenset({"", "misc", "gen", "generic", "document", "other", "unknown"})
 
 
@@ -150,5 +152,8 @@ def described(name: str) -> str:
     """The CSL type for what any database or reference manager calls it; "" for a name that says nothing."""
     if name.strip().lower() in _VAGUE:
         return ""
+    # Databases put the publisher or a quality first: "IEEE Conferences", "Scholarly Journals".
+    if plural := _PLURAL.search(name):
+        name = plural[0]
     known = (vocabulary.kind(name) for vocabulary in (_DATABASES, ZOTERO, RIS, BIBTEX))
     return next(filter(None, known), "") or named(name) or UNKNOWN

@@ -16,7 +16,7 @@ from spinshelf_engine.parsing.names import parse_names
 Names = Mapping[str, Sequence[str]]
 """For each field that this module asks for, what a format calls it, with the best name first."""
 
-_MOST_TELLING = (kinds.PREPRINT, "chapter", "article-journal", "thesis", "paper-conference", *kinds.PRIVATE)
+_MOST_TELLING = ("chapter", "article-journal", "thesis", "paper-conference", *kinds.PRIVATE)
 _EDITED_KINDS = frozenset({"book", "chapter", "paper-conference", "entry-encyclopedia"})
 _INDEXES = ("pmid:", "wos:", "scopus:", "openalex:")
 _NOTICES = frozenset(
@@ -92,7 +92,7 @@ def record(values: Values, where: str) -> Entry:
         issue=next((issue for issue in map(tidy, every("issue")) if ":" not in issue), place.issue),
         pages=fields.page_range(first("pages") or place.pages or first("article_number"), first("last_page")),
         publisher=text(first("publisher")),
-        isbn="; ".join(every("numbers")),
+        isbn="; ".join(number for number in every("numbers") if "/" not in number),
         doi=doi,
         ids=ids,
         tags=_tags(values, database),
@@ -109,25 +109,24 @@ def record(values: Values, where: str) -> Entry:
 
 
 def _kind(values: Values, types: list[list[str]], place: Place, doi: str, ids: tuple[str, ...]) -> str:
-    journal = values.first("venue", "short_venue") or place.venue
+    if values.given("book") and not values.given("venue", "short_venue"):
+        implied = "chapter" if values.given("title") else "book"
+    elif values.given("venue", "short_venue") or place.venue:
+        implied = "article-journal"
+    else:
+        implied = "paper-conference" if values.given("conference") else ""
     if not types:
-        if values.given("book") and not journal:
-            return "chapter" if values.given("title") else "book"
-        return "article-journal" if journal else "paper-conference" if values.given("conference") else ""
+        return implied
     described = [[kinds.described(name) for name in group] for group in types]
+    if any(kinds.PREPRINT in group for group in described):
+        return kinds.PREPRINT
     known = ([kind for kind in group if kind not in ("", kinds.UNKNOWN)] for group in described)
     named = next(filter(None, known), [kinds.UNKNOWN if any(map(any, described)) else ""])
     kind = next((kind for kind in _MOST_TELLING if kind in named), named[0])
-    if any(kinds.PREPRINT in group for group in described):
-        return kinds.PREPRINT
     # To an index of journals, a letter is one to the editor, and a type may be the design of a study.
     is_indexed = any(name.startswith(_INDEXES) for name in ids) or (doi and types[0][0].lower() == "letter")
-    if is_indexed and kind in (kinds.UNKNOWN, "personal_communication", "interview"):
-        if journal:
-            return "article-journal"
-        if values.given("book"):
-            return "chapter" if values.given("title") else "book"
-    return kind
+    is_loose = kind in (kinds.UNKNOWN, "article-journal", "personal_communication", "interview")
+    return (implied or kind) if is_indexed and is_loose else kind
 
 
 def _venue(values: Values, kind: str, place: Place) -> str:

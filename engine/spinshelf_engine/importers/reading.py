@@ -1,4 +1,4 @@
-"""From a file or pasted text to its entries. The readers load on first use, which keeps other commands quick."""
+"""From a file or pasted text to its entries."""
 
 import io
 from collections.abc import Iterator, Sequence

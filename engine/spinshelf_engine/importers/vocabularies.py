@@ -22,10 +22,10 @@ LABELS = _labels(
     type="Item Type, Document Type, docTypes, Reference Type, Ref Type, Content Type, Document Identifier, "
     "Publication Type, Publication Types, pubTypes, Article Type, Entry Type, Type, Source Type, SrcDatabase",
     title="Article Title, Document Title, Item Title, Title Primary, Primary Title, Paper Title, Title, "
-    "display_name, Titles, Work Title, Study Title, Title of Paper, Title of Article, 题名, 篇名, 标题, Titel, "
+    "display_name, Titles, Paper, Work Title, Study Title, Title of Paper, Title of Article, 题名, 篇名, 标题, Titel, "
     "Titre, Título",
     authors="Author Full Names, Authors Full Name, Authors, Author, Author Names, Author Name, Author(s) Name, "
-    "Authors Primary, Primary Authors, authorships.author.display_name, authorships.raw_author_name, "
+    "Authors Primary, Primary Authors, First Authors, authorships.author.display_name, authorships.raw_author_name, "
     "authors.name, Author List, Creators, Creator, Contributors, Book Authors, First Author, 作者, Autoren, Autor, "
     "Auteurs, Auteur, Autores",
     group_authors="Group Authors, Corporate Authors, Corporate Author",
@@ -43,17 +43,17 @@ LABELS = _labels(
     book="Book Title, Anthology Title, Title Secondary, Encyclopedia Title",
     conference="Conference Name, Conference Title, Conference",
     citation="Source, Citation",
-    abstract="Abstract, Abstract Note, Summary, 摘要, Resumen, Résumé",
+    abstract="Abstract, Abstract Note, Notes Abstract, Summary, 摘要, Resumen, Résumé",
     volume="Volume, Journal Volume, Vol, biblio.volume, journal.volume, parent.volume, 卷",
-    issue="Issue, Issue Number, Journal Issue, biblio.issue, parent.issue, Number, Period, 期",
+    issue="Issue, Issue Number, Issue No, Journal Issue, biblio.issue, parent.issue, Number, Period, 期",
     pages="Pages, Pagination, Page Range, Page, Start Page, Page Start, First Page, biblio.first_page, "
-    "journal.pages, 页码",
+    "journal.pages, Page Info, 页码",
     last_page="End Page, Page End, Last Page, Other Pages, biblio.last_page",
     article_number="Article Number, Art. No.",
     publisher="Publisher, Book Publisher, publisher.name, parent.publisher, "
     "primary_location.source.host_organization_name, Repository, University",
     numbers="ISSN, ISSNs, eISSN, ISBN, ISBNs, ISSN/ISBN, primary_location.source.issn_l, serial-number.isbn",
-    links="URL, Link, Links, Article URL, Document URL, External URL, Source URLs, Source Linkout, DOI Link, "
+    links="URL, URLs, Link, Links, Article URL, Document URL, External URL, Source URLs, Source Linkout, DOI Link, "
     "primary_location.landing_page_url, Full Text Link, PDF Link, PLink",
     doi="DOI, Item DOI, DOIs, Digital Object Identifier, DOI-DOI, DOI URL, DOI Link, DOI Number, ids.doi, "
     "externalIds.DOI, serial-number.doi",
@@ -202,7 +202,7 @@ REFWORKS = tags(
     notes="NO",
 )
 OVID = tags(
-    type="PT DT",
+    type="DT PT",
     title="TI",
     authors="FA AU",
     editors="FED",

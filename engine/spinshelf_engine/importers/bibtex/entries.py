@@ -187,7 +187,7 @@ def _kind(entry: _Entry) -> str:
     # Scopus calls every entry an article.
     if genre.lower() == "conference paper":
         return "paper-conference"
-    return kinds.BIBTEX.kind(entry.type) or kinds.UNKNOWN
+    return kinds.BIBTEX.kind(entry.type) or kinds.ZOTERO.kind(entry.type) or kinds.UNKNOWN
 
 
 def _venue(entry: _Entry, kind: str, title: str) -> str:

@@ -22,6 +22,9 @@ _decode = msgspec.json.Decoder(dict[str, Any]).decode
 
 
 def entry(item: dict[str, Any], where: str) -> Entry:
+    if str(item.get("type")).lower() == "article" and isinstance(parent := item.get("parent"), dict):
+        # In Hayagriva, an article may be in a journal, in proceedings or on a blog.
+        item = item | {"type": parent.get("type", "article")}
     if "itemType" in item:
         # There these are keys of collections, and notes of any length on the paper's content.
         item = {name: value for name, value in item.items() if name not in ("collections", "notes")}

@@ -80,7 +80,8 @@ _ZOTERO = named.tags(
     authors="authors/*/*/* presenters/*/*/* programmers/*/*/* inventors/*/*/* interviewees/*/*/*",
     editors="editors/*/*/*",
     year="date",
-    venue="isPartOf/*/title",
+    venue="isPartOf/Journal/title isPartOf/Periodical/title isPartOf/Newspaper/title",
+    book="isPartOf/Book/title",
     short_venue="isPartOf/*/alternative",
     conference="presentedAt/*/title",
     abstract="abstract",
@@ -162,6 +163,8 @@ def _text(element: Element) -> str:
     ):
         given = next(filter(None, map(element.findtext, ("forename", "givenname", "initials"))), "")
         return f"{family}, {given}" if given else named.whole(family)
+    if tag == "subject" and element.find("lcc") is not None:
+        return ""  # A call number.
     if tag == "ref-type":
         return element.get("name") or element.text or ""
     if tag == "articleidlist":

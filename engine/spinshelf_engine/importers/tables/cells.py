@@ -63,6 +63,8 @@ def number(cell: str) -> list[str]:
 
 
 def year(cell: str) -> list[str]:
+    if (day := _YEAR_LAST.match(cell)) and len(day[4]) == 2:
+        return [("20" if int(day[4]) <= date.today().year % 100 + 1 else "19") + day[4]]
     (written,) = number(cell) or [cell]
     return [_spreadsheet_day(written) if _SERIAL_DAY.fullmatch(written) else written]
 

@@ -41,7 +41,9 @@ def _cells(line: str, separator: str) -> list[str]:
 
 def _header(text: str) -> tuple[re.Match[str], str, Header] | None:
     for line in islice(_LINE.finditer(text), rows.ROWS_ABOVE):
-        present = [mark for mark in _SEPARATORS if mark in line[0] and len(line[0]) < _LONGEST_HEADER]
+        if len(line[0]) > _LONGEST_HEADER or line[0].lstrip().startswith("%"):
+            continue
+        present = [mark for mark in _SEPARATORS if mark in line[0]]
         for separator in sorted(present, key=line[0].count, reverse=True):
             if head := rows.header(_cells(line[0], separator)):
                 return line, separator, head
