@@ -70,13 +70,11 @@ def test_a_retraction_is_found_and_nothing_private_is_sent(profile, serve, corpu
     assert "hushhush" not in repr(services.requests).lower()
 
 
-def test_consent_sends_a_check_online_and_a_failing_service_leaves_the_rest(profile, corpus, tmp_path):
+def test_only_yes_sends_a_check_online_and_a_failing_service_leaves_the_rest(profile, corpus, tmp_path):
     path = write(tmp_path / "refs.json", [as_csl(corpus[0])])
-    assert run(path, "--json")["trouble"] is None
-    assert run(path, "--json", "--yes")["trouble"]
     ops.online.set_consent(profile, True)
-    assert run(path, "--json", "--offline")["trouble"] is None
-    found = run(path, "--json")
+    assert run(path, "--json")["trouble"] is None
+    found = run(path, "--json", "--yes")
     assert (bool(found["trouble"]), found["unchecked"]) == (True, 1)
 
 

@@ -28,19 +28,18 @@ from spinshelf_engine.domain.wording import counted
     help="The manuscript, if FILE is its bibliography: use only what it cites.",
 )
 @click.option("--yes", is_flag=True, help="Agree to look the references up online, and to fetch around them.")
-@click.option("--offline", is_flag=True, help="Look nothing up, even with consent.")
 @top_option
 @json_option
-def check(bib: Path, cited: Path | None, yes: bool, offline: bool, top: int, as_json: bool) -> None:
+def check(bib: Path, cited: Path | None, yes: bool, top: int, as_json: bool) -> None:
     """Check a manuscript's references, and print what it does not cite yet. The library is not changed.
 
     FILE is the manuscript (LaTeX, Markdown, Quarto, Typst, Word, LibreOffice or PDF), or any file of references.
     """
     profile = open_profile()
-    online = not offline and (yes or ops.online.may_go_online(profile))
+    # Lasting consent was given for the library. A manuscript may be someone else's, and under review.
     with progress_bar() as progress:
         found = ops.manuscript.check_manuscript(
-            profile, bib, cited=cited, top=top, online=online, agreed=yes, progress=progress
+            profile, bib, cited=cited, top=top, online=yes, agreed=yes, progress=progress
         )
     best = sorted([*found.in_library, *found.not_in_library], key=lambda item: -item.score)[:top]
     if found.trouble:
@@ -50,8 +49,10 @@ def check(bib: Path, cited: Path | None, yes: bool, offline: bool, top: int, as_
         return
     say(f"Spinshelf knows {found.matched:,} of {counted(found.records, 'reference')}.")
     say(found.verdict)
-    if found.is_worth_looking_up and not (online or offline):
-        say("To look them up online, add --yes. Only published references are sent, and none of your text.")
+    if found.is_worth_looking_up and not yes:
+        say(
+            "To look them up, add --yes. Public services then get the published references, and none of your text."
+        )
     _print_faults(found)
     for heading, owned in (("In your library but not cited", True), ("Not in your library", False)):
         if items := [item for item in best if item.paper.in_library is owned]:
