@@ -5,7 +5,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from spinshelf_engine import ops
+from spinshelf_engine.domain.ranking import Filters
 from spinshelf_engine.domain.records import Role
+from spinshelf_engine.profile import graph
+from spinshelf_engine.profile.filters import in_graph
 from tests.store.libraries import OWLS, VOLES, entry, ids, source_named
 
 PAPERS = [
@@ -84,3 +87,55 @@ def test_pool_search_leaves_out_the_library_and_puts_titles_first(profile, link)
         "Prey of owls",
         VOLES["title"],
     ]
+
+
+FILTERED = [
+    {"id": 1, "title": "Owls of Perú", "authors": ["Eva Müller"], "year": 1998, "venue": "Night Birds"},
+    {
+        "id": 2,
+        "title": "Owlets in C++",
+        "doi": "10.48550/arXiv.2101.00001",
+        "year": 2021,
+        "keywords": ["Nests"],
+    },
+    {"id": 3, "title": "Voles", "abstract": "Prey of owls. 深度学习", "authors": ["Bo Miller"]},
+]
+
+
+@pytest.mark.parametrize(
+    ("filters", "expected"),
+    [
+        (Filters(open_access=True), {2}),
+        (Filters(since=1999), {2}),
+        (Filters(until=2021), {1, 2}),
+        (Filters(words="o"), {1, 2, 3}),
+        (Filters(words="owls peru"), {1}),
+        (Filters(words="c++"), {2}),
+        (Filters(words="度学"), {3}),
+        (Filters(words="arXiv:2101.00001"), {2}),
+        (Filters(words="owl", author="mul"), {1}),
+        (Filters(author="ller"), set()),
+        (Filters(venue="birds", since=1998), {1}),
+        (Filters(tag="nest"), {2}),
+    ],
+)
+def test_the_library_and_the_recommendations_are_filtered_alike(profile, link, filters, expected):
+    link("papers.jsonl", *map(json.dumps, FILTERED))
+    spin = graph.current_corpus(profile).spin
+    assert ops.search.filter_library(profile, filters) == expected
+    assert set(spin.ids(in_graph(profile, spin, filters).nonzero()[0])) == expected
+
+
+def test_a_filter_follows_typing_and_deleting_and_takes_papers_outside_the_library(profile, link):
+    link("pool.jsonl", *map(json.dumps, FILTERED), role=Role.POOL)
+    typed = {
+        "owl": {1, 2, 3},
+        "owls": {1, 3},
+        "owls v": {3},
+        "owls ": {1, 3},
+        "owle": {2},
+        "+": set(),
+        "v": {3},
+    }
+    for text, expected in typed.items():
+        assert ops.search.filter_library(profile, Filters(words=text), among=[1, 2, 3]) == expected

@@ -7,10 +7,10 @@ from spinshelf_engine.domain.found import Found
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.ranking import Filters
 from spinshelf_engine.domain.records import Paper
-from spinshelf_engine.profile.filters import named_by, passing
+from spinshelf_engine.profile.filters import Sieve, named_by
 from spinshelf_engine.profile.library import library_by_id, papers_by_id
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.store import papers
+from spinshelf_engine.store import papers, user_data
 
 
 def search(
@@ -28,17 +28,24 @@ def search(
 
 
 def filter_library(profile: Profile, filters: Filters, among: Collection[int] | None = None) -> set[int]:
-    """The papers that pass, of the library or else of those given."""
-    owned = library_by_id(profile)
-    if among is None:
-        return passing(profile, filters, owned)
-    others = papers.load(profile.db, set(among) - owned.keys())
-    return passing(profile, filters, {each: owned[each] for each in among if each in owned} | others)
+    """The papers that pass, of the library or else of those given. The first call readies them for typing."""
+    owned, notes = library_by_id(profile), user_data.notes(profile.db)
+    others = frozenset(among or ()).difference(owned)
+    version = papers.state(profile.db), *notes.items(), *user_data.tags(profile.db).items()
+    found = profile.remember("library sieve", (version, *owned), lambda: Sieve(owned, notes)).passing(
+        profile, filters
+    )
+    if others:
+        sieve = profile.remember(
+            "sieve", (version, others), lambda: Sieve(papers.load(profile.db, others), notes)
+        )
+        found |= sieve.passing(profile, filters)
+    return found if among is None else found.intersection(among)
 
 
 def search_library(profile: Profile, text: str) -> set[int]:
     """The library papers that have every word in their title, authors, venue, year, tags or abstract."""
-    return filter_library(profile, Filters(words=text))
+    return filter_library(profile, Filters(words=text)) if text.strip() else set(library_by_id(profile))
 
 
 def search_pool(profile: Profile, text: str, limit: int = 50) -> list[Paper]:

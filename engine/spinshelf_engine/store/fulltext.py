@@ -1,7 +1,9 @@
 """What the user typed, as a query of the search index."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
+from unicodedata import normalize
 
 from sqlite_utils import Database
 
@@ -14,6 +16,8 @@ _UNSPACED = re.compile(
     r"[\u0e00-\u0eff\u1980-\u19df\u1cf2\u1cf3\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]"
 )
 """Thai, Lao, kana, Chinese characters and Hangul; and the letters at which SQLite, unlike Python, ends a word."""
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_SPACED = bytes(byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "+#" else 32 for byte in range(256))
 _MOST_WORDS = 100
 
 
@@ -44,6 +48,26 @@ def query(text: str, column: str = "") -> Query:
         # The first test alone would also find field names and addresses, but it is ten times as fast.
         f"data LIKE ? AND (SELECT {searched} FROM record_text WHERE record_text.id = records.id) LIKE ?",
     )
+
+
+def plain(text: str) -> str:
+    """Text as the index sees it, to be scanned for `needles`: a space before each word, no case, no accents."""
+    text = f" {text.lower()}"
+    if not text.isascii():
+        text = _NOT_ASCII.sub(lambda found: _plain_letters(found[0]), text)
+    return text.encode().translate(_SPACED).decode().replace("+", "+ ").replace("#", "# ")
+
+
+def needles(text: str) -> list[str]:
+    """What a `plain` text must hold to meet the `query` for this text."""
+    words = (stem + signs for stem, signs in _WORD.findall(tidy(text))[:_MOST_WORDS])
+    return [plain(word).lstrip() if _UNSPACED.search(word) else plain(word) for word in words]
+
+
+@lru_cache(maxsize=1 << 12)
+def _plain_letters(letters: str) -> str:
+    bare = normalize("NFC", re.sub("[\u0300-\u036f]", "", normalize("NFD", letters)))
+    return "".join(letter if letter.isalnum() else " " for letter in bare)
 
 
 def words_of(text: str) -> list[str]:
