@@ -29,10 +29,12 @@ def cards(
         by_strand[id(pick.strand)].append(pick)
 
     own = own_papers(profile, corpus)
-    ties, reasons, is_brief = {}, {}, {}
+    positions = np.array([pick.paper for pick in picks], np.int64)
+    counted = {id(pick.strand.counted): pick.strand.counted for pick in picks}
+    ties = {key: Ties(corpus, reader, own, positions) for key, reader in counted.items()}
+    reasons, is_brief = {}, {}
     for key, its_picks in by_strand.items():
         strand, places = its_picks[0].strand, np.array([pick.place for pick in its_picks])
-        ties[key] = Ties(corpus, strand.counted, own, strand.scores.papers[places])
         is_brief[key] = brief and bool(strand.scores.parts)
         explained = _outlines(strand.scores, places) if is_brief[key] else strand.scores.explain(places)
         reasons[key] = dict(zip(places.tolist(), explained, strict=True))
@@ -41,7 +43,7 @@ def cards(
     for pick, paper_id in zip(picks, ids, strict=True):
         if paper_id in loaded and (retracted or not loaded[paper_id].record.retracted):
             key, score = id(pick.strand), float(pick.strand.scores.values[pick.place])
-            headline = headlines.next(ties[key], pick.paper)
+            headline = headlines.next(ties[id(pick.strand.counted)], pick.paper)
             found.append(
                 Recommendation(
                     loaded[paper_id],

@@ -21,7 +21,7 @@ from spinshelf_engine.rank.strength import FAIR, strength_of
 
 _SMALLEST = 5
 """A smaller rest of the library has no strand, and a topic from a text has the share of so many papers."""
-_PAGE = 100
+_PAGE = 50
 
 
 class Strand(NamedTuple):

@@ -10,8 +10,8 @@ from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.text import fold
 from spinshelf_engine.domain.wording import counted, listed, quoted
-from spinshelf_engine.graph.arrays import Array, Matrix, largest
-from spinshelf_engine.graph.people import is_doubtful
+from spinshelf_engine.graph.arrays import Array, Matrix, largest, ranges
+from spinshelf_engine.graph.people import is_doubtful, spelling
 from spinshelf_engine.graph.spin import degrees_at
 from spinshelf_engine.graph.stop_words import STOP_WORDS
 from spinshelf_engine.graph.terms import singular
@@ -25,8 +25,8 @@ from spinshelf_engine.rank.reader import Reader
 
 _TITLE = 68
 _NEAREST = 4
-_BLOCK = 128
 _NAMED = 2
+_MOST_AUTHORS = 12
 _CLOSEST = 30
 _LARGE_LIBRARY = 100
 _ALIKE = 0.25
@@ -54,13 +54,12 @@ class Ties:
 
     def __init__(self, corpus: Corpus, reader: Reader, own: Array, papers: Array) -> None:
         """`own` is all that the user wrote, whether or not this reader starts from it."""
-        self._corpus, self._spin, self._reader, self._papers = corpus, corpus.spin, reader, papers
+        self._corpus, self._spin, self._reader = corpus, corpus.spin, reader
         self.whose = Whose(reader)
         self._has, self._wrote = np.zeros((2, len(corpus.spin)), bool)
         self._has[reader.papers], self._wrote[own] = True, True
         self._records = dict(corpus.records(papers.tolist()))
-        self._places = {paper: place for place, paper in enumerate(papers.tolist())}
-        self._block: tuple[int, Array] = -1, np.zeros(0)
+        self._theirs = np.zeros(corpus.spin.words.shape[1], np.float32)
         self._facets: dict[tuple[Facet, int], dict[int, str]] = {}
         self._leanings = {(each.facet, each.node): each for each in reader.preferences}
 
@@ -117,7 +116,7 @@ class Ties:
 
     def nearest(self, paper: int, among: Array) -> int:
         """Of some of the reader's papers, the one whose words are most like this one's."""
-        return int(among[self._likeness(paper)[np.searchsorted(self._reader.papers, among)].argmax()])
+        return int(among[self._likeness(paper, among).argmax()])
 
     def title(self, paper: int) -> str:
         record = self._record(paper)
@@ -128,8 +127,15 @@ class Ties:
         authors = row(self._spin.authors.forward, paper)
         if (self._by_author[authors] > self._has[paper]).sum() < max(len(authors) / 2, 1):
             return
-        likeness = self._likeness(paper)
-        other = int(self._reader.papers[likeness.argmax()])
+        holders = [
+            self._holding(self._spin.authors.backward, node, paper) for node in authors[:_MOST_AUTHORS]
+        ]
+        others, shared = np.unique(np.concatenate(holders), return_counts=True)
+        others = others[shared >= len(holders) / 2]
+        if not len(others):
+            return
+        likeness = self._likeness(paper, others)
+        other = int(others[likeness.argmax()])
         if likeness.max() > _ALIKE and _are_versions(self._record(paper), self._record(other)):
             yield Tie(f"it may be another version of {self.whose.one(self.title(other))}", essential=True)
 
@@ -207,9 +213,16 @@ class Ties:
 
     def _is_sure(self, author: int, paper: int, among: Array) -> bool:
         """Whether the author of this paper is beyond doubt the author of those, directly or through each other."""
-        self._records.update(
-            self._corpus.records([each for each in among.tolist() if each not in self._records])
-        )
+        authors, spellings = self._spin.authors.forward, self._spin.spellings
+        entries = ranges(authors.indptr[among], degrees_at(authors, among))
+        theirs = spellings[entries[authors.indices[entries] == author]]
+        for each in self._record(paper).authors:
+            # Spelled alike, and that says more than an initial.
+            if each.key or len(each.given.partition(" ")[0].partition(".")[0]) > 3:
+                differs = theirs != spelling(each)
+                among, theirs = among[differs], theirs[differs]
+        if not len(among):
+            return True
 
         def named(each: int) -> tuple[str, Record]:
             return self._all_names(Facet.AUTHOR, each).get(author, ""), self._record(each)
@@ -323,15 +336,21 @@ class Ties:
             self._records[paper] = self._corpus.records([paper]).get(paper, Record())
         return self._records[paper]
 
-    def _likeness(self, paper: int) -> Array:
-        """To each of the reader's papers, and 0 to itself."""
-        block, place = divmod(self._places[paper], _BLOCK)
-        if self._block[0] != block:
-            papers = self._papers[block * _BLOCK : (block + 1) * _BLOCK]
-            likeness = (self._spin.words[papers] @ self._words).toarray()
-            self._block = block, likeness * (papers[:, None] != self._reader.papers)
-        found: Array = self._block[1][place]
-        return found
+    def _likeness(self, paper: int, among: Array | None = None) -> Array:
+        """Of its words to those of some papers, or else of all the reader's."""
+        words, theirs = self._spin.words, self._theirs
+        its = slice(words.indptr[paper], words.indptr[paper + 1])
+        theirs[words.indices[its]] = words.data[its]
+        if among is None:
+            likeness: Array = (self._words @ theirs) * (self._reader.papers != paper)
+        else:
+            # Slicing a sparse matrix would take ten times as long.
+            lengths = degrees_at(words, among)
+            entries = ranges(words.indptr[among], lengths)
+            products = words.data[entries] * theirs[words.indices[entries]]
+            likeness = np.bincount(np.repeat(np.arange(len(among)), lengths), products, len(among))
+        theirs[words.indices[its]] = 0
+        return likeness
 
     @cached_property
     def _closest(self) -> Array:
@@ -342,7 +361,7 @@ class Ties:
 
     @cached_property
     def _words(self) -> Matrix:
-        return self._spin.words[self._reader.papers].T.tocsr()
+        return self._spin.words[self._reader.papers]
 
     @cached_property
     def _by_author(self) -> Array:
