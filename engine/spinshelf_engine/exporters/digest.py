@@ -28,7 +28,11 @@ h2{font-size:1.15em;margin:1.6em 0 0;padding-bottom:.3em;border-bottom:2px solid
 h3{font-size:1.05em;line-height:1.3;margin:0}
 article{padding:1em 0}
 article+article{border-top:1px solid var(--faint)}
-p{margin:.35em 0 0}
+p,details{margin:.35em 0 0}
+summary{display:block;cursor:pointer}
+summary::-webkit-details-marker{display:none}
+@media screen{details:not([open]) summary{display:-webkit-box;-webkit-box-orient:vertical;-webkit-line-clamp:3;
+overflow:hidden}}
 a{color:var(--link);text-decoration:none}
 .quiet{font-size:.92em;color:color-mix(in srgb,currentColor 75%,transparent)}
 .strong{color:var(--strong)}
@@ -81,7 +85,7 @@ def _links(record: Record, doi: str) -> dict[str, str]:
     arxiv = next((name.removeprefix("arxiv:") for name in record.ids if name.startswith("arxiv:")), "")
     pubmed = next((name.removeprefix("pmid:") for name in record.ids if name.startswith("pmid:")), "")
     links = {
-        "Paper": doi_link(doi) if doi else record.url,
+        "Read it": doi_link(doi) if doi else record.url,
         "Free copy": record.open_access_url or (arxiv and f"https://arxiv.org/abs/{arxiv}"),
         "PubMed": pubmed and f"https://pubmed.ncbi.nlm.nih.gov/{pubmed}/",
     }
@@ -115,7 +119,8 @@ def _html_entry(entry: _Entry) -> Iterator[str]:
     yield f'<article>\n<h3 dir="auto">{title}</h3>\n<p class="quiet">{escape(byline(entry.record))}</p>'
     yield f'<p><b class="{entry.label.lower()}">{entry.label}</b> · {escape(entry.sentence)}</p>'
     if entry.abstract:
-        yield f'<p class="quiet" dir="auto">{escape(entry.abstract)}</p>'
+        # It shows three lines until it is tapped. A mail program that cannot fold shows it whole.
+        yield f'<details><summary class="quiet" dir="auto">{escape(entry.abstract)}</summary></details>'
     if links:
         anchors = " ".join(f'<a href="{link}">{caption}</a>' for caption, link in links)
         yield f'<p class="links">{anchors}</p>'
