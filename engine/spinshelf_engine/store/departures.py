@@ -14,19 +14,23 @@ from spinshelf_engine.store import papers
 from spinshelf_engine.store.database import IN_LIST, id_list
 
 _COLUMNS = "digest, source_id, former_id, pinned, late, data"
+_LIVES_ON = (
+    "EXISTS (SELECT 1 FROM records AS copy WHERE copy.paper_id = records.paper_id AND copy.key = records.key"
+    " AND copy.key != '' AND copy.origin IS records.origin AND copy.pinned >= records.pinned"
+    " AND copy.source_id != records.source_id)"
+)
 
 
 def remember(db: Database, record_ids: Iterable[int]) -> None:
     """Of most, only the digest is kept. Those that the user has placed or worked on are known even if edited."""
-    leaving = f"records.id {IN_LIST}", [id_list(record_ids)]
+    leaving = [id_list(record_ids)]
     db.execute(
         f"INSERT OR REPLACE INTO departed ({_COLUMNS}) SELECT digest, source_id, ifnull(origin, paper_id),"
-        f" pinned, late, NULL FROM records WHERE {leaving[0]}",
-        leaving[1],
+        f" pinned, late, NULL FROM records WHERE id {IN_LIST}",
+        leaving,
     )
-    for said in papers.statements(
-        db, f"{leaving[0]} AND (pinned OR paper_id IN ({papers.WORKED_ON}))", leaving[1]
-    ):
+    matters = f"records.id {IN_LIST} AND (pinned OR paper_id IN ({papers.WORKED_ON})) AND NOT {_LIVES_ON}"
+    for said in papers.statements(db, matters, leaving):
         bare = replace(without_private(said.record), abstract="", tags=(), references=(), related=())
         db.execute(
             "UPDATE departed SET data = ?"
@@ -66,11 +70,8 @@ def edited_or_moved(db: Database, source_id: int, new: Mapping[int, Record]) -> 
         # Where the user set two like records apart, any further copy belongs to the one that is still here.
         if old.record.key == rest[digest].key or papers.find(db, rest[digest]) is None:
             found[digest] = old
-    db.conn.executemany(
-        "DELETE FROM departed WHERE digest = ? AND source_id = ?"
-        " AND (source_id = ? OR source_id NOT IN (SELECT id FROM sources))",
-        [(*rows[-old.id][:2], source_id) for old in found.values()],
-    )
+    used = [rows[-old.id][:2] for old in found.values()]
+    db.conn.executemany("DELETE FROM departed WHERE digest = ? AND source_id = ?", used)
     return found
 
 

@@ -183,10 +183,11 @@ def sharing_marks(db: Database, marks: Iterable[int]) -> dict[int, list[Statemen
 
 def latest_of(db: Database, paper_id: int, also: int = 0) -> list[Statement]:
     """Enough of a paper's records to tell whether another belongs to it."""
-    latest = f"SELECT id FROM records WHERE paper_id = ?1 ORDER BY id DESC LIMIT {_MOST_PER_PAPER}"
-    return list(
-        statements(db, f"records.id IN (SELECT * FROM ({latest}) UNION ALL SELECT ?2)", [paper_id, also])
+    chosen = (
+        f"SELECT * FROM (SELECT id FROM records WHERE paper_id = ?1 ORDER BY id DESC LIMIT {_MOST_PER_PAPER})"
+        " UNION ALL SELECT max(id) FROM records WHERE paper_id = ?1 AND pinned GROUP BY origin UNION ALL SELECT ?2"
     )
+    return list(statements(db, f"records.id IN ({chosen})", [paper_id, also]))
 
 
 def matches(record: Record, candidates: dict[int, list[Statement]]) -> dict[int, same_paper.Match]:
