@@ -9,8 +9,16 @@ from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.importers import documents, foreign, workers
-from spinshelf_engine.importers.documents import pdf, reference_list
-from spinshelf_engine.importers.documents.drafts import EVERY_KEY, Draft, find
+from spinshelf_engine.importers.documents import office, pdf, reference_list
+from spinshelf_engine.importers.documents.drafts import (
+    EVERY_KEY,
+    LATEX,
+    MARKDOWN,
+    TYPST,
+    Draft,
+    NoBibliography,
+    find,
+)
 from spinshelf_engine.importers.documents.latex import read_latex
 from spinshelf_engine.importers.documents.markdown import read_markdown
 from spinshelf_engine.importers.documents.typst import read_typst
@@ -18,28 +26,13 @@ from spinshelf_engine.importers.reading import read_file
 from spinshelf_engine.importers.source import Entry, open_source
 
 _READERS: dict[str, Callable[[Path, str], Draft]] = {
-    **dict.fromkeys((".tex", ".ltx", ".rnw", ".aux", ".bcf"), read_latex),
-    **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd"), read_markdown),
-    ".typ": read_typst,
+    **dict.fromkeys(LATEX, read_latex),
+    **dict.fromkeys(MARKDOWN, read_markdown),
+    **dict.fromkeys(TYPST, read_typst),
 }
-DRAFT_ENDINGS = tuple(_READERS)
-
 _CHOICE = "Choose the manuscript's .tex, .aux or .bcf file, or its Markdown, Quarto or Typst file."
 _KEY_OR_ALIASES = re.compile(r"@\w+\s*[{(]\s*([^\s,{}]+)\s*,|\bids\s*=\s*[{\"]([^{}\"]*)", re.IGNORECASE)
 _SECONDS_FOR_A_WHOLE_PDF = 90
-
-
-class NoBibliography(InputError):
-    """The manuscript cites by key, and the file that holds the entries was not found."""
-
-    def __init__(self, name: str, absent: str) -> None:
-        super().__init__(name, absent)
-        self.cause = (
-            f"{name} names {absent}, which is not there." if absent else f"{name} names no bibliography."
-        )
-
-    def __str__(self) -> str:
-        return f"{self.cause} Give both files: spinshelf check FILE.bib --cited {self.args[0]}"
 
 
 class Cited(NamedTuple):
@@ -60,8 +53,8 @@ def read_manuscript(path: Path, cited: Path | None = None, progress: Progress = 
                 f"No reference list was found in {path.name}. Check the file that it was made from."
             )
         return Cited(entries, own)
-    if document := documents.office_document(path):
-        return Cited(documents.cited_in(path, document), document.about())
+    if documents.may_be_office(path) and (document := office.read_office(path)):
+        return Cited(document.cited(), document.about())
     if path.suffix.lower() not in _READERS:
         return Cited(list(read_file(path, progress).entries))
     draft = _draft(path)

@@ -15,8 +15,8 @@ from spinshelf_engine.domain.records import Paper, Problem, Record
 from spinshelf_engine.domain.wording import counted
 from spinshelf_engine.graph.facts import Node
 from spinshelf_engine.identity import published, same_paper, titles
-from spinshelf_engine.importers.manuscript import DRAFT_ENDINGS as DRAFT_ENDINGS
-from spinshelf_engine.importers.manuscript import NoBibliography as NoBibliography
+from spinshelf_engine.importers.documents.drafts import DRAFT_ENDINGS as DRAFT_ENDINGS
+from spinshelf_engine.importers.documents.drafts import NoBibliography as NoBibliography
 from spinshelf_engine.ops import lookup
 from spinshelf_engine.ops.recommending import explained
 from spinshelf_engine.profile import graph, readers

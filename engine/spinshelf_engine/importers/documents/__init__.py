@@ -1,18 +1,15 @@
-"""What was written to be read by people: reference lists, PDFs, and Word and LibreOffice documents."""
+"""What was written to be read by people: reference lists, PDFs, and Word and LibreOffice documents.
+
+Every import asks here first, so a reader is loaded only once a file turns out to need it.
+"""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.progress import Progress
-from spinshelf_engine.importers.documents import office
-from spinshelf_engine.importers.documents.bbl import BBL
-from spinshelf_engine.importers.documents.pdf_folder import folder_stamp, read_pdfs
-from spinshelf_engine.importers.documents.reference_list import is_reference_list, read_reference_list
-from spinshelf_engine.importers.source import Entry
-
-__all__ = ["BBL", "folder_stamp", "is_pdf", "is_reference_list", "read_document", "read_reference_list"]
+from spinshelf_engine.importers.source import Entry, Format, Source
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".ods")
 
@@ -21,13 +18,47 @@ def read_document(
     path: Path, progress: Progress, cache: Path | None = None
 ) -> tuple[str, Iterator[Entry]] | None:
     """The format and entries of a folder, a PDF or a word processor's document; None for any other file."""
-    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on an overlong name)
-        return "a folder of PDFs", read_pdfs(path, progress, cache)
-    if is_pdf(path):
-        return "a PDF", read_pdfs(path, progress, cache)
-    if document := office_document(path):
-        return document.format, iter(cited_in(path, document))
+    is_folder = os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on an overlong name)
+    if is_folder or is_pdf(path):
+        from spinshelf_engine.importers.documents.pdf_folder import read_pdfs
+
+        return "a folder of PDFs" if is_folder else "a PDF", read_pdfs(path, progress, cache)
+    if may_be_office(path):
+        from spinshelf_engine.importers.documents.office import read_office
+
+        if document := read_office(path):
+            return document.format, iter(document.cited())
     return None
+
+
+def folder_stamp(folder: Path) -> str:
+    """It changes when a PDF is added, changed, moved or removed."""
+    from spinshelf_engine.importers.documents.pdf_folder import stamp_of
+
+    return stamp_of(folder)
+
+
+def is_reference_list(opening: str) -> bool:
+    from spinshelf_engine.importers.documents.reference_list import is_list
+
+    return is_list(opening)
+
+
+def read_reference_list(source: Source) -> Iterator[Entry]:
+    from spinshelf_engine.importers.documents.reference_list import read_list
+
+    return read_list(source)
+
+
+def _read_bbl(source: Source) -> Iterator[Entry]:
+    from spinshelf_engine.importers.documents.bbl import read_bbl
+
+    return read_bbl(source)
+
+
+BBL = Format(
+    "a LaTeX bibliography", re.compile(r"(?m)^[ \t]*(?:\\bibitem\b|\\entry\{[^{}\n]*\}\{\w+\})"), _read_bbl
+)
 
 
 def is_pdf(path: Path) -> bool:
@@ -35,22 +66,8 @@ def is_pdf(path: Path) -> bool:
     return head.lstrip().startswith(b"%PDF-") or (path.suffix.lower() == ".pdf" and b"%PDF-" in head)
 
 
-def office_document(path: Path) -> office.Document | None:
-    head = _head(path)
-    return (
-        office.read_office(path)
-        if head.startswith(b"PK\3\4") and path.suffix.lower() not in _WORKBOOKS
-        else None
-    )
-
-
-def cited_in(path: Path, document: office.Document) -> list[Entry]:
-    if entries := office.cited_in(document):
-        return entries
-    raise InputError(
-        f"{path.name} is {document.format} with no citations by Zotero, Mendeley or EndNote, and no list under a "
-        "heading such as “References”. Paste its references instead."
-    )
+def may_be_office(path: Path) -> bool:
+    return _head(path).startswith(b"PK\3\4") and path.suffix.lower() not in _WORKBOOKS
 
 
 def _head(path: Path) -> bytes:

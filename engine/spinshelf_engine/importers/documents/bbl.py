@@ -11,7 +11,7 @@ from spinshelf_engine.domain.records import Author, Problem, Record
 from spinshelf_engine.identity.published import says_unpublished
 from spinshelf_engine.importers import fields, limits
 from spinshelf_engine.importers.documents.reference_list import entry_of
-from spinshelf_engine.importers.source import STAGE, Entry, Format, LineCounter, Source
+from spinshelf_engine.importers.source import STAGE, Entry, LineCounter, Source
 from spinshelf_engine.parsing.names import name_from_parts
 from spinshelf_engine.parsing.tex import to_text
 
@@ -39,7 +39,7 @@ _REWRITES = (
 _NAME_SPACE = re.compile(r"\\bib(?:namedelim[a-z]|initdelim)\s*|\\bibinitperiod")
 
 
-def _read(source: Source) -> Iterator[Entry]:
+def read_bbl(source: Source) -> Iterator[Entry]:
     text = re.sub(r"(?m)^[ \t]*%.*", "", source.text())
     starts, lines = list(_START.finditer(text)), LineCounter(text)
     for start, following in zip(starts, [*starts[1:], None], strict=False):
@@ -107,8 +107,3 @@ def _biber_names(body: str, role: str) -> tuple[Author, ...]:
             name_from_parts(f"{parts.get('prefix', '')} {parts.get('family', '')}", parts.get("given", ""))
         )
     return fields.people(names)
-
-
-BBL = Format(
-    "a LaTeX bibliography", re.compile(r"(?m)^[ \t]*(?:\\bibitem\b|\\entry\{[^{}\n]*\}\{\w+\})"), _read
-)

@@ -5,10 +5,28 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.progress import quiet
 from spinshelf_engine.importers.source import open_source
 
 EVERY_KEY = "*"
+LATEX = (".tex", ".ltx", ".rnw", ".aux", ".bcf")
+MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
+TYPST = (".typ",)
+DRAFT_ENDINGS = (*LATEX, *MARKDOWN, *TYPST)
+
+
+class NoBibliography(InputError):
+    """The manuscript cites by key, and the file that holds the entries was not found."""
+
+    def __init__(self, name: str, absent: str) -> None:
+        super().__init__(name, absent)
+        self.cause = (
+            f"{name} names {absent}, which is not there." if absent else f"{name} names no bibliography."
+        )
+
+    def __str__(self) -> str:
+        return f"{self.cause} Give both files: spinshelf check FILE.bib --cited {self.args[0]}"
 
 
 class Draft(NamedTuple):

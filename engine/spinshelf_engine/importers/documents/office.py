@@ -43,11 +43,29 @@ _SPACES = {"tab": " ", "s": " ", "br": "\n", "line-break": "\n", "noBreakHyphen"
 
 @dataclass
 class Document:
+    name: str
     format: str
     title: str = ""
     paragraphs: list[str] = field(default_factory=list)
     codes: list[str] = field(default_factory=list)
     """What stands behind each citation."""
+
+    def cited(self) -> list[Entry]:
+        """Each cited work once: from the citations if they describe their works, and else from the bibliography."""
+        found: dict[object, Entry] = {}
+        for number, code in enumerate(self.codes, 1):
+            for name, entry in _cited_by(code, f"citation {number}"):
+                found.setdefault(name or entry, entry)
+        entries = list(dict.fromkeys(found.values()))
+        if entries and all(isinstance(entry, Record) for entry in entries):
+            return entries
+        typed = reference_list.bibliography_in(self.paragraphs, "paragraph")
+        if not (entries or typed):
+            raise InputError(
+                f"{self.name} is {self.format} with no citations by Zotero, Mendeley or EndNote, and no list under a "
+                "heading such as “References”. Paste its references instead."
+            )
+        return max(entries, typed, key=lambda each: sum(isinstance(entry, Record) for entry in each))
 
     def about(self) -> Record:
         """Its title and abstract."""
@@ -73,7 +91,7 @@ def read_office(path: Path) -> Document | None:
                     f"{path.name} unpacks to more than the limit of {limits.DOCUMENT_BYTES // 2**20} MB of text. "
                     "Split it."
                 )
-            reader = _Reader(path.name, Document(kind))
+            reader = _Reader(Document(path.name, kind))
             for part in parts:
                 if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                     raise zipfile.BadZipFile
@@ -92,19 +110,6 @@ def read_office(path: Path) -> Document | None:
         raise InputError(f"{path.name} is damaged, or locked with a password. Save it again.") from error
     except OSError as error:
         raise InputError(f"{path.name} cannot be read: {error.strerror}.") from error
-
-
-def cited_in(document: Document) -> list[Entry]:
-    """Each cited work once: from the citations if they describe their works, and else from the bibliography."""
-    found: dict[object, Entry] = {}
-    for number, code in enumerate(document.codes, 1):
-        for name, entry in _cited_by(code, f"citation {number}"):
-            found.setdefault(name or entry, entry)
-    entries = list(dict.fromkeys(found.values()))
-    if entries and all(isinstance(entry, Record) for entry in entries):
-        return entries
-    typed = reference_list.bibliography_in(document.paragraphs, "paragraph")
-    return max(entries, typed, key=lambda each: sum(isinstance(entry, Record) for entry in each))
 
 
 def _is_text_document(archive: zipfile.ZipFile) -> bool:
@@ -151,8 +156,8 @@ def _unkeyed(entry: Entry) -> Entry:
 class _Reader:
     """Collects text and field codes in one pass, by local names, which the two formats hardly share."""
 
-    def __init__(self, name: str, document: Document) -> None:
-        self._name, self._document = name, document
+    def __init__(self, document: Document) -> None:
+        self._document = document
         self._open: list[str] = []
         self._paragraphs: list[list[str]] = []
         self._fields: list[list[str]] = []
@@ -182,7 +187,9 @@ class _Reader:
         return self._document
 
     def _refuse(self, cause: str) -> None:
-        raise InputError(f"{self._name} {cause}. Save it again from the word processor, or split it.")
+        raise InputError(
+            f"{self._document.name} {cause}. Save it again from the word processor, or split it."
+        )
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         tag = tag.rpartition(":")[2]

@@ -14,15 +14,13 @@ from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.importers import fields, limits, workers
-from spinshelf_engine.importers.documents import pdf
 from spinshelf_engine.importers.source import Entry
 
 _Said = dict[str, Record | str]
 """By a file's stamp, its record or why it has none."""
 
 
-def folder_stamp(folder: Path) -> str:
-    """It changes when a PDF is added, changed, moved or removed."""
+def stamp_of(folder: Path) -> str:
     try:
         stamps = _stamps(folder)
     except InputError:
@@ -42,7 +40,7 @@ def read_pdfs(path: Path, progress: Progress, cache: Path | None) -> Iterator[En
     passing: _Said = {}
     try:
         unread = [file for file, stamp in stamps.items() if stamp not in said]
-        for file, reply in workers.each(pdf.paper, unread, progress):
+        for file, reply in workers.each(_paper, unread, progress):
             if isinstance(reply, Record):
                 said[stamps[file]] = reply
             else:
@@ -61,6 +59,12 @@ def read_pdfs(path: Path, progress: Progress, cache: Path | None) -> Iterator[En
             yield Problem(where, found, key)
         else:
             yield fields.finished(replace(found, key=key, file=_printable(str(file.absolute()))), where)
+
+
+def _paper(file: Path) -> Record:
+    from spinshelf_engine.importers.documents import pdf  # Only the workers need it.
+
+    return pdf.paper(file)
 
 
 def _printable(name: str) -> str:

@@ -15,8 +15,6 @@ from spinshelf_engine.importers.documents import citation
 from spinshelf_engine.importers.documents.lines import joined
 from spinshelf_engine.importers.source import STAGE, Entry, Source
 
-NAME = "a reference list"
-
 HEADING = re.compile(
     r"[\W\d]{0,8}(?:[IVX]+\. )?(?:(?:list of |selected |cited )?(?:references?|bibliography)(?: list"
     r"| cited| and notes)?"
@@ -49,7 +47,7 @@ class _Line(NamedTuple):
     follows_a_gap: bool
 
 
-def is_reference_list(opening: str) -> bool:
+def is_list(opening: str) -> bool:
     lines = opening.split("\n")
     rows = sum(bool(_CELLS.search(line.strip())) for line in lines[:20])
     return 2 * rows <= sum(map(bool, lines[:20])) and _is_a_list(_lines(_within_section(lines)))
@@ -63,7 +61,7 @@ def _is_a_list(lines: list[_Line]) -> bool:
     return described > 0 and 3 * readable >= len(found)
 
 
-def read_reference_list(source: Source) -> Iterator[Entry]:
+def read_list(source: Source) -> Iterator[Entry]:
     lines = source.text().split("\n")
     for done, entry in enumerate(_entries(_lines(_within_section(lines)), "line")):
         source.progress(STAGE, done, len(lines))
