@@ -1,6 +1,8 @@
 """Small PDFs and word processors' documents, written byte by byte."""
 
 import json
+import os
+import time
 import zipfile
 from xml.sax.saxutils import escape, quoteattr
 
@@ -75,3 +77,12 @@ def write_libreoffice(path, code):
     mark = f"<text:p><text:reference-mark-start text:name={quoteattr(code)}/>(Orlow)</text:p>"
     content = f'<content xmlns:text="t">{mark}</content>'
     return write_zip(path, {"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content})
+
+
+def troubled(path):
+    """Stands in for a parser, in a worker process."""
+    if path.name == "crash":
+        os.abort()
+    if path.name == "hang":
+        time.sleep(600)
+    return len(bytearray(2**30)) if path.name == "swell" else path.name

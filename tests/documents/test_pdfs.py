@@ -1,6 +1,4 @@
-import os
 import sys
-import time
 
 import pytest
 
@@ -10,7 +8,7 @@ from spinshelf_engine.domain.progress import quiet
 from spinshelf_engine.identity.published import is_published
 from spinshelf_engine.importers import limits, read_file, workers
 from spinshelf_engine.importers.documents import pdf
-from tests.documents.makers import APA, PROSE, TITLE, front, write_pdf
+from tests.documents.makers import APA, PROSE, TITLE, front, troubled, write_pdf
 from tests.online.libraries import fetch
 from tests.real_data import DATA, needs_real_data
 
@@ -106,14 +104,6 @@ def test_neither_a_path_nor_a_private_title_leaves_the_machine(profile, services
     assert public[0].venue == known["venue"]
     exported = [exporters.export(public, name) for name in exporters.FORMATS]
     assert "hushhush" not in repr([services.requests, exported])
-
-
-def troubled(path):
-    if path.name == "crash":
-        os.abort()
-    if path.name == "hang":
-        time.sleep(600)
-    return len(bytearray(2 * limits.WORKER_MEMORY_BYTES)) if path.name == "swell" else path.name
 
 
 def test_a_file_that_crashes_hangs_or_swells_its_parser_stops_no_other(tmp_path):

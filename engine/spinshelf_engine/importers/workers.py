@@ -110,6 +110,8 @@ class _Worker:
 
 def _serve(read: Callable[[Path], Any], pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Native code reports its own death on the user's terminal.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _cap_memory()
     reply: Any = None
