@@ -12,14 +12,18 @@ from spinshelf_engine.cli.online import agreement, yes_option
 from spinshelf_engine.cli.shapes import Json, paper_line
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.found import Found
-from spinshelf_engine.domain.people import Person
+from spinshelf_engine.domain.people import Person, as_one
 from spinshelf_engine.domain.preferences import Facet, Leaning, Preference
 from spinshelf_engine.domain.text import fold
 from spinshelf_engine.domain.wording import quoted
 
 _who_argument = click.argument("who", metavar="[NAME|ORCID]", nargs=-1)
 _pick_option = click.option(
-    "--pick", metavar="N", type=click.IntRange(1), help="Of several namesakes, the Nth."
+    "--pick",
+    metavar="N",
+    type=click.IntRange(1),
+    multiple=True,
+    help="Of several namesakes, the Nth. Repeat it if several are one.",
 )
 _tag_option = click.option("--tag", metavar="TAG", help="A tag, instead of an author.")
 _venue_option = click.option(
@@ -40,7 +44,7 @@ class _Namesakes(NamedTuple):
 @online_option
 @yes_option
 @json_option
-def author(who: tuple[str, ...], pick: int | None, online: bool, yes: bool, as_json: bool) -> None:
+def author(who: tuple[str, ...], pick: tuple[int, ...], online: bool, yes: bool, as_json: bool) -> None:
     """Print a person's papers, the best for you first."""
     profile = open_profile()
     found = _find(profile, who, online, yes, as_json)
@@ -74,7 +78,7 @@ def follow(
     tag: str | None,
     venue: str | None,
     less: bool,
-    pick: int | None,
+    pick: tuple[int, ...],
     online: bool,
     yes: bool,
     as_json: bool,
@@ -110,7 +114,7 @@ def follow(
 @click.option("--yes", "-y", is_flag=True, hidden=True, expose_value=False)
 @json_option
 def unfollow(
-    who: tuple[str, ...], tag: str | None, venue: str | None, pick: int | None, as_json: bool
+    who: tuple[str, ...], tag: str | None, venue: str | None, pick: tuple[int, ...], as_json: bool
 ) -> None:
     """Stop following an author, tag or venue, or stop asking for less of one."""
     profile, (facet, text) = open_profile(), _subject(who, tag, venue)
@@ -140,7 +144,9 @@ def unfollow(
 @online_option
 @yes_option
 @json_option
-def me(who: tuple[str, ...], clear: bool, pick: int | None, online: bool, yes: bool, as_json: bool) -> None:
+def me(
+    who: tuple[str, ...], clear: bool, pick: tuple[int, ...], online: bool, yes: bool, as_json: bool
+) -> None:
     """Say who you are, or print it. An empty library starts from your publications and what they cite."""
     if clear and who:
         raise click.UsageError("--clear takes no name.")
@@ -183,17 +189,19 @@ def _find(profile: ops.Profile, who: tuple[str, ...], online: bool, yes: bool, a
     raise InputError(f"Nobody was found for {quoted(text)}. Check the spelling, or give an ORCID.")
 
 
-def _meant(found: _Namesakes, pick: int | None) -> Person | None:
-    if pick and pick > len(found.people):
+def _meant(found: _Namesakes, pick: tuple[int, ...]) -> Person | None:
+    if max(pick, default=0) > len(found.people):
         raise InputError(f"--pick goes up to {len(found.people)} for {quoted(found.text)}.")
-    if pick or len(found.people) == 1:
-        return found.people[(pick or 1) - 1]
+    if pick:
+        return as_one([found.people[number - 1] for number in pick])
+    if len(found.people) == 1:
+        return found.people[0]
     words = sorted(fold(found.text).split())
     in_full = [each for each in found.people if sorted(fold(each.name).split()) == words]
     return in_full[0] if len(in_full) == 1 and len(words) > 1 and min(map(len, words)) > 1 else None
 
 
-def _chosen(found: _Namesakes, pick: int | None, as_json: bool) -> Person:
+def _chosen(found: _Namesakes, pick: tuple[int, ...], as_json: bool) -> Person:
     if person := _meant(found, pick):
         return person
     _list(found.people)

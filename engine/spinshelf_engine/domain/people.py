@@ -1,9 +1,11 @@
 """People, as apart from the names that papers give them."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 ORCID = "orcid:"
 _ORCID = re.compile(
@@ -32,6 +34,13 @@ class Person(Struct, frozen=True):
     @property
     def orcid(self) -> str:
         return next((key.removeprefix(ORCID) for key in self.keys if key.startswith(ORCID)), "")
+
+
+def as_one(people: Sequence[Person]) -> Person:
+    """For namesakes whom the user knows to be the same."""
+    keys = tuple(key for each in people for key in each.keys)
+    authorships = tuple(paper for each in people for paper in each.authorships)
+    return replace(people[0], keys=keys, authorships=authorships)
 
 
 def parse_orcid(text: str) -> str:

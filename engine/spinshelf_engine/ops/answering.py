@@ -2,7 +2,7 @@
 
 from spinshelf_engine.domain.found import Found
 from spinshelf_engine.domain.identifiers import parse_doi, parse_labelled
-from spinshelf_engine.domain.people import parse_orcid
+from spinshelf_engine.domain.people import Person, parse_orcid
 from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.text import tidy
@@ -24,13 +24,16 @@ _TASTE = 0.12
 
 
 def answer(profile: Profile, text: str, top: int, *, online: bool, agreed: bool, progress: Progress) -> Found:
-    text = tidy(text)
+    text, readings = tidy(text), people.readings_of(text)
+
+    abroad: list[Person] = []
 
     def ask() -> list[int]:
-        if not parse_orcid(text):
-            return lookup.search(profile, text, agreed=agreed, progress=progress)
-        found = lookup.people(profile, text, agreed=agreed, progress=progress)
-        return lookup.works_by(profile, found[0].keys, agreed=agreed, progress=progress) if found else []
+        found = [] if parse_orcid(text) else lookup.search(profile, text, agreed=agreed, progress=progress)
+        if parse_orcid(text) or _may_be_a_name(profile, text):
+            offered = lookup.people(profile, text, agreed=agreed, progress=progress)
+            abroad.extend(each for each in offered if parse_orcid(text) or people.goes_by(each, readings))
+        return lookup.works_by(profile, abroad[0].keys, agreed=agreed, progress=progress) if abroad else found
 
     fetched, trouble = asked_online(profile, ask, progress) if online else ([], "")
     corpus = graph.corpus(profile, progress)
@@ -47,7 +50,14 @@ def answer(profile: Profile, text: str, top: int, *, online: bool, agreed: bool,
         scores |= _by_people(profile, corpus, text, [nodes for _, nodes in called], scores)
     found = _in_order(profile, text, scores, top)
     note = "" if found or not text else _why_empty(profile, online and not trouble)
-    return with_outcome(Found(found, [person for person, _ in called], note=note), trouble)
+    here = [person for person, _ in called]
+    others = [each for each in abroad if not any(set(each.keys) & set(person.keys) for person in here)]
+    return with_outcome(Found(found, here + others, note=note), trouble)
+
+
+def _may_be_a_name(profile: Profile, text: str) -> bool:
+    is_short = 1 < len(text.split()) <= 4 and not any(map(str.isdigit, text))
+    return is_short and not papers.search(profile.db, text, column="title")
 
 
 def _by_people(
@@ -56,7 +66,7 @@ def _by_people(
     """A name puts that person's papers first, unless titles speak of it more, as they do of "Roman glass"."""
     theirs = [corpus.spin.ids(people.papers_of(corpus, nodes)) for nodes in called]
     in_titles = papers.search(profile.db, text, column="title") if len(text) > 2 else scores
-    if len(in_titles) > sum(map(len, theirs)) and not parse_orcid(text):
+    if len(in_titles) > sum(map(len, theirs)) and not (parse_orcid(text) or "," in text):
         return {}
     best = max(scores.values(), default=1.0)
     return {

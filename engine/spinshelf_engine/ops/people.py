@@ -20,6 +20,7 @@ from spinshelf_engine.store import people as stored_people
 from spinshelf_engine.store import user_data
 from spinshelf_engine.store.database import writing
 
+_WHY_KEPT = "You wrote or cited it."
 _MOST_NAMESAKES = 20
 _MOST_REFERENCES = 300
 """So many of the works that the user cites most start their library."""
@@ -71,8 +72,11 @@ def set_me(
     agreed: bool = False,
     progress: Progress = quiet,
 ) -> Found:
-    """Marks a person's publications as the user's. An empty library is started from them and what they cite."""
-    is_empty = not library_by_id(profile)
+    """Marks a person's publications as the user's. An empty library is started from them and what they cite.
+
+    So is one that holds nothing but such a start, which puts a wrong choice right.
+    """
+    is_empty = library_by_id(profile).keys() <= _started_with(profile)
     trouble = _fetch(profile, person, agreed, progress, with_references=is_empty) if online else ""
     corpus = graph.current_corpus(profile, progress)
     person, _ = people.completed(profile, corpus, person)
@@ -133,13 +137,20 @@ def _service_keys(person: Person) -> list[str]:
     return [key for key in person.keys if key.startswith(("openalex:", ORCID))]
 
 
+def _started_with(profile: Profile) -> set[int]:
+    judged = user_data.judgements(profile.db).values()
+    return {each.paper_id for each in judged if each.rating is Rating.KEEP and each.reason == _WHY_KEPT}
+
+
 def _start_library(profile: Profile, corpus: Corpus, own: frozenset[int]) -> int:
     """Keeps them in one step, which Undo takes back, and as read, so that the reading list stays empty."""
-    spin, rated = corpus.spin, user_data.judgements(profile.db)
+    spin, earlier = corpus.spin, _started_with(profile)
+    rated = user_data.judgements(profile.db).keys() - earlier
     times_cited = spin.citations.forward[spin.known_positions(own)].sum(axis=0) * spin.papers["offered"]
     by_count = spin.ids((-times_cited).argsort(kind="stable")[: (times_cited > 0).sum()])
     cited = [each for each in by_count if each not in own and each not in rated][:_MOST_REFERENCES]
-    triage.rate(profile, sorted(own) + cited, Rating.KEEP)
+    triage.rate(profile, sorted(earlier.difference(own, cited)), None)
+    triage.rate(profile, sorted(own) + cited, Rating.KEEP, reason=_WHY_KEPT)
     for paper_id in [*own, *cited]:
         user_data.mark_read(profile.db, paper_id, True)
     return len(cited)

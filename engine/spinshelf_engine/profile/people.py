@@ -4,7 +4,7 @@ A person is all the authors that have one of their keys, or that stand under the
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
@@ -38,10 +38,21 @@ _LONGEST_NAME = 6
 
 
 def nodes_of(profile: Profile, corpus: Corpus, person: Person) -> Nodes:
-    keyed = np.isin(corpus.spin.people["person"], [hash64(key) for key in person.keys])
-    return nodes_on(corpus, [*person.authorships, *_with_keys(profile, person.keys)]).union(
-        np.flatnonzero(keyed).tolist()
-    )
+    spin = corpus.spin
+    keyed = np.isin(spin.people["person"], [hash64(key) for key in person.keys])
+    nodes = nodes_on(corpus, list(person.authorships)).union(np.flatnonzero(keyed).tolist())
+    # The graph knows one key for each author of a paper. Its other sources may know others, and an ORCID.
+    for key in person.keys:
+        records = fulltext.papers_of(profile.db, fulltext.with_author_key(profile.db, key))
+        known = set(spin.ids(papers_of(corpus, nodes)))
+        further = papers.statements_by_id(
+            profile.db, (each for each in records if records[each] not in known)
+        )
+        nodes |= nodes_on(
+            corpus,
+            [Authorship(s.paper_id, a.name) for s in further for a in s.record.authors if key in _keys_of(a)],
+        )
+    return nodes
 
 
 def nodes_on(corpus: Corpus, authorships: list[Authorship]) -> Nodes:
@@ -209,12 +220,3 @@ def _author_called(name: str, record: Record) -> Author | None:
 def _keys_of(author: Author) -> list[str]:
     orcid = author.orcid or parse_orcid(author.key.partition(":")[2])
     return [key for key in (identity_key(author), orcid and ORCID + orcid) if key]
-
-
-def _with_keys(profile: Profile, keys: Iterable[str]) -> Iterator[Authorship]:
-    """The graph knows one key for each author of a paper. Its other sources may know others, and an ORCID."""
-    for key in keys:
-        for statement in papers.statements_by_id(profile.db, fulltext.with_author_key(profile.db, key)):
-            for author in statement.record.authors:
-                if key in _keys_of(author):
-                    yield Authorship(statement.paper_id, author.name)

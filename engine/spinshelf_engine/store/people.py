@@ -62,8 +62,9 @@ def set_me(db: Database, person_id: int | None) -> None:
 
 
 def own_ids(db: Database) -> frozenset[int]:
-    """The publications of "me", in the library or not."""
-    return frozenset(paper_id for (paper_id,) in db.conn.execute("SELECT paper_id FROM own_papers"))
+    """The publications of "me", in the library or not. Dismissing one says that it is a namesake's."""
+    sql = "SELECT paper_id FROM own_papers EXCEPT SELECT paper_id FROM ratings WHERE rating = 'dismiss'"
+    return frozenset(paper_id for (paper_id,) in db.conn.execute(sql))
 
 
 def set_own_ids(db: Database, paper_ids: Iterable[int]) -> None:

@@ -1,0 +1,131 @@
+"""Search, links and people against the stand-in: with consent and without, offline, and with the budget spent."""
+
+import json
+from functools import partial
+
+import pytest
+
+from spinshelf_engine import ops
+from tests.online.libraries import as_csl, fetch, link, paper, pool
+from tests.online.stand_in import HANG_UP
+from tests.store.libraries import json_of, run
+
+ORCID = "0000-0002-1825-0097"
+MARSH = {"authors": ["Ida Marsh"], "orcids": {"Ida Marsh": ORCID}}
+WORLD = [
+    paper("cling", title="How limpets cling to rocks", references=["glue", "waves"], **MARSH),
+    paper("homing", title="Homing in limpets", year=2022, references=["glue"], **MARSH),
+    paper("glue", title="The glue of snails", authors=["Otto Reed"]),
+    paper("waves", title="Waves on rocks"),
+    paper("reply", title="Suction is not enough", references=["cling"]),
+    paper("stars", title="Distant quasars", authors=["Ida Marsh"], author_keys=["other"]),
+]
+ONLINE = [
+    ("search", "limpets", "--online"),
+    ("references", "1", "--online"),
+    ("citers", "1", "--online"),
+    ("author", "Ida Marsh", "--online"),
+    ("me", "Ida Marsh", "--online"),
+]
+
+
+@pytest.fixture(autouse=True)
+def services(serve, monkeypatch):
+    started = serve(WORLD)
+    for name in ("search", "references", "citers", "people", "works_by"):
+        monkeypatch.setattr(ops.lookup, name, partial(getattr(ops.lookup, name), clock=started.clock))
+    return started
+
+
+def keys(papers):
+    return {each["doi"].removeprefix("10.5555/") for each in papers}
+
+
+def test_a_question_gives_a_new_user_a_list_that_stays(services):
+    found = json_of("search", "why do limpets cling to rocks?", "--online", "--yes")
+    assert (found[0]["title"], found[0]["in_library"]) == ("How limpets cling to rocks", False)
+    assert services.credits <= 150 and "cling" in keys(json_of("search", "limpets"))
+
+
+def test_an_orcid_starts_a_library_and_a_week_later_brings_news(profile, services):
+    assert keys(json_of("me", f"https://orcid.org/{ORCID}", "--yes")["papers"]) == {"cling", "homing"}
+    assert keys(json_of("list")) == {"cling", "homing", "glue", "waves"}
+    assert keys(json_of("recommend")) == {"reply"} and services.credits <= 150
+    asked = len(services.requests)
+    json_of("follow", "Otto Reed")
+    assert keys(json_of("author", ORCID)) == {"cling", "homing"} and len(services.requests) == asked
+
+    fetch(profile, services)
+    fresh = {"year": 2026, "date": "2026-06-03"}
+    services.catalogue.add(paper("citing", references=["homing"], **fresh))
+    services.catalogue.add(paper("followed", authors=["Otto Reed"], **fresh))
+    services.catalogue.add(paper("own", **MARSH, **fresh))
+    for _ in range(7):
+        services.next_day()
+    fetch(profile, services)
+    assert {"citing", "followed"} <= pool(profile).keys()
+    assert keys(json_of("me")["papers"]) == {"cling", "homing", "own"}
+    alerts = ops.arrivals.new_papers(profile).alerts
+    assert "citing" in {item.paper.record.title for item in alerts["Cites your work"]}
+    assert "followed" in {item.paper.record.title for item in alerts["Authors you follow"]}
+
+
+def test_namesakes_online_are_offered_and_none_is_guessed():
+    undecided = run("me", "Marsh, Ida", "--yes", "--json")
+    choices = json.loads(undecided.stdout)["choices"]
+    assert (undecided.exit_code, len(choices), json_of("me")) == (1, 2, None)
+    pick = next(each["pick"] for each in choices if not each["orcid"])
+    assert keys(json_of("me", "Marsh, Ida", "--yes", "--pick", pick)["papers"]) == {"stars"}
+
+
+def test_links_and_authors_are_completed_on_request(profile):
+    link(profile, [as_csl(WORLD[0])])
+    (author,) = ops.people.find_people(profile, "Marsh")
+    completed = ops.people.papers_by(profile, author, online=True, agreed=True)
+    assert {each.record.title for each in completed.papers} == {WORLD[0]["title"], WORLD[1]["title"]}
+    assert keys(json_of("references", 1, "--yes")) == {"glue", "waves"}
+    assert keys(json_of("citers", 1, "--yes")) == {"reply"}
+    assert keys(json_of("search", ORCID, "--online", "--yes")) == {"cling", "homing"}
+
+
+def test_nothing_is_sent_without_consent_or_unasked(profile, services):
+    link(profile, [as_csl(WORLD[0])])
+    for command in [*ONLINE, ("follow", "Otto Reed"), ("me", ORCID), ("author", ORCID)]:
+        assert run(*command).exit_code == 1, command
+    run("consent", "give")
+    for command in [("search", "limpets", "--yes"), ("citers", 1), ("author", "Marsh"), ("follow", "Marsh")]:
+        assert run(*command).exit_code == 0, command
+    assert services.requests == []
+
+
+def test_nothing_about_a_private_paper_is_sent(profile, services):
+    draft = {"id": "d", "type": "interview", "title": "Talk with a source", "author": [{"family": "Secret"}]}
+    link(profile, [draft])
+    assert run("references", 1, "--yes").exit_code == run("citers", 1, "--yes").exit_code == 1
+    (source,) = ops.people.find_people(profile, "Secret")
+    assert ops.people.papers_by(profile, source, online=True, agreed=True).failed
+    assert services.requests == []
+
+
+@pytest.mark.parametrize("cause", ["network", "budget"])
+def test_a_failure_is_named_and_what_is_here_is_still_given(profile, services, cause):
+    link(profile, [as_csl(WORLD[0])])
+    if cause == "network":
+        services.fault = lambda request: HANG_UP
+    else:
+        services.budget = 0
+    for command in ONLINE:
+        result = run(*command, *["--pick", 1] * ("Ida Marsh" in command), "--yes", "--json")
+        if (cause, command[0]) == ("budget", "references"):  # Single works are free.
+            assert keys(json.loads(result.stdout)) == {"glue", "waves"}
+            continue
+        assert result.exit_code == 1 and cause in result.stderr, (command, result.stderr)
+        assert isinstance(json.loads(result.stdout), dict if command[0] == "me" else list)
+    assert "cling" in keys(json.loads(run(*ONLINE[0], "--yes", "--json").stdout))
+    assert [each["name"] for each in json_of("follow", "Ida Marsh", "--pick", 1, "--yes")] == ["Ida Marsh"]
+
+
+def test_a_name_that_is_searched_online_gives_the_person_and_their_namesakes(profile):
+    found = ops.search.search(profile, "ida marsh", online=True, agreed=True)
+    assert {each.record.title for each in found.papers[:2]} == {WORLD[0]["title"], WORLD[1]["title"]}
+    assert [each.orcid for each in found.people] == [ORCID, ""]
