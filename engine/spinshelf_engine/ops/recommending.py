@@ -224,10 +224,12 @@ def _scored(
 ) -> list[tuple[Strand, Array]]:
     """With the places of these papers. The reader's own are scored from the rest, or each would explain itself."""
     wanted, reader = corpus.spin.known_positions(paper_ids), readers.reader_of(profile, corpus, topic)
+    reader = replace(reader, noun="this topic") if topic else reader
     is_start, found = np.isin(wanted, reader.papers), []
+    noun = "the rest of this topic" if topic else "the rest of your library"
     for part, only in ((wanted[~is_start], None), (wanted[is_start], ~np.isin(reader.papers, wanted))):
         if len(part):
-            strand = strand_of(profile, corpus, reader, Request(also=part), topic, only=only, noun="others")
+            strand = strand_of(profile, corpus, reader, Request(also=part), topic, only=only, noun=noun)
             found.append((strand, np.flatnonzero(np.isin(strand.scores.papers, part))))
     return found
 

@@ -9,10 +9,11 @@ from spinshelf_engine.domain.ranking import Reason, Recommendation
 from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.profile import readers
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.profile.strands import Pick
+from spinshelf_engine.profile.strands import Pick, Strand
 from spinshelf_engine.rank.explain.headlines import Headlines
+from spinshelf_engine.rank.explain.naming import Whose
 from spinshelf_engine.rank.explain.ties import Ties
-from spinshelf_engine.rank.model import Corpus, Scores
+from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.store import papers, people
 
 _LISTS_KEPT = 6
@@ -36,7 +37,7 @@ def cards(
     for key, its_picks in by_strand.items():
         strand, places = its_picks[0].strand, np.array([pick.place for pick in its_picks])
         is_brief[key] = brief and bool(strand.scores.parts)
-        explained = _outlines(strand.scores, places) if is_brief[key] else strand.scores.explain(places)
+        explained = _outlines(strand, places) if is_brief[key] else strand.scores.explain(places)
         reasons[key] = dict(zip(places.tolist(), explained, strict=True))
 
     headlines, found, origins = Headlines(), [], {}
@@ -73,14 +74,13 @@ def _latest_lists(profile: Profile, corpus: Corpus) -> deque[dict[tuple[int, flo
     return profile.remember("latest lists", corpus.version, lambda: deque(maxlen=_LISTS_KEPT))
 
 
-def _outlines(scores: Scores, places: Array) -> list[tuple[Reason, ...]]:
-    paths = list(scores.parts)
+def _outlines(strand: Strand, places: Array) -> list[tuple[Reason, ...]]:
+    scores, paths = strand.scores, list(strand.scores.parts)
+    labels = [Whose(strand.reader).label(path.label) for path in paths]
     parts = np.stack([scores.parts[path][places] for path in paths], axis=1)
     return [
         tuple(
-            Reason(paths[at].name, paths[at].label, paths[at].kind, values[at], "")
-            for at in order
-            if values[at]
+            Reason(paths[at].name, labels[at], paths[at].kind, values[at], "") for at in order if values[at]
         )
         for values, order in zip(parts.tolist(), np.argsort(-parts, kind="stable").tolist(), strict=True)
     ]

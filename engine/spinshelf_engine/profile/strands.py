@@ -9,6 +9,7 @@ import numpy as np
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.ranking import Learned, Strength
 from spinshelf_engine.domain.topics import Topic
+from spinshelf_engine.domain.wording import quoted
 from spinshelf_engine.graph.arrays import Array, places_in_rows
 from spinshelf_engine.profile import learning, readers
 from spinshelf_engine.profile.profile import Profile
@@ -59,16 +60,22 @@ def strands_of(
         return strand_of(profile, corpus, reader, request, part, model, progress, only)
 
     if topic:
-        return [scored(readers.reader_of(profile, corpus, topic), topic)]
+        return [scored(replace(readers.reader_of(profile, corpus, topic), noun="this topic"), topic)]
     user, strands = readers.reader_of(profile, corpus), []
     rest = np.ones(len(user.papers), bool)
     for part in topics(profile):
         if part.results_id is None:
-            reader = readers.reader_of(profile, corpus, part)
+            reader = replace(
+                readers.reader_of(profile, corpus, part), noun=f"the topic {quoted(part.name, 30)}"
+            )
             rest &= ~np.isin(user.papers, reader.papers)
             strand = scored(reader, part)
             is_owned = len(reader.papers) and np.isin(reader.papers, user.papers).all()
-            strands.append(strand._replace(counted=user) if is_owned else strand)
+            strands.append(
+                strand._replace(counted=replace(user, about=reader.about) if reader.about else user)
+                if is_owned
+                else strand
+            )
     if rest.all() or rest.sum() >= _SMALLEST:
         strands.append(scored(user, None, None if rest.all() else rest))
     return strands
@@ -92,10 +99,9 @@ def strand_of(
     request = replace(
         request, specificity=settings.specificity, overrides=weight_overrides(profile, model, topic)
     )
-    counted = replace(reader, noun="topic") if topic else reader
-    starting = counted if only is None else replace(reader.starting_from(only), noun=noun)
+    starting = reader if only is None else replace(reader.starting_from(only), noun=noun)
     scores = rank(model_named(model), corpus, starting, request, learned)
-    return Strand(scores, starting, counted, topic.name if topic else "", learned)
+    return Strand(scores, starting, reader, topic.name if topic else "", learned)
 
 
 def picks_of(strand: Strand, places: Array) -> list[Pick]:

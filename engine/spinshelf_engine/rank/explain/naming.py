@@ -16,12 +16,10 @@ from spinshelf_engine.rank.schema import NodeKind
 _COMMON_TAG = 0.08
 _COLLECTIONS = {
     "papers": ("your library", "in your library"),
-    "topic": ("this topic", "in this topic"),
     "rest": ("your library", "outside your topics"),
-    "others": ("your library", "elsewhere in your library"),
     "references": ("your references", "among your references"),
 }
-"""By `Reader.noun`."""
+"""By `Reader.noun`. Any other noun, such as "this topic", is used as it is."""
 
 
 def row(matrix: Matrix, position: int) -> Array:
@@ -55,7 +53,17 @@ class Whose:
     """How sentences speak of the papers that a reader starts from. "Your" is for what the user wrote."""
 
     def __init__(self, reader: Reader) -> None:
-        self.all, self.place = _COLLECTIONS[reader.noun] if reader.are_own else ("this paper", "")
+        named = _COLLECTIONS.get(reader.noun, (reader.noun, f"in {reader.noun}"))
+        self.all, self.place = named if reader.are_own else ("that paper", "")
+
+    def label(self, label: str) -> str:
+        """A path's label, for a reader who does not start from the library or a part of it."""
+        is_apart = self.all == "your references" or not self.place
+        return (
+            label.replace("in your library", "by your library").replace("your library", self.all)
+            if is_apart
+            else label
+        )
 
     def some(self, count: int) -> str:
         if self.all == "your references":

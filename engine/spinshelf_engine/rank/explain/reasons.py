@@ -130,7 +130,14 @@ class _Writer:
                     wording, evidence = self._phrases(path, [nodes[trail] for trail in walks], evidence)
                 sentence = self._sentence(path, wording, evidence, counts[first], verbs[first])
             yield Reason(
-                path.name, path.label, path.kind, value, sentence, tuple(evidence), facet, path.route
+                path.name,
+                self._whose.label(path.label),
+                path.kind,
+                value,
+                sentence,
+                tuple(evidence),
+                facet,
+                path.route,
             )
 
     def _convincing(
