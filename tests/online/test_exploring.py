@@ -119,7 +119,7 @@ def test_a_failure_is_named_and_what_is_here_is_still_given(profile, services, c
         if (cause, command[0]) == ("budget", "references"):  # Single works are free.
             assert keys(json.loads(result.stdout)) == {"glue", "waves"}
             continue
-        assert result.exit_code == 1 and cause in result.stderr, (command, result.stderr)
+        assert result.exit_code == (command[0] != "me") and cause in result.stderr, (command, result.stderr)
         assert isinstance(json.loads(result.stdout), dict if command[0] == "me" else list)
     assert "cling" in keys(json.loads(run(*ONLINE[0], "--yes", "--json").stdout))
     assert [each["name"] for each in json_of("follow", "Ida Marsh", "--pick", 1, "--yes")] == ["Ida Marsh"]

@@ -4,6 +4,7 @@ import sys
 from typing import NamedTuple
 
 import click
+from msgspec.structs import replace
 
 from spinshelf_engine import ops
 from spinshelf_engine.cli.common import json_option, open_profile, print_json, progress_bar, say
@@ -166,7 +167,7 @@ def me(
         print_json((_person_json(own.people[0]) | {"papers": papers_json(own)}) if own.people else None)
     elif own.people:
         say("\n".join([person_line(own.people[0]), *map(paper_line, own.papers)]))
-    conclude(own)
+    conclude(replace(own, failed=own.failed and not own.papers))
 
 
 def _subject(who: tuple[str, ...], tag: str | None, venue: str | None) -> tuple[Facet | None, str]:

@@ -45,7 +45,7 @@ def answer(profile: Profile, text: str, top: int, *, online: bool, agreed: bool,
     best = max(scores.values(), default=1.0)
     # The service has read full texts and knows synonyms, so its order counts even where no word is shared.
     for place, paper_id in enumerate(fetched):
-        scores[paper_id] = max(scores.get(paper_id, 0), 0.6 * best) + 0.5 * best * 10 / (10 + place)
+        scores[paper_id] = max(scores.get(paper_id, 0), 0.4 * best) + 0.3 * best * 10 / (10 + place)
     if corpus and called:
         scores |= _by_people(profile, corpus, text, [nodes for _, nodes in called], scores)
     found = _in_order(profile, text, scores, top)

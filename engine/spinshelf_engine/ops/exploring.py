@@ -108,7 +108,7 @@ def of_person(profile: Profile, corpus: Corpus, person: Person) -> Found:
         found,
         [person],
         more,
-        _how_many_more(more) or ("" if found else f"No paper by {person.name} is here yet."),
+        _how_many_more(more, found) or ("" if found else f"No paper by {person.name} is here yet."),
         preference=next(reversed(about(profile, corpus, Facet.AUTHOR, nodes)), None),
     )
 
@@ -146,11 +146,14 @@ def _linked(
     found = best_first(profile, (each for each in [*corpus.spin.ids(linked), *fetched] if each != paper_id))
     more = max(known - len(found), 0)
     nothing = "Its references are not known here." if forward else "No paper here is known to cite it."
-    return Found(found, more=more, note=_how_many_more(more) or ("" if found else nothing))
+    return Found(found, more=more, note=_how_many_more(more, found) or ("" if found else nothing))
 
 
-def _how_many_more(more: int) -> str:
-    return f"{more:,} more {'is' if more == 1 else 'are'} known to exist." if more else ""
+def _how_many_more(more: int, found: list[Paper]) -> str:
+    exist = f"{'is' if more == 1 else 'are'} known to exist"
+    return (
+        "" if not more else f"{more:,} more {exist}." if found else f"{more:,} {exist}, but none is here yet."
+    )
 
 
 def _spelling(paper: Paper, facet: Facet, name: str) -> str:

@@ -86,8 +86,7 @@ def set_me(
         people.refresh(profile, corpus)
         own = stored_people.own_ids(profile.db)
         note = f"You are {person.name}, with {counted(len(own), 'publication')} here."
-        # After a failure the library stays empty, so that trying again can still start it in full.
-        if is_empty and own and not trouble:
+        if is_empty and own:
             cited = _start_library(profile, corpus, own)
             note += f" Your library starts from these and {counted(cited, 'paper')} that they cite."
     return replace(publications(profile), note=f"{note} {trouble}".strip(), failed=bool(trouble))

@@ -18,9 +18,9 @@ from spinshelf_engine.domain.text import distinct, fold, tidy
 from spinshelf_engine.domain.wording import listed
 from spinshelf_engine.graph.arrays import Array, largest
 from spinshelf_engine.graph.people import could_be, identity_key, short_names
-from spinshelf_engine.graph.spin import degrees_at
 from spinshelf_engine.identity.likeness import surname
 from spinshelf_engine.parsing.names import parse_name
+from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.rank.explain.naming import facet_names, row
 from spinshelf_engine.rank.model import Corpus
@@ -34,6 +34,7 @@ _PAPERS_READ = 12
 """A person is described from this many of their latest papers."""
 _ANCHORS = 3
 _NAMES_READ = 400
+_OWNED_WEIGHT = 20
 _LONGEST_NAME = 6
 
 
@@ -108,13 +109,13 @@ def completed(profile: Profile, corpus: Corpus, person: Person) -> tuple[Person,
 
 
 def called(profile: Profile, corpus: Corpus, text: str, most: int) -> list[tuple[Person, Nodes]]:
-    """The people with this name or ORCID, those with the most papers first."""
+    """The people with this name or ORCID, the library's authors first, then those with the most papers."""
     if orcid := parse_orcid(text):
         person, nodes = completed(profile, corpus, Person("", keys=(ORCID + orcid,)))
         return [(person, nodes)] if person.name else []
     found: list[tuple[Person, Nodes]] = []
     readings = readings_of(text)
-    for node, authorship in _bearers(corpus, readings):
+    for node, authorship in _bearers(profile, corpus, readings):
         if len(found) == most:
             break
         if not any(node in nodes for _, nodes in found):
@@ -156,11 +157,15 @@ def refresh(profile: Profile, corpus: Corpus) -> None:
             stored_people.set_own_ids(profile.db, corpus.spin.ids(own))
 
 
-def _bearers(corpus: Corpus, readings: list[Author]) -> Iterator[tuple[int, Authorship]]:
+def _bearers(profile: Profile, corpus: Corpus, readings: list[Author]) -> Iterator[tuple[int, Authorship]]:
     """The graph's authors who have such a name, each with a paper that says so."""
     spin = corpus.spin
     nodes = np.flatnonzero(np.isin(spin.people["short"], list(chain(*map(short_names, readings)))))
-    for node in nodes[largest(degrees_at(spin.authors.backward, nodes), _NAMES_READ)].tolist():
+    owned = (
+        np.isin(spin.papers["id"], list(library_by_id(profile))) if len(nodes) > 1 else np.zeros(len(spin))
+    )
+    standing = spin.authors.backward[nodes] @ (1.0 + _OWNED_WEIGHT * owned)
+    for node in nodes[largest(standing, _NAMES_READ)].tolist():
         for position, record in corpus.records(row(spin.authors.backward, node)[:1].tolist()).items():
             name = facet_names(spin, Facet.AUTHOR, position, record).get(node)
             author = next((each for each in record.authors if each.name == name), None)
