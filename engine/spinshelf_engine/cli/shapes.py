@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from spinshelf_engine.cli.common import print_json, say
-from spinshelf_engine.domain.ranking import Reason, Recommendation
+from spinshelf_engine.domain.ranking import Kind, Reason, Recommendation
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.sources import Report
 from spinshelf_engine.domain.wording import byline
@@ -64,7 +64,9 @@ def print_recommendations(items: Sequence[Recommendation]) -> None:
     for rank, item in enumerate(items, 1):
         say(f"{rank:3}. {paper_line(item.paper)}")
         say(f"     {item.strength.capitalize()}: {item.headline}")
-        for reason in [reason for reason in item.reasons if reason.evidence][:_REASONS_PRINTED]:
+        for reason in [reason for reason in item.reasons if reason.kind is not Kind.ADJUSTMENT][
+            :_REASONS_PRINTED
+        ]:
             say(f"       {reason.label}: {reason.text}")
 
 

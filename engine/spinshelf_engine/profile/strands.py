@@ -70,7 +70,7 @@ def strands_of(
             )
             rest &= ~np.isin(user.papers, reader.papers)
             strand = scored(reader, part)
-            is_owned = len(reader.papers) and np.isin(reader.papers, user.papers).all()
+            is_owned = np.isin(reader.papers, user.papers).all()
             strands.append(
                 strand._replace(counted=replace(user, about=reader.about) if reader.about else user)
                 if is_owned

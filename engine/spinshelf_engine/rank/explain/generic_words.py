@@ -7,50 +7,56 @@ from spinshelf_engine.graph.terms import singular
 
 # These belong to no subject, and end a phrase as a stop word does.
 _FILLER = """
-    ability able accord account achieve additional address advantage aim allow alternative amount apply approach
-    appropriate argue article assess associate attempt available avoid background become begin beneficial
-    benefit best better beyond bring call capable carry certain challenge clear come commonly compare comparable
-    comprehensive conclude conclusion conduct confirm consider considerable consist consistent contain contribute
-    contribution create crucial currently define demonstrate depend derive describe despite detail determine
-    develop different difficult discuss easy easily effective effectiveness efficient employ enable encourage
-    enhance ensure entire especially essential establish evaluate examine example exist expect explain explore
-    extend extensive facilitate feasibility find finding first five focus follow found four fourth furthermore
-    get give given go goal good great help highlight identify illustrate implication importance important
-    improve improvement include incorporate increase indicate insight instead interesting introduce
-    introduction investigate investigation involve issue key know known lack last lead leverage like likely look
-    main major meet need next novel number objective obtain offer outperform overall overcome overview
-    particular perform popular possible potential preliminary previous prior produce promise provide purpose
-    recent reduce regard relate release relevant remain report represent require respect rethink reveal revisit second
-    see seem serve significant similar simple six special specific substantial successful suggest suitable
-    superior support tackle take ten third top try typical understand undertake unique upon useful usefulness
-    utilize utilise valuable variety various versus vs want way wide widely yield
+    ability able accord account achieve additional address advantage aim allow alternative amongst amount apply
+    approach appropriate argue article assess associate attempt available avoid background became become begin
+    beneficial benefit best better beyond bring brought built call capable carry certain challenge clear come
+    commonly comparable compare comprehensive conclude conclusion conduct conducted confirm consider
+    considerable consist consistent contain contribute contribution create crucial currently define demonstrate
+    depend derive describe despite detail determine develop different difficult discuss easily easy effective
+    effectiveness efficient eight employ enable encourage enhance ensure entire especially essential establish
+    evaluate examine example exist expect explain explore extend extensive facilitate feasibility find finding
+    first five focus follow found four fourth furthermore get give given go goal good great held help highlight
+    hundred identify illustrate implication importance important improve improvement include incorporate
+    increase indicate insight instead interesting introduce introduction investigate investigation involve issue
+    key know known lack last lead led leverage like likely look lot main major meet need next nine novel number
+    objective obtain offer outperform overall overcome overview particular perform popular possible potential
+    preliminary previous prior produce promise provide purpose recent reduce regard relate release relevant
+    remain report represent require respect rethink reveal revisit second see seem seen select serve seven shown
+    significant similar simple six special specific substantial successful suggest suitable superior support
+    tackle take taken ten thing third thousand top try twelve twenty typical understand undertake unique upon
+    useful usefulness utilise utilize valuable variety various vary versus vs want way whilst wide widely
+    written yield
 """
 # These can be part of a subject, as in "language model", but are none alone or with each other.
 _BROAD = """
-    accuracy accurate action activity adult advance age algorithm analysis analyse analyze application area art
-    aspect assessment association automatic average baseline basic basis behavior behaviour benchmark big build
-    case category change characteristic choice class clinical code collection combination combine common
-    community comparative comparison complex complexity component computational computer concept condition
-    content context control core corpus cost criterion critical current data database dataset day degree design
-    detection development difference direct direction domain dynamic early effect efficacy efficiency effort
-    element empirical end environment error estimate evaluation event evidence experience experiment
-    experimental expert exploration exploratory factor fast feature female field fine form formal framework free
-    full function future gap general generate generation global group guide guideline hard high higher human
-    idea identification impact implement implementation individual influence information initial input
-    integrate interactive interest interpretation item joint journal knowledge large larger late learn length
-    level life limit limitation line literature local long low lower male material mean measure measurement
-    mechanism method methodological methodology metric middle mix model modeling modelling modern month multi
-    multiple natural nature need non note observation observe old open operation order organization original
+    accuracy accurate action activity adult advance age algorithm analyse analysis analyze application area art
+    artificial aspect assessment association automatic availability average baseline basic basis behavior
+    behaviour benchmark big build capability case category change characteristic choice class classification
+    clinical code collection combination combine common community comparative comparison complete complex
+    complexity component computational computer concept concern condition content context continuous control
+    core corpus cost criterion critical current data database dataset day definition degree description design
+    detection development difference difficulty direct direction discussion distribution domain dynamic early
+    effect efficacy efficiency effort element empirical end environment error estimate evaluation event evidence
+    experience experiment experimental expert exploration exploratory factor fast feature female field fine form
+    formal framework free full function functionality future gap general generate generation global group guide
+    guideline hard high higher human hybrid idea identification impact implement implementation individual
+    influence information initial input inspection instance integrate interactive interest interpretation item
+    joint journal knowledge large larger late learn length level life limit limitation line literature local
+    long low lower male material mean measure measurement mechanism method methodological methodology metric
+    middle mix model modeling modelling modern modification module month multi multiple natural nature need
+    negative non note novelty observation observe old open operation opportunity order organization original
     outcome output pair paradigm parameter part participant past patient pattern people percent performance
-    period perspective phase place point population positive negative power practical practice pre post
-    primary principle problem procedure process program project property prototype public quality qualitative
-    quantitative question range rate real recognition record reference region relation relationship relative
-    representation research researcher resource response review right risk robust role rule run sample scale
-    scenario scheme science scientific score selection series set setting share short significance single site
-    size small software solution solve source space stage standard start state status step strategy strong
-    structure style subject survey system systematic target task technique technology term test theoretical
-    theory time tool total train treatment trend trial type unified unit usage user value variable variation
-    version view week whole work world year
+    period perspective phase pipeline place point population positive possibility post power practical practice
+    pre predict prediction presentation primary principle problem procedure process production program project
+    property prototype public publication qualitative quality quantitative question range rate real recognition
+    record reduction reference region relation relationship relative reliability reliable representation
+    requirement research researcher resource response review right risk robust role rule run sample scalable
+    scale scenario scheme science scientific scientist score selection series set setting share short
+    significance similarity single site size small software solution solve sota source space stable stage
+    standard start state status step strategy strong structure style subject survey system systematic target
+    task technique technology term test theme theoretical theory time tool toolkit topic total train treatment
+    trend trial true type unified unit usability usage user value variable variation variety version view
+    visible week whole work world year
 """
 _ENDINGS = ("", "d", "ed", "ing", "ly")
 

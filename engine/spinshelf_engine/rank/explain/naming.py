@@ -9,7 +9,7 @@ from spinshelf_engine.graph import people
 from spinshelf_engine.graph.arrays import Array, Matrix
 from spinshelf_engine.graph.spin import Spin, degrees_at
 from spinshelf_engine.graph.terms import Spellings, singular, tag_hash
-from spinshelf_engine.rank.explain.generic_words import is_generic
+from spinshelf_engine.rank.explain.phrases import vocabulary_of
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.schema import NodeKind
 
@@ -44,7 +44,7 @@ def facet_names(spin: Spin, facet: Facet, paper: int, record: Record) -> dict[in
 
 def is_telling_tag(spin: Spin, node: int, name: str) -> bool:
     """A tag such as "Humans", which much of the field has, sets no two papers apart."""
-    return not is_generic(name) and int(degrees_at(spin.tags.backward, node)) <= max(
+    return not vocabulary_of(spin).is_broad(name) and int(degrees_at(spin.tags.backward, node)) <= max(
         _COMMON_TAG * len(spin), 30
     )
 

@@ -13,10 +13,14 @@ from spinshelf_engine.graph.terms import phrase_terms, singular
 from spinshelf_engine.rank.explain.generic_words import is_filler, is_generic
 
 _RUN = re.compile(r"\w+(?:(?:-| |['’](?=s\b))\w+)*")
+_ADDRESS = re.compile(r"(?:https?:|www\.)\S+|\.(?:org|com|net|io|edu)\b\S*")
 _LONGEST = 4
+WORTH_NAMING = 0.45
+"""Beside the best phrase, one with less than this share of its weight adds nothing."""
 _SAMPLE = 20_000
 _COMMON = 0.08
 """A word that a larger share of all papers have is the field's, and sets no two of them apart."""
+_FIELD_WIDE = 0.25
 _FEW = 10
 
 
@@ -40,7 +44,7 @@ class Vocabulary:
         self._in_texts = np.maximum((1 + len(rows)) * np.exp(1 - spin.lexicon.rarity) - 1, self._in_titles)
         titled = self._in_titles > 0
         self._usual = self._in_titles.sum() / max(self._in_texts[titled].sum(), 1)
-        self._words: dict[str, tuple[float, float, bool]] = {}
+        self._words: dict[str, tuple[float, float, float]] = {}
 
     def shared(
         self, ours: Record, theirs: Record, *, titles_only: bool = False, every: bool = False
@@ -63,6 +67,11 @@ class Vocabulary:
                 used |= words
         return chosen
 
+    def is_broad(self, phrase: str) -> bool:
+        """Whether each of its words is generic, or in so many papers that it names the whole field."""
+        words = re.findall(r"\w+", phrase.lower())
+        return all(is_generic(word) or self._word(word)[2] > _FIELD_WIDE for word in words)
+
     def _phrase(self, gram: str, titles: int, texts: tuple[str, str]) -> Phrase | None:
         if is_generic(gram):
             return None
@@ -70,7 +79,7 @@ class Vocabulary:
         # Titles name subjects, so a word that they seldom have, such as "whilst", is seldom one.
         aboutness = min(about for _, about, _ in words)
         rarity = sum(rarity for rarity, _, _ in words) / len(words) ** 0.3 * (0.7 if len(words) == 1 else 1)
-        is_common = all(common for _, _, common in words)
+        is_common = all(share > _COMMON for _, _, share in words)
         if len(words) == 1:
             is_telling = not is_common and (titles > 0 or aboutness >= 1)
             is_subject = titles == 2 or (titles == 1 and aboutness >= 1)
@@ -83,18 +92,22 @@ class Vocabulary:
             text, rarity * (1 + titles) * min(aboutness + 0.3, 1.3), is_telling, is_telling and is_subject
         )
 
-    def _word(self, word: str) -> tuple[float, float, bool]:
-        """Its rarity; how much likelier than usual it is to be in a title; and whether it is common."""
+    def _word(self, word: str) -> tuple[float, float, float]:
+        """Its rarity; how much likelier than usual it is to be in a title; and the share of papers that have it."""
         if word not in self._words:
-            columns: Array = self._lexicon.columns(phrase_terms(word.removesuffix("'s").removesuffix("’s")))
-            if not len(columns) or columns[0] < 0:
-                self._words[word] = 3.0, 1.0, False
+            plain = re.sub("['’]s$", "", word)
+            spellings = plain, re.sub("is(?=ation|ing$|ed$)", "iz", plain)
+            columns: Array = self._lexicon.columns(term for each in spellings for term in phrase_terms(each))
+            columns = columns[columns >= 0]
+            columns = columns[np.argsort(-self._in_texts[columns])]
+            if not len(columns):
+                self._words[word] = 3.0, 1.0, 0.0
             else:
                 in_texts, in_titles = float(self._in_texts[columns[0]]), float(self._in_titles[columns[0]])
                 self._words[word] = (
                     float(self._lexicon.rarity[columns[0]]) * (0.5 if is_generic(word) else 1),
                     (in_titles + 1) / (in_texts * self._usual + 2),
-                    in_texts > max(_COMMON * self._papers, _FEW),
+                    in_texts / self._papers if in_texts > _FEW else 0.0,
                 )
         return self._words[word]
 
@@ -137,7 +150,7 @@ def as_written(phrase: str, *records: Record) -> str:
 def _grams(text: str) -> frozenset[str]:
     """Each run of a few words without filler, and without the "s" of a plural at its end."""
     grams = set()
-    for run in _RUN.findall(text.lower()):
+    for run in _RUN.findall(_ADDRESS.sub(",", text.lower())):
         open_grams: list[str] = []
         for word in run.split(" "):
             if is_filler(word):

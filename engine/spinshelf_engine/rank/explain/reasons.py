@@ -17,7 +17,7 @@ from spinshelf_engine.graph.spin import Spin
 from spinshelf_engine.rank.catalogue import Path
 from spinshelf_engine.rank.explain.generic_words import is_generic
 from spinshelf_engine.rank.explain.naming import Namer, Whose, is_telling_tag, without_parts
-from spinshelf_engine.rank.explain.phrases import vocabulary_of
+from spinshelf_engine.rank.explain.phrases import WORTH_NAMING, vocabulary_of
 from spinshelf_engine.rank.explain.tracing import Trails, trace
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.reader import NOBODY, Reader
@@ -153,8 +153,10 @@ class _Writer:
                 if is_telling_tag(self._spin, nodes[at][path.via], it.via or "")
             }
         elif kind is NodeKind.LABEL:
-            wording = path.sentence
-            sure = {at: it for at, it in walks.items() if not is_generic(it.via or "")}
+            wording = "It mentions only a broad tag, {via}, which is on {yours}."
+            sure = {
+                at: it for at, it in walks.items() if not vocabulary_of(self._spin).is_broad(it.via or "")
+            }
         elif facet is Facet.AUTHOR and path.steps[0].relation is WRITTEN_BY and len(path.steps) == 2:
             wording = "Its author {via} may be the one who wrote {yours}, or a namesake."
             sure = {at: it for at, it in walks.items() if not self._is_doubtful(*nodes[at])}
@@ -181,8 +183,12 @@ class _Writer:
             for start in dict.fromkeys(trail[0] for trail in trails)
         }
         telling = {start: [each for each in found if each.is_telling] for start, found in shared.items()}
+        shared = telling if any(telling.values()) else shared
+        best = {start: found[0].weight for start, found in shared.items() if found}
+        least = WORTH_NAMING * max(best.values(), default=0)
         evidence: list[Evidence] = []
-        for start, found in (telling if any(telling.values()) else shared).items():
+        for start in best:
+            found = [each for each in shared[start] if each.weight >= least]
             evidence += [
                 Evidence(*self._papers[start], each.text) for each in found[: 1 if evidence else _PHRASES]
             ]

@@ -11,14 +11,14 @@ from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.text import fold
 from spinshelf_engine.domain.wording import counted, listed, quoted
 from spinshelf_engine.graph.arrays import Array, Matrix, largest, ranges
-from spinshelf_engine.graph.people import is_doubtful, spelling
+from spinshelf_engine.graph.people import is_doubtful
 from spinshelf_engine.graph.spin import degrees_at
 from spinshelf_engine.graph.stop_words import STOP_WORDS
 from spinshelf_engine.graph.terms import singular
 from spinshelf_engine.identity import titles
 from spinshelf_engine.identity.likeness import same_authors, years_apart
 from spinshelf_engine.rank.explain.naming import Whose, facet_names, is_telling_tag, row
-from spinshelf_engine.rank.explain.phrases import as_written, vocabulary_of
+from spinshelf_engine.rank.explain.phrases import WORTH_NAMING, as_written, vocabulary_of
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.paths.about import relevance
 from spinshelf_engine.rank.reader import Reader
@@ -115,7 +115,7 @@ class Ties:
                 yield Tie(f"published in {name}, like {self._some(among)}", subject=name)
 
     def nearest(self, paper: int, among: Array) -> int:
-        """Of some of the reader's papers, the one whose words are most like this one's."""
+        """Of some papers, the one whose words are most like this one's."""
         return int(among[self._likeness(paper, among).argmax()])
 
     def title(self, paper: int) -> str:
@@ -191,16 +191,15 @@ class Ties:
         names = self._names(Facet.AUTHOR, paper)
         for node in collected[largest(self._by_author[collected], _NAMED + 1)].tolist():
             among = self._holding(self._spin.authors.backward, node, paper)
-            if (
-                node in names
-                and (Facet.AUTHOR, node) not in self._leanings
-                and self._is_sure(node, paper, among)
-            ):
+            if node not in names or (Facet.AUTHOR, node) in self._leanings:
+                continue
+            if len(sure := self._beyond_doubt(node, paper, among)) >= least:
+                about = "at least " if len(sure) < len(among) else ""
                 yield Tie(
-                    f"by {names[node]}, who wrote {self.whose.some(len(among))}",
-                    among,
+                    f"by {names[node]}, who wrote {about}{self.whose.some(len(sure))}",
+                    sure,
                     names[node],
-                    sequel=f", which has {len(among)} by its author {names[node]}",
+                    sequel=f", which has {about}{len(sure)} by its author {names[node]}",
                     kind="author",
                 )
 
@@ -208,46 +207,50 @@ class Ties:
         names = self._names(Facet.AUTHOR, paper)
         for node in sorted(names, key=lambda node: -self._by_author[node])[:_NAMED]:
             if len(among := self._holding(self._spin.authors.backward, node, paper)):
-                verb = "shares" if self._is_sure(node, paper, among) else "may share"
+                sure = self._beyond_doubt(node, paper, among)
+                verb, among = ("shares", sure) if len(sure) else ("may share", among)
                 yield Tie(f"{verb} an author, {names[node]}, with {self._some(among)}", subject=names[node])
 
-    def _is_sure(self, author: int, paper: int, among: Array) -> bool:
-        """Whether the author of this paper is beyond doubt the author of those, directly or through each other."""
-        authors, spellings = self._spin.authors.forward, self._spin.spellings
+    def _beyond_doubt(self, author: int, paper: int, among: Array) -> Array:
+        """Those of an author's papers that cannot well be by a namesake of this paper's author."""
+        authors = self._spin.authors.forward
         entries = ranges(authors.indptr[among], degrees_at(authors, among))
-        theirs = spellings[entries[authors.indices[entries] == author]]
-        for each in self._record(paper).authors:
-            # Spelled alike, and that says more than an initial.
-            if each.key or len(each.given.partition(" ")[0].partition(".")[0]) > 3:
-                differs = theirs != spelling(each)
-                among, theirs = among[differs], theirs[differs]
-        if not len(among):
-            return True
+        spellings = self._spin.spellings[entries[authors.indices[entries] == author]]
+        name, record = self._all_names(Facet.AUTHOR, paper)[author], self._record(paper)
+        # A spelling with a key or a first name is the same person wherever it stands. Initials need a co-author.
+        settled: set[int] = set()
 
-        def named(each: int) -> tuple[str, Record]:
-            return self._all_names(Facet.AUTHOR, each).get(author, ""), self._record(each)
+        def is_sure(other: int, spelled: int) -> bool:
+            if spelled in settled:
+                return True
+            theirs, other_name = self._record(other), self._all_names(Facet.AUTHOR, other).get(author, "")
+            alone = (
+                Record(authors=tuple(each for each in of.authors if each.name == wanted))
+                for of, wanted in ((record, name), (theirs, other_name))
+            )
+            if not is_doubtful(name, next(alone), other_name, next(alone)):
+                settled.add(spelled)
+            return spelled in settled or not is_doubtful(name, record, other_name, theirs)
 
-        sure, unsure = [named(paper)], [named(each) for each in among.tolist()]
-        while sure and unsure:
-            known = sure.pop()
-            doubts = [is_doubtful(*known, *each) for each in unsure]
-            sure += [each for each, doubt in zip(unsure, doubts, strict=True) if not doubt]
-            unsure = [each for each, doubt in zip(unsure, doubts, strict=True) if doubt]
-        return not unsure
+        sure: Array = among[list(map(is_sure, among.tolist(), spellings.tolist()))]
+        # Among many papers that are surely theirs, one signed with an initial is no longer in doubt.
+        return among if len(sure) >= max(len(among) / 2, 2) else sure
 
     def _built_on(self, paper: int) -> Iterator[Tie]:
         citers = np.intersect1d(row(self._spin.citations.backward, paper), self._closest)
-        if len(citers) > 1:
+        if len(citers) >= _ALWAYS_SAID:
             text = f"cited by {len(citers)} of the {len(self._closest)} papers closest to your text"
-            yield Tie(text, kind="built on")
+            yield Tie(text, citers, kind="built on")
 
     def _with_the_text(self, paper: int) -> Iterator[Tie]:
         record = self._record(paper)
         shared = vocabulary_of(self._spin).shared(Record(title=self._reader.about), record, every=True)
-        if words := listed([quoted(as_written(each.text, record)) for each in shared[: _NAMED + 1]]):
-            yield Tie(f"shares {words} with your text", kind="text")
-        for citer in np.intersect1d(row(self._spin.citations.backward, paper), self._closest)[:1].tolist():
-            yield Tie(f"cited by {self.title(citer)}, one of the papers closest to your text")
+        words = listed([quoted(as_written(each.text, record)) for each in shared[: _NAMED + 1]])
+        ties = [Tie(f"shares {words} with your text", kind="text")] if words else []
+        if len(citers := np.intersect1d(row(self._spin.citations.backward, paper), self._closest)):
+            cited = Tie(f"cited by {self.title(self.nearest(paper, citers))}, which is close to your text")
+            ties.insert(len(ties) if any(each.is_subject for each in shared) else 0, cited)
+        yield from ties
 
     def _phrases(self, paper: int, nearest: list[int]) -> tuple[list[Tie], list[Tie]]:
         """Those that name a subject, and the others."""
@@ -256,7 +259,7 @@ class Ties:
             shared = vocabulary_of(self._spin).shared(self._record(other), record)
             subjects = [phrase for phrase in shared if phrase.is_subject]
             best = (subjects or shared)[:_NAMED]
-            if phrases := [each for each in best if each.weight >= 0.45 * best[0].weight]:
+            if phrases := [each for each in best if each.weight >= WORTH_NAMING * best[0].weight]:
                 words = listed(
                     [quoted(as_written(each.text, record, self._record(other))) for each in phrases]
                 )
