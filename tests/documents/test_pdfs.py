@@ -50,6 +50,8 @@ def test_a_pdf_takes_its_own_doi(read, pages):
         [(620, 9, "Correction to: Night Birds 3, https://doi.org/10.5555/cited")],
         [(60, 8, "https://doi.org/10.1145/nnnnnnn.nnnnnnn")],
         [(60, 8, "https://doi.org/10.5281/zenodo.123")],
+        [(300, 8, "The data are available at"), (290, 8, "DOI: 10.5555/cited")],
+        [(400, 10, "Our counts were downloaded from https://fen.org/doi/10.5555/cited in May")],
         [(400, 9, "arXiv:1810.04805")],
         [(760, 8, "Journal of Fen Studies 23 (2022) 1-4")],
     ],
@@ -57,6 +59,42 @@ def test_a_pdf_takes_its_own_doi(read, pages):
 def test_a_draft_takes_no_cited_or_template_identifier_and_is_private(read, lines):
     record = read(front(*lines), [(600, 9, CITED), (589, 9, "doi:10.5555/cited")])
     assert (record.title, record.doi, record.ids, is_published(record)) == (TITLE, "", (), False)
+
+
+@pytest.mark.parametrize(
+    ("height", "printed"),
+    [
+        (
+            80,
+            "* Corresponding author.|E-mail address: p@fen.org (P. Orlow).|http://dx.doi.org/{}|0305-4403/© 2021 Fen Ltd",
+        ),
+        (770, "Fen Studies (2021) 122:1-20|https://doi.org/{}"),
+        (770, "J. Fen Stud. (2021), vol. 8, pp. 1-20.|doi:{} Printed in the United Kingdom"),
+        (770, "Received: 3 May 2020 Accepted: 4 June 2021|DOI: {}"),
+        (40, "FEN COMMUNICATIONS (2021) 11:1234 https://doi.org/{} www.fen.org 1"),
+        (40, "www.fen.org/cgi/doi/{} PFAS May 4, 2021 vol. 8 no. 2 101-119"),
+        (40, "Fens 2021, 20, 1234; doi:{} www.fen.org/journal/fens"),
+        (40, "Orlow et al. eFen 2021;9:e1. DOI: https://doi.org/{} 1 of 20"),
+        (40, "Orlow, P. et al., Fen Studies 369, 101-119 (2021). DOI: {}"),
+        (40, "Downloaded from https://library.fen.org/doi/{} by the University of Fenwick"),
+        (
+            300,
+            "Citation: Orlow P, Tessaly MK (2021) Night flights of the|marsh moth. Fen ONE 15(3): e1. https://doi.org/|{}",
+        ),
+        (
+            200,
+            "© 2021 Association for Fen Machinery.|ACM ISBN 978-1-4503-8096-6/21/05...$15.00|https://doi.org/{}",
+        ),
+        (400, "Keywords: moths, previous work, data|DOI: {}"),
+        (400, "Fen Studies 2021;8:101-19.|DOI: {}|Copyright © 2021 Fen Society"),
+    ],
+)
+def test_the_places_where_publishers_print_a_doi(read, height, printed):
+    lines = printed.format("10.5555/own.1").split("|")
+    assert (
+        read(front(*((height - 10 * place, 8, text) for place, text in enumerate(lines)))).doi
+        == "10.5555/own.1"
+    )
 
 
 def test_signs_of_publication_other_than_a_doi(read):

@@ -13,7 +13,7 @@ _PARTICLE = (
     r"|a[flv]|el|ibn|bin|['’]t|St\.|[yie])"
 )
 _WORD = rf"(?:[dl]['’]|[ae]l-|{_PARTICLE})?{_CAPITAL}(?:[^\W\d_]|['’‐-](?=[^\W\d_])){{1,40}}+"
-_FAMILY = rf"(?:{_PARTICLE} ){{0,3}}{_WORD}(?: (?:{_PARTICLE} ){{0,2}}{_WORD}){{0,3}}?"
+_FAMILY = rf"(?:{_PARTICLE} |Ó ){{0,3}}{_WORD}(?: (?:{_PARTICLE} ){{0,2}}{_WORD}){{0,3}}?"
 _INITIAL = rf"(?:{_CAPITAL}(?:-[^\W\d_])?|Yu|Ch|Th|Ph)\."
 _INITIALS = rf"{_INITIAL}(?: ?[-‐]?{_INITIAL}|-[a-z]\.){{0,4}}"
 _BARE_INITIALS = rf"{_CAPITAL}(?:-?{_CAPITAL}){{0,3}}\b"

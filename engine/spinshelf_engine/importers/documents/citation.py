@@ -58,6 +58,13 @@ _NOTE = re.compile(
     r" (?:\[[^\[\]]{3,120}\]|\([^()]{3,100}, (?:Eds?|Trans)\.[^()]{0,20}\)|\((?:\d+\w\w"
     r"|[Rr]ev\.) ed[^()]{0,40}\)|\((?:Vol|pp|No)\. [^()]{1,30}\))$"
 )
+_SPELLINGS = {
+    r"\. In(?=[A-Z\d])": ". In ",  # Google Scholar
+    r" // ": ". ",
+    r"(?<=[\d)][.,] )[SС]\. (?=\d)": "pp. ",
+    r"(?<=[.,] )(?:Т|Bd|Jg)\. (?=\d)": "vol. ",
+    r"(?<=[.,] )(?:№|Nr\.) ?(?=\d)": "no. ",
+}
 _ACCEPTED = re.compile(r"in press|forthcoming|accepted|to appear", re.IGNORECASE)
 
 
@@ -66,6 +73,8 @@ def parse(printed: str) -> Record | None:
     if len(printed) > limits.REFERENCE_CHARACTERS:
         return None
     text, named = _without_identifiers(tidy(printed))
+    for spelling, usual in _SPELLINGS.items():
+        text = re.sub(spelling, usual, text)
     record = _described(text, bool(named.doi or named.ids), bool(named.url))
     if record is None:
         return replace(named, url="") if named.doi or named.ids else None
@@ -133,7 +142,14 @@ def _organisation(text: str) -> Byline | None:
     # A sentence has other lower-case words than a name has.
     if not name or sum(word.islower() and len(word) > 3 for word in words) or len(words) > 14:
         return None
-    return Byline((Author(name[0]),), name.end(), False, False)
+    # A script without capitals or initials gives no other sign that these are people.
+    is_caseless = name[0].lower() == name[0].upper()
+    return Byline(
+        tuple(map(Author, re.split(r" ?[,，] ?", name[0]) if is_caseless else [name[0]])),
+        name.end(),
+        False,
+        False,
+    )
 
 
 def _described(text: str, is_named: bool, is_linked: bool) -> Record | None:

@@ -28,7 +28,7 @@ _RANGE = rf"({_NUMBER}){_DASH}({_NUMBER})"
 _PAGES = re.compile(rf"\b(?i:pp?\.?|pages?) ?({_NUMBER})(?:{_DASH}({_NUMBER}))?")
 _YEARS = (
     rf"\((?:[^()]{{0,60}} )?(?<!ol\. )(?<!p\. )({YEAR})[a-z]?\)",
-    rf"^({YEAR})(?=[,;:] ?\w| {_MONTH})(?: {_MONTH}(?:[-/]{_MONTH})?(?: \d\d?\b)?)?",
+    rf"^({YEAR})(?=[.,;:] ?\w| {_MONTH})(?: {_MONTH}(?:[-/]{_MONTH})?(?: \d\d?\b)?)?",
     rf"^.*(?<![\w–—−‐:-])(?<!p\. )(?<!ol\. )({YEAR})[a-z]?(?![\w–—−‐-])",
 )
 _MEETING = re.compile(
@@ -117,6 +117,8 @@ def parse(text: str, *, dated: bool = False) -> Record:
         if sign.search(text):
             return Record(kind=kind, year=year)
     within = re.match(r"[Ii]n:? ", text)
+    if within and _JOURNAL.search(text) and not (_MEETING.search(text) or _EDITORS.match(text)):
+        text, within = text[within.end() :], None
     numbers = numbers_in(text)
     if numbers and not within and not re.search(r"(?i)edited by|\(eds?\.?\)", text):
         venue = text[: numbers.start()].strip(" ,.;:(")
@@ -124,7 +126,9 @@ def parse(text: str, *, dated: bool = False) -> Record:
         if re.search(r"\b[A-Z]\w*\. ", venue) and text[len(venue) :].startswith("."):
             venue += "."
         if record.volume or not (_MEETING.search(venue) or _PUBLISHER.search(venue)):
-            kind = "paper-conference" if _MEETING.search(venue) and not record.issue else "article-journal"
+            # "Proc. R. Soc. B" is a journal.
+            is_meeting = _MEETING.search(re.sub(r"(?i)^proc\S*", "", venue) if record.volume else venue)
+            kind = "paper-conference" if is_meeting and not record.issue else "article-journal"
             is_journal = bool(venue) and (record.volume or "–" in record.pages or names_a_venue(venue))
             return replace(record, venue=venue, year=record.year or year, kind=kind if is_journal else "")
     return replace(_unnumbered(text[within.end() :] if within else text, bool(within)), year=year)
@@ -151,6 +155,8 @@ def _unnumbered(text: str, is_within: bool) -> Record:
         return replace(record, kind="chapter" if is_book else "paper-conference")
     if record.publisher:
         return Record(kind="book", publisher=record.publisher)
+    if online := re.search(r"(?i)\. advance online publication", body):
+        return replace(record, kind="article-journal", venue=body[: online.start()])
     if _JOURNAL.search(venue):
         return replace(record, kind="article-journal")
     return Record(venue="" if re.fullmatch(r"[\W\d]*", venue) else venue)

@@ -32,6 +32,8 @@ _ANOTHER = re.compile(
     r"|(?:extended|earlier|previous|preliminary|shorter) (?:version|work|paper|study)|builds on|extends"
     r"|(?:reported|described|appeared) in)\b"
 )
+_FIELD = re.compile(r"(?i)key ?words|index terms|pacs")
+_WATERMARK = re.compile(r"Downloaded from \S+/doi/\S*$")
 _NOTE_MARK = re.compile(r"\[\d+\] ?|\d{1,3}\.? ?(?=[A-Z])")
 _IMPRINT = re.compile(
     r"(?i)©|\b(?:copyright|received|accepted|published|issn|isbn|vol(?:ume)?)\b|\$\d+\.\d\d"
@@ -56,9 +58,14 @@ def doi_on_front(lines: Sequence[Line], paper: Record) -> str:
     headings = (place for place, line in enumerate(lines) if reference_list.HEADING.fullmatch(line.text))
     references = next(headings, len(lines))
     ranked = []
-    for place, doi, before, after in _dois(lines):
-        line, lead, text = lines[place], before[-1], " ".join(before).strip()
-        if _names_itself(text, "", paper):
+    for place, doi, paragraph, after in _dois(lines):
+        line, lead = lines[place], paragraph[-1]
+        # Among a first page's labelled fields, the DOI's has nothing to do with the one above.
+        before = [""] if line.text.startswith("DOI") and _FIELD.match(paragraph[0]) else paragraph
+        text = " ".join(before).strip()
+        if _names_itself(text, "", paper) or (
+            _WATERMARK.search(lead) and (line.is_marginal or not line.is_upright)
+        ):
             ranked.append((3, doi))
         elif not (
             _ANOTHER.search(" ".join(before[-2:]))
