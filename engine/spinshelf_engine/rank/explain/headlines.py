@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from spinshelf_engine.rank.explain.ties import Tie, Ties
+from spinshelf_engine.rank.explain.ties import VERSION, Tie, Ties
 
 _CLAUSES = 2
 _TIRED, _LATEST = 2, 12
@@ -37,7 +37,7 @@ class Headlines:
         usable = [tie for tie in counts if tie.essential or said[tie.subject] < _TIRED]
         lead = [tie for tie in usable if tie.essential] or usable[:1]
         above = [tie.kind for chosen in self._chosen[-1:] for tie in chosen]
-        if len(lead) >= _CLAUSES:
+        if len(lead) >= _CLAUSES or any(tie.kind == VERSION for tie in lead):
             yield lead
         elif lead:
             for tie in usable:

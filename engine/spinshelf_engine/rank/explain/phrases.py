@@ -86,6 +86,8 @@ class Vocabulary:
         else:
             is_telling = titles > 0 or aboutness >= 0.35
             is_subject = titles > 0 or (aboutness >= 0.7 and not is_common)
+        if gram.endswith("ed") and " " in gram:
+            rarity, is_subject = rarity / 2, False  # Its noun is missing, as in "randomised controlled".
         plural = gram + "s"
         text = plural if all(re.search(rf"{re.escape(plural)}\b", each.lower()) for each in texts) else gram
         return Phrase(
@@ -136,14 +138,15 @@ def as_written(phrase: str, *records: Record) -> str:
         word = match[0]
         if word in abstracts or word in titles:
             return word
-        # A capital says nothing in a title or at the start of a sentence, unless it is inside the word.
-        for pattern, text in ((rf"(?<=[a-z,] ){word}", abstracts), (word, f"{titles} {abstracts}")):
+        # A first capital says nothing in a title, at the start of a sentence, or before an acronym in brackets.
+        for pattern, text in ((rf"(?<=[a-z,] ){word}(?![\w -]{{0,30}}\()", abstracts), (word, f"{titles} {abstracts}")):
             found = re.search(pattern, text, re.IGNORECASE)
             if found and (text is abstracts or found[0][1:] != word[1:]):
                 return found[0]
         return word
 
-    return re.sub(r"\w+", written, phrase)
+    first, *rest = re.split(r"(\W+)", re.sub(r"\w+", written, phrase))
+    return "".join([first, *(word.lower() if first.islower() and word.istitle() else word for word in rest)])
 
 
 @lru_cache(maxsize=2_000)

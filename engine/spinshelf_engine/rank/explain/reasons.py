@@ -153,10 +153,11 @@ class _Writer:
                 if is_telling_tag(self._spin, nodes[at][path.via], it.via or "")
             }
         elif kind is NodeKind.LABEL:
-            wording = "It mentions only a broad tag, {via}, which is on {yours}."
+            wording = "It mentions only a broad tag that is on {yours}."
             sure = {
                 at: it for at, it in walks.items() if not vocabulary_of(self._spin).is_broad(it.via or "")
             }
+            walks = {at: structs.replace(it, via=None) for at, it in walks.items()}
         elif facet is Facet.AUTHOR and path.steps[0].relation is WRITTEN_BY and len(path.steps) == 2:
             wording = "Its author {via} may be the one who wrote {yours}, or a namesake."
             sure = {at: it for at, it in walks.items() if not self._is_doubtful(*nodes[at])}

@@ -17,12 +17,14 @@ from spinshelf_engine.graph.stop_words import STOP_WORDS
 from spinshelf_engine.graph.terms import singular
 from spinshelf_engine.identity import titles
 from spinshelf_engine.identity.likeness import same_authors, years_apart
+from spinshelf_engine.rank.explain.generic_words import is_generic
 from spinshelf_engine.rank.explain.naming import Whose, facet_names, is_telling_tag, row
 from spinshelf_engine.rank.explain.phrases import WORTH_NAMING, as_written, vocabulary_of
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.paths.about import relevance
 from spinshelf_engine.rank.reader import Reader
 
+VERSION = "version"
 _TITLE = 68
 _NEAREST = 4
 _NAMED = 2
@@ -73,6 +75,7 @@ class Ties:
             f"cited by {whose.some(len(citing))}",
             citing,
             essential=len(citing) >= _ALWAYS_SAID,
+            sequel=f", and is cited by {len(citing)} too" if len(citing) < _ALWAYS_SAID else "",
             kind="cited",
         )
         cites = Tie(
@@ -95,10 +98,11 @@ class Ties:
         citations = self._spin.citations
         if self._reader.about:
             yield from self._with_the_text(paper)
-        for verb, links in (("cited by", citations.backward), ("cites", citations.forward)):
+        for verb, onward, links in (("cited by", "is cited by", citations.backward), ("cites", "cites", citations.forward)):
             among = self._holding(links, paper, paper)
             if len(among) == 1 and not self._wrote[among[0]]:
-                yield Tie(f"{verb} {self._some(among)}", kind=verb)
+                sequel = f", and {onward} one, {self.title(int(among[0]))}"
+                yield Tie(f"{verb} {self._some(among)}", sequel=sequel, kind=verb)
         likeness = self._likeness(paper)
         nearest = [int(self._reader.papers[at]) for at in largest(likeness, _NEAREST) if likeness[at] > 0]
         strong, faint = self._phrases(paper, nearest)
@@ -137,7 +141,7 @@ class Ties:
         likeness = self._likeness(paper, others)
         other = int(others[likeness.argmax()])
         if likeness.max() > _ALIKE and _are_versions(self._record(paper), self._record(other)):
-            yield Tie(f"it may be another version of {self.whose.one(self.title(other))}", essential=True)
+            yield Tie(f"it may be another version of {self.whose.one(self.title(other))}", essential=True, kind=VERSION)
 
     def _own_work(self, paper: int, cited: Array, citing: Array) -> Iterator[Tie]:
         if self._wrote[paper]:
@@ -378,9 +382,9 @@ class Ties:
 
 def _are_versions(a: Record, b: Record) -> bool:
     ours, theirs = ({singular(word) for word in fold(each.title).split()} - STOP_WORDS for each in (a, b))
-    shared = len(ours & theirs)
     return (
-        shared >= max(0.8 * min(len(ours), len(theirs)), 0.5 * max(len(ours), len(theirs)), 3)
+        len(ours & theirs) >= max(0.7 * min(len(ours), len(theirs)), 3)
+        and sum(not is_generic(word) for word in ours ^ theirs) <= 1
         and same_authors(a, b)
         and (years_apart(a, b) or 0) <= _YEARS_BETWEEN_VERSIONS
         and not titles.are_siblings(a.title, b.title)
