@@ -159,8 +159,9 @@ def why_not(profile: Profile, paper_id: int, *, topic: Topic | None = None) -> S
     eligible = Request().eligible(corpus.spin, readers.reader_of(profile, corpus, topic))
     out_of = int(eligible.sum())
     if not eligible[position].all():
+        is_offered = bool(corpus.spin.papers["offered"][position].all())
         rating = detail.judgement.rating if detail.judgement else None
-        return Standing(None, out_of, None, _why_ineligible(detail.paper, rating, topic))
+        return Standing(None, out_of, None, _why_ineligible(detail.paper, rating, topic, is_offered))
 
     for request in (Request(), Request(count=_WHY_NOT_DEPTH, also=position)):
         strands = strands_of(profile, corpus, request, topic)
@@ -186,13 +187,12 @@ def why_not(profile: Profile, paper_id: int, *, topic: Topic | None = None) -> S
 
 
 def explained(
-    profile: Profile, corpus: Corpus, scores: Scores, places: Sequence[int], *, reader: Reader | None = None
+    profile: Profile, corpus: Corpus, scores: Scores, places: Sequence[int], *, reader: Reader
 ) -> dict[int, Recommendation]:
     """By place. A paper that was deleted or retracted after the graph was built is left out."""
     if not places:
         return {}
-    assert scores.yardstick
-    reader, chosen = reader or scores.yardstick.reader, np.array(places)
+    chosen = np.array(places)
     by_id = dict(zip(corpus.spin.ids(scores.papers[chosen]), places, strict=True))
     found = cards(profile, corpus, picks_of(Strand(scores, reader, reader), chosen))
     return {by_id[item.paper.id]: item for item in found}
@@ -250,7 +250,7 @@ def _best_picks(profile: Profile, corpus: Corpus, paper_ids: list[int], topic: T
     return sorted(picks, key=order)
 
 
-def _why_ineligible(shown: Paper, rating: str | None, topic: Topic | None) -> str:
+def _why_ineligible(shown: Paper, rating: str | None, topic: Topic | None, is_offered: bool) -> str:
     if topic and topic.results_id:
         return "It is not among the results that are left to screen."
     if shown.in_library:
@@ -259,7 +259,11 @@ def _why_ineligible(shown: Paper, rating: str | None, topic: Topic | None) -> st
         return f"You rated it “{rating}”, and rated papers are not offered again."
     if shown.record.retracted:
         return "It has been retracted."
-    return "You have, or have rated, another version of it." if shown.record.title else "It has no title."
+    if is_offered:
+        return "You have, or have rated, another version of it."
+    return (
+        "It is a notice, such as an erratum, and not a paper." if shown.record.title else "It has no title."
+    )
 
 
 def _gap(found: Recommendation, leaders: Sequence[Recommendation]) -> str:

@@ -4,6 +4,7 @@ from datetime import date
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from spinshelf_engine.domain.news import AUTHORS_YOU_FOLLOW, CITES_YOUR_WORK, LibraryChange
 from spinshelf_engine.domain.preferences import Facet, Leaning
@@ -92,8 +93,9 @@ def _changes(profile: Profile, corpus: Corpus) -> list[LibraryChange]:
         for paper in owned.values()
         if paper.record.retracted
     ]
-    versions = _other_versions(corpus, list(owned))
-    for paper_id, said in papers.statements_of(profile.db, owned).items():
+    preprints = [paper.id for paper in owned.values() if _has_preprint(paper.record)]
+    versions = _other_versions(corpus, preprints, list(owned))
+    for paper_id, said in papers.statements_of(profile.db, preprints).items():
         published = _published(said, versions.get(paper_id, []))
         if published and not owned[paper_id].record.retracted:
             place = ", ".join(str(part) for part in (published.venue, published.year) if part)
@@ -102,11 +104,19 @@ def _changes(profile: Profile, corpus: Corpus) -> list[LibraryChange]:
     return changes
 
 
-def _other_versions(corpus: Corpus, paper_ids: list[int]) -> dict[int, list[Record]]:
-    """For each of these papers, the versions of it that are not among them."""
+def _has_preprint(record: Record) -> bool:
+    """Whether one of the records that were merged into this one may be a preprint."""
+    dois = (Record(doi=name.removeprefix("doi:")) for name in record.ids if name.startswith("doi:"))
+    is_on_arxiv = any(name.startswith("arxiv:") for name in record.ids)
+    return is_on_arxiv or any(map(is_preprint, (record, replace(record, doi=""), *dois)))
+
+
+def _other_versions(corpus: Corpus, paper_ids: list[int], owned: list[int]) -> dict[int, list[Record]]:
+    """For each of these papers, the versions of it that are not in the library."""
     spin = corpus.spin
     works, ours = spin.papers["work"], np.intersect1d(spin.versioned, spin.known_positions(paper_ids))
-    others = np.setdiff1d(spin.versioned[np.isin(works[spin.versioned], works[ours])], ours)
+    versions = spin.versioned[np.isin(works[spin.versioned], works[ours])]
+    others = np.setdiff1d(versions, spin.known_positions(owned))
     records = corpus.records(others.tolist())
     return {
         paper_id: [record for other, record in records.items() if works[other] == works[paper]]

@@ -139,7 +139,10 @@ def as_written(phrase: str, *records: Record) -> str:
         if word in abstracts or word in titles:
             return word
         # A first capital says nothing in a title, at the start of a sentence, or before an acronym in brackets.
-        for pattern, text in ((rf"(?<=[a-z,] ){word}(?![\w -]{{0,30}}\()", abstracts), (word, f"{titles} {abstracts}")):
+        for pattern, text in (
+            (rf"(?<=[a-z,] ){word}(?![\w -]{{0,30}}\()", abstracts),
+            (word, f"{titles} {abstracts}"),
+        ):
             found = re.search(pattern, text, re.IGNORECASE)
             if found and (text is abstracts or found[0][1:] != word[1:]):
                 return found[0]

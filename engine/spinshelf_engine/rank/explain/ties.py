@@ -98,7 +98,10 @@ class Ties:
         citations = self._spin.citations
         if self._reader.about:
             yield from self._with_the_text(paper)
-        for verb, onward, links in (("cited by", "is cited by", citations.backward), ("cites", "cites", citations.forward)):
+        for verb, onward, links in (
+            ("cited by", "is cited by", citations.backward),
+            ("cites", "cites", citations.forward),
+        ):
             among = self._holding(links, paper, paper)
             if len(among) == 1 and not self._wrote[among[0]]:
                 sequel = f", and {onward} one, {self.title(int(among[0]))}"
@@ -141,7 +144,11 @@ class Ties:
         likeness = self._likeness(paper, others)
         other = int(others[likeness.argmax()])
         if likeness.max() > _ALIKE and _are_versions(self._record(paper), self._record(other)):
-            yield Tie(f"it may be another version of {self.whose.one(self.title(other))}", essential=True, kind=VERSION)
+            yield Tie(
+                f"it may be another version of {self.whose.one(self.title(other))}",
+                essential=True,
+                kind=VERSION,
+            )
 
     def _own_work(self, paper: int, cited: Array, citing: Array) -> Iterator[Tie]:
         if self._wrote[paper]:
