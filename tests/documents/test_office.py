@@ -65,6 +65,11 @@ def test_citations_in_footnotes_in_bookmarks_and_in_libreoffice(tmp_path):
     assert list(map(cited, files)) == [[(TITLE, "10.5555/moth")]] * 3
 
 
+def test_references_typed_beside_a_managers_count_too(tmp_path):
+    path = write_word(tmp_path / "a.docx", field(ZOTERO) + paragraphs("References", *APA))
+    assert cited(path) == [(TITLE, "10.5555/moth"), ("Salt crusts on abandoned tide mills", "")]
+
+
 def test_a_typed_bibliography_is_read_and_the_text_around_it_is_not(tmp_path):
     abstract = (
         "We counted the owls of the fens at noon, for ten years running, and found every one of them asleep."

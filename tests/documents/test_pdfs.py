@@ -66,7 +66,7 @@ def test_a_draft_takes_no_cited_or_template_identifier_and_is_private(read, line
     [
         (
             80,
-            "* Corresponding author.|E-mail address: p@fen.org (P. Orlow).|http://dx.doi.org/{}|0305-4403/© 2021 Fen Ltd",
+            "* Corresponding author.|E-mail: p@fen.org (P. Orlow).|http://dx.doi.org/{}|0305-4403/© 2021 Fen Ltd",
         ),
         (770, "Fen Studies (2021) 122:1-20|https://doi.org/{}"),
         (770, "J. Fen Stud. (2021), vol. 8, pp. 1-20.|doi:{} Printed in the United Kingdom"),

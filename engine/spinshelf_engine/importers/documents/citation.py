@@ -163,11 +163,7 @@ def _described(text: str, is_named: bool, is_linked: bool) -> Record | None:
     rest = text[date.end() if date else people.end :]
     by_commas = rest.startswith(",") or bool(date and date[0].endswith(", "))
     title, source = _title_and_source(rest.lstrip(".,:; "), by_commas)
-    if note := _NOTE.search(title):
-        title, source = (
-            title[: note.start()],
-            source if "pp." in note[0] or "[" not in note[0] else f"{source} {note[0]}",
-        )
+    title, source = _without_notes(title, source, by_commas)
     record = imprint.parse(source, dated=bool(date))
     state = (date["state"] or date["bare_state"] or "") if date else ""
     year = date and (date["bracketed"] or date["bare"])
@@ -190,6 +186,16 @@ def _described(text: str, is_named: bool, is_linked: bool) -> Record | None:
     if is_preprint_server(record.venue):
         record = replace(record, venue=re.sub(r"(?i) (?:preprint|e-prints?)$", "", record.venue))
     return replace(record, **{"editors" if people.are_editors else "authors": people.names})
+
+
+def _without_notes(title: str, source: str, by_commas: bool) -> tuple[str, str]:
+    """Moves an edition, or a remark such as "(in preparation)", from the end of the title to the source."""
+    remark = re.search(rf"(?:[.{',' * by_commas}] | [(\[])[^.,()\[\]]{{4,50}}[)\]]?$", title)
+    note = remark if remark and says_unpublished(remark[0]) else _NOTE.search(title)
+    if not note:
+        return title, source
+    is_telling = note is remark or "[" in note[0]
+    return title[: note.start()], f"{source} {note[0]}" if is_telling else source
 
 
 def _is_withheld(remarks: str, is_named: bool) -> bool:
@@ -221,10 +227,9 @@ def _title_and_source(text: str, by_commas: bool) -> tuple[str, str]:
         comma = words.rfind(", ") if numbers else -1
         if comma > 0:
             return text[:comma], text[comma + 2 :]
-        # All that follows a title without a full stop is a year, as in "A book about moths (2021)".
-        closing = re.search(rf"[.,]? \(?{imprint.YEAR}\)?\.?$" if not numbers else r"\. (?=[^.]*$)", text)
-        is_year = (closing and closing[0][0] in ".,") or (closing and "(" in closing[0])
-        return (text[: closing.start()], closing[0]) if closing and is_year else (text.rstrip("."), "")
+        # Nothing but a year or pages follows the title, as in "A book about moths (2021)".
+        closing = re.search(r"\. (?=[^.]*$)" if numbers else rf"(?:[.,] \(?| \(){imprint.YEAR}\)?\.?$", text)
+        return (text[: closing.start()], text[closing.start() :]) if closing else (text.rstrip("."), "")
     end = ends[0]
     for following in ends[1:]:
         part = words[end.end() : following.start()]

@@ -18,7 +18,7 @@ from msgspec.structs import replace
 
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Problem, Record
-from spinshelf_engine.domain.text import tidy
+from spinshelf_engine.domain.text import tidy, title_key
 from spinshelf_engine.importers import limits
 from spinshelf_engine.importers.documents import reference_list
 from spinshelf_engine.importers.source import Entry
@@ -51,21 +51,27 @@ class Document:
     """What stands behind each citation."""
 
     def cited(self) -> list[Entry]:
-        """Each cited work once: from the citations if they describe their works, and else from the bibliography."""
+        """Each cited work once: those that the citations describe, and those that only the typed list has."""
         found: dict[object, Entry] = {}
         for number, code in enumerate(self.codes, 1):
             for name, entry in _cited_by(code, f"citation {number}"):
                 found.setdefault(name or entry, entry)
         entries = list(dict.fromkeys(found.values()))
-        if entries and all(isinstance(entry, Record) for entry in entries):
-            return entries
         typed = reference_list.bibliography_in(self.paragraphs, "paragraph")
         if not (entries or typed):
             raise InputError(
                 f"{self.name} is {self.format} with no citations by Zotero, Mendeley or EndNote, and no list under a "
                 "heading such as “References”. Paste its references instead."
             )
-        return max(entries, typed, key=lambda each: sum(isinstance(entry, Record) for entry in each))
+        records = [entry for entry in entries if isinstance(entry, Record)]
+        # A list with no more entries than the citations have is the one that the manager made from them.
+        if len(typed) <= len(records):
+            return entries
+        described = {trait for record in records for trait in _traits(record)}
+        return [
+            *records,
+            *(each for each in typed if isinstance(each, Problem) or not described & _traits(each)),
+        ]
 
     def about(self) -> Record:
         """Its title and abstract."""
@@ -110,6 +116,11 @@ def read_office(path: Path) -> Document | None:
         raise InputError(f"{path.name} is damaged, or locked with a password. Save it again.") from error
     except OSError as error:
         raise InputError(f"{path.name} cannot be read: {error.strerror}.") from error
+
+
+def _traits(record: Record) -> set[str]:
+    """Any of these, shared, tells that a printed reference is that of a citation."""
+    return {record.doi.lower(), title_key(record.title)[:40]} - {""}
 
 
 def _is_text_document(archive: zipfile.ZipFile) -> bool:
