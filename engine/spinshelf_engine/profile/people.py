@@ -164,7 +164,8 @@ def _bearers(profile: Profile, corpus: Corpus, readings: list[Author]) -> Iterat
     owned = (
         np.isin(spin.papers["id"], list(library_by_id(profile))) if len(nodes) > 1 else np.zeros(len(spin))
     )
-    standing = spin.authors.backward[nodes] @ (1.0 + _OWNED_WEIGHT * owned)
+    weights: Array = 1.0 + _OWNED_WEIGHT * owned
+    standing = spin.authors.backward[nodes] @ weights
     for node in nodes[largest(standing, _NAMES_READ)].tolist():
         for position, record in corpus.records(row(spin.authors.backward, node)[:1].tolist()).items():
             name = facet_names(spin, Facet.AUTHOR, position, record).get(node)
