@@ -6,6 +6,7 @@ import click
 import msgspec
 
 from spinshelf_engine import ops
+from spinshelf_engine.cli.backups import back_up_daily
 from spinshelf_engine.cli.common import ANY_PATH, json_option, open_profile, print_json, progress_bar, say
 from spinshelf_engine.cli.shapes import paper_json, paper_line, print_papers, print_report, report_json
 from spinshelf_engine.domain.records import Role
@@ -123,7 +124,9 @@ def show(paper_id: str, as_json: bool) -> None:
 @click.argument("record", type=click.IntRange(1, 2**62))
 def separate(record: int) -> None:
     """Undo a merge: make a record, as `show` numbers it, a paper of its own."""
-    say(f"It is now paper {ops.papers.separate(open_profile(), record)}.")
+    profile = open_profile()
+    say(f"It is now paper {ops.papers.separate(profile, record)}.")
+    back_up_daily(profile, "correction")
 
 
 @click.command()
@@ -135,6 +138,7 @@ def merge(paper_id: str, other_id: str) -> None:
     ops.papers.merge(
         profile, ops.papers.paper_id_of(profile, paper_id), ops.papers.paper_id_of(profile, other_id)
     )
+    back_up_daily(profile, "correction")
 
 
 @click.command()

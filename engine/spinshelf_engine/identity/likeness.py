@@ -107,7 +107,7 @@ def number(text: str) -> str:
 
 
 def first_page(record: Record) -> str:
-    first = fold(record.pages).partition(" ")[0]
+    first = fold(record.pages.replace("–", "-")).partition(" ")[0]  # ASCII is folded much faster.
     found = _NUMBER.match(first)
     return found[1] + found[2] if found else first
 

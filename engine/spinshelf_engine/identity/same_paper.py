@@ -74,10 +74,11 @@ def marks(record: Record) -> set[str]:
     found = _global_ids(record)
     # Spellings of a name differ in how it starts: "van Zyl", "VANZYL" and "Zyl".
     first = run_together(record.authors[0])[-3:] if record.authors else ""
-    if titles.is_distinctive(record.title):
-        found.add(title_key(record.title))
+    key = title_key(record.title)
+    if len(key) >= titles.DISTINCTIVE_LETTERS:
+        found.add(key)
     elif record.title:
-        found.add(f"{title_key(record.title)}|{first or record.year}")
+        found.add(f"{key}|{first or record.year}")
     if record.year and first and record.volume and record.pages:
         found.add(f"{first}|{record.year}|{number(record.volume)}|{first_page(record)}")
     return found
@@ -104,13 +105,13 @@ def _work_key(title: str, record: Record) -> str:
     if not (record.authors and (key := title_key(title))):
         return ""
     first = record.authors[0]
-    if titles.is_distinctive(title):
+    if len(key) >= titles.DISTINCTIVE_LETTERS:
         return f"{key}|{surname(first)}"
     return "" if titles.is_generic(title) else f"{key}|{surname(first)} {fold(first.given)[:1]}"
 
 
 def match(a: Record, b: Record) -> Match:
-    if _share_an_identifier(a, b) and _identifier_is_credible(a, b):
+    if _is_identified(a, b):
         return Match.IDENTIFIER
     if not (a.title and b.title) or conflict(a, b):
         return Match.NONE
@@ -120,13 +121,14 @@ def match(a: Record, b: Record) -> Match:
 
 def match_with_all(record: Record, paper: Sequence[Record]) -> Match:
     """How well a record fits a paper's records. A preprint or a vague record must not bridge two papers."""
-    best = max((match(record, other) for other in paper), default=Match.NONE)
-    if best is not Match.TITLE:
-        return best
+    if any(_is_identified(record, other) for other in paper):
+        return Match.IDENTIFIER
+    if not any(match(record, other) for other in paper):
+        return Match.NONE
     placed = any(same_place(record, other) for other in paper)
     if any(conflict(record, other) or (not placed and _elsewhere(record, other)) for other in paper):
         return Match.NONE
-    return best
+    return Match.TITLE
 
 
 def conflict(a: Record, b: Record) -> bool:
@@ -145,6 +147,10 @@ def _global_ids(record: Record) -> set[str]:
 
 def _share_an_identifier(a: Record, b: Record) -> bool:
     return bool(_global_ids(a) & _global_ids(b))
+
+
+def _is_identified(a: Record, b: Record) -> bool:
+    return _share_an_identifier(a, b) and _identifier_is_credible(a, b)
 
 
 def _has_scheme(record: Record, scheme: str) -> bool:

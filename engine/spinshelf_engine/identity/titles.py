@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from spinshelf_engine.domain.text import fold, title_key
 
-_DISTINCTIVE_LETTERS = 28
+DISTINCTIVE_LETTERS = 28
 _GENERIC = re.compile(
     r"((guest|the|a|an|from|in|authors?|s|editors?|to|for|this|of|special|issue|and|on) ){0,8}"
     r"(editorial|introduction|preface|foreword|reply|response|comments?|commentary|letters?|erratum|errata"
@@ -38,7 +38,7 @@ _SUBTITLE = re.compile(r":|[.?] | [-–—] |—| \(")
 
 def is_distinctive(title: str) -> bool:
     """Whether it is long enough that one author is unlikely to use it twice."""
-    return len(title_key(title)) >= _DISTINCTIVE_LETTERS
+    return len(title_key(title)) >= DISTINCTIVE_LETTERS
 
 
 def is_generic(title: str) -> bool:

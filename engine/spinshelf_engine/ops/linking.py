@@ -17,7 +17,7 @@ from spinshelf_engine.domain.sources import Report, Source, SourceKind
 from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.importers import find_zotero as find_zotero
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.store import paper_writer, papers, sync
+from spinshelf_engine.store import paper_writer, papers, sync, topics
 from spinshelf_engine.store import sources as stored
 from spinshelf_engine.store.database import writing
 
@@ -98,6 +98,7 @@ def changed_sources(profile: Profile) -> list[Source]:
 def sync_sources(profile: Profile, *, only: Role | None = None, progress: Progress = quiet) -> list[Report]:
     """Reads every changed source again. One that cannot be read keeps its papers, and notes its trouble."""
     reports = []
+    _drop_copied(profile)
     for source in _on_disk(profile):
         stamp = _stamp(source)
         if stamp == source.stamp or only not in (None, source.role):
@@ -138,6 +139,23 @@ def unlink(profile: Profile, source_id: int, *, progress: Progress = quiet) -> N
         _ignore(profile, source)
 
 
+def _drop_copied(profile: Profile) -> None:
+    """Unlinks each missing file that was linked again under another name before it went."""
+    files = [source for source in _on_disk(profile) if source.kind is SourceKind.FILE]
+    screened = {topic.results_id for topic in topics.topics(profile.db)}
+    for old in files:
+        if old.is_missing and old.id not in screened:
+            later = (
+                new for new in files if new.id > old.id and _is_same_owner(old, new) and not new.is_missing
+            )
+            if any(stored.is_copy_of(profile.db, new, old) for new in later):
+                sync.unlink(profile.db, old)
+
+
+def _is_same_owner(a: Source, b: _Place | Source) -> bool:
+    return a.role is b.role and (a.role is not Role.COLLEAGUE or a.name == b.name)
+
+
 def _ignore(profile: Profile, group: Source) -> int:
     with writing(profile.db):
         removed = sync.empty(profile.db, group)
@@ -173,8 +191,7 @@ class _Link:
 
     def recognise(self, entries: Sequence[Record | Problem], *, is_all: bool = True) -> None:
         """Takes up a missing source, if these are its entries."""
-        named = self._place.role is Role.COLLEAGUE
-        missing = (s for s in self._alike if s.is_missing and not (named and s.name != self._place.name))
+        missing = (s for s in self._alike if s.is_missing and _is_same_owner(s, self._place))
         self.source = self.source or stored.moved_here(self._db, missing, entries, is_all=is_all)
 
     def __call__(self) -> Source:

@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
-from filelock import FileLock
 from sqlite_utils import Database
 
 from spinshelf_engine.domain.errors import DamagedProfileError, ProfileError
@@ -31,6 +30,8 @@ def connect(home: Path) -> Database:
     db = Database(sqlite3.connect(file, timeout=_BUSY_SECONDS), execute_plugins=False)
     try:
         if _applied(db, home) < len(FORMAT_NAMES):
+            from filelock import FileLock  # Slow to import, and rarely needed.
+
             with FileLock(home / "upgrade.lock"):
                 _upgrade(db, home)
         db.execute("PRAGMA foreign_keys = ON")

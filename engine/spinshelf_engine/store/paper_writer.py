@@ -126,11 +126,15 @@ class PaperWriter:
         that the user judged by this record.
         """
         (now,) = papers.statements_by_id(self._db, [statement.id])
+        if now.paper_id != statement.paper_id:  # It has just left along with another record.
+            return now.paper_id
         paper_id = now.paper_id
         said = papers.statements_of(self._db, [paper_id])[paper_id]
         part = [other for other in said if other.origin == now.origin]
         was_judged = with_its_work and as_judged(part) == now
-        was_merged_in = now.origin != paper_id and (with_its_work or part == [now])
+        was_merged_in = now.origin != paper_id and (
+            with_its_work or all(s.role is not Role.LIBRARY for s in part)
+        )
         if with_its_work:
             self.pin(paper_id)
         self._sql("UPDATE records SET pinned = 1 WHERE id = ?", [now.id])
@@ -151,6 +155,8 @@ class PaperWriter:
 
     def join(self, survivor: int, other: int) -> None:
         """Makes two papers one. Where both were rated, the later rating stands."""
+        if survivor == other:
+            return
         merges.merge(self._db, survivor, other)
         self._worked_on = None
         self.touch([survivor])
@@ -210,8 +216,11 @@ class PaperWriter:
         if self._worked_on is None:
             self._worked_on = worked_on(self._db)
         is_worked_on = paper_id in self._worked_on
-        special = "SELECT 1 FROM records WHERE paper_id = ? AND (pinned OR origin)"
-        if not (is_worked_on or self._sql(special, [paper_id]).fetchone()):
+        special = (
+            "SELECT 1 FROM records WHERE paper_id = ?1 AND pinned"
+            " UNION ALL SELECT 1 FROM former_ids WHERE paper_id = ?1"
+        )
+        if not (is_worked_on or self._sql(f"{special} LIMIT 1", [paper_id]).fetchone()):
             return place
         said = papers.latest_of(self._db, paper_id)
         if said and not place.origin:

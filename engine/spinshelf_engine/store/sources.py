@@ -62,6 +62,18 @@ def moved_here(
     return max((source for source in shares if shares[source] >= 0.5), key=shares.__getitem__, default=None)
 
 
+def is_copy_of(db: Database, copy: Source, original: Source) -> bool:
+    """Whether it has, or has had, every entry of the original, and not far more."""
+    lacking = db.execute(
+        "SELECT 1 FROM records AS old WHERE source_id = ?2 AND NOT EXISTS (SELECT 1 FROM records WHERE +source_id = ?1"
+        " AND paper_id = old.paper_id AND (digest = old.digest OR (key != '' AND key = old.key)))"
+        " AND NOT EXISTS (SELECT 1 FROM departed WHERE source_id = ?1 AND digest = old.digest) LIMIT 1",
+        [copy.id, original.id],
+    ).fetchall()
+    counts = {} if lacking else record_counts(db)
+    return 0 < counts.get(copy.id, 0) <= 2 * counts.get(original.id, 0)
+
+
 def update(db: Database, source_id: int, **columns: str) -> None:
     changes = ", ".join(f"{name} = ?" for name in columns)
     db.execute(f"UPDATE sources SET {changes} WHERE id = ?", [*columns.values(), source_id])
