@@ -78,6 +78,17 @@ def test_a_refresh_brings_what_is_new_and_little_else(profile, services, corpus)
     assert third.credits < first.credits / 2
 
 
+def test_a_fetch_that_is_taken_up_a_week_later_also_brings_that_weeks_papers(profile, serve):
+    services = serve([MINE, paper("cited")], budget=3)
+    link(profile, [as_csl(MINE)])
+    assert fetch(profile, services).outcome.ending is Ending.BUDGET
+    services.catalogue.add(paper("fresh", year=2026, date="2026-06-05", references=["mine"]))
+    services.budget = 1000
+    services.clock.sleep(7 * 86_400)
+    assert fetch(profile, services).outcome.ending is Ending.FINISHED
+    assert pool(profile).keys() == {"cited", "fresh"}
+
+
 def test_a_paper_added_to_the_library_brings_its_own_neighbours(profile, serve):
     services = serve([MINE, paper("cited"), paper("second"), paper("ofsecond", references=["second"])])
     link(profile, [as_csl(MINE)])

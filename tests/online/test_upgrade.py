@@ -6,11 +6,13 @@ It holds p0 (matched by the user), p2 (doubtful), p4 (rejected), p61 and p63, an
 import gzip
 from pathlib import Path
 
+import keyring
 import pytest
 
 from spinshelf_engine import ops
 from spinshelf_engine.domain.online import Ending, MatchState
 from spinshelf_engine.store.database import FILE_NAME
+from tests.online.stand_in import KEY
 
 
 @pytest.fixture
@@ -49,3 +51,9 @@ def test_a_doubt_from_before_the_upgrade_can_be_accepted(profile, services, corp
     ops.online.accept_match(profile, 2)
     ops.online.fetch(profile, clock=services.clock)
     assert ops.papers.paper(profile, 2).paper.record.abstract == corpus[2]["abstract"]
+
+
+def test_a_key_that_was_stored_before_the_upgrade_is_still_used(profile, services, monkeypatch):
+    monkeypatch.setattr(keyring, "get_password", lambda *entry: KEY)
+    ops.lookup.search(profile, "10.5555/p1", clock=services.clock)
+    assert services.requests[0].headers["Authorization"] == f"Bearer {KEY}"

@@ -61,8 +61,7 @@ def around_the_library(session: Session) -> Plan:
     growth = pages_for(len(seeds), limit) - pages_for(len(seeds) - len(fresh), limit)
     # However large the library, papers that are added to it bring neighbours of their own.
     pages = max(growth, pages_for(len(seeds), limit) * len(fresh) / len(seeds) / 2)
-    if not has_library(session.profile):
-        pages = min(pages, _PAGES_WITH_NO_LIBRARY)
+    pages = _allowed(session, pages)
 
     ground, explored, lists = _ground(session, seeds, fresh), {_SEEDS: {seed.key for seed in fresh}}, []
     for route, share in zip(ROUTES, _shares(session), strict=True):
@@ -138,13 +137,17 @@ def around_the_best(session: Session) -> Plan:
     known = fetch_queue.explored(session.db, _NEIGHBOURS)
     fresh = [seed for seed in seeds if seed.key not in known]
     ground = Ground(seeds, fresh, set(), session.stored_names(), {})
-    limit = get_settings(session.profile).pool_limit
-    pages = math.ceil(min(pages_for(len(starting_points(session)), limit) / 8, arrived / PAGE_SIZE))
+    pages = pages_for(len(starting_points(session)), get_settings(session.profile).pool_limit)
+    pages = math.ceil(min(_allowed(session, pages) / 8, arrived / PAGE_SIZE))
     intentions = [
         *routes.references(_NEIGHBOURS, ground, pages),
         *routes.citing(_NEIGHBOURS, ground._replace(fresh=fresh[:_BEST]), pages),
     ]
     return Plan(intentions, {_NEIGHBOURS: {seed.key for seed in fresh}})
+
+
+def _allowed(session: Session, pages: float) -> float:
+    return pages if has_library(session.profile) else min(pages, _PAGES_WITH_NO_LIBRARY)
 
 
 def _library_seeds(session: Session) -> list[Seed]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from spinshelf_engine.domain.errors import Cancelled, ServiceError
 from spinshelf_engine.domain.online import Ending, Outcome
@@ -15,6 +15,9 @@ from spinshelf_engine.profile.settings import get_settings
 from spinshelf_engine.services.replies import Unavailable
 from spinshelf_engine.store import fetch_queue, online_records, papers, sources
 from spinshelf_engine.store.database import now, writing
+
+_STALE = timedelta(days=6)
+"""A fetch that was planned so long ago has not finished until it has also asked what is new since."""
 
 
 def prune(session: Session) -> None:
@@ -64,7 +67,11 @@ PHASES: tuple[Callable[[Session], Plan | None], ...] = (
 def run(session: Session) -> Outcome:
     try:
         _begin(session)
-        if fault := _go_on(session):
+        fault, log = _go_on(session), session.log
+        if not fault and log.began and session.today - log.began >= _STALE:
+            log.last_success, log.began, log.phase = log.began, session.today, 0
+            fault = _go_on(session)
+        if fault:
             outcome = _end(session, fault.ending, str(fault), fault.until)
             if papers.latest_id(session.db) > session.log.latest_id:
                 session.update_recommendations()
@@ -72,7 +79,6 @@ def run(session: Session) -> Outcome:
     except (Cancelled, KeyboardInterrupt):
         _end(session, Ending.CANCELLED, "The search was stopped. The next one goes on from there.")
         raise
-    log = session.log
     began, log.began = log.began, None
     if log.skipped and not online_records.paper_ids(session.db):
         return _end(session, Ending.SERVICE, "Nothing could be fetched. Test the services: spinshelf doctor")

@@ -164,18 +164,24 @@ class OpenAlex(Index, TitleFinder):
     def people(self, name_or_orcid: str) -> list[Person]:
         """The free requests come first."""
         if orcid := parse_orcid(name_or_orcid):
-            found = self._people(f"/authors/{ORCID}{orcid}", {}) or self._by_works(ORCID + orcid)
+            found = self._people_if_possible(f"/authors/{ORCID}{orcid}", {}) or self._by_works(ORCID + orcid)
             return [replace(person, keys=distinct([*person.keys, ORCID + orcid])) for person in found]
         family, comma, given = name_or_orcid[:200].partition(",")
         name = f"{given.strip()} {family}" if comma else family
-        return self._people("/autocomplete/authors", {"q": name}) or self._people(
+        return self._people_if_possible("/autocomplete/authors", {"q": name}) or self._people(
             "/authors", {"search": " ".join(_words(name)), "per_page": 10}
         )
 
     def _people(self, path: str, params: Params) -> list[Person]:
-        with suppress(Refused):
-            return self.get(self.addresses_in_use()[0] + path, params, _parse_people, if_missing=list)
-        return []
+        return self.get(self.addresses_in_use()[0] + path, params, _parse_people, if_missing=list)
+
+    def _people_if_possible(self, path: str, params: Params) -> list[Person]:
+        try:
+            return self._people(path, params)
+        except (Refused, Unavailable) as fault:
+            if isinstance(fault, Unavailable) and fault.ending is not Ending.SERVICE:
+                raise
+            return []
 
     def _by_works(self, key: str) -> list[Person]:
         works = self.page(Listing("", Query(authors=(key,)), Order.NEWEST, 1)).works
