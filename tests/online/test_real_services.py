@@ -67,7 +67,6 @@ NOT_PAPERS = [
 ]
 
 
-@pytest.mark.xfail(strict=False, reason="The graph still offers ancillary records.")
 def test_notices_reviews_and_supplements_are_never_recommended(profile, serve):
     services = serve([MINE, paper("citing", references=["mine"]), *NOT_PAPERS])
     link(profile, [as_csl(MINE)])
@@ -75,7 +74,6 @@ def test_notices_reviews_and_supplements_are_never_recommended(profile, serve):
     assert [item.paper.record.title for item in recommended(profile, 10)] == ["citing"]
 
 
-@pytest.mark.xfail(strict=False, reason="The graph still offers ancillary records.")
 def test_nor_are_they_from_a_snapshot_file(profile, serve, tmp_path):
     catalogue = serve([MINE, paper("citing", references=["mine"]), *NOT_PAPERS]).catalogue
     snapshot = tmp_path / "part_0000.jsonl"

@@ -7,7 +7,7 @@ import numpy as np
 from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.domain.ranking import Mode
 from spinshelf_engine.domain.topics import Topic
-from spinshelf_engine.profile import graph, learning, people, readers
+from spinshelf_engine.profile import graph, learning, readers
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.settings import weight_overrides
 from spinshelf_engine.profile.topics import topics
@@ -24,10 +24,7 @@ _STRIDE_OF_NEW = 4
 
 def prepare(profile: Profile, progress: Progress, *, to_decide: bool) -> None:
     """What a fetch decides must not depend on when it was interrupted, as a patched graph's word statistics do."""
-    corpus = graph.current_corpus(
-        profile, progress, afresh=to_decide and papers.count(profile.db) <= _MOST_REBUILT
-    )
-    people.refresh(profile, corpus)
+    graph.current_corpus(profile, progress, afresh=to_decide and papers.count(profile.db) <= _MOST_REBUILT)
     for topic in (None, *topics(profile)):
         learning.train(profile, topic=topic, model=_MODEL, progress=progress)
 
