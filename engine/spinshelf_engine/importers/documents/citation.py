@@ -114,6 +114,11 @@ def awaits_a_title(text: str) -> bool:
     return bool(people and _DATE.fullmatch(text, people.end))
 
 
+def is_a_status(text: str) -> bool:
+    """As "Under review" is, and "The year in review" is not."""
+    return says_unpublished(" ".join(re.findall(r"\w+", text[:50])[:2]))
+
+
 def is_dated(text: str) -> bool:
     return bool(re.search(rf"\b(?:{imprint.YEAR}(?!\d)|(?i:{_UNDATED})(?!\w))", text))
 
@@ -178,7 +183,7 @@ def _described(text: str, is_named: bool, is_linked: bool) -> Record | None:
     elif people.is_certain:
         is_sound = bool(date or is_placed or is_named or withheld or (record.year and len(source) < 120))
     else:
-        is_sound = is_placed or is_named or bool(date and "." in date[0]) or bool(is_linked and record.year)
+        is_sound = is_placed or bool(date and "." in date[0]) or bool((is_named or is_linked) and record.year)
     if not is_sound:
         return None
     if withheld:
@@ -191,7 +196,7 @@ def _described(text: str, is_named: bool, is_linked: bool) -> Record | None:
 def _without_notes(title: str, source: str, by_commas: bool) -> tuple[str, str]:
     """Moves an edition, or a remark such as "(in preparation)", from the end of the title to the source."""
     remark = re.search(rf"(?:[.{',' * by_commas}] | [(\[])[^.,()\[\]]{{4,50}}[)\]]?$", title)
-    note = remark if remark and says_unpublished(remark[0]) else _NOTE.search(title)
+    note = remark if remark and is_a_status(remark[0]) else _NOTE.search(title)
     if not note:
         return title, source
     is_telling = note is remark or "[" in note[0]

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from spinshelf_engine.domain.identifiers import parse_doi
 from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.domain.text import tidy
-from spinshelf_engine.identity.published import says_unpublished
 from spinshelf_engine.importers import fields, limits
 from spinshelf_engine.importers.documents import citation
 from spinshelf_engine.importers.documents.lines import joined
@@ -198,7 +197,7 @@ def _starts_anew(group: list[_Line], lines: list[_Line], place: int, width: int,
         )
         return bool(is_another) or line.follows_a_gap or citation.is_only_links(so_far)
     begins, is_closed = _begins(lines, place), bool(_CLOSED.search(last))
-    if not begins and says_unpublished(line.text[:30]):
+    if not begins and citation.is_a_status(line.text):
         return False
     if not has_label and not _begins(lines, place - len(group)):
         # What came before is no reference, or one in a form that only its DOI explains.
