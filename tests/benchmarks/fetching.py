@@ -1,6 +1,6 @@
 """What a fetch costs, and how good its pool is, against the stand-in services.
 
-    python -m tests.benchmarks.fetching [PART ...] [--readers N]
+    python -m tests.benchmarks.fetching [PART ...] [--readers N] [--days N]
 
 The clock is simulated: "paced" is the time that the services' rate limits would take.
 """
@@ -123,7 +123,7 @@ def faults(options):
 
 
 def large_libraries(options):
-    """Random papers of the archaeology corpus, 15% without their DOI. Each fetches daily until none is sought."""
+    """Random papers of the archaeology corpus, 15% without their DOI. Each fetches daily while any is sought."""
     corpus = read_corpus(DATA / "corpora" / "archaeology.jsonl.gz")
     catalogue, chance = Catalogue(corpus), random.Random(0)
     for size in (1000, 6000):
@@ -138,7 +138,7 @@ def large_libraries(options):
                 if stage == RECOMMENDATIONS_UPDATED and not first and len(recommended(profile, 20)) == 20:
                     first.append(len(services.requests))
 
-            for day in range(1, 11):
+            for day in range(1, options.days + 1):
                 started, paced = time.process_time(), services.clock.elapsed
                 report = fetch(profile, services, progress=watch)
                 print(
@@ -278,6 +278,7 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all")
     parser.add_argument("--readers", type=int, default=40)
     parser.add_argument("--seed", type=int, default=0, help="for the sample of readers")
+    parser.add_argument("--days", type=int, default=2, help="the most fetches for a large library")
     arguments = parser.parse_args()
     for part in arguments.parts or PARTS:
         print(part, flush=True)

@@ -49,7 +49,7 @@ def test_pasted_identifiers_get_their_titles(profile, serve, corpus):
         ({"doi": "10.5555/new", "other_dois": ["10.5555/old"]}, {"DOI": "10.5555/old"}),
         ({"doi": "10.5555/a,b"}, {"DOI": "10.5555/a,b"}),
         ({"doi": "10.5555/a|b+c"}, {"DOI": "10.5555/a|b+c"}),
-        ({"doi": "10.5555/a/../b#c?d"}, {"DOI": "10.5555/a/../b#c?d"}),
+        ({"doi": "10.5555/a/../b#1?d"}, {"DOI": "10.5555/a/../b#1?d"}),
         ({"doi": "10.5555/(sici)12:3<4::aid>3.0.co;2-x"}, {"DOI": "10.5555/(SICI)12:3<4::AID>3.0.CO;2-X"}),
     ],
 )

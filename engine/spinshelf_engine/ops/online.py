@@ -40,8 +40,8 @@ from spinshelf_engine.store.database import reading, writing
 from spinshelf_engine.store.fetch_queue import Lookup
 
 NEVER_SENT = (
-    "Your papers here include the references of a manuscript that you check. Its text, your notes, tags, "
-    "collections, ratings and file paths are never sent, nor is anything about a paper that does not look published."
+    "The references of a manuscript that you check count as your papers. Its text is never sent. Nor are your "
+    "notes, tags, collections, ratings and file paths, or any paper that does not look published."
 )
 
 
