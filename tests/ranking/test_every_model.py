@@ -59,18 +59,20 @@ CLAIMS = {
     "follow-up": lambda own, via, mid, new: cites(new, mid) and cites(mid, own),
     "two-citations-away": lambda own, via, mid, new: linked(own, mid) and linked(mid, new),
     "cites-related": lambda own, via, mid, new: (
-        cites(new, mid) and any(cites(r, mid) and cites(r, own) for r in RECORDS)
+        cites(new, mid) and any(cites(r, mid) and cites(r, own) for r in RECORDS if r is not new)
     ),
     "cited-by-similar": lambda own, via, mid, new: (
         cites(mid, new) and set(text(mid).split()) & set(text(own).split())
     ),
     "same-author": lambda own, via, mid, new: via in names(own) & names(new),
-    "co-author": lambda own, via, mid, new: via in names(new) and any(names(r) & names(own) for r in by(via)),
-    "cited-by-your-authors": lambda own, via, mid, new: via in names(own) and has_cited(via, new),
-    "by-fellow-readers": lambda own, via, mid, new: via in names(new) and has_cited(via, own),
-    "known-to-fellow-readers": lambda own, via, mid, new: (
-        (via in names(new) or has_cited(via, new)) and has_cited(via, own)
+    "co-author": lambda own, via, mid, new: (
+        via in names(new) and any(names(r) & names(own) for r in by(via) if r is not new)
     ),
+    "cited-by-your-authors": lambda own, via, mid, new: via in names(own) and has_cited(via, new),
+    "by-fellow-readers": lambda own, via, mid, new: (
+        via in names(new) and any(cites(r, own) for r in by(via) if r is not new)
+    ),
+    "known-to-fellow-readers": lambda own, via, mid, new: has_cited(via, new) and has_cited(via, own),
     "colleague": lambda own, via, mid, new: via == "Ines" and {own.key, new.key} <= set(POOL.keys(FRIEND)),
     "shared-tag": lambda own, via, mid, new: via in own.tags and via in new.tags,
     "tag-in-text": lambda own, via, mid, new: via in own.tags and via in text(new),

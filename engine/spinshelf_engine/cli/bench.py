@@ -40,15 +40,33 @@ def bench_rank(pool_file: Path, readers_file: Path, model: str, colleagues: bool
             click.echo(msgspec.json.encode({"reader": reader, "ranked": ranked}).decode())
 
 
+@bench.command("cut")
+@click.argument("pool_file", metavar="FILE", type=ANY_PATH)
+@click.argument("folder", type=ANY_PATH)
+@click.option("--year", type=int, required=True, help="The pool's last year. Later papers give the answers.")
+@click.option("--json", is_flag=True, expose_value=False, hidden=True)
+def bench_cut(pool_file: Path, folder: Path, year: int) -> None:
+    """Simulate readers from a pool file's citations, into a new task folder."""
+    with progress_bar() as progress:
+        print_json(ops.benchmark.cut_tasks(pool_file, year, folder, progress=progress))
+
+
 @bench.command("refit")
 @click.argument("folders", metavar="FOLDER...", nargs=-1, required=True, type=ANY_PATH)
 @click.option(
+    "--real",
+    metavar="FOLDER",
+    multiple=True,
+    type=ANY_PATH,
+    help="Tasks of real readers, which count as much as all the other folders. Repeat it for each data set.",
+)
+@click.option(
     "--crowd", metavar="FOLDER", type=ANY_PATH, help="A task folder whose readers are all colleagues."
 )
-def bench_refit(folders: tuple[Path, ...], crowd: Path | None) -> None:
+def bench_refit(folders: tuple[Path, ...], real: tuple[Path, ...], crowd: Path | None) -> None:
     """Fit the default weights on task folders, and print them as JSON."""
     with progress_bar() as progress:
-        print_json(ops.benchmark.refit_weights(folders, crowd, progress=progress))
+        print_json(ops.benchmark.refit_weights(folders, crowd, real=real, progress=progress))
 
 
 COMMANDS = (bench,)

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
-from msgspec import structs
 
-from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.ranking import Mode
 from spinshelf_engine.evaluation.selection import support
@@ -16,90 +15,99 @@ from spinshelf_engine.rank.catalogue import COLLEAGUE
 from spinshelf_engine.rank.paths import personal
 from spinshelf_engine.rank.paths.features import features_of, shortlist
 from spinshelf_engine.rank.paths.fitting import Example, fit
-from spinshelf_engine.rank.paths.weights import CROWD, HELD_OUT, Defaults
+from spinshelf_engine.rank.paths.weights import CROWD, FLOOR, NAMES, SIGNED, SITUATIONS, Defaults, situation
 from spinshelf_engine.rank.reader import Colleagues
 
 FEATURES = features_of()
-_SIGNED = np.array([not feature.start for feature in FEATURES])
 _OF_COLLEAGUES = np.array([feature.group == COLLEAGUE.name for feature in FEATURES])
 _FROM_ALL = np.array([feature.start in ("", "all") for feature in FEATURES])
-_PLAIN = np.array([feature.name == f"{feature.group}/all/concave" for feature in FEATURES])
+_AS_FROM_ALL = [NAMES.index(feature.name.replace(f"/{feature.start}/", "/all/")) for feature in FEATURES]
 
-_PULL, _SPARSITY = 0.02, 0.001
-_LEAST_WEIGHT = 0.05
-"""Every path keeps a voice, so that a link which the user can see is never ignored."""
+_PULL, _SPARSITY, _STEPS = 0.02, 0.001, 40
+_FEW_READERS = 10
+"""A kind of reader of whom a situation has only this many counts half."""
+_LEAST_SHARE = 0.15
 _COLLEAGUE_GUESS = 0.5
 _LAB, _LAB_CIRCLE = 3, 20
 _CROWD_READERS = 1500
 
 
-def refit(tasks: Sequence[Task], crowd: Task | None = None, progress: Progress = quiet) -> Defaults:
-    """Each mode is fitted on the tasks' answers. `HELD_OUT`, `CROWD` and the weights of colleagues use only
-    readers' libraries; without a crowd to learn those last from, they are a plain guess."""
-    sets: dict[str, Array] = {}
-    for done, mode in enumerate(Mode):
-        progress("Fitting", done, len(Mode) + 2)
-        chosen = [task for task in tasks if task.mode is mode]
-        if not chosen:
-            raise InputError(f"None of the folders has a {mode} task with answers.")
-        sets[mode] = fit_mode(mode, [example for task in chosen for example in examples(task)])
-    progress("Fitting", len(Mode), len(Mode) + 2)
-    held_out = [example for task in tasks if task.mode is Mode.FOR_YOU for example in _held_out(task)]
-    sets[HELD_OUT] = fit_mode(Mode.FOR_YOU, held_out)
+class Case(NamedTuple):
+    """One reader's shortlist, with their answers."""
 
-    progress("Fitting", len(Mode) + 1, len(Mode) + 2)
-    in_a_lab = np.where(_OF_COLLEAGUES, _PLAIN * _COLLEAGUE_GUESS, sets[Mode.FOR_YOU])
+    kind: str
+    """Each kind of reader, such as the simulated or those of one real data set, counts equally."""
+    mode: Mode
+    situation: Array
+    example: Example
+
+
+def cases(task: Task, kind: str = "", progress: Progress = quiet) -> Iterator[Case]:
+    pool = task.pool
+    for done, question in enumerate(task.questions):
+        progress(f"Reading {task.name}", done, len(task.questions))
+        reader, answer = pool.reader(question), task.answers.get(str(question.reader))
+        eligible = pool.request(question).eligible(pool.corpus.spin, reader)
+        if answer and len(reader.papers) and eligible.any():
+            eligible[pool.find(answer.ignore)] = False
+            found = shortlist(pool.corpus.spin, reader, eligible)
+            wanted = np.isin(found.papers, pool.find(answer.wanted))
+            yield Case(
+                kind, question.task, situation(reader), Example(found.features.astype(np.float16), wanted)
+            )
+
+
+def refit(
+    found: Sequence[Case], crowd: Task | None = None, progress: Progress = quiet, among: Array | bool = True
+) -> Defaults:
+    """One set is fitted on all the cases, and each mode and situation moves from it as far as its own cases say.
+
+    Only features that the mask `among` allows, and that pass the hits and accuracy tests, are fitted. `CROWD` and
+    the weights of colleagues use only the crowd's libraries; without a crowd, those last are a plain guess.
+    """
+    walked = support(
+        [(np.abs(case.example.features, dtype=np.float32), case.example.wanted) for case in found]
+    ).passes
+    free, floor = among & (SIGNED | walked), FLOOR * among
+    common = _refined(np.zeros(len(FEATURES)), _weighed(found, np.ones(len(found))), free)
+    sets: dict[str, Array] = {}
+    for mode in Mode:
+        for number, name in enumerate(SITUATIONS):
+            progress("Fitting", len(sets), len(Mode) * len(SITUATIONS))
+            shares = np.array([case.situation[number] * (case.mode is mode) for case in found])
+            weights = _refined(common, _weighed(found, shares), free)
+            if mode is Mode.MANUSCRIPT:
+                # A manuscript starts from all of its references alike, whenever they were added and by whom.
+                weights = np.bincount(_AS_FROM_ALL, weights, len(weights))
+            sets[mode + name] = np.where(SIGNED, weights, np.maximum(weights, floor))
+
+    in_a_lab = np.where(_OF_COLLEAGUES, (floor > 0) * _COLLEAGUE_GUESS, sets[Mode.FOR_YOU])
     if crowd:
+        progress("Fitting colleagues", 0, 0)
         in_a_lab = _refined(in_a_lab, list(_with_colleagues(crowd, _LAB)), _OF_COLLEAGUES & _FROM_ALL)
     sets = {name: np.where(_OF_COLLEAGUES, in_a_lab, weights) for name, weights in sets.items()}
     if crowd:
         sets[CROWD] = _refined(
-            in_a_lab, list(_with_colleagues(crowd)), np.ones(len(FEATURES), bool), _PULL / 10
+            in_a_lab, list(_with_colleagues(crowd)), np.ones(len(FEATURES), bool), _PULL / 10, 150
         )
-    return Defaults({str(name): _named(weights) for name, weights in sets.items()})
+    return Defaults({name: _named(weights) for name, weights in sets.items()})
 
 
-def examples(task: Task) -> Iterator[Example]:
-    """Each reader's shortlist, with their answers."""
-    pool = task.pool
-    for question in task.questions:
-        reader, answer = pool.reader(question), task.answers[str(question.reader)]
-        eligible = pool.request(question).eligible(pool.corpus.spin, reader)
-        eligible[pool.find(answer.ignore)] = False
-        found = shortlist(pool.corpus.spin, reader, eligible)
-        yield Example(found.features, np.isin(found.papers, pool.find(answer.wanted)))
+def _weighed(found: Sequence[Case], shares: Array) -> list[Example]:
+    """The cases that have a real share, weighted so that each kind counts equally."""
+    kinds = np.unique([case.kind for case in found], return_inverse=True)[1]
+    totals = np.bincount(kinds, shares)
+    says = totals / (totals + _FEW_READERS)
+    weights = shares / (totals + _FEW_READERS)[kinds] / max(says.sum(), 1)
+    return [found[at].example._replace(weight=weights[at]) for at in np.flatnonzero(shares > _LEAST_SHARE)]
 
 
-def fit_mode(mode: Mode, found: Sequence[Example], among: Array | bool = True) -> Array:
-    """Weights for the features that pass the hits and accuracy tests, and that the mask `among` allows."""
-    if not found:
-        return np.where(_PLAIN, _LEAST_WEIGHT, 0)
-    walked = support([(np.abs(example.features), example.wanted) for example in found]).passes
-    # A manuscript's references have no dates, so all of its starts are the same.
-    free = among & (_SIGNED | walked) & (_FROM_ALL | (mode is not Mode.MANUSCRIPT))
-    weights = _refined(np.zeros(len(FEATURES)), found, free)
-    return np.where(among & _PLAIN, np.maximum(weights, _LEAST_WEIGHT), weights)
-
-
-def _refined(prior: Array, found: Sequence[Example], free: Array, pull: float = _PULL) -> Array:
-    """The prior, with the free features fitted. Each reader counts once."""
-    fixed = np.where(free, 0, prior)
-    narrowed = [
-        Example(each.features[:, free], each.wanted, 1 / len(found), each.features @ fixed) for each in found
-    ]
-    weights = prior.copy()
+def _refined(
+    prior: Array, found: Sequence[Example], free: Array, pull: float = _PULL, steps: int = _STEPS
+) -> Array:
+    """The prior, with the free features fitted."""
     sparsity = 0 if prior[free].any() else _SPARSITY
-    weights[free] = fit(narrowed, prior[free], _SIGNED[free], pull=pull, sparsity=sparsity)
-    return weights
-
-
-def _held_out(task: Task) -> Iterator[Example]:
-    spin = task.pool.corpus.spin
-    for number, question in enumerate(task.questions):
-        # Half of them lose their dates, as a library from a plain .bib file has none.
-        reader = task.pool.reader(question if number % 2 else structs.replace(question, added=None))
-        for split in personal.splits(spin, reader)[0][:1]:
-            yield personal.held_out_example(spin, reader, split)
+    return fit(found, prior, SIGNED, free=free, pull=pull, sparsity=sparsity, steps=steps)
 
 
 def _with_colleagues(task: Task, lab: int | None = None) -> Iterator[Example]:
@@ -120,7 +128,8 @@ def _with_colleagues(task: Task, lab: int | None = None) -> Iterator[Example]:
                 reader, colleagues=Colleagues.of(spin, {str(mate): shown[str(mate)] for mate in mates})
             )
         if len(hidden):
-            yield personal.held_out_example(spin, reader, personal.Split(hidden, hidden))
+            example = personal.held_out_example(spin, reader, personal.Split(hidden, hidden))
+            yield example._replace(weight=1 / len(chosen))
 
 
 def _named(weights: Array) -> dict[str, float]:

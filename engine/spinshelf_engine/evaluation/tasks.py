@@ -19,9 +19,10 @@ from spinshelf_engine.rank.model import Corpus, Request
 from spinshelf_engine.rank.reader import Colleagues, Reader, plain_reader
 
 PoolId = str | int
+POOL_FILE = "pool.jsonl.gz"
 
 
-class Question(msgspec.Struct, frozen=True):
+class Question(msgspec.Struct, frozen=True, omit_defaults=True):
     """One line of a readers file."""
 
     reader: str | int
@@ -35,6 +36,14 @@ class Question(msgspec.Struct, frozen=True):
     about: str | None = None
 
 
+def read_records(path: Path, progress: Progress = quiet) -> list[Record]:
+    entries = list(importers.read_file(path, progress).entries)
+    for entry in entries:
+        if isinstance(entry, Problem) and entry.cut_short:
+            raise InputError(f"{path}, {entry.where}: {entry.why}")
+    return [entry for entry in entries if isinstance(entry, Record)]
+
+
 @dataclass(frozen=True)
 class Pool:
     """A pool file. Each of its lines is one paper, because answers name papers by their ids."""
@@ -45,11 +54,7 @@ class Pool:
 
     @classmethod
     def read(cls, path: Path, progress: Progress = quiet) -> "Pool":
-        entries = list(importers.read_file(path, progress).entries)
-        for entry in entries:
-            if isinstance(entry, Problem) and entry.cut_short:
-                raise InputError(f"{path}, {entry.where}: {entry.why}")
-        return cls.of([entry for entry in entries if isinstance(entry, Record)])
+        return cls.of(read_records(path, progress))
 
     @classmethod
     def of(cls, records: Sequence[Record]) -> "Pool":
@@ -116,19 +121,31 @@ class Task:
 
 
 def read_tasks(folder: Path) -> list[Task]:
-    """A folder that holds `pool.jsonl.gz`, and for each task `NAME.readers.jsonl` and `NAME.answers.json`."""
-    pool, tasks = Pool.read(folder / "pool.jsonl.gz"), []
-    for readers in sorted(folder.glob("*.readers.jsonl")):
+    """A folder that holds `pool.jsonl.gz`, and for each task `NAME.readers.jsonl` and `NAME.answers.json`; or a
+    folder of such folders. One that is named for a year may leave out its pool: it is the outer one up to then."""
+    tasks = list(_tasks(folder, None))
+    if not tasks:
+        raise InputError(f"{folder} holds no NAME.readers.jsonl.")
+    return tasks
+
+
+def _tasks(folder: Path, records: list[Record] | None) -> Iterator[Task]:
+    files = sorted(folder.glob("*.readers.jsonl"))
+    if (folder / POOL_FILE).exists() or (files and records is None):
+        records = read_records(folder / POOL_FILE)
+    elif records and folder.name.isdecimal():
+        records = [record for record in records if record.year and record.year <= int(folder.name)]
+    for inner in sorted(path for path in folder.glob("*") if path.is_dir()):
+        yield from _tasks(inner, records)
+    pool = Pool.of(records if files and records else [])
+    for readers in files:
         name = readers.name.removesuffix(".readers.jsonl")
         file = folder / f"{name}.answers.json"
         try:
             answers = msgspec.json.decode(file.read_bytes(), type=dict[str, Answer])
         except (OSError, msgspec.DecodeError) as error:
             raise InputError(f"{file} cannot be read as answers: {error}") from error
-        tasks.append(Task(f"{folder.name} {name}", pool, read_questions(readers), answers))
-    if not tasks:
-        raise InputError(f"{folder} holds no NAME.readers.jsonl.")
-    return tasks
+        yield Task(f"{folder.name} {name}", pool, read_questions(readers), answers)
 
 
 def read_questions(path: Path) -> list[Question]:

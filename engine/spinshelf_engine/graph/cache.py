@@ -17,7 +17,7 @@ from spinshelf_engine.graph.spin import Spin
 
 T = TypeVar("T", Facts, Spin)
 
-_LAYOUT = 7
+_LAYOUT = 8
 """Raise it whenever the arrays, or how they are computed, change."""
 
 
@@ -116,7 +116,7 @@ def _restore(kind: Any, name: str, arrays: _Arrays) -> Any:
         return _matrix(name, arrays)
     if kind == list[str]:
         return arrays[name].tobytes().decode().splitlines()
-    return int(arrays[name]) if kind is int else arrays[name]
+    return kind(arrays[name]) if kind in (int, float) else arrays[name]
 
 
 def _matrix(name: str, arrays: _Arrays) -> Matrix:

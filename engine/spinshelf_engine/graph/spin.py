@@ -47,6 +47,15 @@ class Standing:
     recency: Array
     recent_citations: Array
     venue_citation_rate: Array
+    venue_size: Array
+    """How many papers its venue has; NaN without one."""
+    venue_activity: Array
+    """How much the most active author of a paper in its venue has lately written, as a mean of logs."""
+    title_shares: Array
+    """For each term, the share of titles that have it."""
+    year_shares: Array
+    """For each year, the share of papers from it."""
+    citations_per_paper: float
 
 
 @dataclass(frozen=True)
@@ -69,8 +78,6 @@ class Spin:
     """Like `citations`, with further columns for works outside the graph that several papers cite."""
     citers: Links
     """From papers to the authors who have cited them. An author's reference lists stand in for their library."""
-    readers: Links
-    """Like `citers`, with a paper's own authors too, so that a paper has readers before it has citations."""
     words: Matrix
     titles: Matrix
     lexicon: Lexicon
@@ -92,6 +99,16 @@ class Spin:
         positions = np.unique(self.positions(paper_ids))
         return positions[positions >= 0]
 
+    def versions_of(self, positions: Array) -> Array:
+        """Papers with the title and first author of one of these. One of the two may lack the subtitle."""
+        ours, theirs = self.papers[positions], self.papers[self.versioned]
+        works = ours["work"][ours["work"] != 0]
+        same = np.isin(theirs["work"], np.append(works, ours["main_work"])) | np.isin(
+            theirs["main_work"], works
+        )
+        found: Array = self.versioned[same]
+        return found
+
     def ids(self, positions: Array) -> list[int]:
         found: list[int] = self._ids[positions].tolist()
         return found
@@ -107,10 +124,10 @@ def connect(facts: Facts) -> Spin:
     references = Links.of(_references(facts))
     citations = Links(references.forward[:, :count], references.backward[:count])
     citers = _citers(authors, citations)
-    standing = _standing(facts, citations, venues)
+    standing = _standing(facts, citations, venues, authors)
     return Spin(
         facts.papers,
-        _versioned(facts.papers["work"]),
+        _versioned(facts.papers),
         Links.of(authors),
         spellings,
         people,
@@ -120,7 +137,6 @@ def connect(facts: Facts) -> Spin:
         citations,
         references,
         Links.of(citers),
-        Links.of(citers.maximum(authors)),
         facts.words,
         facts.titles,
         facts.lexicon,
@@ -138,9 +154,11 @@ def degrees_at(matrix: Matrix, rows: Array | int) -> Array:
     return found
 
 
-def _versioned(works: Array) -> Array:
+def _versioned(papers: Array) -> Array:
+    works, mains = papers["work"], papers["main_work"]
     _, inverse, counts = np.unique(works, return_inverse=True, return_counts=True)
-    return np.flatnonzero((counts[inverse] > 1) & (works != 0))
+    by_subtitle = np.isin(works, mains) | np.isin(mains, works[works != 0])
+    return np.flatnonzero(((counts[inverse] > 1) | by_subtitle) & (works != 0))
 
 
 def _authors(mentions: Ragged, count: int) -> tuple[Matrix, Array, Array]:
@@ -186,7 +204,7 @@ def _citers(authors: Matrix, citations: Links) -> Matrix:
     return (citations.backward @ small_teams).sign()
 
 
-def _standing(facts: Facts, citations: Links, venues: Links) -> Standing:
+def _standing(facts: Facts, citations: Links, venues: Links, authors: Matrix) -> Standing:
     years = facts.papers["year"]
     dated = (years > 0) & (years <= date.today().year + 1)
     pooled = np.sort(years[dated & facts.papers["pooled"] & (years <= date.today().year)])
@@ -199,4 +217,21 @@ def _standing(facts: Facts, citations: Links, venues: Links) -> Standing:
     others = venues.forward @ degrees(venues.backward).astype(np.float32) - 1
     venue_citations = np.maximum(venues.forward @ (venues.backward @ yearly_citations) - yearly_citations, 0)
     venue_rate = np.where(others > 0, venue_citations / np.maximum(others, 1), np.nan)
-    return Standing(latest, age, recency, citations.backward @ recency**2, venue_rate)
+    activity = np.log1p(authors.T @ recency)
+    most_active = np.zeros(len(years), np.float32)
+    written = np.flatnonzero(degrees(authors))
+    most_active[written] = np.maximum.reduceat(activity[authors.indices], authors.indptr[written])
+    venue_activity = (venues.forward @ (venues.backward @ most_active) - most_active) / np.maximum(others, 1)
+    count = np.float32(max(len(years), 1))
+    return Standing(
+        latest,
+        age,
+        recency,
+        citations.backward @ recency**2,
+        venue_rate,
+        np.where(others >= 0, others + 1, np.nan),
+        np.where(others > 0, venue_activity, np.nan),
+        np.bincount(facts.titles.indices, minlength=facts.titles.shape[1]).astype(np.float32) / count,
+        np.bincount(years, minlength=1).astype(np.float32) / count,
+        citations.forward.nnz / float(count),
+    )

@@ -19,7 +19,8 @@ _UNSPACED = "\u0e01-\u0e30\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+|[.,;:!?()]")
 _ASCII_TOKEN = re.compile(r"[a-z0-9]+|[.,;:!?()]")
 _TAG_WORD = re.compile(r"[^\W_]+[+#]*")
-_TERMS_PER_PAPER = 96
+_TERMS_PER_PAPER, _TERMS_IN_A_LARGE_POOL, _LARGE_POOL = 256, 96, 100_000
+"""A large pool keeps only each paper's weightiest terms, to save memory and time."""
 _SAMPLE = 60_000
 _CHUNK = 5_000
 
@@ -139,6 +140,7 @@ class Lexicon:
     terms: Array
     rarity: Array
     """Inverse document frequency."""
+    terms_per_paper: int
 
     @classmethod
     def fit(cls, texts: Texts) -> "Lexicon":
@@ -149,10 +151,18 @@ class Lexicon:
             found.append(terms[np.unique(mixed(terms, owners.astype(np.int64)), return_index=True)[1]])
         terms, papers = np.unique(np.concatenate(found), return_counts=True)
         shared = papers > 1
-        return cls(terms[shared], (1 + np.log((1 + len(sample)) / (1 + papers[shared]))).astype(np.float32))
+        rarity = (1 + np.log((1 + len(sample)) / (1 + papers[shared]))).astype(np.float32)
+        return cls(
+            terms[shared], rarity, _TERMS_PER_PAPER if len(texts) < _LARGE_POOL else _TERMS_IN_A_LARGE_POOL
+        )
 
     def columns(self, terms: Iterable[int]) -> Array:
         return locate(self.terms, np.fromiter(terms, np.int64))
+
+    def shares(self, columns: Array) -> Array:
+        """The share of papers that have each term."""
+        found: Array = np.exp(1 - self.rarity[columns])
+        return found
 
     def of_text(self, text: str) -> Matrix:
         texts = Texts()
@@ -178,7 +188,7 @@ class Lexicon:
         lengths = np.diff(matrix.indptr)
         row_of = np.repeat(np.arange(len(rows)), lengths)
         by_weight = np.argsort(row_of + 1 / (1 + matrix.data.astype(np.float64)), kind="stable")
-        matrix.data[by_weight[places_in_rows(lengths) >= _TERMS_PER_PAPER]] = 0
+        matrix.data[by_weight[places_in_rows(lengths) >= self.terms_per_paper]] = 0
         matrix.data /= np.sqrt(np.bincount(row_of, matrix.data**2, len(rows)))[row_of]
         matrix.eliminate_zeros()
         return matrix.copy()

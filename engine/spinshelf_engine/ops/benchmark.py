@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.evaluation.bench import rankings
-from spinshelf_engine.evaluation.refit import refit
+from spinshelf_engine.evaluation.refit import cases, refit
+from spinshelf_engine.evaluation.simulate import write_tasks
 from spinshelf_engine.evaluation.tasks import Pool, read_questions, read_tasks
 from spinshelf_engine.rank.models import model_named
 
@@ -26,7 +28,19 @@ def bench_rank(
         yield question.reader, pool.keys(positions)
 
 
-def refit_weights(folders: Sequence[Path], crowd: Path | None, *, progress: Progress = quiet) -> object:
-    """The content of the shipped weights file, fitted on these task folders."""
-    tasks = [task for folder in folders for task in read_tasks(folder)]
-    return refit(tasks, read_tasks(crowd)[0] if crowd else None, progress).sets
+def cut_tasks(pool_file: Path, year: int, folder: Path, *, progress: Progress = quiet) -> dict[str, int]:
+    """Makes a task folder of simulated readers, and says how many each task has."""
+    return write_tasks(Pool.read(pool_file, progress), year, folder)
+
+
+def refit_weights(
+    folders: Sequence[Path], crowd: Path | None, *, real: Sequence[Path] = (), progress: Progress = quiet
+) -> object:
+    """The content of the shipped weights file. Each folder of real readers counts as much as all of `folders`."""
+    kinds = [*((folder, "") for folder in folders), *((folder, str(folder)) for folder in real)]
+    found = [
+        case for folder, kind in kinds for task in read_tasks(folder) for case in cases(task, kind, progress)
+    ]
+    if not found:
+        raise InputError("None of the folders has a reader with a library and answers.")
+    return refit(found, read_tasks(crowd)[0] if crowd else None, progress).sets

@@ -11,7 +11,6 @@ from spinshelf_engine.rank.schema import (
     HAS_TAG,
     HAS_TITLE_WORD,
     HAS_WORD,
-    KNOWS,
     LABELLED,
     MENTIONED_IN,
     PUBLISHED,
@@ -37,7 +36,7 @@ class Path:
     steps: Walk
     sentence: str
     """{paper} is one of the reader's papers, and {yours} all that the first step links, with their number.
-    {via} is the node in between, and {knows} says whether that author wrote or cited the candidate."""
+    {via} is the node in between."""
     via: int = 1
     """The step after which that node is reached."""
     twins: tuple[Walk, ...] = ()
@@ -65,7 +64,7 @@ _CITING = (CITED_BY(leave=0.5),)
 _BY_AUTHORS = (WRITTEN_BY(leave=0.5), WROTE(leave=0.5, arrive=0.5))
 _FELLOW_READERS = (CITED_BY_AUTHOR(leave=0.5, arrive=0.5),)
 _BY_RARER_TAGS = (HAS_TAG(leave=1), TAG_OF(leave=0.7, arrive=0.2))
-_WORDED_ALIKE = (HAS_WORD(), WORD_OF())
+_WORDED_ALIKE = (HAS_WORD(lift=0.6), WORD_OF())
 _CITED_TOGETHER = (*_CITING, CITES(leave=0.5, arrive=0.3, recent=True))
 
 CITED_BY_YOURS = Path(
@@ -120,7 +119,13 @@ CITED_BY_SIMILAR = Path(
     scout=1,
 )
 SAME_AUTHOR = Path(
-    "same-author", "same author", Kind.AUTHOR, _BY_AUTHORS, "{via} also wrote {yours}.", scout=0.5
+    "same-author",
+    "same author",
+    Kind.AUTHOR,
+    _BY_AUTHORS,
+    "{via} also wrote {yours}.",
+    twins=((WRITTEN_BY(lift=1.2), WROTE()),),
+    scout=0.5,
 )
 CO_AUTHOR = Path(
     "co-author",
@@ -141,15 +146,17 @@ BY_FELLOW_READERS = Path(
     "by-fellow-readers",
     "its author reads like you",
     Kind.PEOPLE,
-    (*_FELLOW_READERS, WROTE(leave=0.5, arrive=0.5, power=2)),
-    "Its author {via} has cited {yours}.",
+    (*_CITING, WRITTEN_BY(leave=0.3), WROTE(leave=0.5, arrive=0.5)),
+    "Its author {via} has cited {paper} in another paper.",
+    via=2,
+    scout=0.3,
 )
 KNOWN_TO_FELLOW_READERS = Path(
     "known-to-fellow-readers",
     "known to readers like you",
     Kind.PEOPLE,
-    (*_FELLOW_READERS, KNOWS(arrive=0.4, power=1.5)),
-    "{via} {knows} it, and has cited {yours}.",
+    (*_FELLOW_READERS, HAS_CITED(arrive=0.4, power=1.5)),
+    "{via} has cited both it and {yours}.",
     scout=0.7,
 )
 COLLEAGUE = Path(
@@ -192,10 +199,17 @@ SAME_VENUE = Path(
     Kind.VENUE,
     (PUBLISHED_IN(), PUBLISHED(leave=1)),
     "{via} also published {yours}.",
+    twins=((PUBLISHED_IN(), PUBLISHED()), (PUBLISHED_IN(lift=2), PUBLISHED())),
     scout=0.05,
 )
 SIMILAR_WORDS = Path(
-    "similar-words", "similar words", Kind.WORDS, _WORDED_ALIKE, "It shares {via} with {paper}.", scout=2
+    "similar-words",
+    "similar words",
+    Kind.WORDS,
+    _WORDED_ALIKE,
+    "It shares {via} with {paper}.",
+    twins=((HAS_WORD(), WORD_OF()),),
+    scout=3,
 )
 SIMILAR_TITLE = Path(
     "similar-title",
@@ -203,6 +217,7 @@ SIMILAR_TITLE = Path(
     Kind.WORDS,
     (HAS_TITLE_WORD(), TITLE_WORD_OF()),
     "Its title shares {via} with {paper}.",
+    twins=((HAS_TITLE_WORD(lift=1.2), TITLE_WORD_OF()),),
 )
 
 PATHS = (

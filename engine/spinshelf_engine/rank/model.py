@@ -44,8 +44,8 @@ class Request:
     def eligible(self, spin: Spin, reader: Reader) -> Array:
         """A mask of what may be offered: no paper that the reader has or has rated, in any version."""
         if reader.among is None:
-            mask, works = spin.papers["offered"].copy(), spin.papers["work"]
-            mask[spin.versioned[np.isin(works[spin.versioned], works[reader.known])]] = False
+            mask = spin.papers["offered"].copy()
+            mask[spin.versions_of(reader.known)] = False
             mask[reader.known] = False
         else:
             mask = np.zeros(len(spin), bool)

@@ -107,6 +107,8 @@ class Reader:
     colleagues: Colleagues
     known: Array
     """Papers that are never offered: the whole library, and all that were rated."""
+    citations_per_paper: float
+    """In the graph as a whole. Weights differ where citations are known."""
     liked: Array = field(default_factory=NOBODY.copy)
     dismissed: Array = field(default_factory=NOBODY.copy)
     hidden: Array = field(default_factory=NOBODY.copy)
@@ -152,4 +154,5 @@ def plain_reader(
         tags=LibraryTags.of(spin, tags),
         colleagues=Colleagues.of(spin, {}) if colleagues is None else colleagues,
         known=papers,
+        citations_per_paper=spin.standing.citations_per_paper,
     )

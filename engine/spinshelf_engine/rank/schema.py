@@ -62,6 +62,8 @@ class Relation:
     source: NodeKind
     target: NodeKind
     edges: Callable[[Spin, Reader], Edges]
+    shares: Callable[[Spin, Array], Array] | None = None
+    """For targets that are not stored with their papers: the share of all papers that each is linked to."""
 
     def __call__(self, **options: Any) -> "Step":
         return Step(self, **options)
@@ -79,6 +81,9 @@ class Step(NamedTuple):
     """Leave newer papers with more weight."""
     outside: bool = False
     """Leave only from outside the library: not from its papers, or not from the authors of the first step."""
+    lift: float = 0
+    """If set, a node counts by the log of how much commoner it is in the library than among all papers.
+    This many papers are added to both counts, so that one chance link says little."""
     ridge: float = 0
     """If set, the nodes share out their weight by a ridge regression, so that two alike count little more than one."""
 
@@ -105,18 +110,25 @@ REFERS_TO, REFERRED_BY = _both_ways(
 CITED_BY_AUTHOR, HAS_CITED = _both_ways(
     "cited by author", "has cited", NodeKind.AUTHOR, lambda spin, _: spin.citers
 )
-KNOWS = Relation(
-    "has cited or written",
-    NodeKind.AUTHOR,
-    P,
-    lambda spin, _: Edges(spin.readers.backward, spin.readers.forward),
-)
+KNOWS = None
 READ_BY, READ = _both_ways("read by", "read", NodeKind.COLLEAGUE, lambda _, reader: reader.colleagues.read_by)
 HAS_TAG = Relation("has tag", P, NodeKind.TAG, lambda _, reader: Edges(reader.tags.as_keywords, None))
 TAG_OF = Relation("tag of", NodeKind.TAG, P, lambda spin, _: Edges(spin.tags.backward, spin.tags.forward))
-HAS_WORD = Relation("has word", P, NodeKind.WORD, lambda spin, _: Edges(spin.words, None))
+HAS_WORD = Relation(
+    "has word",
+    P,
+    NodeKind.WORD,
+    lambda spin, _: Edges(spin.words, None),
+    lambda spin, words: spin.lexicon.shares(words),
+)
 WORD_OF = Relation("word of", NodeKind.WORD, P, lambda spin, _: Edges(None, spin.words))
-HAS_TITLE_WORD = Relation("has title word", P, NodeKind.WORD, lambda spin, _: Edges(spin.titles, None))
+HAS_TITLE_WORD = Relation(
+    "has title word",
+    P,
+    NodeKind.WORD,
+    lambda spin, _: Edges(spin.titles, None),
+    lambda spin, words: spin.standing.title_shares[words],
+)
 TITLE_WORD_OF = Relation("title word of", NodeKind.WORD, P, lambda spin, _: Edges(None, spin.titles))
 LABELLED = Relation("labelled", P, NodeKind.LABEL, lambda _, reader: Edges(reader.tags.holders, None))
 MENTIONED_IN = Relation(
@@ -126,4 +138,4 @@ LINKED_BY_CITATION = Relation(
     "cites or cited by", P, P, lambda spin, _: Edges(*[spin.citations.either_way] * 2)
 )
 
-AUTHORS_READING = (CITED_BY_AUTHOR, HAS_CITED, KNOWS)
+AUTHORS_READING = (CITED_BY_AUTHOR, HAS_CITED)

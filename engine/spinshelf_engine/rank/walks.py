@@ -16,6 +16,8 @@ Walk = tuple[Step, ...]
 _WIDTH = 2_000
 """After its first step, a walk goes on from this many nodes at most, so that its cost does not grow with the pool."""
 _REGRESSED = 200
+_BY_CHANCE = 4
+"""A lift is measured as if the library also held this many papers drawn at random."""
 
 
 class Frontier(NamedTuple):
@@ -30,6 +32,7 @@ class Walker:
         self.spin, self.reader = spin, reader
         self._reached = {Walk(): Frontier(reader.papers, starts.astype(np.float32))}
         self._leaving: dict[Walk, Frontier] = {}
+        self._senders: dict[Walk, Frontier] = {}
         self._rows_from: dict[Walk, Matrix] = {}
         self._rows_into: dict[Relation, tuple[Array, Matrix]] = {}
         self._closed = _closed_nodes(reader)
@@ -43,14 +46,17 @@ class Walker:
             step = walk[-1]
             forward, backward = self.edges(step)
             nodes, values = self.leaving(walk)
+            if step.lift:
+                self._reached[walk] = self._lifted(walk)
+                return self._reached[walk]
             if forward is None:
                 assert isinstance(backward, csr_array), (
                     "a relation that is computed on demand can only end a walk"
                 )
                 arrived = _scan(backward, _dense(nodes, values, backward.shape[1]))
             elif len(walk) > 1 and len(nodes) > _WIDTH:
-                strongest = np.sort(largest(_strength(values), _WIDTH))
-                arrived = forward[nodes[strongest]].T @ values[strongest]
+                nodes, values = self._senders[walk] = _strongest(nodes, values)
+                arrived = forward[nodes].T @ values
             else:
                 arrived = self.rows_from(walk).T @ values
             nodes = np.flatnonzero(arrived[:, 0] != 0)
@@ -64,7 +70,41 @@ class Walker:
         step = walk[-1]
         into = self._into(step, papers)
         arrived = into @ _dense(*self.leaving(walk), into.shape[1])
+        if (
+            len(walk) > 2
+            and walk[-2].relation.source is NodeKind.PAPER
+            and self.edges(walk[-2]).forward is self.edges(step).backward
+        ):
+            rest = arrived - self._echo(walk, papers, into)
+            arrived = np.where(rest > 1e-4 * arrived, rest, 0)
         return _discounted(arrived, self.edges(step).backward, papers, step.arrive)
+
+    def _echo(self, walk: Walk, papers: Array, into: Matrix) -> Array:
+        """What each paper sent to itself, on a walk whose last step is the one before it in reverse."""
+        there, back = walk[-2:]
+        nodes = self.leaving(walk).nodes
+        passed_on = _discounted(np.ones((len(nodes), 1)), self.edges(there).backward, nodes, there.arrive)
+        passed_on = _discounted(passed_on, self.edges(back).forward, nodes, back.leave)
+        senders, values = self._senders.get(walk[:-1]) or self.leaving(walk[:-1])
+        places = locate(senders, papers)
+        sent = np.zeros((len(papers), values.shape[1]), np.float32)
+        sent[places >= 0] = values[places[places >= 0]]
+        echo: Array = sent * (into @ _dense(nodes, passed_on, into.shape[1]))
+        return echo
+
+    def _lifted(self, walk: Walk) -> Frontier:
+        step, values = walk[-1], self.leaving(walk).values
+        rows = self.rows_from(walk)
+        counts = csr_array((np.ones(rows.nnz, np.float32), rows.indices, rows.indptr), rows.shape).T @ values
+        nodes = np.flatnonzero(counts[:, 0] != 0)
+        if step.relation.shares:
+            shares = step.relation.shares(self.spin, nodes)
+        else:
+            backward = self.edges(step).backward
+            assert isinstance(backward, csr_array)
+            shares = degrees_at(backward, nodes).astype(np.float32) / len(self.spin)
+        lifts = log_lift(counts.take(nodes, 0), values.sum(axis=0), shares[:, None], step.lift)
+        return Frontier(nodes, np.maximum(lifts, 0))
 
     def rows_from(self, walk: Walk) -> Matrix:
         """The nodes that set out on a walk's last step × targets."""
@@ -112,6 +152,17 @@ class Walker:
                 nodes, _discounted(values, self.edges(step).forward, nodes, step.leave)
             )
         return self._leaving[walk]
+
+
+def log_lift(counts: Array, out_of: Array | float, shares: Array, added: float) -> Array:
+    """The log of how many times more often than by chance something was counted."""
+    lifts: Array = np.log((counts + _BY_CHANCE * shares + added) / ((out_of + _BY_CHANCE) * shares + added))
+    return lifts
+
+
+def _strongest(nodes: Array, values: Array) -> Frontier:
+    places = np.sort(largest(_strength(values), _WIDTH))
+    return Frontier(nodes[places], values[places])
 
 
 def _closed_nodes(reader: Reader) -> dict[NodeKind, list[Array]]:

@@ -13,8 +13,8 @@ from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS, SHORTLIST
 from spinshelf_engine.rank.reader import NOBODY, Reader
 from spinshelf_engine.rank.walks import Walk, Walker
 
-STARTS = ("all", "last-year", "year-before", "own")
-"""Each path is walked from the whole library, its latest two years of additions, and the reader's own papers."""
+STARTS = ("all", "last-year", "own")
+"""Each path is walked from the whole library, its latest year of additions, and the reader's own papers."""
 CURVES = ("linear", "concave")
 
 _PEAK = 10
@@ -87,7 +87,7 @@ def shortlist(
     scales = peaks / np.array([[max(size_trust * trust[path.name], 1e-6)] for path, _ in walks], np.float32)
     scaled = np.minimum(raw / scales[..., None], _PEAK).reshape(-1, len(papers))
     adjustments = [
-        _centred(each.measure(spin, papers), usual) * (coverage if each.counts_citations else 1)
+        _centred(each.measure(spin, reader, papers), usual) * (coverage if each.counts_citations else 1)
         for each in ADJUSTMENTS
     ]
     features = np.vstack(
@@ -108,7 +108,6 @@ def _starts(spin: Spin, reader: Reader) -> tuple[Array, Array]:
     chosen = [
         np.ones(len(reader.papers), bool),
         years_ago < 1,
-        (years_ago >= 1) & (years_ago < 2),
         reader.wrote,
     ]
     distinct, columns = [chosen[0]], []

@@ -24,19 +24,24 @@ def fit(
     signed: Array,
     *,
     pull: float,
+    free: Array | None = None,
     sparsity: float = 0,
     steps: int = 150,
 ) -> Array:
     """Minimises the examples' weighted cross-entropy, plus `pull` × half the squared distance from the prior,
-    plus `sparsity` × the sum of the weights that are not `signed`. Those are held at 0 or above."""
+    plus `sparsity` × the sum of the weights that are not `signed`. Those are held at 0 or above.
+    With the mask `free`, the other weights stay as in the prior."""
     # Imported here because it would add a fifth of a second to every launch.
     from scipy.optimize import Bounds, minimize
 
     examples = [example for example in examples if example.wanted.any()]
     if not examples:
         return prior
-    features = np.concatenate([example.features for example in examples], dtype=np.float32)
-    offsets = np.concatenate([np.broadcast_to(e.offset, len(e.wanted)) for e in examples], dtype=np.float32)
+    free = np.ones(len(prior), bool) if free is None else free
+    fitted, fixed = prior.copy(), np.where(free, 0, prior).astype(np.float32)
+    prior, signed = prior[free], signed[free]
+    features = np.concatenate([example.features[:, free] for example in examples], dtype=np.float32)
+    offsets = np.concatenate([e.features @ fixed + e.offset for e in examples], dtype=np.float32)
     targets = np.concatenate([e.wanted * (e.weight / e.wanted.sum()) for e in examples], dtype=np.float32)
     sizes = np.array([len(example.wanted) for example in examples])
     starts, weights = np.cumsum(sizes) - sizes, np.array([example.weight for example in examples])
@@ -58,4 +63,5 @@ def fit(
     best = minimize(
         objective, prior, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": steps, "ftol": 1e-7}
     )
-    return best.x
+    fitted[free] = best.x
+    return fitted

@@ -32,12 +32,13 @@ class Paths:
         return False
 
     def weights(self, reader: Reader, learned: Learned | None) -> dict[str, float]:
-        return self.defaults().for_reader(Mode.FOR_YOU, reader).named() | (learned.weights if learned else {})
+        return self.defaults().adapted(Mode.FOR_YOU, reader, learned.features if learned else {}, {}).named()
 
     def score(self, corpus: Corpus, reader: Reader, request: Request, learned: Learned | None) -> Scores:
         spin = corpus.spin
-        chosen = (learned.weights if learned else {}) | dict(request.overrides)
-        weights = self.defaults().adapted(request.mode, reader, chosen)
+        weights = self.defaults().adapted(
+            request.mode, reader, learned.features if learned else {}, request.overrides
+        )
         eligible, also = request.eligible(spin, reader), request.also
         text = FromText(spin, reader.about) if reader.about else None
         if text:

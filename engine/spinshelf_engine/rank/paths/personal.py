@@ -13,18 +13,32 @@ from spinshelf_engine.graph.arrays import Array, largest
 from spinshelf_engine.graph.spin import Spin
 from spinshelf_engine.rank.catalogue import PATHS
 from spinshelf_engine.rank.model import Request
-from spinshelf_engine.rank.paths.features import shortlist
+from spinshelf_engine.rank.paths.features import features_of, shortlist
 from spinshelf_engine.rank.paths.fitting import Example, fit
-from spinshelf_engine.rank.paths.weights import GROUPS, HALF_A_CROWD, HELD_OUT, IS_PATH, Defaults, Weights
+from spinshelf_engine.rank.paths.weights import (
+    FLOOR,
+    GROUPS,
+    HALF_A_CROWD,
+    NAMES,
+    SIGNED,
+    Defaults,
+    Weights,
+    citedness,
+)
 from spinshelf_engine.rank.reader import Reader
 
 SELF_TEST_TOP = 20
 
 _HIDDEN_SHARE = 0.15
+_FOLDS = 3
 _MOST_HIDDEN = 100
-_LIBRARY_PULL = 100.0
-_RATINGS_PULL = 20.0
-"""How firmly the weights are tied to the shipped ones. Each held-out or rated paper pulls with a force near 1."""
+_LIBRARY_PULL, _CITED_LIBRARY_PULL, _RATINGS_PULL = 15.0, 80.0, 20.0
+"""How firmly the weights are tied to the shipped ones. Each held-out or rated paper pulls with a force near 1.
+Citations lead back to a library's own papers more than to any new one, so with them it teaches less."""
+_TEACHABLE = np.array([feature.start != "own" for feature in features_of()])
+_KEPT = ~SIGNED | np.isin(NAMES, ["venue-size", "venue-authors"])
+"""The other adjustments are fitted, and then put back. Library papers are older than those that the reader will want
+next, and have citations that were fetched because of them. Those adjustments should explain that, not a path."""
 _SHOWN = 50
 
 
@@ -52,14 +66,15 @@ def splits(spin: Spin, reader: Reader) -> tuple[list[Split], bool]:
     dated = len(np.unique(added[usable])) > 2
     order = np.lexsort((np.random.default_rng(0).random(len(added)), -added))
     size = min(round(count * _HIDDEN_SHARE), _MOST_HIDDEN)
-    fold = np.cumsum(usable[order]).clip(min=1)
-    fold = (fold - 1) // size
-    found = []
-    for number in range(3 if count < 100 else 4):
-        wanted = order[(fold == number) & usable[order]]
-        # Without dates no part came after another, so only the self-test's part stays hidden throughout.
-        hidden = order[fold <= number] if dated else order[((fold == 0) | (fold == number)) & usable[order]]
-        found.append(Split(reader.papers[hidden], reader.papers[wanted]))
+    latest = order[: np.flatnonzero(usable[order])[size - 1] + 1]
+    wanted = latest[usable[latest]]
+    hidden = latest if dated else wanted
+    found = [Split(reader.papers[hidden], reader.papers[wanted])]
+    rest = np.random.default_rng(0).permutation(np.setdiff1d(np.flatnonzero(usable), wanted))
+    for fold in np.array_split(
+        rest[: min(len(rest) * _FOLDS // (_FOLDS + 1), _FOLDS * _MOST_HIDDEN)], _FOLDS
+    ):
+        found.append(Split(reader.papers[np.append(hidden, fold)], reader.papers[fold]))
     return found, dated
 
 
@@ -83,20 +98,21 @@ def learn(spin: Spin, reader: Reader, defaults: Defaults, progress: Progress) ->
     note = f"These are the shipped weights. They adapt once you rate papers, or {fewest} of yours are also in the pool."
     if parts:
         test, *training = _examples(spin, reader, parts, progress)
-        reference = defaults.for_reader(HELD_OUT, reader)
-        trial = _moved(usual, reference, training, _LIBRARY_PULL)
+        pull = _LIBRARY_PULL + (_CITED_LIBRARY_PULL - _LIBRARY_PULL) * citedness(reader)
+        trial = _moved(usual, training, pull)
         hits = [_hits(test, tried) for tried in (trial, usual, _equal(usual), _equal(usual, Kind.WORDS))]
         self_test = SelfTest(len(parts[0].wanted), dated, *hits)
         note = "These are the shipped weights: those adapted to your library did worse in the self-test."
         if self_test.personal >= self_test.shipped:
-            weights = _moved(usual, reference, [test, *training], _LIBRARY_PULL)
+            weights = _moved(usual, [test, *training], pull)
             lessons.append(counted(sum(len(part.wanted) for part in parts), "library paper"))
     if rated := _ratings_example(spin, reader, weights):
-        weights = _moved(weights, weights, [rated], _RATINGS_PULL)
+        weights = _moved(weights, [rated], _RATINGS_PULL)
         lessons.append(counted(len(reader.liked) + len(reader.dismissed), "rating"))
     if lessons:
         note = f"The weights were adapted to you, using {' and '.join(lessons)}."
-    return Learned(weights.named(), bool(lessons), note, self_test)
+    by_feature = dict(zip(NAMES, weights.by_feature.tolist(), strict=True)) if lessons else {}
+    return Learned(weights.named(), bool(lessons), note, self_test, by_feature)
 
 
 def _examples(spin: Spin, reader: Reader, parts: list[Split], progress: Progress) -> Iterator[Example]:
@@ -105,15 +121,15 @@ def _examples(spin: Spin, reader: Reader, parts: list[Split], progress: Progress
         yield held_out_example(spin, reader, part)
 
 
-def _moved(weights: Weights, reference: Weights, examples: list[Example], pull: float) -> Weights:
-    """The weights, moved by what sets these examples apart from those that `reference` was fitted on.
-
-    Adjustments are fitted too, and then put back. A library paper has citations that were fetched because
-    of it, and they should be explained by those adjustments, not by a path.
-    """
-    by_group = [example._replace(features=example.features @ reference.shapes) for example in examples]
-    change = fit(by_group, reference.totals, ~IS_PATH, pull=pull, steps=20) - reference.totals
-    return weights.with_totals(np.where(IS_PATH, np.maximum(weights.totals + change, 0), weights.totals))
+def _moved(weights: Weights, examples: list[Example], pull: float) -> Weights:
+    fitted = fit(examples, weights.by_feature, SIGNED, free=_TEACHABLE, pull=pull, steps=15)
+    return Weights(
+        np.where(
+            _KEPT,
+            np.where(SIGNED, fitted, np.maximum(fitted, np.minimum(FLOOR, weights.by_feature))),
+            weights.by_feature,
+        )
+    )
 
 
 def _ratings_example(spin: Spin, reader: Reader, weights: Weights) -> Example | None:

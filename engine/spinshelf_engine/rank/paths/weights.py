@@ -16,11 +16,14 @@ from spinshelf_engine.rank.paths.features import features_of
 from spinshelf_engine.rank.reader import Reader
 
 FILE = spinshelf_resources.FOLDER / "weights.json"
-HELD_OUT = "held-out"
-"""The set for finding papers that were hidden from a library. A reader's taste is their distance from it."""
+SITUATIONS = ("", "/uncited", "/seeds", "/seeds/uncited")
+"""Each mode has a set of weights for each: with a library or a few seeds, and with citations known or not."""
 CROWD = "crowd"
 """The set for a reader with thousands of colleagues."""
 
+NAMES = [feature.name for feature in features_of()]
+SIGNED = np.array([not feature.start for feature in features_of()])
+"""Adjustments may weigh less than nothing, and paths may not."""
 GROUPS = [*(path.name for path in PATHS), *(adjustment.name for adjustment in ADJUSTMENTS)]
 IS_PATH = np.arange(len(GROUPS)) < len(PATHS)
 MEMBERSHIP = np.array([[feature.group == group for group in GROUPS] for feature in features_of()], float)
@@ -28,6 +31,10 @@ MEMBERSHIP = np.array([[feature.group == group for group in GROUPS] for feature 
 _PLAIN = np.array(
     [feature.name in (feature.group, f"{feature.group}/all/concave") for feature in features_of()]
 )
+FLOOR = 0.05 * (_PLAIN & ~SIGNED)
+"""Every path keeps a voice, so that a link which the user can see is never ignored."""
+_SEEDS = 14
+"""With this many papers, the weights are halfway between those for seeds and those for a library."""
 HALF_A_CROWD = 500
 """With this many colleagues, the weights are halfway to those of `CROWD`."""
 
@@ -56,36 +63,65 @@ class Weights:
         return dict(zip(GROUPS, self.totals.tolist(), strict=True))
 
 
+def citedness(reader: Reader) -> float:
+    """From 0, where no citations are known, to 1."""
+    return _share(reader.citations_per_paper / 0.5, 2)
+
+
+def situation(reader: Reader) -> Array:
+    """How far the reader is in each of `SITUATIONS`. Keeping papers does not make seeds a library."""
+    library, cited = _share(len(np.setdiff1d(reader.papers, reader.liked)) / _SEEDS, 4), citedness(reader)
+    return np.outer([library, 1 - library], [cited, 1 - cited]).ravel()
+
+
+def _share(ratio: float, steepness: int) -> float:
+    return ratio**steepness / (1 + ratio**steepness)
+
+
 @dataclass(frozen=True)
 class Defaults:
-    """Weights fitted on many readers: a set for each mode, `HELD_OUT` and `CROWD`, each by feature name."""
+    """Weights fitted on many readers: a set for each mode and situation, and `CROWD`, each by feature name."""
 
     sets: Mapping[str, Mapping[str, float]]
 
     @cached_property
     def _vectors(self) -> dict[str, Array]:
-        names = [feature.name for feature in features_of()]
         return {
-            key: np.array([weights.get(name, 0.0) for name in names]) for key, weights in self.sets.items()
+            key: np.array([weights.get(name, 0.0) for name in NAMES]) for key, weights in self.sets.items()
         }
 
-    def for_reader(self, purpose: str, reader: Reader) -> Weights:
-        alone = self._vectors[purpose]
-        if purpose not in (Mode.FOR_YOU, HELD_OUT) or CROWD not in self._vectors:
+    def for_reader(self, mode: Mode, reader: Reader) -> Weights:
+        alone = situation(reader) @ np.array([self._vectors[mode + each] for each in SITUATIONS])
+        if mode is not Mode.FOR_YOU or CROWD not in self._vectors:
             return Weights(alone)
-        crowdedness = len(reader.colleagues) ** 2 / (len(reader.colleagues) ** 2 + HALF_A_CROWD**2)
+        crowdedness = _share(len(reader.colleagues) / HALF_A_CROWD, 2)
         return Weights((1 - crowdedness) * alone + crowdedness * self._vectors[CROWD])
 
-    def adapted(self, mode: Mode, reader: Reader, chosen: Mapping[str, float]) -> Weights:
-        """A mode's weights, moved as far as `chosen` is from the weights of For you."""
-        shipped, usual = self.for_reader(mode, reader), self.for_reader(Mode.FOR_YOU, reader).totals
-        wanted = np.array([chosen.get(group, total) for group, total in zip(GROUPS, usual, strict=True)])
-        # Lowering in proportion keeps a path's weight from going negative, and lets 0 switch it off.
-        lowered = (wanted * usual >= 0) & (np.abs(wanted) < np.abs(usual))
-        ratios = np.divide(wanted, usual, out=np.ones(len(usual)), where=lowered)
-        return shipped.with_totals(
-            np.where(lowered, shipped.totals * ratios, shipped.totals + wanted - usual)
-        )
+    def adapted(
+        self, mode: Mode, reader: Reader, learned: Mapping[str, float], overrides: Mapping[str, float]
+    ) -> Weights:
+        """A mode's weights, moved as far as the reader's are from the shipped weights of For you.
+
+        `learned` is by feature and `overrides` by group. A name that is neither is passed over.
+        """
+        usual = self.for_reader(Mode.FOR_YOU, reader).by_feature
+        personal = Weights(_named_over(learned, NAMES, usual))
+        weights = Weights(_moved(self.for_reader(mode, reader).by_feature, usual, personal.by_feature))
+        if not overrides:
+            return weights
+        chosen = _named_over(overrides, GROUPS, personal.totals)
+        return weights.with_totals(_moved(weights.totals, personal.totals, chosen))
+
+
+def _named_over(named: Mapping[str, float], names: list[str], others: Array) -> Array:
+    return np.array([named.get(name, other) for name, other in zip(names, others.tolist(), strict=True)])
+
+
+def _moved(weights: Array, usual: Array, wanted: Array) -> Array:
+    # Lowering in proportion keeps a path's weight from going negative, and lets 0 switch it off.
+    lowered = (wanted * usual >= 0) & (np.abs(wanted) < np.abs(usual))
+    ratios = np.divide(wanted, usual, out=np.ones(len(usual)), where=lowered)
+    return np.where(lowered, weights * ratios, weights + wanted - usual)
 
 
 @cache
