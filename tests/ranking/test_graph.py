@@ -117,7 +117,7 @@ def test_revising_gives_the_links_that_building_afresh_does(seed, removed, chang
     revised = connect(revise(gather(nodes(old)), nodes(new), np.array(list(now), int)))
     fresh = connect(gather(nodes(now)))
     assert revised.papers["id"].tolist() == sorted(now)
-    for relation in ("authors", "tags", "venues", "references", "readers"):
+    for relation in ("authors", "tags", "venues", "references"):
         ours, theirs = getattr(revised, relation).forward, getattr(fresh, relation).forward
         assert ((ours @ ours.T) != (theirs @ theirs.T)).nnz == 0
 

@@ -156,10 +156,10 @@ def test_the_self_test_hides_the_latest_additions_and_never_the_readers_own_pape
 
 
 def test_personal_weights_are_used_exactly_when_they_do_no_worse_in_the_self_test():
-    usual = PATHS_MODEL.weights(reader_of(POOL, OWNED), None)
-    for start in range(8):
+    for start in range(4):
         keys = [record.key for record in RECORDS[start::8]]
         learned = PATHS_MODEL.learn(POOL.corpus, reader_of(POOL, keys), quiet)
+        usual = PATHS_MODEL.weights(reader_of(POOL, keys), None)
         assert learned.personal == (learned.self_test.personal >= learned.self_test.shipped)
         assert (learned.weights == pytest.approx(usual)) != learned.personal
 

@@ -140,7 +140,7 @@ CITED_BY_YOUR_AUTHORS = Path(
     "cited by authors you read",
     Kind.PEOPLE,
     (WRITTEN_BY(leave=0.5), HAS_CITED(leave=0.5, arrive=0.3)),
-    "It has been cited by {via}, who wrote {yours}.",
+    "An author of {yours} has cited it: {via}.",
 )
 BY_FELLOW_READERS = Path(
     "by-fellow-readers",
@@ -156,7 +156,7 @@ KNOWN_TO_FELLOW_READERS = Path(
     "known to readers like you",
     Kind.PEOPLE,
     (*_FELLOW_READERS, HAS_CITED(arrive=0.4, power=1.5)),
-    "{via} has cited both it and {yours}.",
+    "An author who has cited {yours} has cited it too: {via}.",
     scout=0.7,
 )
 COLLEAGUE = Path(
@@ -188,7 +188,7 @@ SHARED_TAG = Path(
 )
 TAG_IN_TEXT = Path(
     "tag-in-text",
-    "your tag in its text",
+    "library tag in its text",
     Kind.TAG,
     (LABELLED(leave=0.5), MENTIONED_IN()),
     "Its title or abstract mentions {via}, a tag on {yours}.",

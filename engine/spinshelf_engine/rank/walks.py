@@ -69,28 +69,38 @@ class Walker:
         """How strongly a walk reaches these papers. Its last step is taken for them alone."""
         step = walk[-1]
         into = self._into(step, papers)
-        arrived = into @ _dense(*self.leaving(walk), into.shape[1])
-        if (
-            len(walk) > 2
-            and walk[-2].relation.source is NodeKind.PAPER
-            and self.edges(walk[-2]).forward is self.edges(step).backward
-        ):
-            rest = arrived - self._echo(walk, papers, into)
-            arrived = np.where(rest > 1e-4 * arrived, rest, 0)
+        if self._turns_back(walk):
+            owners = np.repeat(np.arange(len(papers)), np.diff(into.indptr))
+            places = locate(self.leaving(walk).nodes, into.indices)
+            real = np.flatnonzero(places >= 0)
+            by_edge = csr_array(
+                (into.data[real], (owners[real], np.arange(len(real)))), (len(papers), len(real))
+            )
+            arrived = by_edge @ self.sent(walk, places[real], papers[owners[real]])
+        else:
+            arrived = into @ _dense(*self.leaving(walk), into.shape[1])
         return _discounted(arrived, self.edges(step).backward, papers, step.arrive)
 
-    def _echo(self, walk: Walk, papers: Array, into: Matrix) -> Array:
-        """What each paper sent to itself, on a walk whose last step is the one before it in reverse."""
+    def sent(self, walk: Walk, places: Array, targets: Array) -> Array:
+        """What these of the `leaving` nodes send on a walk's last step, each to its target.
+
+        No walk passes through the paper that it ends at, so what a node had from its target does not count.
+        """
+        nodes, values = (each.take(places, 0) for each in self.leaving(walk))
+        if not self._turns_back(walk):
+            return values
         there, back = walk[-2:]
-        nodes = self.leaving(walk).nodes
-        passed_on = _discounted(np.ones((len(nodes), 1)), self.edges(there).backward, nodes, there.arrive)
-        passed_on = _discounted(passed_on, self.edges(back).forward, nodes, back.leave)
-        senders, values = self._senders.get(walk[:-1]) or self.leaving(walk[:-1])
-        places = locate(senders, papers)
-        sent = np.zeros((len(papers), values.shape[1]), np.float32)
-        sent[places >= 0] = values[places[places >= 0]]
-        echo: Array = sent * (into @ _dense(nodes, passed_on, into.shape[1]))
-        return echo
+        senders, sent = self._senders.get(walk[:-1]) or self.leaving(walk[:-1])
+        rows = locate(senders, targets)
+        echo = np.zeros_like(values)
+        echo[rows >= 0] = sent[rows[rows >= 0]]
+        echo = _discounted(echo, self.edges(there).backward, nodes, there.arrive)
+        rest = values - _discounted(echo, self.edges(back).forward, nodes, back.leave)
+        return np.where(rest > 1e-4 * values, rest, 0)
+
+    def _turns_back(self, walk: Walk) -> bool:
+        """Whether the last step is the one before it in reverse, from papers outside the start."""
+        return len(walk) > 2 and self.edges(walk[-2]).forward is self.edges(walk[-1]).backward
 
     def _lifted(self, walk: Walk) -> Frontier:
         step, values = walk[-1], self.leaving(walk).values

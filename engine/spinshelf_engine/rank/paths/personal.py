@@ -95,14 +95,14 @@ def learn(spin: Spin, reader: Reader, defaults: Defaults, progress: Progress) ->
     usual = defaults.for_reader(Mode.FOR_YOU, reader)
     parts, dated = splits(spin, reader)
     weights, self_test, lessons, fewest = usual, None, [], fewest_papers(reader)
-    note = f"These are the shipped weights. They adapt once you rate papers, or {fewest} of yours are also in the pool."
+    note = f"This is the standard ranking. It adapts once you rate papers, or once {fewest} of yours are also among the candidates."
     if parts:
         test, *training = _examples(spin, reader, parts, progress)
         pull = _LIBRARY_PULL + (_CITED_LIBRARY_PULL - _LIBRARY_PULL) * citedness(reader)
         trial = _moved(usual, training, pull)
         hits = [_hits(test, tried) for tried in (trial, usual, _equal(usual), _equal(usual, Kind.WORDS))]
         self_test = SelfTest(len(parts[0].wanted), dated, *hits)
-        note = "These are the shipped weights: those adapted to your library did worse in the self-test."
+        note = "This is the standard ranking: one adapted to your library did worse in the self-test."
         if self_test.personal >= self_test.shipped:
             weights = _moved(usual, [test, *training], pull)
             lessons.append(counted(sum(len(part.wanted) for part in parts), "library paper"))
@@ -110,7 +110,7 @@ def learn(spin: Spin, reader: Reader, defaults: Defaults, progress: Progress) ->
         weights = _moved(weights, [rated], _RATINGS_PULL)
         lessons.append(counted(len(reader.liked) + len(reader.dismissed), "rating"))
     if lessons:
-        note = f"The weights were adapted to you, using {' and '.join(lessons)}."
+        note = f"The ranking was adapted to you, using {' and '.join(lessons)}."
     by_feature = dict(zip(NAMES, weights.by_feature.tolist(), strict=True)) if lessons else {}
     return Learned(weights.named(), bool(lessons), note, self_test, by_feature)
 
