@@ -70,9 +70,9 @@ def main():
             (read, LIBRARY),
             (read, POOL),
         )
-    print(f"import / pybtex: {whole / baseline:.2f} (at most 1.5)")
+    print(f"import / pybtex: {whole / baseline:.2f} (the aim is 0.9; at most 1.2)")
     print(f"ten times the entries: {whole / tenth:.1f} times the CPU time (at most 12)")
-    return whole > 1.5 * baseline or whole > 12 * tenth
+    return whole > 1.2 * baseline or whole > 12 * tenth
 
 
 if __name__ == "__main__":

@@ -5,8 +5,9 @@ import pytest
 from spinshelf_engine import ops
 from spinshelf_engine.domain.identifiers import citable_as
 from spinshelf_engine.identity.published import is_published
+from spinshelf_engine.importers.citation_line import place_in
 from tests.importers.exports import JOURNAL, PAPERS, TABLES, TAGS, TEXTS, every_export, table, workbook
-from tests.importers.samples import entries, only, titles
+from tests.importers.samples import entries, only
 from tests.store.libraries import json_of
 
 EXPORTS = every_export()
@@ -68,11 +69,14 @@ def test_zotero_s_collections_hold_the_papers_of_those_inside_them(name):
     assert (first.collections, second.collections) == (("Moths", "Fens"), ())
 
 
-@pytest.mark.parametrize("name", [name for name in TEXTS if name != "refer"])
-@pytest.mark.parametrize("change", [("\n\n", "\n"), ("\n", "\n\n")], ids=["no gaps", "double spacing"])
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [(name, ("\n\n", "\n")) for name in TEXTS if name != "refer"]
+    + [(name, ("\n", "\n\n")) for name in TEXTS],
+)
 def test_blank_lines_do_not_decide_where_a_record_ends(name, change):
     text = every_export(PAPERS[:3])[name]
-    assert titles(entries(text.replace(*change))) == titles(entries(text))
+    assert entries(text.replace(*change)) == entries(text)
 
 
 def test_pubmed_xml_keeps_scripts_groups_and_what_is_cited():
@@ -86,3 +90,24 @@ def test_pubmed_xml_keeps_scripts_groups_and_what_is_cited():
     assert record.title.endswith("in cold CO₂")
     assert [author.name for author in record.authors] == ["Petra Orlow", "Fen Trial, North"]
     assert (record.ids, record.references) == (("pmid:99001",), ("doi:10.5555/cited",))
+
+
+@pytest.mark.parametrize(
+    ("line", "place"),
+    {
+        "J Fen Stud. 2021 Mar 4;8(2):e11. doi: 10.5555/a:7.": ("J Fen Stud", 2021, "8", "2", "e11"),
+        "Fens & Moths. 201(2-3):1927-1934, November 15, 2004.": (
+            "Fens & Moths",
+            2004,
+            "201",
+            "2-3",
+            "1927-1934",
+        ),
+        "Fens (2021) 8:1 Article Number: 12. Date of Publication: 1 Mar 2021": ("Fens", 2021, "8", "1", ""),
+        "Fens, v45 n3 p13-19 Sep 2021": ("Fens", 2021, "45", "3", "13-19"),
+        "2017 Conference on the 12th Fen": ("2017 Conference on the 12th Fen", None, "", "", ""),
+        "Scopus": ("", None, "", "", ""),
+    }.items(),
+)
+def test_one_line_gives_the_journal_year_volume_issue_and_pages(line, place):
+    assert place_in(line) == place

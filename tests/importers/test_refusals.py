@@ -32,7 +32,8 @@ def read(tmp_path):
         ("Title\tDirector\nOwls\tAsh\n", "headed Authors, Year or DOI"),
         ("10.5555/a,7\n10.5555/b,8\n", "holds no records"),
         ("XX Owls\nYY 10.5555/a\nZZ 10.5555/cited\n", "holds no records"),
-        ("Owls\n10.5555/a\nVoles\n10.5555/b\n", "holds no records"),
+        ("Owls\n10.5555/a\nVoles\n10.5555/b\n", "mentions DOIs"),
+        ("Title: A draft\nAuthor: Me\n\nSee\n10.5555/a\n", "mentions DOIs"),
     ],
 )
 def test_other_text_with_dois_is_never_a_list_of_dois(text, message):
@@ -43,6 +44,7 @@ def test_other_text_with_dois_is_never_a_list_of_dois(text, message):
 def test_a_numbered_list_of_dois_is_one():
     found = entries("1. doi: 10.5555/a\n[2] https://doi.org/10.5555/b # the good one\n3\t10.5555/c\n")
     assert [record.doi for record in found] == ["10.5555/a", "10.5555/b", "10.5555/c"]
+    assert entries("To read\narXiv:1810.04805 [cs.CL]")[1].ids == ("arxiv:1810.04805",)
 
 
 def test_the_report_names_a_column_that_is_missing():

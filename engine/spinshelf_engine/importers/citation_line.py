@@ -11,12 +11,12 @@ _AFTER_VENUE = re.compile(
     r"\. (?=\d|[Vv]ol\b|Conference:|\(no pag)|[,;] (?=[Vv]ol\b|v?\d|[A-Z][a-z]{2} ?\d{4}\b)"
     r"| (?=\(\d{4}\) \d|v\d+ [np]\d)|^(?=v\d)"
 )
-_DATE_FIRST = re.compile(r"\(\d{4}\) |(?:[A-Z][a-z]{2} ?)?(?:1[89]|20)\d\d\b(?!\(|:\d)[^;:,.]*[;,]? ?")
+_DATE_FIRST = re.compile(r"(?:[A-Z][a-z]{2} ?)?(?:1[89]|20)\d\d\b(?!\(|:\d)[^;:,.]*[;,]? ?")
 _VOLUME = re.compile(
-    r"(?:vol\.? ?|v)?(\d+)(?: ?\((?!pp|no )([^()]+)\)(?!\.)|(?: n|,? no\. | issue |:(?=\w+ \())([\w-]+))?",
-    re.I,
+    r"(?:vol\.? ?|v)?(\d+)(?: ?\((?!pp|no )([^()]+)\)|(?: n|,? no\. | issue )([\w-]+))?", re.IGNORECASE
 )
-_PAGES = re.compile(r"(?::(?!\w+ \()|\bpp?\.? ?| \((?=\w+-\w+\)\.))([A-Za-z]?\d+(?:-[A-Za-z]?\d+)?)")
+_PAGES = re.compile(r"(?::|\bpp?\.? ?)([A-Za-z]?\d+(?:-[A-Za-z]?\d+)?)")
+_EMBASE = re.compile(r"\((\d{4})\) (\d+)(?::([\w-]+))?(?:[^()]*+\(([\w-]+)\))?")
 
 
 class Place(NamedTuple):
@@ -35,6 +35,8 @@ def place_in(line: str) -> Place:
     if not more:
         return Place(venue)
     rest = re.split(r"\bdoi\b|Date of Publication", more[0])[0]
+    if embase := _EMBASE.match(rest):
+        return Place(venue, int(embase[1]), embase[2], embase[3] or "", embase[4] or "")
     dated = _DATE_FIRST.match(rest)
     rest = rest[dated.end() :] if dated else rest
     volume, pages = _VOLUME.match(rest), _PAGES.search(rest)

@@ -2,8 +2,9 @@
 
 import re
 
+from spinshelf_engine.domain.identifiers import parse_doi
+
 _EXPORT = "Export your library as BibTeX, RIS or CSL-JSON, and import that."
-PLAIN_TEXT = f"plain text. {_EXPORT}"
 
 _BY_FIRST_BYTES = (
     (rb"%PDF-", "a PDF. Import the file itself."),
@@ -39,3 +40,9 @@ def binary_kind(head: bytes) -> str:
 
 def text_kind(opening: str) -> str:
     return next((kind for sign, kind in _BY_TEXT if re.search(sign, opening)), "")
+
+
+def plain_text(opening: str) -> str:
+    if parse_doi(opening):
+        return "plain text that mentions DOIs. To import those, put each on a line with nothing else."
+    return f"plain text. {_EXPORT}"

@@ -42,5 +42,5 @@ def recognised(source: Source) -> tuple[str, Iterator[Entry]]:
         return "a reference list", documents.read_reference_list(source)
     if not has_headings and is_id_list(opening):
         return "a list of identifiers", read_id_list(source)
-    kind = foreign.text_kind(opening) or (rows.why_not_read(table) if table else foreign.PLAIN_TEXT)
+    kind = foreign.text_kind(opening) or (rows.why_not_read(table) if table else foreign.plain_text(opening))
     raise InputError(f"{source.name} holds no records. It seems to be {kind}")

@@ -10,7 +10,7 @@ from spinshelf_engine.importers.source import STAGE, Entry, Source
 
 # An old DOI may end in ";2-x". One with a comma is so rare that a comma always separates.
 _SEPARATOR = re.compile(r"[\s\"|,]+|;(?!\d-)")
-_DECORATION = re.compile(r"^\W*\d{1,5}(?:[.)\]]?\s)|\s#\s.*|\bdoi:? ", re.IGNORECASE)
+_DECORATION = re.compile(r"^\W*\d{1,5}(?:[.)\]]?\s)|\s#\s.*|\bdoi:? | \[[a-z-]+(?:\.[\w-]+)?]", re.IGNORECASE)
 _SPACED_LABEL = re.compile(r"\b(arxiv|pmid):? ", re.IGNORECASE)
 _HEADING = re.compile(r"\W*+(?:(?:dois?|arxiv|ids?|identifiers?)\W*+)*+|\s*#.*", re.IGNORECASE)
 _LINES_TO_JUDGE = 200
@@ -19,7 +19,9 @@ _LINES_TO_JUDGE = 200
 def is_id_list(opening: str) -> bool:
     """Whether most lines hold identifiers and nothing else. In other text they may be of cited works."""
     lines = [line for line in opening.split("\n") if not _HEADING.fullmatch(line)][:_LINES_TO_JUDGE]
-    return 2 * sum(bool(_papers(line)) for line in lines) > len(lines)
+    bare = [bool(_papers(line)) for line in lines]
+    is_one_under_a_title = bare == [False, True] and not identifiers.parse_doi(lines[0])
+    return 2 * sum(bare) > len(bare) or is_one_under_a_title
 
 
 def read_id_list(source: Source) -> Iterator[Entry]:

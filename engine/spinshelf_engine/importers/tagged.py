@@ -10,7 +10,7 @@ from spinshelf_engine.importers import named, vocabularies
 from spinshelf_engine.importers.source import STAGE, Entry, Format, Source
 
 _TYPESET_DASH = re.compile(r"^([A-Z][A-Z\d][A-Z ]{2})[–—]", re.MULTILINE)
-_NUMBER_LINE = re.compile(r"<\d+\.? ?>\s*|Record #?\d+(?: of \d+)?\s*", re.IGNORECASE)
+_BETWEEN_RECORDS = re.compile(r"<\d+\.? ?>\s*|Record #?\d+(?: of \d+)?\s*|_{20,}\s*", re.IGNORECASE)
 _LISTS = "authors group_authors editors second_authors keywords headings links numbers accession references"
 
 
@@ -79,7 +79,7 @@ class _Dialect:
         after_gap = False
         for number, text in enumerate(texts, 1):
             cut = 0
-            if not self.end and _NUMBER_LINE.fullmatch(text):
+            if not self.end and _BETWEEN_RECORDS.fullmatch(text):
                 cut = len(lines)
             elif found := tag_line.match(text):
                 tag = key(found[1])
@@ -102,7 +102,9 @@ class _Dialect:
     def _start_of_next(self, lines: list[_Line], before: int) -> int:
         """The last line repeats the tag at `before`. Its record may have begun above it, after a blank line."""
         gaps = [place for place in range(before + 1, len(lines)) if lines[place].after_gap]
-        return gaps[-1] if gaps and before and not self.end else len(lines) - 1
+        if self.end or not (gaps and before):
+            return len(lines) - 1
+        return next((place for place in gaps if lines[place].tag == lines[0].tag), gaps[-1])
 
     @cached_property
     def _list_tags(self) -> set[str]:
@@ -183,7 +185,7 @@ _DIALECTS = (
         "labelled text",
         _followed_by(
             r"(?<!---\n)\{?(?:Title|Author)(?:\}|-[\u4e00-\u9fff]+)?[:：]",
-            r"\{?(?:Title|Author|Year|Source)\b.{0,6}[:：]",
+            r"\{?(?:Year|Source|Journal|Publication \w+|PubTime)\b.{0,6}[:：]",
         ),
         r"\{?([A-Z][\w /()-]{1,40}+)\}?[:：]",
         vocabularies.LABELS,
