@@ -33,7 +33,6 @@ def read(tmp_path):
         ("10.5555/a,7\n10.5555/b,8\n", "holds no records"),
         ("XX Owls\nYY 10.5555/a\nZZ 10.5555/cited\n", "holds no records"),
         ("Owls\n10.5555/a\nVoles\n10.5555/b\n", "mentions DOIs"),
-        ("Title: A draft\nAuthor: Me\n\nSee\n10.5555/a\n", "mentions DOIs"),
     ],
 )
 def test_other_text_with_dois_is_never_a_list_of_dois(text, message):

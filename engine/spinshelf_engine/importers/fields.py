@@ -55,6 +55,8 @@ def day_in(text: str) -> str:
 
 
 def page_range(first: str, last: str = "") -> str:
+    if first.isdigit() and not last:
+        return first
     pages = _DASH.sub("–", tidy(first)).strip("–")
     return pages if "–" in pages else "–".join(distinct([pages, last.strip("- ")]))
 

@@ -1,46 +1,67 @@
-"""Which format a file is in. Its content decides."""
+"""Which format a file is in. Its content decides. A reader is loaded only when it is its turn."""
 
 import re
 from collections.abc import Iterator
 
 from spinshelf_engine.domain.errors import InputError
-from spinshelf_engine.importers import documents, foreign, tagged
+from spinshelf_engine.importers import documents, foreign
 from spinshelf_engine.importers.bibtex import BIBTEX
-from spinshelf_engine.importers.id_list import is_id_list, read_id_list
-from spinshelf_engine.importers.source import Entry, Source
-from spinshelf_engine.importers.structured import objects, xml
-from spinshelf_engine.importers.structured.csl import CSL_JSON
-from spinshelf_engine.importers.structured.pool import OPENALEX, POOL
-from spinshelf_engine.importers.structured.yaml_items import YAML
-from spinshelf_engine.importers.tables import delimited, rows, workbook
+from spinshelf_engine.importers.source import Entry, Format, Source
 
-FORMATS = (
-    *(BIBTEX, documents.BBL, *tagged.FORMATS, *xml.FORMATS),
-    *(objects.BETTER_BIBTEX, objects.KEYED, OPENALEX, CSL_JSON, objects.PLAIN, POOL, YAML),
-    *delimited.FORMATS,
+_WORKBOOK = re.compile(
+    rb"PK\x03\x04.*?(?:xl/|opendocument\.spreadsheet)|\xd0\xcf\x11\xe0.*?(?:W\0o\0r\0k\0b|B)\0o\0o\0k\0",
+    re.DOTALL,
 )
-"""Of two formats whose signs stand at the same place, the earlier one reads the file."""
+
+
+def _formats() -> Iterator[Format]:
+    """Of two formats whose signs stand at the same place, the earlier one reads the file."""
+    yield BIBTEX
+
+    from spinshelf_engine.importers import tagged
+    from spinshelf_engine.importers.structured import csl, objects, pool, xml, yaml_items
+    from spinshelf_engine.importers.tables import delimited
+
+    yield from (documents.BBL, *tagged.FORMATS, *xml.FORMATS)
+    yield from (objects.BETTER_BIBTEX, objects.KEYED, pool.OPENALEX, csl.CSL_JSON, objects.PLAIN, pool.POOL)
+    yield from (yaml_items.YAML, *delimited.FORMATS)
 
 
 def recognised(source: Source) -> tuple[str, Iterator[Entry]]:
-    if source.path and workbook.is_workbook(source):
-        return workbook.NAME, workbook.read_workbook(source, source.path)
+    if source.path and _is_workbook(source):
+        from spinshelf_engine.importers.tables.workbook import read_workbook
+
+        return "a workbook", read_workbook(source, source.path)
     if kind := foreign.binary_kind(source.head):
         raise InputError(f"{source.name} seems to be {kind}")
     opening = source.opening()
     if not opening.strip():
         raise InputError(f"{source.name} is empty.")
     first, first_place = None, len(opening)
-    for file_format in FORMATS:
-        if first_place and (sign := file_format.found_in(opening)) and sign.start() < first_place:
+    for file_format in _formats():
+        if (sign := file_format.found_in(opening)) and sign.start() < first_place:
             first, first_place = file_format, sign.start()
-    if first:
-        return first.name, first.read(source)
+            if not opening[:first_place].strip():
+                break
+    return (first.name, first.read(source)) if first else _without_a_sign(source, opening)
+
+
+def _is_workbook(source: Source) -> bool:
+    has_ending = source.name.lower().endswith((".xls", ".xlsx", ".xlsm", ".ods"))
+    return bool(_WORKBOOK.match(source.head)) or (
+        has_ending and source.head.startswith((b"PK\3\4", b"\xd0\xcf"))
+    )
+
+
+def _without_a_sign(source: Source, opening: str) -> tuple[str, Iterator[Entry]]:
+    from spinshelf_engine.importers import id_list
+    from spinshelf_engine.importers.tables import delimited, rows
+
     table = delimited.top_rows(opening)
     has_headings = bool(table) and sum(map(bool, table[0])) > 1 and not re.search(r"\d{4}", "".join(table[0]))
     if not has_headings and documents.is_reference_list(opening):
         return "a reference list", documents.read_reference_list(source)
-    if not has_headings and is_id_list(opening):
-        return "a list of identifiers", read_id_list(source)
+    if not has_headings and id_list.is_id_list(opening):
+        return "a list of identifiers", id_list.read_id_list(source)
     kind = foreign.text_kind(opening) or (rows.why_not_read(table) if table else foreign.plain_text(opening))
     raise InputError(f"{source.name} holds no records. It seems to be {kind}")

@@ -9,7 +9,8 @@ from pathlib import Path
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.records import Problem, Record
-from spinshelf_engine.importers import limits
+from spinshelf_engine.importers import documents, limits
+from spinshelf_engine.importers.formats import recognised
 from spinshelf_engine.importers.source import Entry, Source, open_source
 
 
@@ -24,8 +25,6 @@ class Reading:
 
 def read_file(path: Path, progress: Progress = quiet, *, cache: Path | None = None) -> Reading:
     """Raises `InputError` unless the file, or folder of PDFs, holds a readable record."""
-    from spinshelf_engine.importers import documents
-
     if found := documents.read_document(path, progress, cache):
         return _with_a_record(path.name, *found)
     return _read(open_source(path, progress))
@@ -38,8 +37,6 @@ def read_text(text: str) -> Reading:
 
 
 def _read(source: Source) -> Reading:
-    from spinshelf_engine.importers.formats import recognised
-
     return _with_a_record(source.name, *recognised(source), source.warnings)
 
 

@@ -51,13 +51,17 @@ class _Entry(NamedTuple):
         return ""
 
     def text(self, *names: str) -> str:
-        tex = self.first(*names)
-        return tex and _text(tex)
+        for name in names:
+            if name in self.tex:
+                return _text(self.tex[name])
+        return ""
 
     def verbatim(self, *names: str) -> str:
         """A link or number, where "--", "~" and "%" are themselves."""
-        tex = self.first(*names)
-        return tex and tidy(_ESCAPE.sub("", _TILDE.sub("~", tex)))
+        for name in names:
+            if name in self.tex:
+                return tidy(_ESCAPE.sub("", _TILDE.sub("~", self.tex[name])))
+        return ""
 
 
 @lru_cache(maxsize=1 << 12)
@@ -175,7 +179,7 @@ def _record(entry: _Entry, groups: Groups) -> Entry:
         added=_added(entry),
     )
     links = [entry.verbatim(name) for name in ("howpublished", "ee", "bdsk-url-1") if name in entry.tex]
-    remarks = " ".join([entry.tex[name] for name in _REMARKS if name in entry.tex])
+    remarks = "" if record.doi else " ".join([entry.tex[name] for name in _REMARKS if name in entry.tex])
     return fields.finished(record, entry.where, links, " ".join(remarks.translate(_NO_BRACES).split()))
 
 
@@ -203,11 +207,13 @@ def _venue(entry: _Entry, kind: str, title: str) -> str:
 
 
 def _tags(entry: _Entry) -> tuple[str, ...]:
+    if not entry.lists:
+        return ()
     tags = [tag for name, tex in entry.lists if name in _TAG_FIELDS for tag in lists.keywords(tex)]
     if entry.first("source") == "Scopus":
         # It joins its several lists of index terms with a comma.
         tags = [term for tag in tags for term in tag.split(", ")]
-    return fields.tags(tags) if tags else ()
+    return fields.tags(tags)
 
 
 def _ids(entry: _Entry) -> tuple[str, ...]:

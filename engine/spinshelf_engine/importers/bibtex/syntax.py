@@ -28,7 +28,6 @@ _KEY = re.compile(r"\s*+([^,\n=]*+(?=\s*+,)|[^\s,={}]++(?=[ \t]*+\n(?!\s*+=)))|"
 _NAME = re.compile(r"[^\s=,{}\"%@#()][^\n=,{}\"%@#]{0,80}+")
 _BARE = r"""[^\s,#{}"%=)]*+(?:[ \t]++[^\s,#{}"%=)]++(?![ \t]*+=))*+"""
 _PIECE = re.compile(rf"\s*+(?P<join>#?)\s*+(?P<bare>{_BARE})")
-_MAY_GO_ON = re.compile(r'[}"]\s*+[#%]|=')
 _GAP = r"(?:[\s,;]++|%.*+)*+"
 _BETWEEN_VALUES = re.compile(
     rf"(?:{_GAP}[}})])?{_GAP}(?P<field>{_NAME.pattern}\s*+=)|{_GAP}(?P<end>[}})]|\Z)|{_GAP}(?P<stray>.{{,30}})"
@@ -105,7 +104,9 @@ def _sound(parsed: model.Block, kind: str, line: int) -> Block | None:
     for field in block.fields if isinstance(block, model.Entry) else [block]:
         name, text = field.key, field.value
         value: Value = text[1:-1]
-        if text[:1] + text[-1:] not in ("{}", '""') or _MAY_GO_ON.search(text):
+        if text.isalnum():
+            value = [(text, True)]
+        elif text[:1] + text[-1:] not in ("{}", '""') or "=" in text or "#" in text or "%" in text:
             value, end = _pieces(text, 0)
             if end != len(text):
                 return None

@@ -1,6 +1,5 @@
 """Excel and LibreOffice workbooks. Every visible sheet with the right headings is read."""
 
-import re
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,19 +9,8 @@ from spinshelf_engine.importers import limits, workers
 from spinshelf_engine.importers.source import Entry, Source
 from spinshelf_engine.importers.tables import rows
 
-NAME = "a workbook"
 MOST_CELLS = 5_000_000
 SECONDS = 60
-
-_SIGN = re.compile(
-    rb"PK\x03\x04.*?(?:xl/|opendocument\.spreadsheet)|\xd0\xcf\x11\xe0.*?(?:W\0o\0r\0k\0b|B)\0o\0o\0k\0",
-    re.DOTALL,
-)
-
-
-def is_workbook(source: Source) -> bool:
-    has_ending = source.name.lower().endswith((".xls", ".xlsx", ".xlsm", ".ods"))
-    return bool(_SIGN.match(source.head)) or (has_ending and source.head.startswith((b"PK\3\4", b"\xd0\xcf")))
 
 
 def read_workbook(source: Source, path: Path) -> Iterator[Entry]:
