@@ -280,7 +280,7 @@ def structured(papers):
         for paper in papers
     }
     plain = [
-        {"title": p.title, "authors": p.fields()["natural"], "source": JOURNAL, "year": p.year}
+        {"cites": 3, "title": p.title, "authors": p.fields()["natural"], "source": JOURNAL, "year": p.year}
         for p in papers
     ]
     note = {"itemType": "note", "note": "SECRET"}

@@ -88,3 +88,8 @@ def test_a_note_or_path_is_no_venue_or_link(place):
         only(json.dumps({"type": "book", "title": "T", "URL": f"https://a.org/b {place}"})).url
         == "https://a.org/b"
     )
+
+
+def test_a_researcher_s_own_columns_are_not_taken_for_a_journal_or_an_abstract():
+    record = only("Title,Author,Year,Source,Summary\nT,Ash,2020,Field notebook,SECRET\n")
+    assert (is_published(record), record.abstract) == (False, "")

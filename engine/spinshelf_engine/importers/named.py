@@ -109,9 +109,11 @@ def record(values: Values, where: str) -> Entry:
 
 
 def _kind(values: Values, types: list[list[str]], place: Place, doi: str, ids: tuple[str, ...]) -> str:
+    # In a researcher's own table, a "Source" may be a colleague or a notebook.
+    is_from_a_database = doi or ids or place.volume or values.given("database", "of_a_database")
     if values.given("book") and not values.given("venue", "short_venue"):
         implied = "chapter" if values.given("title") else "book"
-    elif values.given("venue", "short_venue") or place.venue:
+    elif values.given("venue", "short_venue") or (place.venue and is_from_a_database):
         implied = "article-journal"
     else:
         implied = "paper-conference" if values.given("conference") else ""

@@ -172,7 +172,10 @@ _DIALECTS = (
         "Cochrane text",
         r"^Record #\d+ of \d+\s*\n[A-Z]{2}: ",
         r"([A-Z]{2,3}):(?: |$)",
-        {**vocabularies.OVID, **named.tags(key="ID", keywords="KY", issue="NO", links="US")},
+        {
+            **vocabularies.OVID,
+            **named.tags(key="ID", of_a_database="ID", keywords="KY", issue="NO", links="US"),
+        },
     ),
     _Dialect(
         "labelled text",
@@ -187,7 +190,7 @@ _DIALECTS = (
             r"(?<!---\n)\{?(?:Title|Author)(?:\}|-[\u4e00-\u9fff]+)?[:：]",
             r"\{?(?:Year|Source|Journal|Publication \w+|PubTime)\b.{0,6}[:：]",
         ),
-        r"\{?([A-Z][\w /()-]{1,40}+)\}?[:：]",
+        r"\{?([^\W\d][\w /()-]{1,40}+)\}?[:：](?!//)",
         vocabularies.LABELS,
         once="title referencetype srcdatabase",
     ),

@@ -9,8 +9,11 @@ from spinshelf_engine.importers.named import Names, tags
 
 @lru_cache(maxsize=1 << 12)
 def label_key(label: str) -> str:
-    """A heading without case, spacing or punctuation. CNKI's "Title-题名" is "title"."""
-    return title_key(re.sub(r"(?<=[A-Za-z])-[\u4e00-\u9fff]+\s*$", "", label[:200]))
+    """A heading without case, spacing or punctuation. CNKI's "Title-题名" is "title".
+
+    A bare "Summary" stays apart from CNKI's: in a researcher's own table it holds their notes.
+    """
+    return title_key(re.sub(r"(?<=[A-Za-z])(?<!Summary)-[\u4e00-\u9fff]+\s*$", "", label[:200]))
 
 
 def _labels(**names: str) -> Names:
@@ -43,7 +46,8 @@ LABELS = _labels(
     book="Book Title, Anthology Title, Title Secondary, Encyclopedia Title",
     conference="Conference Name, Conference Title, Conference",
     citation="Source, Citation",
-    abstract="Abstract, Abstract Note, Notes Abstract, Summary, 摘要, Resumen, Résumé",
+    of_a_database="Cites, Cited by, Times Cited, Citation Count, GSRank, UID",
+    abstract="Abstract, Abstract Note, Notes Abstract, Summary-摘要, 摘要, Resumen, Résumé",
     volume="Volume, Journal Volume, Vol, biblio.volume, journal.volume, parent.volume, 卷",
     issue="Issue, Issue Number, Issue No, Journal Issue, biblio.issue, parent.issue, Number, Period, 期",
     pages="Pages, Pagination, Page Range, Page, Start Page, Page Start, First Page, biblio.first_page, "
