@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from spinshelf_engine.graph.spin import Spin
 from spinshelf_engine.rank.catalogue import Path as MetaPath
 from spinshelf_engine.rank.reader import NOBODY, Reader
 from spinshelf_engine.rank.strength import Yardstick, strength_of
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,16 @@ class Request:
     specificity: float = 0
     overrides: Mapping[str, float] = field(default_factory=dict)
     """Weights that the user set, by path."""
+    memo: dict[str, Any] | None = None
+    """Work to use again, for as long as the graph and the reader's papers, text and preferences stay the same."""
+
+    def remember(self, name: str, make: Callable[[], T]) -> T:
+        if self.memo is None:
+            return make()
+        if name not in self.memo:
+            self.memo[name] = make()
+        found: T = self.memo[name]
+        return found
 
     def eligible(self, spin: Spin, reader: Reader) -> Array:
         """A mask of what may be offered: no paper that the reader has or has rated, in any version."""

@@ -45,5 +45,7 @@ def rank(model: Model, corpus: Corpus, reader: Reader, request: Request, learned
     request = replace(request, also=also)
     scores = with_preferences(corpus, reader, request, model.score(corpus, reader, request, learned))
     return replace(
-        scores, linked=scores.linked | (reader.among is not None), yardstick=Yardstick(spin, reader)
+        scores,
+        linked=scores.linked | (reader.among is not None),
+        yardstick=request.remember("yardstick", lambda: Yardstick(spin, reader)),
     )

@@ -63,19 +63,18 @@ def shortlist(
     *,
     size: int = SHORTLIST,
     also: Array = NOBODY,
-    paths: tuple[Path, ...] = PATHS,
+    walks_from: tuple[Walker, Array] | None = None,
 ) -> Shortlist:
     """The most promising of the eligible papers, and `also` whatever they promise.
 
     Scales come from the first `SHORTLIST` papers alone, so that asking for more changes no score.
     """
-    starts, start_columns = _starts(spin, reader)
-    walker = Walker(spin, reader, starts)
-    promising = _promising(walker, eligible, max(size, SHORTLIST), paths)
+    walker, start_columns = walks_from or start_walking(spin, reader)
+    promising = _promising(walker, eligible, max(size, SHORTLIST))
     papers = np.concatenate([promising, np.setdiff1d(also, promising)])
     usual = slice(min(len(promising), SHORTLIST) or None)
 
-    walks = walks_of(paths)
+    walks = walks_of(PATHS)
     raw = np.stack([walker.at(walk, papers).T[start_columns] for _, walk in walks])
     peaks = _peak(raw[..., usual]) + np.float32(1e-30)
     coverage = _coverage(spin, reader)
@@ -102,8 +101,8 @@ def _coverage(spin: Spin, reader: Reader) -> float:
     return (1 + int(is_known.sum())) / (1 + len(is_known))
 
 
-def _starts(spin: Spin, reader: Reader) -> tuple[Array, Array]:
-    """Weights on the reader's papers. A start that the library says nothing about is the whole library."""
+def start_walking(spin: Spin, reader: Reader) -> tuple[Walker, Array]:
+    """A walker, and each start's column in it. A start that the library says nothing about is the whole library."""
     years_ago = np.nanmax(reader.added, initial=-np.inf) - reader.added
     chosen = [
         np.ones(len(reader.papers), bool),
@@ -115,13 +114,13 @@ def _starts(spin: Spin, reader: Reader) -> tuple[Array, Array]:
         is_new = mask.any() and not mask.all()
         distinct += [mask] if is_new else []
         columns.append(len(distinct) - 1 if is_new else 0)
-    return np.stack(distinct, axis=1) * reader.interest[:, None], np.array(columns)
+    return Walker(spin, reader, np.stack(distinct, axis=1) * reader.interest[:, None]), np.array(columns)
 
 
-def _promising(walker: Walker, eligible: Array, size: int, paths: tuple[Path, ...]) -> Array:
+def _promising(walker: Walker, eligible: Array, size: int) -> Array:
     candidates = np.flatnonzero(eligible)
     promise = np.zeros(len(eligible), np.float32)
-    for path in paths:
+    for path in PATHS:
         if path.scout:
             nodes, values = walker.reach(path.steps)
             wanted = np.flatnonzero(eligible[nodes])

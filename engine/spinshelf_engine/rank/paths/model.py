@@ -14,7 +14,7 @@ from spinshelf_engine.rank.model import Corpus, Request, Scores
 from spinshelf_engine.rank.paths import personal
 from spinshelf_engine.rank.paths.about import FromText
 from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS, SHORTLIST
-from spinshelf_engine.rank.paths.features import CURVES, STARTS, Shortlist, shortlist, walks_of
+from spinshelf_engine.rank.paths.features import CURVES, STARTS, Shortlist, shortlist, start_walking, walks_of
 from spinshelf_engine.rank.paths.weights import IS_PATH, MEMBERSHIP, Defaults, Weights, shipped
 from spinshelf_engine.rank.reader import Reader
 
@@ -45,7 +45,14 @@ class Paths:
             candidates = np.flatnonzero(eligible)
             closest = largest(text.reached[candidates].sum(axis=1), max(request.count, SHORTLIST))
             also = np.union1d(also, candidates[closest])
-        found = shortlist(spin, reader, eligible, size=request.count, also=also)
+        found = shortlist(
+            spin,
+            reader,
+            eligible,
+            size=request.count,
+            also=also,
+            walks_from=request.remember("walker", lambda: start_walking(spin, reader)),
+        )
         from_text = text.reached[found.papers] * _TEXT_WEIGHT if text else np.zeros((len(found.papers), 0))
         from_text = from_text.astype(float) * _TEXT_COUNTS_AS / (_TEXT_COUNTS_AS + len(reader.papers))
         contributions = found.features @ (weights.by_feature[:, None] * MEMBERSHIP)

@@ -95,7 +95,7 @@ def learn(spin: Spin, reader: Reader, defaults: Defaults, progress: Progress) ->
     usual = defaults.for_reader(Mode.FOR_YOU, reader)
     parts, dated = splits(spin, reader)
     weights, self_test, lessons, fewest = usual, None, [], fewest_papers(reader)
-    note = f"This is the standard ranking. It adapts once you rate papers, or once {fewest} of yours are also among the candidates."
+    note = f"This is the standard ranking. It adapts once you rate papers, or more is known of {fewest} of yours."
     if parts:
         test, *training = _examples(spin, reader, parts, progress)
         pull = _LIBRARY_PULL + (_CITED_LIBRARY_PULL - _LIBRARY_PULL) * citedness(reader)
