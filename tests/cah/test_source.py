@@ -153,3 +153,18 @@ def test_a_wrong_name_or_folder_is_named_in_one_line(hub, profile, tiny_encoder,
             ops.learning.train(profile, model="cah")
         assert str(name) in str(raised.value)
         assert "\n" not in str(raised.value)
+
+
+def test_the_download_needs_no_name_that_early_versions_of_the_hubs_client_lack(hub, profile, monkeypatch):
+    from huggingface_hub import utils
+
+    lazy = getattr(utils, "__getattr__", None)
+
+    def without_httpx(name):
+        if name == "httpx" or lazy is None:
+            raise AttributeError(name)
+        return lazy(name)
+
+    monkeypatch.setattr(utils, "__getattr__", without_httpx, raising=False)
+    ops.encoder.download_encoder(profile, agreed=True)
+    assert ops.encoder.encoder_status(profile).on_disk
