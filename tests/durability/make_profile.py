@@ -52,13 +52,15 @@ def fill(profile, folder):
         (6, Rating.DISMISS),
         (7, Rating.LATER),
     ):
-        ops.triage.rate(profile, [paper_id], rating)
+        ops.triage.rate(profile, [paper_id], rating, reason="Ann Ash also wrote it")
     ops.triage.mark_read(profile, 4)
     pool([*POOL[:3], "Owls of the coast"])
     ops.topics.create_topic(profile, "Birds", collection="Birds")
     ops.topics.create_topic(profile, "Owls", tag="owls")
     ops.topics.create_topic(profile, "Prey", paper_ids=[2, 3])
     ops.preferences.set_preference(profile, 1, Facet.AUTHOR, "Ann Ash", Leaning.FOLLOW)
+    ops.notes.set_note(profile, 5, "Read before the seminar")
+    ops.notes.set_tags(profile, 2, ["winter"])
     ops.settings.change_settings(profile, specificity=0.5, pool_limit=1234)
     ops.settings.override_weight(profile, "same-author", 2.0)
     ops.learning.train(profile)

@@ -65,6 +65,15 @@ def test_its_topics_preferences_and_settings_are_there(profile):
     assert '"same-author": 2.0' in ops.backups.export_user_data(profile)
 
 
+@pytest.mark.parametrize("profile", range(2, len(FORMAT_NAMES) + 1), indirect=True)
+def test_its_notes_tags_and_reasons_are_there(profile):
+    assert (ops.notes.notes(profile), ops.notes.own_tags(profile, 2)) == (
+        {5: "Read before the seminar"},
+        ("winter",),
+    )
+    assert ops.triage.judgements(profile)[4].reason == "Ann Ash also wrote it"
+
+
 def test_it_still_merges_recommends_and_backs_up(profile, tmp_path):
     assert (
         ops.linking.import_source(profile, write(tmp_path / "again.bib", *LIBRARY), role=Role.POOL).added == 0
