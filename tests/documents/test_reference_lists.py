@@ -4,12 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.identity.published import is_published
-from spinshelf_engine.importers import read_text
+from spinshelf_engine.importers import documents, read_text
 from spinshelf_engine.importers.documents import citation
 from tests.documents.makers import APA, TITLE
+from tests.online.libraries import fetch
 
 STYLES = {
     "APA": "Orlow, P., Tessaly, M. K., & van Brindle, J. (2021). {}. {}, 8(2), 101–119.",
@@ -121,6 +123,7 @@ def test_a_line_that_is_not_understood_is_reported_and_costs_no_other():
 
 
 def test_prose_is_no_reference_list():
+    assert not documents.is_reference_list("Title: A draft\nAuthor: Me\n\nSee\n10.5555/a\n")
     with pytest.raises(InputError):
         read(
             "Dear Bo,\nIn 2020, we counted owls.\nAsh and Birch (2020) showed that owls fly.\nBest Wishes. Ann"
@@ -151,3 +154,17 @@ def test_what_bibtex_and_biber_typeset(text):
 def test_jumbled_references_never_raise(words):
     record = citation.parse(" ".join(words))
     assert record is None or record.authors or record.editors
+
+
+def test_crossref_settles_a_reference_without_a_title_and_never_hears_of_a_draft(profile, serve, corpus):
+    paper = corpus[30] | {"volume": "47", "pages": "777-780"}
+    services = serve([paper, *corpus[31:40]])
+    given, family = paper["authors"][0].split()
+    ops.linking.import_text(
+        profile,
+        f"[1] {given[0]}. {family}, {paper['venue']} 47, 777 ({paper['year']}).\n"
+        "[2] A. Hushhush, Hushhush owls, submitted to Journal of Fen Studies (2024).",
+    )
+    fetch(profile, services)
+    assert {each.record.title for each in ops.papers.library(profile)} == {paper["title"], "Hushhush owls"}
+    assert "hushhush" not in repr(services.requests).lower()
