@@ -11,15 +11,17 @@ from PySide6.QtWidgets import QWidget
 
 from spinshelf_desktop.widgets.feedback import Offer
 from spinshelf_desktop.work import queries
+from spinshelf_desktop.work.questions import Question
 from spinshelf_desktop.work.tasks import Job, Lane, Latest, Reply, Tasks
 from spinshelf_engine import ops
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.user_data import Rating
+from spinshelf_engine.domain.wording import RATED
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Subject = Topic | Paper | ops.manuscript.Manuscript | None
+Subject = Topic | Paper | ops.manuscript.Manuscript | Question | None
 
 
 class Change(Flag):
@@ -31,10 +33,13 @@ class Change(Flag):
     LEARNED = auto()
     ORDER = auto()
     """The user asked for a different ranking, so a list may reorder even where they are looking."""
+    NOTES = auto()
+    """Nothing that a ranking depends on."""
     ALL = PAPERS | RATINGS | TOPICS | LEARNED | ORDER
 
 
 class View(StrEnum):
+    SEARCH = "Search"
     FOR_YOU = "For you"
     NEW = "New"
     READING = "Reading list"
@@ -44,11 +49,11 @@ class View(StrEnum):
     MANUSCRIPTS = "Manuscripts"
     SOURCES = "Sources"
     TASTE = "Your taste"
-    WHY_NOT = "Why not?"
     HISTORY = "History"
     TOPIC = "Topic"
     SCREENING = "Screening"
     SIMILAR = "More like this"
+    LINKED = "Linked papers"
     MERGES = "Merged papers"
     MATCHES = "Online matches"
 
@@ -58,6 +63,8 @@ class Place(Struct, frozen=True):
     subject: Subject = None
     paper_id: int | None = None
     """The paper to select there."""
+    peeked: Paper | None = None
+    """A paper that was reached by a link, and that the detail pane shows in the place of the selected one."""
 
 
 class Session(QObject):
@@ -71,6 +78,7 @@ class Session(QObject):
     remarked = Signal(str, object)
     visited = Signal(object)
     revealed = Signal(object)
+    peeked = Signal(object)
     profile_wanted = Signal(object)
     sync_wanted = Signal()
 
@@ -84,6 +92,17 @@ class Session(QObject):
     def rating_of(self, paper_id: int) -> Rating | None:
         judgement = self.snapshot.judgements.get(paper_id)
         return judgement.rating if judgement else None
+
+    def standing_of(self, paper: Paper) -> tuple[str, str] | None:
+        """An icon and words for a paper that is rated or owned."""
+        if rating := self.rating_of(paper.id):
+            return rating, RATED[rating]
+        if paper.in_library:
+            return ("author", "Yours") if paper.record.mine else ("library", "In library")
+        return None
+
+    def topic_named(self, name: str) -> Topic | None:
+        return next((topic for topic in self.snapshot.topics if topic.name == name), None)
 
     def change(
         self, touched: Change, op: Callable[Concatenate[ops.Profile, P], T], *args: P.args, **kwargs: P.kwargs

@@ -1,23 +1,26 @@
 """The left-hand pane: where to go, and what is running."""
 
+from functools import partial
+
 from msgspec import Struct
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QShortcut, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from spinshelf_desktop.commands import profile, topics
-from spinshelf_desktop.look import drawing, icons, theme
+from spinshelf_desktop.look import drawing, icons, theme, wording
 from spinshelf_desktop.session import Place, Session, View
 from spinshelf_desktop.widgets.basics import Button, Label, passing_menu
 from spinshelf_desktop.widgets.cards import Index
 from spinshelf_desktop.widgets.feedback import JobPanel
-from spinshelf_desktop.widgets.layout import boxed, column, rule
+from spinshelf_desktop.widgets.layout import boxed, column, row, rule
 from spinshelf_engine import ops
+from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.topics import Topic
 
 
 class Entry(Struct, frozen=True):
-    """A heading has no icon, and the entry that adds a topic has no place."""
+    """A heading has no icon, a gap no text, and the entry that adds a topic has no place."""
 
     text: str
     icon: str = ""
@@ -32,8 +35,8 @@ class EntryDelegate(QStyledItemDelegate):
         self._sidebar = sidebar
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        is_heading = not self._sidebar.entries[index.row()].icon
-        return QSize(1, drawing.line_height(theme.font()) + (18 if is_heading else 12))
+        entry = self._sidebar.entries[index.row()]
+        return QSize(1, drawing.line_height(theme.font()) + (12 if entry.icon else 18) if entry.text else 14)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry = self._sidebar.entries[index.row()]
@@ -93,18 +96,28 @@ class Sidebar(QFrame):
         enter.setContext(Qt.ShortcutContext.WidgetShortcut)
         enter.setKeys([QKeySequence("Return"), QKeySequence("Enter"), QKeySequence("Space")])
         enter.activated.connect(lambda: self._activate(self.list.currentIndex()))
-        self.setLayout(
-            column(self.list, JobPanel(session.tasks), self._sample_note(), gap=0, margins=(0, 10, 0, 0))
-        )
+        self.search = Button("Search", partial(session.visit, View.SEARCH), "search", "field")
+        self.back = Button("Back", icon="back", look="icon")
+        self.forward = Button("Forward", icon="forward", look="icon")
+        for button, keys in (
+            (self.search, QKeySequence("Ctrl+K")),
+            (self.back, QKeySequence(QKeySequence.StandardKey.Back)),
+            (self.forward, QKeySequence(QKeySequence.StandardKey.Forward)),
+        ):
+            button.setToolTip(wording.with_keys(button.accessibleName(), keys))
+        top = row(self.search, 4, self.back, self.forward, gap=0, margins=(8, 12, 6, 8))
+        top.setStretch(0, 1)
+        self.setLayout(column(top, self.list, JobPanel(session.tasks), self._sample_note(), gap=0))
         self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 24)
         session.snapshot_changed.connect(self._list_entries)
         self._list_entries()
 
     def show_place(self, place: Place) -> None:
-        self.place = Place(place.view, place.subject if place.view is View.TOPIC else None)
-        row = next((row for row, entry in enumerate(self.entries) if entry.place == self.place), None)
-        if row is not None:
-            self.list.setCurrentIndex(self._model.index(row, 0))
+        is_topic = place.view in (View.TOPIC, View.SCREENING)
+        self.place = Place(View.TOPIC, place.subject) if is_topic else Place(place.view)
+        for number, entry in enumerate(self.entries):
+            if entry.place == self.place:
+                self.list.setCurrentIndex(self._model.index(number, 0))
         self.list.viewport().update()
 
     def _sample_note(self) -> QFrame | None:
@@ -120,23 +133,22 @@ class Sidebar(QFrame):
         def view(which: View, icon: str, count: int = 0, urgent: bool = False) -> Entry:
             return Entry(which, icon, Place(which), count, urgent)
 
+        has_colleagues = any(source.role is Role.COLLEAGUE for source in snapshot.sources)
         entries = [
             view(View.FOR_YOU, "for-you"),
             view(View.NEW, "new", snapshot.overview.new, urgent=bool(snapshot.overview.new)),
             view(View.READING, "reading", snapshot.overview.to_read),
-            view(View.MAP, "map"),
             Entry("Topics"),
             *(Entry(topic.name, "topic", Place(View.TOPIC, topic)) for topic in snapshot.topics),
             Entry("Add a topic…", "add"),
-            Entry("Papers"),
+            Entry(""),
             view(View.LIBRARY, "library", snapshot.overview.library),
-            view(View.COLLEAGUES, "people"),
+            view(View.MAP, "map"),
             view(View.MANUSCRIPTS, "manuscript"),
+            *([view(View.COLLEAGUES, "people")] if has_colleagues else []),
+            Entry(""),
             view(View.SOURCES, "sources", urgent=any(source.trouble for source in snapshot.sources)),
-            Entry("Ranking"),
             view(View.TASTE, "taste"),
-            view(View.WHY_NOT, "search"),
-            view(View.HISTORY, "history"),
         ]
         if entries == self.entries:
             return

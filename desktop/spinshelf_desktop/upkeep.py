@@ -1,4 +1,4 @@
-"""The work that nobody asks for: following sources, learning, backing up, and noticing other writers."""
+"""The work that nobody asks for: following sources, learning, backing up, refreshing, and noticing other writers."""
 
 import time
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 from spinshelf_desktop.dialogs import report
 from spinshelf_desktop.session import Change, Session, View
 from spinshelf_desktop.work import queries
-from spinshelf_desktop.work.tasks import Job, Latest
+from spinshelf_desktop.work.tasks import Job, Lane, Latest
 from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import Cancelled
 from spinshelf_engine.domain.sources import Report
@@ -20,6 +20,7 @@ _SETTLE_MILLISECONDS = 4_000
 _SECONDS_BETWEEN_SYNCS = 30
 """Zotero writes to its database all the time that it is used."""
 _SECONDS_BETWEEN_BACKUPS = 3_600
+_SECONDS_BETWEEN_REFRESHES = 3_600
 
 
 class Upkeep(QObject):
@@ -28,7 +29,7 @@ class Upkeep(QObject):
         self._session = session
         self._look_query, self._prepare_query = Latest(session.tasks), Latest(session.tasks)
         self._preparing: Job[Any] | None = None
-        self._next_sync = 0.0
+        self._next_sync = self._next_refresh = 0.0
         self._next_backup = time.monotonic() + 20
         self._settled = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
         self._settled.timeout.connect(self.prepare_if_needed)
@@ -63,6 +64,10 @@ class Upkeep(QObject):
         elif glance.backup_due and now >= self._next_backup:
             self._next_backup = now + _SECONDS_BETWEEN_BACKUPS
             self._do("Backing up", ops.backups.back_up_if_due, Change(0))
+        elif glance.refresh_due and now >= self._next_refresh:
+            self._next_refresh = now + _SECONDS_BETWEEN_REFRESHES
+            # New counts what arrives, and says there if a service failed.
+            self._do("Looking for new papers", ops.online.fetch, Change.ALL & ~Change.ORDER, Lane.ONLINE)
 
     def _follow(self, change: Change) -> None:
         if change & (Change.PAPERS | Change.TOPICS | Change.ORDER):
@@ -84,13 +89,13 @@ class Upkeep(QObject):
             self._session.tasks.cancel(self._preparing, milliseconds_to_obey=200)
             self._settled.start()
 
-    def _do(self, title: str, op: Callable[..., Any], touched: Change) -> Job[Any]:
+    def _do(self, title: str, op: Callable[..., Any], touched: Change, lane: Lane = Lane.LOCAL) -> Job[Any]:
         def failed(error: Exception) -> None:
             self._session.announce(touched)
             if not isinstance(error, Cancelled):
                 self._session.say(f"{title} failed", ("Why?", lambda: self._session.tasks.failed.emit(error)))
 
-        job = self._session.tasks.start(title, op)
+        job = self._session.tasks.start(title, op, lane)
         return job.then(lambda _: self._session.announce(touched)).otherwise(failed)
 
     def _tell(self, reports: list[Report]) -> None:

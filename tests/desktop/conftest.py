@@ -20,6 +20,7 @@ def launch(qtbot, qapp, monkeypatch):
     files, started = [], []
     for name in ("getOpenFileName", "getSaveFileName"):
         monkeypatch.setattr(QFileDialog, name, lambda *_: (str(files.pop(0)), ""))
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(files.pop(0)))
 
     def start():
         started.append(Spinshelf(qapp))

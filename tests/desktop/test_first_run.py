@@ -15,15 +15,15 @@ def test_an_import_leads_to_a_recommendation_whose_evidence_leads_into_the_libra
     assert "birds.bib: 12 found, 12 new" in user.text()
     assert user.page.placeholder.title == "One more step"
 
-    user.click("Add local metadata", file=birds.write_pool(tmp_path))
+    user.click("Add a file", file=birds.write_pool(tmp_path))
     user.wait_until(lambda: user.titles)
     assert {title.split()[0] for title in user.titles} <= {"Owl", "Heron"}
     assert not set(user.titles) & set(birds.OWNED)
 
     user.type("Search recommendations", "owl hearing norway")
     assert user.titles == ["Owl hearing in Norway"]
-    assert "Why this paper" in user.text()
-    assert "Ann Ash also wrote 6 of your papers" in user.text()
+    user.click("All reasons")
+    assert "Ann Ash also wrote 6 papers in your library" in user.text()
 
     user.click("Owl hearing revisited")
     assert (user.page.title.text(), user.shown_title) == ("Library", "Owl hearing revisited")
@@ -32,6 +32,7 @@ def test_an_import_leads_to_a_recommendation_whose_evidence_leads_into_the_libra
 
 
 def test_a_paper_in_the_diagram_leads_into_the_library(user):
+    user.click("All reasons")
     diagram = user.find("Paths to this paper", PathDiagram)
     node = diagram.nodes[0]
     QTest.mouseClick(diagram, Qt.MouseButton.LeftButton, pos=diagram.box(node).center().toPoint())

@@ -95,12 +95,12 @@ def test_nothing_is_sent_before_consent_and_then_recommendations_appear(launch, 
 
     user.click("Find papers online")
     user.click("Agree")
-    assert "10 of yours are matched" in user.text()
+    assert "10 of the 10 in your library are known online" in user.text()
     assert user.titles
 
     user.go("Sources")
     user.click("Review matches")
-    user.click_tab(user.page.tabs, 2)
+    assert user.page.tabs.tabText(user.page.tabs.currentIndex()) == "Matched  10"
     wrong = user.shown_title
     user.click("Wrong match")
     user.click_tab(user.page.tabs, 1)
@@ -126,7 +126,11 @@ def test_each_of_two_files_dropped_on_colleagues_is_asked_about(user, tmp_path):
         user.drop(path)
     user.click("Link")
     user.click("Link")
-    assert [user.page.who.itemText(place) for place in range(user.page.who.count())] == ["Ada", "Ben"]
+    assert [user.page.who.itemText(place) for place in range(user.page.who.count())] == [
+        "Everyone",
+        "Ada",
+        "Ben",
+    ]
 
 
 def test_a_gzipped_library_that_is_dropped_is_no_pool(launch, tmp_path):

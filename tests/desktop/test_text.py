@@ -106,7 +106,7 @@ def test_markup_stays_text_in_dialogs_menus_and_the_tables_tooltips(reader):
 @pytest.mark.parametrize("url", ["file:///etc/hosts", "javascript:alert(1)", "smb://host/share", "paper.exe"])
 def test_only_web_and_zotero_links_open(url):
     record = Record(url=url, open_access_url=url, zotero_link=url, zotero_pdf_link=url)
-    assert (links.web_page(record), links.pdf(record), links.in_zotero(record)) == ("", "", "")
+    assert (links.web_page(record), links.in_zotero(record)) == ("", "")
 
 
 @pytest.mark.parametrize("title", ["𝛼-helices 🦉 " * 12, "网络可视化" * 20, "تصور الشبكات " * 12])

@@ -111,12 +111,12 @@ def test_more_like_this_starts_from_one_paper(user):
     assert user.titles[0].startswith("Heron wading in")
 
 
-def test_why_not_explains_a_paper_that_is_not_recommended(user):
+def test_search_explains_a_paper_that_is_not_recommended(user):
     user.press("Ctrl+K")
-    user.type("Title, author", "basalt lava peru")
-    assert "Nothing links it to your papers" in user.text()
+    user.type("Words", "basalt lava peru")
+    assert "Nothing links it to your library" in user.text()
     user.press("Ctrl+A")
-    user.type("Title, author", "owl moult peru")
+    user.type("Words", "owl moult peru")
     assert "Ranked " in user.text()
     assert " of 126" in user.text()
 

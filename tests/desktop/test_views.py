@@ -2,7 +2,7 @@ import sys
 
 import pytest
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -19,7 +19,9 @@ from PySide6.QtWidgets import (
 
 from spinshelf_desktop.look import theme
 from spinshelf_desktop.session import View
+from spinshelf_desktop.widgets.cards import Card
 from spinshelf_engine import ops
+from spinshelf_engine.domain.ranking import Kind
 from tests.desktop import birds
 
 
@@ -63,38 +65,7 @@ def test_a_tag_becomes_a_topic_that_can_be_renamed_and_deleted(user):
     assert "Waders" not in [entry.text for entry in user.window.sidebar.entries]
 
 
-def test_the_map_and_its_list_share_one_selection(user):
-    user.go("Map")
-    canvas, wanted = user.page.canvas, user.page.list.cards[7].paper
-    QTest.mouseClick(
-        canvas, Qt.MouseButton.LeftButton, pos=canvas.place_of(canvas.plot.dots[wanted.id]).toPoint()
-    )
-    assert [card.paper for card in user.page.list.selected()] == [wanted]
-    user.click("Zoom in")
-    user.click("Zoom in")
-    user.press("Down")
-    following = user.page.list.cards[8].paper.id
-    assert canvas.selected == {following}
-    assert canvas.rect().contains(canvas.place_of(canvas.plot.dots[following]).toPoint())
-    by_place = sorted(canvas.plot.dots.values(), key=lambda dot: dot.x)
-    assert [dot.paper.record.year for dot in by_place] == sorted(dot.paper.record.year for dot in by_place)
-
-
-def test_a_weight_can_be_overruled_and_reset(user):
-    def reasons():
-        user.go("For you")
-        return {reason.label for card in user.page.list.cards for reason in card.reasons}
-
-    user.go("Your taste")
-    QTest.keyClick(user.find("Weight of same author"), Qt.Key.Key_Home)
-    user.wait_until(user.find("Reset the weights").isEnabled)
-    assert "same author" not in reasons()
-    user.go("Your taste")
-    user.click("Reset the weights")
-    assert "same author" in reasons()
-
-
-def test_new_shows_each_arrival_on_one_visit_and_writes_a_digest(user, launch, tmp_path):
+def test_new_shows_an_arrival_once_or_until_rated_if_strong_and_writes_a_digest(user, launch, tmp_path):
     user.go("New")
     assert all(title.endswith("Ghana") for title in user.titles)
     assert "last visit" not in user.text()
@@ -102,7 +73,8 @@ def test_new_shows_each_arrival_on_one_visit_and_writes_a_digest(user, launch, t
     arrival = {"id": "late", "title": "Owl hearing under snow", "authors": ["Ann Ash"], "year": 2019}
     user.click("Add a file", file=birds.write_pool(tmp_path, [arrival]))
     user.go("New")
-    assert user.titles == [arrival["title"]]
+    assert [card.section.startswith("Still waiting") for card in user.page.list.cards[:2]] == [False, True]
+    assert user.titles[0] == arrival["title"]
     assert "since your last visit" in user.text()
     user.click("Save digest")
     user.choose("Markdown", file=tmp_path / "digest.md")
@@ -111,6 +83,8 @@ def test_new_shows_each_arrival_on_one_visit_and_writes_a_digest(user, launch, t
     user.window.close()
     user = launch()
     user.go("New")
+    assert {card.strength for card in user.page.list.cards} == {"strong"}
+    user.press("Ctrl+A", "L")
     assert user.page.placeholder.title == "Nothing new"
 
 
@@ -127,7 +101,7 @@ def test_a_manuscript_check_counts_only_cited_entries_and_names_its_faults(user,
     user.go("Manuscripts")
     user.click("Choose a file", file=bib)
     user.click("Choose the text", file=tex)
-    assert "3\nentries\n2\nknown\n0\nretracted\n1\nduplicated" in user.text()
+    assert "3\nentries\n2\nknown\n3\ncould not be checked\n1\nduplicated" in user.text()
     assert set(user.titles[:5]) == set(birds.OWNED[1:6])
     user.click("Show")
     faults = user.find("Faults", QTreeWidget)
@@ -156,7 +130,7 @@ def test_the_chosen_scheme_is_applied_and_remembered(user, launch):
 
 
 @pytest.mark.parametrize(
-    "view", [view for view in View if view not in (View.TOPIC, View.SCREENING, View.SIMILAR)]
+    "view", [view for view in View if view not in (View.TOPIC, View.SCREENING, View.SIMILAR, View.LINKED)]
 )
 def test_every_control_has_a_name_and_takes_the_keyboard(user, view):
     user.window.session.visit(view)
@@ -173,20 +147,29 @@ def test_every_control_has_a_name_and_takes_the_keyboard(user, view):
     assert [each for each in controls if not each.focusPolicy() & Qt.FocusPolicy.TabFocus] == []
 
 
+def test_showing_a_paper_opens_no_stray_window(user, qapp):
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() is QEvent.Type.Show and watched.isWidgetType() and watched.isWindow():
+                stray.append(type(watched).__name__)
+            return False
+
+    stray, watcher = [], Watcher()
+    qapp.installEventFilter(watcher)
+    user.press("Down", "W")
+    user.click("Search")
+    qapp.removeEventFilter(watcher)
+    assert stray == []
+
+
 def test_tab_goes_through_the_panes_in_reading_order(user):
     user.window.sidebar.list.setFocus()
     names = []
     for _ in range(9):
         user.press("Tab", settle=False)
         names.append(user.window.focusWidget().accessibleName())
-    page = [
-        "Map",
-        "Search recommendations",
-        "Filters",
-        "From foundations to papers specific to me",
-        "For you",
-    ]
-    assert names == [*page, "Keep", "Later", "Dismiss", "More like this"]
+    page = ["Search recommendations", "Filters", "From foundations to papers specific to me", "For you"]
+    assert names == [*page, "Keep", "Later", "Dismiss", "Open PDF", "Open in the browser"]
 
 
 def test_choosing_cah_without_its_extra_says_how_to_install_it(user, monkeypatch):
@@ -199,11 +182,13 @@ def test_choosing_cah_without_its_extra_says_how_to_install_it(user, monkeypatch
 
 
 def test_the_marks_in_an_abstract_follow_the_reasons_when_those_change(user):
-    card = user.page.list.cards[0]
+    with ops.Profile(user.window.session.home) as profile:
+        best = ops.recommending.recommend(profile, top=1).recommendations[0]
+    card = Card(best.paper, best.reasons)
     paper = replace(card.paper, record=replace(card.paper.record, abstract="Talons and feathers."))
-    words = next(reason for reason in card.reasons if reason.path == "similar-words")
+    words = next(reason for reason in card.reasons if reason.kind is Kind.WORDS)
     for word, other in (("Talons", "feathers"), ("feathers", "Talons")):
-        reason = replace(words, evidence=(replace(words.evidence[0], via=word),))
+        reason = replace(words, text=f"It shares “{word}”.", evidence=(replace(words.evidence[0], via=word),))
         user.window.detail.show_cards([replace(card, paper=paper, reasons=(reason,))], user.page.context)
         user.settle()
         assert f">{word}</span>" in user.text()

@@ -28,14 +28,15 @@ def test_papers_that_the_pool_had_are_reported_as_known_and_not_as_nothing_added
 
 
 def test_the_bar_names_the_reasons_in_each_of_its_parts(user):
+    user.click("All reasons")
     tip = user.visible(ShareBar)[0].toolTip()
     assert all(each.label in tip for each in user.window.detail.card.reasons if each.contribution > 0)
     assert 95 <= sum(map(int, re.findall(r"(\d+)%", tip))) <= 105
 
 
 def test_a_paper_is_found_by_its_doi(user):
-    user.go("Why not?")
-    user.type("Title", "https://doi.org/10.5555/OWL.hearing.norway")
+    user.click("Search")
+    user.type("Words", "https://doi.org/10.5555/OWL.hearing.norway")
     assert user.titles == ["Owl hearing in Norway"]
     user.go("Library")
     user.type("Search your library", "10.5555/own1")

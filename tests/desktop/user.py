@@ -3,7 +3,9 @@
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QMenu, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLabel, QMenu, QWidget
+
+from spinshelf_desktop.widgets.basics import Links
 
 PATIENCE = 120_000
 
@@ -95,8 +97,34 @@ class User:
         self.settle()
 
     def go(self, name):
+        """By the sidebar or, for a view that it does not list now, by the menu."""
         sidebar = self.window.sidebar
-        self.click_row(sidebar.list, [entry.text for entry in sidebar.entries].index(name))
+        listed = [entry.text for entry in sidebar.entries]
+        if name in listed:
+            self.click_row(sidebar.list, listed.index(name))
+        else:
+            self.choose(name)
+
+    def follow(self, line, words):
+        """Tabs along a line of links to the one with these words, and presses Return."""
+        links = self.find(line, Links)
+        links.setFocus()
+        for _ in links.parts:
+            QTest.keyClick(links, Qt.Key.Key_Tab)
+            if links.selectedText().startswith(words):
+                QTest.keyClick(links, Qt.Key.Key_Return)
+                return self.settle()
+        raise AssertionError(f"{words!r} is not among {[text for text, _ in links.parts]}")
+
+    def pick(self, name, caption):
+        chooser = self.find(name, QComboBox)
+        QTest.keyClick(chooser, Qt.Key.Key_Home)
+        for _ in range(chooser.findText(caption)):
+            QTest.keyClick(chooser, Qt.Key.Key_Down)
+        self.settle()
+
+    def select(self, title):
+        self.click_row(self.page.list, self.titles.index(title))
 
     def click_row(self, view, row):
         index = view.model().index(row, 0)

@@ -1,16 +1,22 @@
 """Finding papers online. Nothing is sent before the user has seen what, and to whom."""
 
+from collections.abc import Callable
 from functools import partial
 
-from spinshelf_desktop.dialogs.frame import Dialog, ask_text
+from PySide6.QtWidgets import QLayout
+
+from spinshelf_desktop.dialogs.frame import Dialog, ask_text, tell
+from spinshelf_desktop.dialogs.private import held_back
 from spinshelf_desktop.look import theme, wording
-from spinshelf_desktop.session import Change, Session
+from spinshelf_desktop.session import Change, Session, View
 from spinshelf_desktop.widgets.basics import Callback, Glyph, Label, aside, notice
 from spinshelf_desktop.widgets.layout import boxed, column, row
-from spinshelf_desktop.work import jobs
+from spinshelf_desktop.work import jobs, questions
 from spinshelf_desktop.work.child import JobProgress
+from spinshelf_desktop.work.questions import Question
 from spinshelf_desktop.work.tasks import Lane
 from spinshelf_engine import ops
+from spinshelf_engine.domain.found import Found
 from spinshelf_engine.domain.online import RECOMMENDATIONS_UPDATED, Checkup, Disclosure, Ending, FetchReport
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.wording import counted
@@ -42,35 +48,78 @@ def fetch(session: Session) -> None:
 
 
 def with_consent(session: Session, go: Callback) -> None:
-    def agree() -> None:
-        session.change(Change(0), ops.online.set_consent, True).then(lambda _: go())
+    """For what asks about the library, which takes lasting consent."""
+    _ask_consent(session, lambda _: go(), once=False)
 
-    def ask(disclosures: list[Disclosure]) -> None:
-        text = "To find papers, Spinshelf asks these public services about your library. You need no account."
-        dialog = Dialog(session.window, "Find papers online?", text, close="Stay offline", letters=84)
-        for each in disclosures:
-            name = Label(
-                wording.joined([each.service, ", ".join(each.addresses)]), font=theme.strong(), wrap=True
-            )
-            dialog.add(
-                boxed(
-                    column(name, aside(wording.sentence_case(each.sent)), gap=2, margins=(14, 10, 14, 10)),
-                    "panel",
-                )
-            )
-        dialog.add(notice(f"{ops.online.NEVER_SENT} You can withdraw your consent in the settings."))
+
+def for_one_question(session: Session, go: Callable[[bool], object]) -> None:
+    """`go` is told whether the user has agreed for this once."""
+    _ask_consent(session, go, once=True)
+
+
+def ask(session: Session, title: str, question: Question, receive: Callable[[Found], object]) -> None:
+    def go(agreed: bool) -> None:
+        op = partial(questions.answer, question=question, online=True, agreed=agreed)
+        session.start(title, op, Change.PAPERS, Lane.LOOKUP).then(receive)
+
+    for_one_question(session, go)
+
+
+def complete(session: Session, question: Question) -> None:
+    """What comes back is stored, and the lists that it belongs in show it."""
+
+    def done(found: Found) -> None:
+        if found.failed:
+            tell(session.window, "The search online failed", found.note)
+        else:
+            session.say(f"Found {counted(len(found.papers), 'paper')}" if found.papers else found.note)
+
+    ask(session, "Searching online", question, done)
+
+
+def _ask_consent(session: Session, go: Callable[[bool], object], once: bool) -> None:
+    def agree() -> None:
+        session.change(Change(0), ops.online.set_consent, True).then(lambda _: go(False))
+
+    def needed(profile: ops.Profile) -> tuple[list[Disclosure], bool, list[ops.privacy.PrivatePaper]]:
+        disclosures = ops.online.to_agree(profile)
+        private = ops.privacy.private_papers(profile) if disclosures and not once else []
+        return disclosures, ops.online.may_go_online(profile), private
+
+    def show(found: tuple[list[Disclosure], bool, list[ops.privacy.PrivatePaper]]) -> None:
+        disclosures, has_the_rest, private = found
+        if not disclosures or (once and has_the_rest):
+            go(False)
+            return
+        text = (
+            "Only what you are asking for is sent now. With lasting consent, these public services are also asked "
+            "about your library when you look for papers."
+            if once
+            else "To find papers, Spinshelf asks these public services about your library."
+        )
+        title = "Search online?" if once else "Find papers online?"
+        dialog = Dialog(
+            session.window, title, f"{text} You need no account.", close="Stay offline", letters=100
+        )
+        dialog.add(boxed(column(*map(_disclosed, disclosures), margins=(14, 10, 14, 10)), "panel"))
+        dialog.add(held_back(session, private))
+        dialog.add(aside(f"{ops.online.NEVER_SENT} You can withdraw your consent in the settings."))
+        if once or has_the_rest:
+            dialog.offer("Just this once" if once else "Go on without", partial(go, once), primary=False)
         # A stray Return must not count as consent.
         dialog.offer("Agree and continue", agree).setDefault(False)
         dialog.open()
 
-    needed = session.tasks.run(
-        lambda profile: [] if ops.online.has_consent(profile) else ops.online.disclosures()
-    )
-    needed.then(lambda disclosures: ask(disclosures) if disclosures else go())
+    session.tasks.run(needed).then(show)
+
+
+def _disclosed(each: Disclosure) -> QLayout:
+    name = Label(wording.joined([each.service, ", ".join(each.addresses)]), font=theme.strong(), wrap=True)
+    return column(name, aside(wording.sentence_case(each.sent)), gap=0)
 
 
 def withdraw_consent(session: Session) -> None:
-    for job in [job for job in session.tasks.jobs if job.lane is Lane.ONLINE]:
+    for job in [job for job in session.tasks.jobs if job.lane is not Lane.LOCAL]:
         session.tasks.cancel(job)
     session.change(Change(0), ops.online.set_consent, False)
 
@@ -78,7 +127,7 @@ def withdraw_consent(session: Session) -> None:
 def set_match(session: Session, paper: Paper) -> None:
     def look_up(identifier: str) -> None:
         op = partial(ops.online.set_match, paper_id=paper.id, identifier=identifier)
-        with_consent(session, lambda: session.start("Looking the paper up", op, Change.PAPERS, Lane.ONLINE))
+        with_consent(session, lambda: session.start("Looking the paper up", op, Change.PAPERS, Lane.LOOKUP))
 
     text = f"The DOI, PubMed id, arXiv id or OpenAlex id of {wording.named([paper])}."
     ask_text(session.window, "Match by identifier", text, "", "Match", look_up)
@@ -100,11 +149,24 @@ def doctor(session: Session) -> None:
 
 def _tell_ending(session: Session, report: FetchReport) -> None:
     outcome = report.outcome
-    found = f"Found {counted(report.added, 'new paper')}; {report.matched:,} of yours are matched"
-    if outcome.ending is Ending.FINISHED and not outcome.skipped:
+    asked = report.matched + report.doubtful + report.unmatched - report.held_back
+    found = f"Found {counted(report.added, 'new paper')}"
+    found += f"; {report.matched:,} of the {asked:,} in your library are known online" if asked > 0 else ""
+    is_thin = report.matched < asked / 2
+    if outcome.ending is Ending.FINISHED and not (outcome.skipped or is_thin):
         session.say(found)
+        return
+    if outcome.ending is Ending.FINISHED and is_thin:
+        advice = (
+            "Recommendations are better for papers whose citations are known. Add DOIs to your entries, or "
+            "match the papers that matter most by hand."
+        )
+        dialog = Dialog(
+            session.window, "Few of your papers were found", f"{found}.\n\n{advice}", close="Close"
+        )
+        dialog.offer("Review matches", partial(session.visit, View.MATCHES))
     else:
         title = STOPPED.get(outcome.ending, "A part was left out")
         dialog = Dialog(session.window, title, f"{outcome.message}\n\n{found}.", close="Close")
-        dialog.add(*map(notice, outcome.skipped))
-        dialog.open()
+    dialog.add(*map(notice, outcome.skipped))
+    dialog.open()

@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QMenu
 from spinshelf_desktop.commands import links, sharing, sources, topics, triage
 from spinshelf_desktop.session import Session, View
 from spinshelf_desktop.widgets.basics import Callback
+from spinshelf_desktop.widgets.cards import Card
 from spinshelf_engine.domain.records import Paper, Record
+from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.user_data import Rating
 
 
@@ -21,6 +23,8 @@ class Selection(QObject):
         super().__init__(session)
         self._session = session
         self.papers: list[Paper] = []
+        self._topic: Topic | None = None
+        self._headlines: dict[int, str] = {}
         self._conditions: dict[QAction, Callable[[], object]] = {}
         self.ratings = {
             Rating.KEEP: self._rating("&Keep", Rating.KEEP, "K"),
@@ -33,7 +37,15 @@ class Selection(QObject):
         self.read = self._action("Mark as read", self._toggle_read, self._on_reading_list, "R")
         self.similar = self._action("&More like this", self._more_like, self._single, "M")
         self.open = self._link("&Open in the browser", links.web_page, "O")
-        self.pdf = self._link("Open &PDF", links.pdf, "P")
+        self.pdf = self._action(
+            "Open &PDF", lambda: links.open_pdf(session, self.papers[0]), self._single, "P"
+        )
+        self.note = self._action("Write a &note", None, self._single, "N")
+        self.tag = self._action("Add your ta&gs", None, self._single, "G")
+        self.walk = self._action("Why, References or Cited by", None, self._single, "W")
+        self.around = self._action(
+            "Show its neighbourhood", lambda: session.visit(View.MAP, self.papers[0]), self._single
+        )
         self.zotero = self._link("Show in &Zotero", links.in_zotero, "Z")
         self.copy = self._with_ids("&Copy citation", sharing.copy_citations, QKeySequence.StandardKey.Copy)
         self.bibtex = self._with_ids("Copy &BibTeX", sharing.copy_bibtex, "Ctrl+Shift+C")
@@ -45,39 +57,56 @@ class Selection(QObject):
         session.snapshot_changed.connect(self._update)
         self._update()
 
-    def choose(self, papers: list[Paper]) -> None:
-        self.papers = papers
+    def choose(self, cards: list[Card], topic: Topic | None) -> None:
+        self.papers = [card.paper for card in cards]
+        names = {card.topic for card in cards}
+        self._topic = topic or (self._session.topic_named(*names) if len(names) == 1 else None)
+        self._headlines = {card.paper.id: card.sentence for card in cards if card.reasons}
         self._update()
 
     def current_ratings(self) -> set[Rating | None]:
         return {self._session.rating_of(paper.id) for paper in self.papers}
 
     def rate(self, rating: Rating | None) -> None:
-        triage.rate(self._session, self.papers, rating)
+        triage.rate(self._session, self.papers, rating, self._headlines, self._topic)
 
     def fill_menu(self, menu: QMenu) -> None:
         for group in (
             (*self.ratings.values(), self.clear, self.read),
-            (self.similar, self.topic, self.merge),
+            (self.note, self.tag),
+            (self.walk, self.similar, self.around),
+            (self.topic, self.merge),
             (self.open, self.pdf, self.zotero),
             (self.copy, self.bibtex, self.add_to_zotero),
         ):
             menu.addSeparator()
             menu.addActions(group)
-        formats = menu.addMenu("&Export")
+        into, formats = menu.addMenu("Add to a topic"), menu.addMenu("&Export")
         sharing.fill_export_menu(self._session, self._ids, formats)
-        formats.setEnabled(bool(self.papers))
-        menu.aboutToShow.connect(lambda: formats.setEnabled(bool(self.papers)))
+
+        def follow_selection() -> None:
+            into.clear()
+            topics.fill_add_menu(self._session, self._ids(), into)
+            into.setEnabled(bool(self.papers) and not into.isEmpty())
+            formats.setEnabled(bool(self.papers))
+
+        follow_selection()
+        menu.aboutToShow.connect(follow_selection)
 
     def _action(
-        self, text: str, do: Callback, when: Callable[[], object], *keys: str | QKeySequence.StandardKey
+        self,
+        text: str,
+        do: Callback | None,
+        when: Callable[[], object],
+        *keys: str | QKeySequence.StandardKey,
     ) -> QAction:
         action = QAction(text, self)
         action.setShortcuts([QKeySequence(key) for key in keys])
         action.setShortcutVisibleInContextMenu(True)
         # A key that is held too long must not rate a screenful of papers.
         action.setAutoRepeat(False)
-        action.triggered.connect(lambda: do())
+        if do:
+            action.triggered.connect(lambda: do())
         self._conditions[action] = when
         return action
 

@@ -8,7 +8,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
 from spinshelf_desktop.dialogs import files
-from spinshelf_desktop.dialogs.frame import confirm
+from spinshelf_desktop.dialogs.frame import Dialog, confirm
+from spinshelf_desktop.dialogs.private import held_back
 from spinshelf_desktop.session import Session
 from spinshelf_desktop.widgets.basics import offer
 from spinshelf_desktop.work import jobs
@@ -49,7 +50,18 @@ def export(session: Session, paper_ids: list[int], format: str) -> None:
 
 
 def share_library(session: Session) -> None:
-    _save(session, "a library to share", "shared-library.bib", ops.sharing.share_file)
+    save = partial(_save, session, "a library to share", "shared-library.bib", ops.sharing.share_file)
+
+    def ask(private: list[ops.privacy.PrivatePaper]) -> None:
+        text = (
+            "The file lists your published papers for a colleague, with no notes, paths or dismissed papers."
+        )
+        dialog = Dialog(session.window, "Share my library", text, letters=84)
+        dialog.add(held_back(session, private))
+        dialog.offer("Save the file…", save)
+        dialog.open()
+
+    session.tasks.run(ops.privacy.private_papers).then(lambda private: ask(private) if private else save())
 
 
 def export_user_data(session: Session) -> None:

@@ -1,4 +1,4 @@
-"""Bringing papers in: files, Zotero, pasted identifiers, local metadata and colleagues."""
+"""Bringing papers in: files, Zotero, pasted identifiers, papers to choose from, and colleagues."""
 
 import re
 from collections.abc import Callable
@@ -10,10 +10,13 @@ from PySide6.QtWidgets import QPlainTextEdit
 from spinshelf_desktop.commands import manuscripts
 from spinshelf_desktop.dialogs import files, report
 from spinshelf_desktop.dialogs.frame import Dialog, ask_text, confirm
+from spinshelf_desktop.look import wording
 from spinshelf_desktop.session import Change, Session
+from spinshelf_desktop.widgets.basics import notice
 from spinshelf_desktop.widgets.choice import Choice
+from spinshelf_desktop.work.child import Bug
 from spinshelf_engine import ops
-from spinshelf_engine.domain.records import Role
+from spinshelf_engine.domain.records import Paper, Role
 from spinshelf_engine.domain.sources import Report, Source
 from spinshelf_engine.domain.wording import quoted
 
@@ -26,14 +29,19 @@ def import_file(session: Session) -> None:
         link(session, path)
 
 
+def import_folder(session: Session) -> None:
+    if path := files.folder(session.window, "Add a folder of PDFs"):
+        link(session, path)
+
+
 def add_metadata(session: Session) -> None:
-    if path := files.to_open(session.window, "Add local metadata", files.METADATA):
+    if path := files.to_open(session.window, "Add papers to choose from", files.METADATA):
         link(session, path, Role.POOL)
 
 
 def add_colleague(session: Session, path: Path | None = None) -> None:
     if path := path or files.to_open(session.window, "Link a colleague’s library", files.LIBRARIES):
-        why = "Their papers become candidates, and the reasons name them."
+        why = "Spinshelf recommends from what they read, and names them."
         use = partial(link, session, path, Role.COLLEAGUE)
         ask_text(session.window, f"Whose library is {quoted(path.name)}?", why, path.stem, "Link", use)
 
@@ -59,21 +67,41 @@ def link_zotero(session: Session) -> None:
     session.tasks.run(lambda _: ops.linking.find_zotero()).then(found)
 
 
-def paste(session: Session) -> None:
-    dialog = Dialog(
-        session.window, "Paste papers", "DOIs or arXiv ids, one a line, or BibTeX or RIS entries."
-    )
-    text = QPlainTextEdit(tabChangesFocus=True)
-    text.setAccessibleName("Papers to add")
-    dialog.add(text)
+def paste(session: Session, refused: str = "", why: str = "") -> None:
+    """Text that could not be read comes back, with the cause, to be corrected."""
 
     def add() -> None:
-        _read(session, "Adding papers", partial(ops.linking.import_text, text=text.toPlainText()))
+        def failed(error: Exception) -> None:
+            session.announce(Change.ALL)
+            if isinstance(error, Bug):
+                session.tasks.failed.emit(error)
+            paste(session, typed, str(error))
 
+        typed = text.toPlainText()
+        session.job_wanted.emit()
+        job = session.tasks.start("Adding papers", partial(ops.linking.import_text, text=typed))
+        job.then(lambda _: session.announce(Change.ALL)).then(partial(_tell, session)).otherwise(failed)
+
+    hint = "DOIs or arXiv ids, one a line; a reference list; or BibTeX or RIS entries."
+    dialog = Dialog(session.window, "Paste papers", hint, letters=84)
+    text = QPlainTextEdit(tabChangesFocus=True)
+    text.setAccessibleName("Papers to add")
+    dialog.add(text, notice(why, tone="danger") if why else None)
     button = dialog.offer("Add to library", add)
     button.setEnabled(False)
     text.textChanged.connect(lambda: button.setEnabled(bool(text.toPlainText().strip())))
+    text.setPlainText(refused)
     dialog.open()
+
+
+def remove(session: Session, paper: Paper) -> None:
+    def go() -> None:
+        session.change(Change.ALL, ops.papers.remove, paper.id).then(lambda _: session.say(f"Removed {name}"))
+
+    name = wording.named([paper])
+    confirm(
+        session.window, f"Remove {name}?", "It leaves your library. Your note and tags stay.", "Remove", go
+    )
 
 
 def receive(session: Session, path: Path) -> None:
@@ -82,7 +110,7 @@ def receive(session: Session, path: Path) -> None:
         link(session, path, Role.POOL)
     elif manuscripts.is_text(path):
         manuscripts.choose(session, path)
-    elif session.snapshot.overview.library:
+    elif session.snapshot.overview.library and path.suffix.lower() != ".pdf":
         _ask_what_for(session, path)
     else:
         link(session, path)
@@ -145,14 +173,15 @@ def merge(session: Session, paper_id: int, other_id: int) -> None:
 
 
 def _read(session: Session, title: str, op: Callable[..., Report]) -> None:
-    def finished(result: Report) -> None:
-        show = partial(report.show, session.window, result)
-        if result.problems or result.held:
-            show()
-        else:
-            session.say(report.summary(result), ("Report", show))
+    session.start(title, op).then(partial(_tell, session))
 
-    session.start(title, op).then(finished)
+
+def _tell(session: Session, result: Report) -> None:
+    show = partial(report.show, session.window, result)
+    if result.problems or result.held or result.warnings:
+        show()
+    else:
+        session.say(report.summary(result), ("Report", show))
 
 
 def _ask_what_for(session: Session, path: Path) -> None:
@@ -176,7 +205,12 @@ def _ask_what_for(session: Session, path: Path) -> None:
             "Recommend from what they read.",
             partial(add_colleague, session, path),
         ),
-        ("sources", "Local metadata", "Papers that I might read.", partial(link, session, path, Role.POOL)),
+        (
+            "sources",
+            "Papers to choose from",
+            "Recommend the best of them.",
+            partial(link, session, path, Role.POOL),
+        ),
     ):
         choice = Choice(icon, title, text, dialog.accept)
         choice.clicked.connect(lambda _, chosen=action: chosen())

@@ -9,13 +9,21 @@ from spinshelf_desktop.look import wording
 from spinshelf_desktop.session import Change, Session
 from spinshelf_desktop.widgets.basics import offer
 from spinshelf_engine import ops
+from spinshelf_engine.domain.people import Person
 from spinshelf_engine.domain.preferences import Facet, Leaning, Preference
 from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.domain.wording import RATED, counted, quoted
 
 
-def rate(session: Session, papers: Sequence[Paper], rating: Rating | None) -> None:
+def rate(
+    session: Session,
+    papers: Sequence[Paper],
+    rating: Rating | None,
+    reasons: dict[int, str],
+    topic: Topic | None,
+) -> None:
     paper_ids = [paper.id for paper in papers]
     done, which = RATED[rating], wording.named(papers)
 
@@ -26,7 +34,9 @@ def rate(session: Session, papers: Sequence[Paper], rating: Rating | None) -> No
 
     # The list moves on before the rating is stored, so that a quick second key rates the next paper.
     session.rating.emit(paper_ids, rating)
-    session.change(Change.RATINGS, ops.triage.rate, paper_ids, rating).then(stored)
+    session.change(Change.RATINGS, ops.triage.rate, paper_ids, rating, reason=reasons, topic=topic).then(
+        stored
+    )
     session.say(f"{done}: {which}", ("Undo", partial(undo, session)))
 
 
@@ -51,10 +61,13 @@ def mark_read(session: Session, papers: Sequence[Paper], read: bool) -> None:
 
 
 def lean(session: Session, paper_id: int, facet: Facet, name: str, leaning: Leaning) -> None:
-    def leant(preference: Preference) -> None:
-        session.say(leaning_phrase(preference), ("Undo", partial(take_back, session, preference)))
+    leant = session.change(Change.ORDER, ops.preferences.set_preference, paper_id, facet, name, leaning)
+    leant.then(partial(_tell_leaning, session))
 
-    session.change(Change.ORDER, ops.preferences.set_preference, paper_id, facet, name, leaning).then(leant)
+
+def lean_on(session: Session, person: Person, leaning: Leaning) -> None:
+    leant = session.change(Change.ORDER, ops.preferences.prefer_person, person, leaning)
+    leant.then(partial(_tell_leaning, session))
 
 
 def take_back(session: Session, preference: Preference) -> None:
@@ -78,3 +91,7 @@ def fill_leaning_menu(session: Session, paper_id: int, facet: Facet, names: list
 def leaning_phrase(preference: Preference) -> str:
     verb = "Less of" if preference.leaning is Leaning.LESS else "Following"
     return f"{verb} the {preference.facet} {wording.isolated(quoted(preference.name, 50))}"
+
+
+def _tell_leaning(session: Session, preference: Preference) -> None:
+    session.say(leaning_phrase(preference), ("Undo", partial(take_back, session, preference)))

@@ -33,7 +33,7 @@ def _walks(reasons: Sequence[Reason]) -> list[tuple[Reason, Evidence]]:
 class PathDiagram(QWidget):
     paper_chosen = Signal(object)
     step_chosen = Signal(object, object)
-    """An author, tag or venue that the user can act on: the node, and its place on the screen."""
+    """A person, tag, venue or word: the node, and its place on the screen."""
 
     def __init__(self, reasons: Sequence[Reason], origin: str) -> None:
         super().__init__()
@@ -145,16 +145,15 @@ class PathDiagram(QWidget):
     def _light(self, node: Node | None) -> None:
         self._lit = node
         self.setToolTip(wording.tooltip(node.words, node.reason.label if node.reason else "") if node else "")
-        leads_on = node and (not node.reason or node.reason.facet or node.evidence.via_paper)
-        self.setCursor(Qt.CursorShape.PointingHandCursor if leads_on else Qt.CursorShape.ArrowCursor)
+        self.setCursor(Qt.CursorShape.PointingHandCursor if node else Qt.CursorShape.ArrowCursor)
         self.update()
 
     def _choose(self, node: Node) -> None:
-        if not node.reason:
+        if not (node.reason and node.evidence.via):
             self.paper_chosen.emit(node.evidence.paper)
         elif node.evidence.via_paper:
             self.paper_chosen.emit(node.evidence.via_paper)
-        elif node.reason.facet:
+        else:
             self.step_chosen.emit(node, self.mapToGlobal(self.box(node).bottomLeft().toPoint()))
 
 

@@ -2,111 +2,112 @@
 
 import html
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import partial
 
-from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from spinshelf_desktop.commands import sources
 from spinshelf_desktop.look import theme, wording
-from spinshelf_desktop.session import Session
-from spinshelf_desktop.widgets.basics import Button, Line, Selectable, aside, heading, notice
-from spinshelf_desktop.widgets.layout import STRETCH, column, row
+from spinshelf_desktop.session import Session, View
+from spinshelf_desktop.widgets.basics import (
+    Button,
+    Callback,
+    Line,
+    Links,
+    Marked,
+    Selectable,
+    aside,
+    heading,
+    notice,
+)
+from spinshelf_desktop.widgets.layout import STRETCH, column, refill, row
+from spinshelf_desktop.work.questions import Named
 from spinshelf_engine import ops
-from spinshelf_engine.domain.records import Record
-from spinshelf_engine.domain.wording import counted
-
-_AUTHORS = 8
-_ABSTRACT_LETTERS = 260
-_TAGS = 14
+from spinshelf_engine.domain.preferences import Facet
+from spinshelf_engine.domain.records import Paper
 
 
-class Folded(QWidget):
-    """The start of a long text, and a link to the rest. Words in `lit` are marked."""
+class Heading(QWidget):
+    """The title, who wrote it and where, and the whole abstract."""
 
-    def __init__(self, short: str, whole: str, more: str, tone: str = "", lit: Collection[str] = ()) -> None:
+    def __init__(self, session: Session, show_citers: Callback) -> None:
         super().__init__()
-        self._lit = lit
-        self.label = Selectable("", tone)
-        self._put(short)
-        layout = column(self.label, gap=1)
-        if short != whole:
-            self._more = Button(more, partial(self._unfold, whole), look="link")
-            self._more.setFont(theme.font(0.95))
-            layout.addLayout(row(self._more, STRETCH))
-        self.setLayout(layout)
+        self._session, self._show_citers = session, show_citers
+        self._text = ""
+        self._lit: Collection[str] = ()
+        self._notices = column()
+        self._title = Selectable("", font=theme.strong(1.28))
+        self._authors = Links("Authors", ", ")
+        self._where = Links("Venue and citations", " · ", tone="muted", font=theme.font(0.95))
+        self._abstract = Marked(self._marked)
+        self._abstract.setContentsMargins(0, 7, 0, 0)
+        self.setLayout(column(self._notices, self._title, self._authors, self._where, self._abstract, gap=5))
 
-    def light(self, lit: Collection[str]) -> None:
-        # Setting the text anew would drop what the user has selected in it.
-        if lit != self._lit:
-            self._lit = lit
-            self._put(self._text)
+    def show_paper(self, paper: Paper) -> None:
+        record = paper.record
+        notices = [notice("This paper has been retracted.", tone="danger")] if record.retracted else []
+        refill(self._notices, *notices)
+        self._title.setText(wording.shortened(wording.title(record), 500))
+        authors = _linked(self._session, paper, Facet.AUTHOR, (person.name for person in record.authors))
+        self._authors.show_parts(authors or [(person.name, None) for person in record.editors])
+        self._where.show_parts(
+            [
+                *_linked(self._session, paper, Facet.VENUE, [record.venue]),
+                (str(record.year or ""), None),
+                (wording.citations(record), self._show_citers),
+                ("Open access" if record.open_access_url else "", None),
+            ]
+        )
+        self._text = record.abstract
+        self.light(())
 
-    def _unfold(self, whole: str) -> None:
-        self._put(whole)
-        self._more.hide()
+    def light(self, words: Collection[str]) -> None:
+        """Marks them in the abstract."""
+        self._lit = words
+        self._abstract.redraw()
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() is QEvent.Type.PaletteChange and self._lit:
-            self._put(self._text)
-
-    def _put(self, text: str) -> None:
-        self._text = text
+    def _marked(self) -> str:
         words = "|".join(re.escape(word) for word in sorted(self._lit, key=len, reverse=True))
-        pieces = re.split(rf"\b((?:{words})s?)\b", text, flags=re.IGNORECASE) if words else [text]
-        marked = (
+        pieces = re.split(rf"\b((?:{words})s?)\b", self._text, flags=re.IGNORECASE) if words else [self._text]
+        marked = "".join(
             f'<span style="background: {theme.scheme().lit}">{piece}</span>' if place % 2 else piece
             for place, piece in enumerate(html.escape(wording.breakable(piece)) for piece in pieces)
         )
-        self.label.set_markup(f'<div style="line-height: 108%">{"".join(marked)}</div>')
+        return marked and f'<div style="line-height: 108%">{marked}</div>'
 
 
-def header(record: Record) -> QLayout:
-    people = [wording.isolated(person.name) for person in record.authors or record.editors]
-    names = ", ".join(people)
-    first = ", ".join(people[:_AUTHORS]) + "…" if len(people) > _AUTHORS + 2 else names
-    cited = counted(record.cited_by_count, "citation") if record.cited_by_count else ""
-    where = wording.joined(
-        [record.venue, record.year, cited, "Open access" if record.open_access_url else ""]
-    )
-    title = Selectable(wording.shortened(wording.title(record), 500), font=theme.strong(1.28))
-    return column(
-        notice("This paper has been retracted.", tone="danger") if record.retracted else None,
-        title,
-        Folded(first, names, f"All {len(people):,} authors") if people else None,
-        Selectable(where, "muted", theme.font(0.95)) if where else None,
-        gap=5,
-    )
+def particulars(
+    session: Session, paper: Paper, said: tuple[ops.papers.Said, ...], is_removable: bool
+) -> QLayout:
+    record = paper.record
+    layout = column(gap=14)
+    if record.tags:
+        tags = Links("Keywords", " · ", most=14, tone="muted")
+        layout.addLayout(column(heading("Keywords"), tags, gap=3))
+        tags.show_parts(_linked(session, paper, Facet.TAG, record.tags))
+    for name, text in (("Collections", wording.joined(record.collections)), ("DOI", record.doi)):
+        if text:
+            layout.addLayout(column(heading(name), Selectable(text, "muted"), gap=3))
+    if said:
+        layout.addLayout(_provenance(session, said))
+    if is_removable:
+        remove = Button("Remove from my library…", partial(sources.remove, session, paper), look="link")
+        layout.addLayout(row(remove, STRETCH))
+    return layout
 
 
-def abstract(record: Record, lit: Collection[str], folded: bool) -> Folded | None:
-    text = record.abstract
-    is_long = folded and len(text) > 1.3 * _ABSTRACT_LETTERS
-    start = text[:_ABSTRACT_LETTERS]
-    short = (start.rpartition(" ")[0] or start).rstrip(".,;:") + "…" if is_long else text
-    return Folded(short, text, "Whole abstract", lit=lit) if text else None
+def _linked(
+    session: Session, paper: Paper, facet: Facet, names: Iterable[str]
+) -> list[tuple[str, Callback | None]]:
+    # A manuscript's reference that is stored nowhere has a negative id, and leads nowhere.
+    return [
+        (name, partial(session.visit, View.LINKED, Named(paper.id, facet, name)) if paper.id > 0 else None)
+        for name in names
+    ]
 
 
-def particulars(record: Record) -> list[QLayout]:
-    sections: list[QLayout] = []
-    for name, values in (
-        ("Tags", record.tags),
-        ("Collections", record.collections),
-        ("DOI", [record.doi] if record.doi else []),
-    ):
-        if values:
-            whole = wording.joined(values)
-            short = wording.joined(values[:_TAGS]) + "…" if len(values) > _TAGS + 2 else whole
-            sections.append(
-                column(
-                    heading(name), Folded(short, whole, f"All {len(values)} {name.lower()}", "muted"), gap=3
-                )
-            )
-    return sections
-
-
-def provenance(session: Session, said: tuple[ops.papers.Said, ...]) -> QLayout:
+def _provenance(session: Session, said: tuple[ops.papers.Said, ...]) -> QLayout:
     """Where the paper came from. Merged records are spelled out, so that a wrong merge can be seen."""
     layout = column(heading("Merged from" if len(said) > 1 else "Source"), gap=3)
     for each in said:

@@ -7,18 +7,20 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from spinshelf_desktop.commands.selection import Selection
-from spinshelf_desktop.detail import facts
+from spinshelf_desktop.detail import citations, facts
+from spinshelf_desktop.detail.notes import Notes
 from spinshelf_desktop.detail.why import Why
 from spinshelf_desktop.look import wording
 from spinshelf_desktop.session import Change, Session
-from spinshelf_desktop.widgets.basics import Button, Callback, aside, heading, menu_button
+from spinshelf_desktop.widgets.basics import Button, aside, menu_button, tabs
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_desktop.widgets.feedback import Placeholder
 from spinshelf_desktop.widgets.layout import STRETCH, Scroller, boxed, column, refill, row, rule
-from spinshelf_desktop.work.tasks import Latest
+from spinshelf_desktop.work import queries, questions
+from spinshelf_desktop.work.child import Bug
+from spinshelf_desktop.work.tasks import Latest, Pause
 from spinshelf_engine import ops
 from spinshelf_engine.domain.ranking import Kind, Reason
-from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.domain.wording import counted
@@ -28,16 +30,20 @@ _HINTS = {
     Rating.LATER: "Put on your reading list",
     Rating.DISMISS: "Hide it, and recommend fewer like it",
 }
+_WHY, _REFERENCES, _CITED_BY = range(3)
+_DWELL_MILLISECONDS = 90
+"""What takes a ranking to work out waits this long, so that it holds up neither a list nor the next key."""
 
 
 class Context(Struct, frozen=True):
     """What the page wants said about its papers."""
 
     topic: Topic | None = None
-    origin: str = "Your papers"
+    origin: str = "Your library"
     """What to call the papers that the reasons start from."""
-    rank_first: bool = False
-    """The question is where the paper ranks, even if it is owned or rated."""
+    says_rank: bool = False
+    """The list is not in the order of taste, so the pane says where a paper ranks."""
+    peeking: bool = False
 
 
 class DetailPane(QWidget):
@@ -46,121 +52,159 @@ class DetailPane(QWidget):
         self._session, self._selection = session, selection
         self.card: Card | None = None
         self._context = Context()
-        self._back: Callback | None = None
-        self._source_query, self._rank_query = Latest(session.tasks), Latest(session.tasks)
-        self._why: Why | None = None
-        self._abstract: facts.Folded | None = None
-        self._rank = column()
-        self._provenance = column()
+        self._source_query, self._tab_query = Latest(session.tasks), Latest(session.tasks)
+        self._dwell = Pause(session.tasks, _DWELL_MILLISECONDS, self._ask_for_the_rest)
+        self._on_show: dict[QLayout, object] = {}
+        self._unfolded = False
         self.buttons = {rating: self._rating_button(rating) for rating in Rating}
         self._tools = {
-            selection.similar: self._tool(selection.similar, "similar"),
-            selection.open: self._tool(selection.open, "open"),
+            selection.pdf: self._tool(selection.pdf, Button("PDF", look="quiet")),
+            selection.open: self._tool(selection.open, Button("", icon="open", look="icon")),
         }
         self._more = menu_button("More actions", selection.fill_menu)
         tools = row(*self._tools.values(), self._more, gap=0)
-        self._bar = boxed(row(*self.buttons.values(), STRETCH, tools, gap=6, margins=(20, 12, 12, 11)))
+        bar = boxed(row(*self.buttons.values(), STRETCH, tools, gap=6, margins=(20, 12, 12, 11)))
+        self.back = Button("Back to the last paper", icon="back", look="link")
+        self.tabs = tabs("About this paper", "Why", "References", "Cited by")
+        self.tabs.currentChanged.connect(self._change_tab)
+        self._heading = facts.Heading(session, partial(self.tabs.setCurrentIndex, _CITED_BY))
+        self.notes = Notes(session)
+        self._tab, self._particulars = column(), column()
         self.scroller = Scroller("Paper details")
+        self.scroller.fill(
+            column(
+                row(self.back, STRETCH),
+                self._heading,
+                self.notes,
+                column(self.tabs, self._tab, gap=12),
+                self._particulars,
+                STRETCH,
+                gap=14,
+                margins=(20, 14, 20, 24),
+            )
+        )
         self._placeholder = Placeholder()
         self._body = QStackedWidget()
         self._body.addWidget(self._placeholder)
         self._body.addWidget(self.scroller)
-        self.setLayout(column(self._bar, rule(), self._body, gap=0))
+        self.setLayout(column(bar, rule(), self._body, gap=0))
         selection.updated.connect(self._follow_actions)
+        selection.note.triggered.connect(partial(self._edit, self.notes.note))
+        selection.tag.triggered.connect(partial(self._edit, self.notes.tags))
+        selection.walk.triggered.connect(self._next_tab)
         session.changed.connect(self._follow_change)
         self.show_cards([], Context())
 
     def show_cards(self, cards: list[Card], context: Context) -> None:
         # A manuscript's reference that is stored nowhere has a negative id, and cannot be acted on.
-        self._selection.choose([card.paper for card in cards if card.paper.id > 0])
-        card = cards[0] if len(cards) == 1 else None
-        if card and (card, context) == (self.card, self._context):
+        self._selection.choose([card for card in cards if card.paper.id > 0], context.topic)
+        card, before = cards[0] if len(cards) == 1 else None, self.card
+        if card and (card, context) == (before, self._context):
             return
-        self._back = None
-        same_paper = card and self.card and (card.paper, context) == (self.card.paper, self._context)
         self.card, self._context = card, context
-        if card and same_paper and card.reasons:
-            # The user may be reading the abstract, so only the reasons are replaced.
-            self._show_reasons(card.paper, "Why this paper", "", card.reasons)
-            if self._abstract:
-                self._abstract.light(_matching_words(card))
-        else:
-            self._redraw()
-        if len(cards) > 1:
+        self._source_query.drop()
+        self._tab_query.drop()
+        self.notes.show_paper(card.paper.id if card and card.paper.id > 0 else None)
+        self._body.setCurrentWidget(self.scroller if card else self._placeholder)
+        if card:
+            self._show_card(card, before)
+        elif cards:
             self._placeholder.tell(
                 "copy",
                 f"{counted(len(cards), 'paper')} selected",
                 "Rate them together, export them, or make them a topic.",
                 ("Make a topic…", self._selection.topic.trigger),
             )
-        elif not cards:
+        else:
             self._placeholder.tell("file", "No paper selected")
 
-    def peek(self, paper: Paper, back: Callback) -> None:
-        """Shows a paper that is not in the list, under a way back to the one that is."""
-        self.show_cards([Card(paper)], Context(self._context.topic))
-        self._back = back
-        self._redraw()
+    def _edit(self, editor: QWidget) -> None:
+        editor.setFocus()
+        self.scroller.ensureWidgetVisible(self.notes)
 
-    def _redraw(self) -> None:
-        self._why = None
-        self._source_query.drop()
-        self._rank_query.drop()
-        self._body.setCurrentWidget(self.scroller if self.card else self._placeholder)
-        if self.card:
-            self.scroller.fill(self._page(self.card), keep_place=False)
-            self._ask_for_the_rest(self.card)
+    def _next_tab(self) -> None:
+        self.tabs.setCurrentIndex((self.tabs.currentIndex() + 1) % self.tabs.count())
+        self.scroller.ensureWidgetVisible(self.tabs, 0, self.scroller.height() // 2)
 
-    def _page(self, card: Card) -> QLayout:
-        record = card.paper.record
-        folded = bool(card.reasons) or self._is_ranked(card)
-        self._abstract = facts.abstract(record, _matching_words(card), folded)
-        self._rank, self._provenance = column(), column()
-        rank_first = self._context.rank_first
-        if card.reasons:
-            self._show_reasons(card.paper, "Why this paper", "", card.reasons)
-        return column(
-            row(Button("Back", self._back, "back", "link"), STRETCH) if self._back else None,
-            facts.header(record),
-            self._rank if rank_first else None,
-            self._abstract,
-            None if rank_first else self._rank,
-            *facts.particulars(record),
-            self._provenance,
-            STRETCH,
-            gap=16,
-            margins=(20, 16, 20, 24),
-        )
+    def _show_card(self, card: Card, before: Card | None) -> None:
+        """The user may be reading, so what has not changed stays as it is."""
+        if not before or before.paper.id != card.paper.id:
+            self._clear(self._tab)
+            self._clear(self._particulars)
+            self.scroller.verticalScrollBar().setValue(0)
+        if not before or before.paper != card.paper:
+            self._heading.show_paper(card.paper)
+        self.back.setVisible(self._context.peeking)
+        self.tabs.setVisible(card.paper.id > 0)
+        self._dwell.start()
 
-    def _is_ranked(self, card: Card) -> bool:
-        settled = card.paper.in_library or card.paper.id < 0 or self._session.rating_of(card.paper.id)
-        return self._context.rank_first or not settled
+    def _change_tab(self) -> None:
+        self._on_show.pop(self._tab, None)
+        self._ask_for_the_rest()
 
-    def _ask_for_the_rest(self, card: Card) -> None:
+    def _ask_for_the_rest(self) -> None:
+        card, context, tab = self.card, self._context, self.tabs.currentIndex()
+        if not card:
+            return
+        if card.paper.id < 0:
+            self._show_particulars(card, ())
+            return
+        if tab == _WHY:
+            asked = self._tab_query.ask(
+                queries.explanation,
+                card.paper,
+                card.recommended,
+                card.reasons,
+                context.topic,
+                context.says_rank,
+            )
+            asked.then(partial(self._show_why, card)).otherwise(self._show_failure)
+        else:
+            question = questions.Citations(card.paper, tab == _CITED_BY)
+            found = self._tab_query.ask(questions.answer, question).otherwise(self._show_failure)
+            found.then(lambda it: self._put(self._tab, None, citations.listing(self._session, question, it)))
         # The paper may be gone by now; its list will say so.
-        if not card.reasons and self._is_ranked(card):
-            ranked = self._rank_query.ask(ops.recommending.why_not, card.paper.id, topic=self._context.topic)
-            ranked.then(partial(self._show_rank, card)).otherwise(lambda _: None)
-        self._source_query.ask(ops.papers.paper, card.paper.id).then(self._show_sources).otherwise(
-            lambda _: None
-        )
+        said = self._source_query.ask(ops.papers.paper, card.paper.id).otherwise(lambda _: None)
+        said.then(lambda detail: self._show_particulars(card, detail.said, detail.is_removable))
 
-    def _show_rank(self, card: Card, standing: ops.recommending.Standing) -> None:
-        reasons = standing.recommendation.reasons if standing.recommendation else ()
-        title = f"Ranked {standing.rank:,} of {standing.out_of:,}" if standing.rank else "Not in your list"
-        self._show_reasons(card.paper, title, standing.note, reasons)
+    def _show_why(self, card: Card, explanation: queries.Explanation) -> None:
+        self._heading.light(_matching_words(explanation.reasons))
+        if self._on_show.get(self._tab) == explanation:
+            return
+        why = None
+        if explanation.reasons:
+            why = Why(self._session, card.paper.id, explanation.reasons, self._context.origin, self._unfolded)
+            why.toggled.connect(partial(self._toggle_why, card, explanation))
+        self._put(self._tab, explanation, column(*map(aside, explanation.notes), why, gap=10))
 
-    def _show_reasons(self, paper: Paper, title: str, note: str, reasons: tuple[Reason, ...]) -> None:
-        unfolded = bool(self._why and self._why.unfolded)
-        self._why = Why(self._session, paper.id, reasons, self._context.origin, unfolded) if reasons else None
-        refill(self._rank, boxed(column(heading(title), aside(note) if note else None, self._why)))
+    def _toggle_why(self, card: Card, explanation: queries.Explanation) -> None:
+        self._unfolded = not self._unfolded
+        self._on_show.pop(self._tab)
+        self._show_why(card, explanation)
 
-    def _show_sources(self, detail: ops.papers.PaperDetail) -> None:
-        refill(self._provenance, boxed(facts.provenance(self._session, detail.said)))
+    def _show_particulars(
+        self, card: Card, said: tuple[ops.papers.Said, ...], is_removable: bool = False
+    ) -> None:
+        if self._on_show.get(self._particulars) != (card.paper, said):
+            layout = column(rule(), facts.particulars(self._session, card.paper, said, is_removable), gap=14)
+            self._put(self._particulars, (card.paper, said), layout)
+
+    def _show_failure(self, error: Exception) -> None:
+        if isinstance(error, Bug):
+            self._session.tasks.failed.emit(error)
+        self._put(self._tab, None, column(aside(str(error))))
+
+    def _put(self, place: QLayout, shown: object, layout: QLayout) -> None:
+        self._on_show[place] = shown
+        with self.scroller.keeping_focus():
+            refill(place, boxed(layout))
+
+    def _clear(self, place: QLayout) -> None:
+        self._put(place, None, column())
 
     def _follow_change(self, change: Change) -> None:
-        if self.card and (change & Change.PAPERS or not self.card.reasons):
-            self._ask_for_the_rest(self.card)
+        if change & Change.ALL:
+            self._dwell.start()
 
     def _rating_button(self, rating: Rating) -> Button:
         def toggle() -> None:
@@ -169,12 +213,13 @@ class DetailPane(QWidget):
 
         button = Button(rating.capitalize(), toggle, rating)
         button.setCheckable(True)
-        button.setToolTip(f"{_HINTS[rating]} ({self._selection.ratings[rating].shortcut().toString()})")
+        button.setToolTip(wording.with_keys(_HINTS[rating], self._selection.ratings[rating].shortcut()))
         return button
 
-    def _tool(self, action: QAction, icon: str) -> Button:
-        button = Button(action.iconText(), action.trigger, icon, "icon")
-        button.setToolTip(wording.tooltip(f"{action.iconText()} ({action.shortcut().toString()})"))
+    def _tool(self, action: QAction, button: Button) -> Button:
+        button.clicked.connect(action.trigger)
+        button.setAccessibleName(action.iconText())
+        button.setToolTip(wording.with_keys(action.iconText(), action.shortcut()))
         return button
 
     def _follow_actions(self) -> None:
@@ -187,7 +232,13 @@ class DetailPane(QWidget):
         self._more.setEnabled(bool(ratings))
 
 
-def _matching_words(card: Card) -> set[str]:
-    matching = (reason for reason in card.reasons if reason.kind in (Kind.WORDS, Kind.TAG))
-    vias = (each.via or "" for reason in matching for each in reason.evidence)
-    return {word.strip() for via in vias for word in via.split(",")} - {""}
+def _matching_words(reasons: tuple[Reason, ...]) -> set[str]:
+    """Those that a reason's sentence names. All that it has in evidence would light half the abstract."""
+    return {
+        word
+        for reason in reasons
+        if reason.kind in (Kind.WORDS, Kind.TAG)
+        for each in reason.evidence
+        for word in map(str.strip, (each.via or "").split(","))
+        if word and f"“{word}”" in reason.text
+    }

@@ -1,41 +1,33 @@
-"""Why this paper: each path's share, its sentence and its evidence, and what the user can do about it."""
+"""Why this paper: the three best reasons and, one step away, every path's share and the diagram."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QPoint, QRectF
+from PySide6.QtCore import QPoint, QRectF, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from spinshelf_desktop.commands import triage
 from spinshelf_desktop.detail.diagram import Node, PathDiagram
 from spinshelf_desktop.look import drawing, theme, wording
-from spinshelf_desktop.session import Session
-from spinshelf_desktop.widgets.basics import Button, Glyph, Label, Line, Link, menu_button, passing_menu
-from spinshelf_desktop.widgets.layout import STRETCH, column, row
-from spinshelf_engine.domain.ranking import Kind, Reason
+from spinshelf_desktop.session import Session, View
+from spinshelf_desktop.widgets.basics import (
+    Button,
+    Glyph,
+    Label,
+    Line,
+    Link,
+    menu_button,
+    offer,
+    passing_menu,
+)
+from spinshelf_desktop.widgets.layout import STRETCH, Part, column, row
+from spinshelf_desktop.work.questions import Named
+from spinshelf_engine.domain.ranking import Reason
+from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.wording import counted
 
-Share = tuple[Reason, float]
-
-_PATHS_AT_FIRST = 5
-_NOTABLE_ADJUSTMENT = 0.05
-_LINKS = 3
-
-
-def _split(reasons: Sequence[Reason]) -> tuple[list[Share], list[Share]]:
-    """What to show at once, and the rest. Five paths of different kinds say more than five of one."""
-    shares = wording.shares(reasons)
-    paths = [reason for reason, _ in shares if reason.kind is not Kind.ADJUSTMENT]
-    leaders = [reason for reason, _ in drawing.kind_shares(paths)]
-    chosen = list(dict.fromkeys([*paths[:2], *leaders, *paths]))[:_PATHS_AT_FIRST]
-    featured = [(reason, share) for reason, share in shares if reason in chosen]
-    featured += [
-        (reason, share)
-        for reason, share in shares
-        if reason not in paths and abs(share) >= _NOTABLE_ADJUSTMENT
-    ]
-    return featured, [each for each in shares if each not in featured]
+_AT_FIRST = 3
 
 
 class ShareBar(QWidget):
@@ -56,41 +48,37 @@ class ShareBar(QWidget):
 
 
 class Why(QWidget):
+    toggled = Signal()
+
     def __init__(
         self, session: Session, paper_id: int, reasons: Sequence[Reason], origin: str, unfolded: bool
     ) -> None:
         super().__init__()
         self._session, self._paper_id = session, paper_id
-        self._layout = column(ShareBar(reasons), gap=12)
-        self.setLayout(self._layout)
-        featured, self._smaller = _split(reasons)
-        if linking := [reason for reason, _ in featured if reason.evidence]:
-            diagram = PathDiagram(linking, origin)
-            diagram.paper_chosen.connect(session.revealed)
-            diagram.step_chosen.connect(self._offer_step)
-            self._layout.addWidget(diagram)
-        self._add(featured)
-        self.unfolded = unfolded
+        shares = wording.shares(reasons)
+        whole = f"All {counted(len(shares), 'reason')}, with a diagram"
+        toggle = Button("Only the best reasons" if unfolded else whole, self.toggled.emit, look="link")
+        toggle.setAccessibleName("All reasons")
+        parts: list[Part]
         if unfolded:
-            self._add(self._smaller)
-        elif self._smaller:
-            self._more = Button(
-                f"Show {counted(len(self._smaller), 'more reason')}", self._unfold, look="link"
-            )
-            self._layout.addLayout(row(23, self._more, STRETCH, gap=0))
+            explained = (self._explained(reason, share) for reason, share in shares)
+            parts = [row(toggle, STRETCH), ShareBar(reasons), self._diagram(reasons, origin), *explained]
+        else:
+            parts = [*map(self._explained, wording.telling(reasons)[:_AT_FIRST]), row(toggle, STRETCH)]
+        self.setLayout(column(*parts, gap=12))
 
-    def _unfold(self) -> None:
-        self.unfolded = True
-        self._add(self._smaller)
-        self._more.hide()
+    def _diagram(self, reasons: Sequence[Reason], origin: str) -> PathDiagram | None:
+        linking = [reason for reason in wording.telling(reasons) if reason.evidence]
+        if not linking:
+            return None
+        diagram = PathDiagram(linking, origin)
+        diagram.paper_chosen.connect(self._session.revealed)
+        diagram.step_chosen.connect(self._follow_step)
+        return diagram
 
-    def _add(self, shares: Iterable[Share]) -> None:
-        for reason, share in shares:
-            self._layout.addLayout(self._explained(reason, share))
-
-    def _explained(self, reason: Reason, share: float) -> QLayout:
+    def _explained(self, reason: Reason, share: float | None = None) -> QLayout:
         label = Line(wording.sentence_case(reason.label), font=theme.strong())
-        amount = Label(wording.percent(share), "muted")
+        amount = Label("" if share is None else wording.percent(share), "muted")
         amount.setToolTip(wording.tooltip(reason.route, f"Adds {reason.contribution:.3f} to the score"))
         top = row(Glyph(reason.kind, reason.kind), label, amount, STRETCH)
         names = list(dict.fromkeys(evidence.via for evidence in reason.evidence if evidence.via))
@@ -107,7 +95,7 @@ class Why(QWidget):
         titles = {evidence.paper: evidence.title for evidence in reason.evidence}
         links = [
             Link(title, partial(self._session.revealed.emit, paper))
-            for paper, title in list(titles.items())[:_LINKS]
+            for paper, title in list(titles.items())[: 2 if share is None else 3]
         ]
         body = column(
             Label(wording.in_english(reason.text), font=theme.font(0.95), wrap=True),
@@ -118,8 +106,18 @@ class Why(QWidget):
         )
         return column(top, body, gap=2)
 
-    def _offer_step(self, node: Node, place: QPoint) -> None:
-        assert node.reason and node.reason.facet
-        menu = passing_menu(self)
-        triage.fill_leaning_menu(self._session, self._paper_id, node.reason.facet, [node.words], menu)
-        menu.popup(place)
+    def _follow_step(self, node: Node, place: QPoint) -> None:
+        session, name = self._session, node.words
+        if node.reason and (facet := node.reason.facet):
+            menu = passing_menu(self)
+            offer(
+                menu,
+                "Show the papers",
+                partial(session.visit, View.LINKED, Named(self._paper_id, facet, name)),
+            )
+            triage.fill_leaning_menu(session, self._paper_id, facet, [name], menu)
+            menu.popup(place)
+        elif any((each.role, each.name) == (Role.COLLEAGUE, name) for each in session.snapshot.sources):
+            session.visit(View.COLLEAGUES, name)
+        else:
+            session.visit(View.SEARCH, name)

@@ -4,11 +4,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-_LIBRARY_PATTERNS = "*.bib *.bibtex *.ris *.json *.nbib *.xml *.csv *.txt *.sqlite"
-LIBRARIES = f"Libraries ({_LIBRARY_PATTERNS})"
-METADATA = f"Metadata ({_LIBRARY_PATTERNS} *.jsonl *.gz)"
-MANUSCRIPT_ENDINGS = (".tex", ".aux", ".bcf")
-MANUSCRIPTS = f"Manuscripts (*{' *'.join(MANUSCRIPT_ENDINGS)})"
+from spinshelf_engine.domain.endings import LIBRARY_ENDINGS
+
+LIBRARIES = METADATA = f"Papers (*{' *'.join(LIBRARY_ENDINGS)})"
 
 
 def to_open(parent: QWidget, title: str, kinds: str) -> Path | None:

@@ -31,6 +31,7 @@ def changes(reports: list[Report]) -> str:
 def show(parent: QWidget, report: Report) -> None:
     dialog = Dialog(parent, "Import report", wording.joined([report.source, report.format]), "Close", 88)
     dialog.add(figures(_counts(report)))
+    dialog.add(*map(notice, report.warnings))
     if report.held:
         held = counted(report.held, "paper")
         why = f"The source looks incomplete, so Spinshelf kept the {held} missing from it. See Sources."

@@ -13,19 +13,15 @@ from spinshelf_desktop.widgets.basics import Button, Chooser, Label, aside, fiel
 from spinshelf_desktop.widgets.layout import STRETCH, Part, column, row, rule
 from spinshelf_desktop.work.tasks import Latest
 from spinshelf_engine import ops
+from spinshelf_engine.domain.models import MODELS
 from spinshelf_engine.domain.online import KeyPlace
 
-_MODELS = {
-    "paths": "Paths (recommended)",
-    "isprec++": "ISPREC++, a walk with learned weights",
-    "isprec": "ISPREC, a walk with equal weights",
-    "cah": "CAH, matches by meaning (optional)",
-}
 _KEY_PLACES = {
     KeyPlace.NOWHERE: "Optional. It raises the daily allowance, and is kept in the system keyring.",
     KeyPlace.KEYRING: "A key is in the system keyring. Save an empty one to remove it.",
     KeyPlace.ENVIRONMENT: "The key in OPENALEX_API_KEY is used.",
 }
+_DAILY = "It runs in the background, while Spinshelf is open. Otherwise nothing is sent until you ask."
 _POOL_LIMITS = (10_000, 30_000, 100_000, 300_000)
 
 
@@ -37,17 +33,20 @@ class SettingsDialog(Dialog):
         self.look = Chooser("Appearance", appearance.CHOICES)
         self.look.show_value(appearance.chosen(memory))
         self.look.activated.connect(lambda: appearance.choose(memory, self.look.currentData()))
-        self.model = Chooser("Ranking model", {name: _MODELS.get(name, name) for name in ops.settings.MODELS})
+        self.model = Chooser("Ranking model", {name: each.label for name, each in MODELS.items()})
         self.model.activated.connect(self._choose_model)
         limits = sorted({*_POOL_LIMITS, session.snapshot.settings.pool_limit})
         self._limit = Chooser(
-            "Most candidates to keep",
-            {str(limit): f"Keep at most {limit:,} from online services" for limit in limits},
+            "Most papers to keep",
+            {str(limit): f"Keep at most {limit:,} papers from online services" for limit in limits},
         )
         self._limit.activated.connect(self._change_limit)
         self.consent = QCheckBox("Allow looking for papers online")
         self.consent.setAccessibleName(self.consent.text())
         self.consent.clicked.connect(self._change_consent)
+        self._daily = QCheckBox("Look for new papers once a day")
+        self._daily.setAccessibleName(self._daily.text())
+        self._daily.clicked.connect(self._change_daily)
         self._key, self._key_place = (
             field("OpenAlex key", "Paste your key"),
             aside(_KEY_PLACES[KeyPlace.NOWHERE]),
@@ -64,8 +63,8 @@ class SettingsDialog(Dialog):
             4,
             rule(),
             4,
-            self._setting("Online", self.consent, aside("It happens only when you ask for it.")),
-            self._setting("Candidates", self._limit),
+            self._setting("Online", column(self.consent, self._daily), aside(_DAILY)),
+            self._setting("Storage", self._limit),
             self._setting("OpenAlex key", row(self._key, Button("Save", self._save_key)), self._key_place),
             4,
             rule(),
@@ -99,7 +98,18 @@ class SettingsDialog(Dialog):
 
     def _show_online(self, state: tuple[bool, KeyPlace]) -> None:
         self.consent.setChecked(state[0])
+        self._daily.setChecked(state[0] and self._session.snapshot.settings.refresh_daily)
         self._key_place.setText(_KEY_PLACES[state[1]])
+
+    def _change_daily(self, wanted: bool) -> None:
+        change = partial(
+            self._session.change, Change(0), partial(ops.settings.change_settings, refresh_daily=wanted)
+        )
+        self._daily.setChecked(False)
+        if wanted:
+            online.with_consent(self._session, change)
+        else:
+            change()
 
     def _change_limit(self) -> None:
         self._session.change(
@@ -108,9 +118,11 @@ class SettingsDialog(Dialog):
 
     def _choose_model(self) -> None:
         name = self.model.currentData()
-        if name == "cah":
+        if MODELS[name].needs_encoder:
             self.model.show_value(self._session.snapshot.settings.model)
-            self._session.tasks.run(ops.encoder.encoder_status).then(partial(_choose_cah, self._session))
+            self._session.tasks.run(ops.encoder.encoder_status).then(
+                partial(_check_encoder, self._session, name)
+            )
         else:
             _use_model(self._session, name)
 
@@ -127,18 +139,18 @@ class SettingsDialog(Dialog):
         self._session.change(Change(0), lambda _: ops.online.set_key(key))
 
 
-def _choose_cah(session: Session, status: ops.encoder.EncoderStatus) -> None:
+def _check_encoder(session: Session, name: str, status: ops.encoder.EncoderStatus) -> None:
     def agree() -> None:
-        session.tasks.run(ops.encoder.set_encoder_consent, True).then(lambda _: _use_model(session, "cah"))
+        session.tasks.run(ops.encoder.set_encoder_consent, True).then(lambda _: _use_model(session, name))
 
     if not status.installed:
-        tell(session.window, "CAH is not installed", status.text)
+        tell(session.window, f"{MODELS[name].title} is not installed", status.text)
     elif not (status.on_disk or status.on_hub):
-        tell(session.window, "CAH has no text encoder", status.text)
+        tell(session.window, f"{MODELS[name].title} has no text encoder", status.text)
     elif status.needs_consent:
         confirm(session.window, "Download a text encoder?", status.text, "Agree and download", agree)
     else:
-        _use_model(session, "cah")
+        _use_model(session, name)
 
 
 def _use_model(session: Session, name: str) -> None:

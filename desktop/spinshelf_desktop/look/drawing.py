@@ -6,7 +6,7 @@ from functools import lru_cache
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
 
-from spinshelf_desktop.look import theme, wording
+from spinshelf_desktop.look import icons, theme, wording
 from spinshelf_engine.domain.ranking import Kind, Reason
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
@@ -38,6 +38,13 @@ def text(
         flags |= Qt.TextFlag.TextForceRightToLeft
     painter.drawText(box, flags, shown)
     return width_of(shown, font)
+
+
+def in_corner(painter: QPainter, line: QRectF, icon: str, words: str, font: QFont, tone: str) -> None:
+    """Draws an icon and words at the right of `line`, and takes their room from it."""
+    width = text(painter, line.adjusted(line.width() * 0.6, 0, 0, 0), words, font, tone, RIGHT)
+    icons.paint(painter, icon, line.right() - width - 17, line.center().y(), tone, 14)
+    line.adjust(0, 0, -width - 28, 0)
 
 
 @lru_cache(maxsize=2048)

@@ -21,7 +21,7 @@ def icon(name: str, tone: str = "muted") -> QIcon:
     made = QIcon()
     for ratio in {1.0, *(screen.devicePixelRatio() for screen in QApplication.screens())}:
         made.addPixmap(_pixmap(name, theme.colour(tone).name(), SIZE, ratio))
-        made.addPixmap(_pixmap(name, theme.colour("faint").name(), SIZE, ratio), QIcon.Mode.Disabled)
+        made.addPixmap(_pixmap(name, theme.colour("outline").name(), SIZE, ratio), QIcon.Mode.Disabled)
     return made
 
 

@@ -6,7 +6,11 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 
-from spinshelf_engine.domain.ranking import Reason
+from PySide6.QtGui import QKeySequence
+
+from spinshelf_engine.domain.found import Found
+from spinshelf_engine.domain.people import Person
+from spinshelf_engine.domain.ranking import Kind, Reason
 from spinshelf_engine.domain.records import Paper, Record
 from spinshelf_engine.domain.wording import counted, quoted
 
@@ -83,6 +87,17 @@ def shares(reasons: Sequence[Reason]) -> list[tuple[Reason, float]]:
     return [(reason, reason.contribution / total) for reason in reasons if reason.contribution]
 
 
+def telling(reasons: Sequence[Reason]) -> list[Reason]:
+    """The paths that speak for a paper, as a colleague would give them.
+
+    Citations and shared authors can be checked, so they lead; then each kind has a turn before any has a second.
+    """
+    paths = [each for each in reasons if each.kind is not Kind.ADJUSTMENT and each.contribution > 0]
+    paths.sort(key=lambda each: (each.kind is not Kind.CITATION, each.path != "same-author"))
+    leaders = {each.kind: each for each in reversed(paths)}
+    return sorted(paths, key=lambda each: leaders[each.kind] is not each)
+
+
 def percent(share: float) -> str:
     return "<1%" if abs(share) < 0.005 else f"{share:.0%}".replace("-", "−")
 
@@ -109,3 +124,21 @@ def tooltip(*lines: str) -> str:
 def caption(text: str) -> str:
     """For a button, tab or menu item, where a lone ampersand would mark a shortcut."""
     return text.replace("&", "&&")
+
+
+def with_keys(text: str, keys: QKeySequence) -> str:
+    """A tooltip that names its shortcut as this system writes it."""
+    return tooltip(f"{text} ({keys.toString(QKeySequence.SequenceFormat.NativeText)})")
+
+
+def citations(record: Record) -> str:
+    return counted(record.cited_by_count, "citation") if record.cited_by_count else ""
+
+
+def person(who: Person) -> str:
+    return f"{who.name} ({counted(who.paper_count, 'paper')})" if who.paper_count else who.name
+
+
+def tally(found: Found) -> str:
+    owned = sum(paper.in_library for paper in found.papers)
+    return f"{counted(len(found.papers), 'paper')}, {owned or 'none'} in your library" if found.papers else ""

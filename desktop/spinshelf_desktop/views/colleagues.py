@@ -1,82 +1,120 @@
-"""What the user's colleagues read."""
+"""What the user's colleagues read, the best for this reader first."""
 
+from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
+from msgspec import Struct
+from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QMenu
 
 from spinshelf_desktop.commands import sharing, sources
-from spinshelf_desktop.session import Change, Session, View
+from spinshelf_desktop.session import Change, Place, Session, View
 from spinshelf_desktop.views.page import CardPage
-from spinshelf_desktop.widgets.basics import Button, Chooser
+from spinshelf_desktop.widgets.basics import Button, Chooser, menu_button, offer
 from spinshelf_desktop.widgets.cards import Card
-from spinshelf_desktop.widgets.layout import STRETCH, row
+from spinshelf_desktop.widgets.filters import SearchField
+from spinshelf_desktop.widgets.layout import row
 from spinshelf_engine import ops
-from spinshelf_engine.domain.records import Paper, Role
-from spinshelf_engine.domain.wording import counted
+from spinshelf_engine.domain.ranking import Filters
+from spinshelf_engine.domain.records import Role
+from spinshelf_engine.domain.wording import counted, listed
+
+_SHOWN = 150
+_EVERYONE = "Everyone"
+
+
+class Shelves(Struct, frozen=True):
+    names: list[str]
+    name: str
+    """Whose papers these are; "" for everyone's."""
+    total: int
+    shared: int
+    cards: list[Card]
 
 
 class ColleaguesPage(CardPage):
     view = View.COLLEAGUES
-    watches = Change.PAPERS | Change.RATINGS
+    watches = Change.PAPERS | Change.LEARNED | Change.ORDER
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.list.setUniformItemSizes(True)
         self.mark_ratings()
+        self._name = ""
         self.who = Chooser("Colleague")
-        self.who.setMinimumContentsLength(24)
-        self.who.currentIndexChanged.connect(self.reload_from_top)
+        self.who.currentIndexChanged.connect(self._choose)
+        self.search = self._words = SearchField("Search their papers")
+        self._words.textChanged.connect(self.reload_from_top)
+        self._words.left.connect(self.take_focus)
         self._add = partial(sources.add_colleague, session)
         share = Button("Share mine…", partial(sharing.share_library, session), "export", "quiet")
-        share.setToolTip("Saves your library as a file for a colleague, with no notes, paths or dismissals.")
-        unlink = Button("Unlink…", self._unlink, look="quiet")
-        self.arrange(
-            (Button("Link a file…", self._add, "add", "quiet"), share), row(self.who, unlink, STRETCH)
-        )
+        self.arrange((share, menu_button("Colleague actions", self._fill_menu)), row(self._words, self.who))
+
+    def enter(self, place: Place, returning: bool = False) -> None:
+        if isinstance(place.subject, str) and not returning:
+            self._name = place.subject
+        super().enter(place, returning)
 
     def receive(self, path: Path) -> None:
         sources.add_colleague(self.session, path)
 
     def reload(self) -> None:
-        self.load(self._show, _libraries, self.who.currentText())
+        self.load(self._show, _shelves, self._name, self._words.text())
 
-    def _show(self, found: tuple[list[str], str, list[Paper]]) -> None:
-        names, name, papers = found
+    def _choose(self) -> None:
+        self._name = self.who.currentData()
+        self.reload_from_top()
+
+    def _show(self, shelves: Shelves) -> None:
         with QSignalBlocker(self.who):
             self.who.clear()
-            self.who.addItems(names)
-            self.who.setCurrentText(name)
-        self.controls.setVisible(bool(names))
-        shared = sum(paper.in_library for paper in papers)
-        self.subtitle.setText(
-            f"{counted(len(papers), 'paper')}, {shared:,} of them also yours" if names else ""
-        )
-        self.show_cards([self._card(paper) for paper in papers])
-        if not papers:
+            for name in ["", *shelves.names] if len(shelves.names) > 1 else shelves.names:
+                self.who.addItem(name or _EVERYONE, name)
+            self.who.show_value(shelves.name)
+        self.controls.setVisible(bool(shelves.names))
+        tally = f"{counted(shelves.total, 'paper')}, {shelves.shared:,} of them in your library too"
+        part = f"The {_SHOWN} best for you, of " if len(shelves.cards) >= _SHOWN < shelves.total else ""
+        self.subtitle.setText(part + tally if shelves.names else "")
+        self.show_cards(shelves.cards)
+        if shelves.cards:
+            return
+        if shelves.total:
+            self.show_empty("search", "No paper matches", "", ("Clear the search", self._words.clear))
+        else:
             text = (
-                "Link a colleague’s library file, or make a Zotero group a colleague under Sources. Their papers "
-                "become candidates, and the reasons name them."
+                "Link a colleague’s library file, or make a Zotero group a colleague under Sources. Spinshelf "
+                "then recommends from what they read, and names them."
             )
             offers = ("Link a file…", self._add), self.way_to(View.SOURCES)
-            self.show_empty(
-                "people", "This library is empty" if names else "Read along with your lab", text, *offers
-            )
+            title = "This library is empty" if shelves.names else "Read along with your lab"
+            self.show_empty("people", title, text, *offers)
 
-    def _card(self, paper: Paper) -> Card:
-        if paper.in_library:
-            return Card(paper, note="Also in your library", icon="library")
-        return Card(paper, note="Not in your library", icon="people")
-
-    def _unlink(self) -> None:
-        theirs = (Role.COLLEAGUE, self.who.currentText())
-        linked = self.session.snapshot.sources
-        sources.unlink(self.session, *(source for source in linked if (source.role, source.name) == theirs))
+    def _fill_menu(self, menu: QMenu) -> None:
+        offer(menu, "Link a colleague…", self._add)
+        theirs = defaultdict(list)
+        for source in self.session.snapshot.sources:
+            if source.role is Role.COLLEAGUE:
+                theirs[source.name].append(source)
+        for name, linked in theirs.items():
+            offer(menu, f"Unlink {name}…", partial(sources.unlink, self.session, *linked))
 
 
-def _libraries(profile: ops.Profile, wanted: str) -> tuple[list[str], str, list[Paper]]:
-    """Every colleague's name, and one colleague's papers with the newest that the user lacks first."""
-    names = sorted(ops.papers.colleagues(profile), key=str.casefold)
-    name = wanted if wanted in names else next(iter(names), "")
-    papers = ops.papers.colleague_papers(profile, name)
-    return names, name, sorted(papers, key=lambda paper: (paper.in_library, -(paper.record.year or 0)))
+def _shelves(profile: ops.Profile, wanted: str, words: str) -> Shelves:
+    held = ops.papers.colleagues(profile)
+    names = sorted(held, key=str.casefold)
+    name = names[0] if len(names) == 1 else wanted if wanted in names else ""
+    theirs = {paper_id for each in names if name in ("", each) for paper_id in held[each]}
+    owned = theirs & {paper.id for paper in ops.papers.library(profile)}
+    found = ops.search.filter_library(profile, Filters(words=words), among=theirs)
+    cards: list[Card] = []
+    for section, part in (("", found - owned), ("In your library too", found & owned)):
+        if part and len(cards) < _SHOWN:
+            for each in ops.recommending.best_first(
+                profile, sorted(part), top=_SHOWN - len(cards), brief=True
+            ):
+                holders = listed([who for who in names if each.paper.id in held[who]])
+                cards.append(
+                    replace(Card.sought(each.paper, each), section=section, marks=(("people", holders),))
+                )
+    return Shelves(names, name, len(theirs), len(owned), cards)

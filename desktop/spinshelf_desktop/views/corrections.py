@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import QSignalBlocker
+
 from spinshelf_desktop.commands import online
 from spinshelf_desktop.look import wording
-from spinshelf_desktop.session import Change, Session, View
+from spinshelf_desktop.session import Change, Place, Session, View
 from spinshelf_desktop.views.page import CardPage
 from spinshelf_desktop.widgets.basics import Button, Label, tabs
 from spinshelf_desktop.widgets.cards import Card
@@ -21,6 +23,7 @@ _STATES = {
     MatchState.MATCHED: "Matched",
     MatchState.WAITING: "Not looked up",
 }
+_PRIVATE = "Held back as private, so not looked up. You can release it under Sources."
 
 
 class MergesPage(CardPage):
@@ -60,6 +63,7 @@ class MatchesPage(CardPage):
         )
         self.tabs = tabs("State of the match", *_STATES.values())
         self.tabs.currentChanged.connect(self.reload_from_top)
+        self._arriving = True
         self._accept = Button("Right match", partial(self._correct, ops.online.accept_match), "check")
         self._reject = Button("Wrong match", partial(self._correct, ops.online.reject_match), "dismiss")
         self._identify = Button(
@@ -75,12 +79,22 @@ class MatchesPage(CardPage):
     def _state(self) -> MatchState:
         return list(_STATES)[self.tabs.currentIndex()]
 
+    def enter(self, place: Place, returning: bool = False) -> None:
+        self._arriving = not returning
+        super().enter(place, returning)
+
     def reload(self) -> None:
         self.load(self._show, ops.online.coverage)
 
     def _show(self, matches: list[PaperMatch]) -> None:
         for place, (state, caption) in enumerate(_STATES.items()):
             self.tabs.setTabText(place, f"{caption}  {sum(match.state is state for match in matches):,}")
+        if self._arriving:
+            self._arriving, present = False, {match.state for match in matches}
+            with QSignalBlocker(self.tabs):
+                self.tabs.setCurrentIndex(
+                    next((at for at, state in enumerate(_STATES) if state in present), 0)
+                )
         cards = [self._card(match) for match in matches if match.state is self._state]
         self.show_cards(cards)
         if not cards:
@@ -93,6 +107,8 @@ class MatchesPage(CardPage):
 
     @staticmethod
     def _card(match: PaperMatch) -> Card:
+        if match.held_back:
+            return Card(match.paper, note=_PRIVATE, icon="info")
         found = match.found
         said = (
             wording.joined([wording.title(found), wording.creators(found), found.year, found.venue])
@@ -110,4 +126,8 @@ class MatchesPage(CardPage):
         self._accept.setEnabled(bool(cards) and self._state is MatchState.DOUBTFUL)
         self._reject.setEnabled(bool(cards) and self._state in (MatchState.DOUBTFUL, MatchState.MATCHED))
         self._identify.setEnabled(len(cards) == 1)
-        self._found.setText(f"Found online: {cards[0].note}" if len(cards) == 1 and cards[0].note else "")
+        self._found.setText(
+            f"Found online: {cards[0].note}"
+            if len(cards) == 1 and cards[0].note not in ("", _PRIVATE)
+            else ""
+        )

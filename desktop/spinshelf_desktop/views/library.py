@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from spinshelf_desktop.commands import sharing, sources
+from spinshelf_desktop.commands import sharing, sources, topics
 from spinshelf_desktop.session import Change, Place, Session, View
 from spinshelf_desktop.views.page import Page
-from spinshelf_desktop.widgets.basics import menu_button, offer
+from spinshelf_desktop.widgets.basics import Button, menu_button, offer
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_desktop.widgets.filters import FilterBar
 from spinshelf_desktop.widgets.table import PaperTable
@@ -35,7 +35,11 @@ class LibraryPage(Page):
         self.filters.toggle.clicked.connect(self._suggest_names)
         export = partial(sharing.fill_export_menu, session, lambda: [paper.id for paper in self.model.papers])
         self._export = menu_button("Export", export, "export", "quiet")
-        self.arrange((menu_button("Add", self._fill_add_menu, "add", "quiet"), self._export), self.filters)
+        self._take_out = Button("Remove from the topic", self._remove_from_topic, "minus", "quiet")
+        self.arrange(
+            (self._take_out, menu_button("Add", self._fill_add_menu, "add", "quiet"), self._export),
+            self.filters,
+        )
 
     def selected(self) -> list[Card]:
         return [Card(paper) for paper in self.table.selected()]
@@ -45,6 +49,7 @@ class LibraryPage(Page):
         if place.paper_id is not None and not returning:
             self.filters.clear()
         super().enter(place, returning)
+        self._take_out.setVisible(self.topic is not None)
         self.title.setText(f"Papers in {self.topic.name}" if self.topic else self.view)
 
     def reload(self) -> None:
@@ -74,7 +79,11 @@ class LibraryPage(Page):
                 ("Clear the search", self.filters.clear),
             )
         else:
-            self.show_no_library("library", "Drop a BibTeX, RIS or other library file here, or link Zotero.")
+            self.show_no_library("library", "Drop a library file or PDFs here, or link Zotero.")
+
+    def _remove_from_topic(self) -> None:
+        if self.topic and (papers := self.table.selected()):
+            topics.remove_papers(self.session, self.topic, [paper.id for paper in papers])
 
     def _suggest_names(self) -> None:
         self.session.tasks.run(catalogue.names).then(
@@ -83,5 +92,6 @@ class LibraryPage(Page):
 
     def _fill_add_menu(self, menu: QMenu) -> None:
         offer(menu, "Import a file…", partial(sources.import_file, self.session))
+        offer(menu, "Add a folder of PDFs…", partial(sources.import_folder, self.session))
         offer(menu, "Link Zotero…", partial(sources.link_zotero, self.session))
         offer(menu, "Paste DOIs or entries…", partial(sources.paste, self.session))

@@ -7,13 +7,15 @@ from PySide6.QtWidgets import QMenu
 from spinshelf_desktop.commands import online, sharing, sources
 from spinshelf_desktop.look import wording
 from spinshelf_desktop.session import Change, Session, View
-from spinshelf_desktop.views.triage import TriagePage
-from spinshelf_desktop.widgets.basics import Button, menu_button, offer
+from spinshelf_desktop.views.triage import WEAKER, TriagePage
+from spinshelf_desktop.widgets.basics import Button, menu_button, notice, offer
 from spinshelf_desktop.widgets.cards import Card
+from spinshelf_desktop.widgets.layout import column, refill
 from spinshelf_engine import ops
 from spinshelf_engine.domain.online import Ending, Outcome
 
 _DIGESTS = {"html": "Web page…", "md": "Markdown…", "atom": "Atom feed…"}
+_CHANGES = "Changes to papers in your library"
 
 
 class NewPage(TriagePage):
@@ -21,62 +23,92 @@ class NewPage(TriagePage):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._arrivals = ops.arrivals.Arrivals({}, 0, "")
-        """It outlasts the visit, so that following a link and coming back loses nothing."""
-        self._unseen_up_to = 0
+        self._fresh = ops.arrivals.Arrivals()
+        self._news = ops.arrivals.Arrivals()
+        """The last that had any. It outlasts the visit, so that following a link and coming back loses nothing."""
+        self._is_seen = True
         self._fetch = partial(online.fetch, session)
         self._digest = menu_button("Save digest", self._fill_digest_menu, "export", "quiet")
-        self.arrange((self.resort, Button("Look online", self._fetch, "online", "quiet"), self._digest))
+        self._trouble = column()
+        tools = (self.resort, Button("Look online", self._fetch, "online", "quiet"), self._digest)
+        self.arrange(tools, self._trouble)
 
     def leave(self) -> None:
         super().leave()
-        if self._unseen_up_to:
-            self.session.change(Change(0), ops.arrivals.mark_visited, self._unseen_up_to)
-            self._unseen_up_to = 0
+        if not self._is_seen:
+            self.session.change(Change(0), ops.arrivals.mark_shown, self._fresh)
+            self._is_seen = True
 
     def reload(self) -> None:
         self.load(
-            self._show, lambda profile: (ops.arrivals.new_papers(profile), ops.online.last_fetch(profile))
+            self._show,
+            lambda profile: (ops.arrivals.new_papers(profile, brief=True), ops.online.last_fetch(profile)),
         )
 
     def _show(self, found: tuple[ops.arrivals.Arrivals, Outcome | None]) -> None:
         fresh, last_fetch = found
-        if fresh.by_topic:
-            self._arrivals, self._unseen_up_to = fresh, fresh.up_to
-        rest = "For the rest of your library" if len(self._arrivals.by_topic) > 1 else ""
-        cards = [
-            Card.of(each, topic or rest)
-            for topic, recommended in self._arrivals.by_topic.items()
-            for each in recommended
-            if not self.session.rating_of(each.paper.id)
-        ]
-        if last_fetch and last_fetch.ending is not Ending.FINISHED:
-            since = f"{online.STOPPED[last_fetch.ending]}, so there may be more than these"
-        elif not fresh.by_topic:
+        has_news = bool(fresh.changes or fresh.alerts or fresh.by_topic or fresh.weak)
+        if has_news or not self._is_seen:
+            self._news = fresh
+        self._fresh, self._is_seen = fresh, False
+        cards = self.folded(self._cards(self._news) if has_news else self._earlier_and(fresh))
+        stopped = last_fetch if last_fetch and last_fetch.ending is not Ending.FINISHED else None
+        trouble = stopped and cards and f"{online.STOPPED[stopped.ending]}, so there may be more than these."
+        again = Button("Try again", self._fetch, look="link") if trouble else None
+        refill(self._trouble, *([notice(trouble, again, tone="danger")] if trouble else []))
+        self.controls.setVisible(bool(trouble))
+        if not has_news:
             since = "Nothing newer has arrived since you looked at these"
         elif fresh.first_visit:
             since = "The best of the latest year. Next time, you see only what has arrived since"
         else:
-            since = "The best of what has arrived since your last visit"
+            since = fresh.note or "The best of what has arrived since your last visit"
         self.subtitle.setText(since if cards else "")
         self._digest.setEnabled(bool(cards))
         self.show_ranked(cards)
         if not cards:
-            self._explain_empty(fresh.note, last_fetch)
+            self._explain_empty(fresh.note, stopped)
 
-    def _explain_empty(self, note: str, last_fetch: Outcome | None) -> None:
-        if not self.session.snapshot.overview.library:
+    def _cards(self, arrivals: ops.arrivals.Arrivals) -> list[Card]:
+        changes = [
+            Card(each.paper, note=each.text, icon="warning" if each.retracted else "info", section=_CHANGES)
+            for each in arrivals.changes
+        ]
+        return changes + [
+            Card.of(each, heading)
+            for heading, items in (*arrivals.sections, (WEAKER, arrivals.weak))
+            for each in items
+            if not self.session.rating_of(each.paper.id)
+        ]
+
+    def _earlier_and(self, fresh: ops.arrivals.Arrivals) -> list[Card]:
+        earlier = self._cards(self._news)
+        shown = {card.paper.id for card in earlier}
+        waiting = [card for card in self._cards(fresh) if card.paper.id not in shown]
+        return sorted(earlier + waiting, key=_is_folded)
+
+    def _explain_empty(self, note: str, stopped: Outcome | None) -> None:
+        snapshot = self.session.snapshot
+        unfold = [(self.list.unfold.accessibleName(), self.list.unfold.click)] if self.weaker else []
+        if not (snapshot.overview.library or snapshot.topics):
             self.show_no_library("new", "New papers are chosen to suit the ones that you have.")
-        elif last_fetch and last_fetch.ending is not Ending.FINISHED:
-            text = f"{wording.sentence_case(wording.day(last_fetch.at))}: {last_fetch.message}"
-            self.show_empty("warning", online.STOPPED[last_fetch.ending], text, ("Try again", self._fetch))
-        else:
-            offers = (
-                ("Look online…", self._fetch),
-                ("Add local metadata…", partial(sources.add_metadata, self.session)),
+        elif stopped:
+            text = f"{wording.sentence_case(wording.day(stopped.at))}: {stopped.message}"
+            self.show_empty(
+                "warning", online.STOPPED[stopped.ending], text, ("Try again", self._fetch), *unfold
             )
-            self.show_empty("check", "Nothing new", note, *offers)
+        else:
+            rest = note.rpartition(": ")[2]
+            text = wording.sentence_case(rest) or "You have been through all the good ones."
+            add = ("Add a file…", partial(sources.add_metadata, self.session))
+            title = "Nothing good this week" if self.weaker and rest else "Nothing new"
+            self.show_empty("check", title, text, ("Look online…", self._fetch), *(unfold or [add]))
 
     def _fill_digest_menu(self, menu: QMenu) -> None:
         for format, caption in _DIGESTS.items():
-            offer(menu, caption, partial(sharing.save_digest, self.session, self._arrivals, format))
+            offer(menu, caption, partial(sharing.save_digest, self.session, self._news, format))
+
+
+def _is_folded(card: Card) -> bool:
+    """An alert is never folded, however weak."""
+    return card.section == WEAKER

@@ -12,7 +12,7 @@ from spinshelf_desktop.commands import profile, sources
 from spinshelf_desktop.detail.pane import Context
 from spinshelf_desktop.look import drawing, theme
 from spinshelf_desktop.session import Change, Place, Session, View
-from spinshelf_desktop.widgets.basics import Button, Line
+from spinshelf_desktop.widgets.basics import Line
 from spinshelf_desktop.widgets.cards import Card, CardList
 from spinshelf_desktop.widgets.feedback import Offer, Placeholder
 from spinshelf_desktop.widgets.layout import STRETCH, Part, boxed, column, row
@@ -36,6 +36,8 @@ class Page(QWidget):
     view: ClassVar[View]
     watches: ClassVar[Change] = Change.ALL
     has_detail = True
+    wide = False
+    """It needs the room more than the detail pane does."""
     context = Context()
 
     def __init__(self, session: Session, content: QWidget) -> None:
@@ -45,7 +47,6 @@ class Page(QWidget):
         self.search: QLineEdit | None = None
         self.title = Line(self.view, font=theme.strong(1.45))
         self.subtitle = Line(tone="muted", font=theme.font(0.93))
-        self.back = Button("Back", icon="back", look="icon")
         self.placeholder = Placeholder()
         self.query = Latest(session.tasks)
         self._body = QStackedWidget()
@@ -57,7 +58,7 @@ class Page(QWidget):
 
     def arrange(self, tools: tuple[Part, ...] = (), *under: Part) -> None:
         """Lays the page out, with tools beside its title and other controls under it."""
-        top = row(self.back, self.title, STRETCH, *tools, gap=4)
+        top = row(self.title, STRETCH, *tools, gap=4)
         top.addStrut(drawing.line_height(theme.font()) + 14)
         self.controls = boxed(column(*under, margins=(0, 10 if under else 0, 0, 0)))
         self.header = boxed(
@@ -113,7 +114,11 @@ class Page(QWidget):
         return None
 
     def take_focus(self) -> None:
-        (self.content if self.shows_content else self).setFocus()
+        shown = self._body.currentWidget()
+        (shown if shown and shown is not self.placeholder else self).setFocus()
+
+    def focus_list(self) -> None:
+        self.content.setFocus()
 
     def load(
         self,
@@ -161,7 +166,7 @@ class Page(QWidget):
 
     def _switch(self, body: QWidget) -> None:
         if body is not self._body.currentWidget():
-            had_focus = self.hasFocus() or self.content.hasFocus()
+            had_focus = self.window().focusWidget() in (self, self.content, self.content.focusProxy())
             self._body.setCurrentWidget(body)
             self.header.setVisible(body in (self.content, self.placeholder))
             if had_focus:
@@ -197,8 +202,8 @@ class CardPage(Page):
         super().enter(place, returning)
 
     def mark_ratings(self) -> None:
-        """For a list in which rated papers stay."""
-        self.list.rating_of = self.session.rating_of
+        """For a list in which rated and owned papers stay."""
+        self.list.standing_of = self.session.standing_of
         self.session.snapshot_changed.connect(self.list.viewport().update)
 
     def reload_from_top(self) -> None:

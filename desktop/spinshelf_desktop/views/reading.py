@@ -1,66 +1,103 @@
 """The reading list, and the history of ratings."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
-from spinshelf_desktop.commands import sharing, triage
+from PySide6.QtWidgets import QMenu
+
+from spinshelf_desktop.commands import sharing, topics, triage
 from spinshelf_desktop.look import wording
 from spinshelf_desktop.session import Change, Session, View
 from spinshelf_desktop.views.page import CardPage
-from spinshelf_desktop.widgets.basics import Button, menu_button, tabs
+from spinshelf_desktop.widgets.basics import Button, Chooser, menu_button, offer, tabs
 from spinshelf_desktop.widgets.cards import Card
+from spinshelf_desktop.widgets.filters import SearchField
+from spinshelf_desktop.widgets.layout import STRETCH, row
 from spinshelf_engine import ops
+from spinshelf_engine.domain.text import fold
 from spinshelf_engine.domain.wording import RATED, counted
+
+_ORDERS: dict[str, Callable[[ops.triage.ReadingItem], Any]] = {
+    "Latest first": lambda item: 0,
+    "By topic": lambda item: (not item.topic, fold(item.topic)),
+    "Newest papers": lambda item: -(item.paper.record.year or 0),
+    "Most cited": lambda item: -(item.paper.record.cited_by_count or 0),
+    "By title": lambda item: fold(item.paper.record.title),
+}
 
 
 class ReadingPage(CardPage):
     view = View.READING
-    watches = Change.PAPERS | Change.RATINGS
+    watches = Change.PAPERS | Change.RATINGS | Change.TOPICS | Change.NOTES
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.tabs = tabs("Part of the reading list", "To read", "Read")
         self.tabs.currentChanged.connect(self.reload_from_top)
-        export = partial(
-            sharing.fill_export_menu, session, lambda: [card.paper.id for card in self.list.cards]
-        )
-        self._export = menu_button("Export", export, "export", "quiet")
+        self.search = self._words = SearchField("Search papers, notes and tags")
+        self._words.textChanged.connect(self.reload_from_top)
+        self._words.left.connect(self.take_focus)
+        self._order = Chooser("Order", {name: name for name in _ORDERS})
+        self._order.setMinimumContentsLength(11)
+        self._order.currentIndexChanged.connect(self.reload_from_top)
+        self._export = menu_button("Export", self._fill_export_menu, "export", "quiet")
         self.subtitle.setText("The papers that you kept, or saved for later")
         self._mark = Button("Mark as read", self._mark_selected, "check", "quiet")
-        self.arrange((self._mark, self._export), self.tabs)
+        history = Button("History of all ratings", partial(session.visit, View.HISTORY), "history", "icon")
+        self.arrange(
+            (self._export, history), row(self._words, self._order), row(self.tabs, STRETCH, self._mark)
+        )
 
     def reload(self) -> None:
-        self.load(self._show, ops.triage.reading_list)
+        self.load(self._show, ops.triage.reading_list, self._words.text())
 
     def _mark_selected(self) -> None:
         if papers := [card.paper for card in self.selected()]:
             triage.mark_read(self.session, papers, not self.tabs.currentIndex())
 
+    def _fill_export_menu(self, menu: QMenu) -> None:
+        sharing.fill_export_menu(self.session, lambda: [card.paper.id for card in self.list.cards], menu)
+        menu.addSeparator()
+        offer(menu, "Every decision, with notes…", partial(topics.export_decisions, self.session))
+
     def _show(self, items: list[ops.triage.ReadingItem]) -> None:
-        to_read, read = [], []
-        for item in items:
-            judgement = item.judgement
-            if judgement.read_at:
-                read.append(Card(item.paper, note=f"Read {wording.day(judgement.read_at)}", icon="check"))
-            else:
-                note = f"{RATED[judgement.rating]} {wording.day(judgement.rated_at)}"
-                to_read.append(Card(item.paper, note=note, icon=judgement.rating))
-        self.tabs.setTabText(0, f"To read  {len(to_read)}")
-        self.tabs.setTabText(1, f"Read  {len(read)}")
-        cards = read if self.tabs.currentIndex() else to_read
+        items = sorted(items, key=_ORDERS[self._order.currentText()])
+        parts = [[item for item in items if bool(item.judgement.read_at) == read] for read in (False, True)]
+        self.tabs.setTabText(0, f"To read  {len(parts[0])}")
+        self.tabs.setTabText(1, f"Read  {len(parts[1])}")
+        cards = [self._card(item) for item in parts[self.tabs.currentIndex()]]
+        self.controls.setVisible(bool(items or self._words.text()))
         self._export.setEnabled(bool(cards))
         self._mark.setEnabled(bool(cards))
         self._mark.rename("Mark as unread" if self.tabs.currentIndex() else "Mark as read")
         self.show_cards(cards)
-        if not cards and self.tabs.currentIndex():
+        if cards:
+            return
+        if self._words.text().strip():
+            self.show_empty("search", "No paper matches", "", ("Clear the search", self._words.clear))
+        elif self.tabs.currentIndex() and items:
             self.show_empty("check", "Nothing marked as read", "Select a paper under To read, and press R.")
-        elif not cards:
+        else:
             how = "Press K to keep a recommended paper, or L to save it for later, and it waits here."
-            self.show_empty(
-                "reading",
-                "Nothing to read",
-                how,
-                self.way_to(View.FOR_YOU),
-            )
+            self.show_empty("reading", "Nothing to read", how, self.way_to(View.FOR_YOU))
+
+    def _card(self, item: ops.triage.ReadingItem) -> Card:
+        """The user's own note says more than the reason that was given then, which the detail pane still has."""
+        judgement, is_grouped = item.judgement, self._order.currentText() == "By topic"
+        if judgement.read_at:
+            when = "check", f"Read {wording.day(judgement.read_at)}"
+        else:
+            when = judgement.rating, f"{RATED[judgement.rating]} {wording.day(judgement.rated_at)}"
+        own = ("tag", ", ".join(item.tags)), ("note", "Your note" if item.note else "")
+        return Card(
+            item.paper,
+            note=" ".join(item.note.split()) or judgement.reason,
+            section=(item.topic or "No topic") if is_grouped else "",
+            marks=tuple(
+                mark for mark in (when, *own, ("topic", "" if is_grouped else item.topic)) if mark[1]
+            ),
+        )
 
 
 class HistoryPage(CardPage):

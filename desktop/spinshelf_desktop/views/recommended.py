@@ -10,16 +10,19 @@ from spinshelf_desktop.commands import online, sources, topics
 from spinshelf_desktop.detail.pane import Context
 from spinshelf_desktop.look import theme, wording
 from spinshelf_desktop.session import Change, Place, Session, View
-from spinshelf_desktop.views.triage import TriagePage
+from spinshelf_desktop.views.triage import WEAKER, TriagePage
 from spinshelf_desktop.views.welcome import Welcome
-from spinshelf_desktop.widgets.basics import Button, Label, menu_button
+from spinshelf_desktop.widgets.basics import Button, Label, menu_button, offer
 from spinshelf_desktop.widgets.cards import Card, CardList
+from spinshelf_desktop.widgets.feedback import Offer
 from spinshelf_desktop.widgets.filters import FilterBar
 from spinshelf_desktop.widgets.layout import row
 from spinshelf_desktop.widgets.stand_in import StandInNotice
 from spinshelf_engine import ops
-from spinshelf_engine.domain.ranking import Filters
+from spinshelf_engine.domain.models import MODELS
+from spinshelf_engine.domain.ranking import Filters, Strength
 from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.topics import TopicKind
 from spinshelf_engine.domain.wording import counted
 
 _PAGE = 30
@@ -63,8 +66,6 @@ class Specificity(QWidget):
 class RankedPage(TriagePage):
     """A ranking that can be filtered, and that grows as the user nears its end."""
 
-    uses_chosen_model = True
-
     def __init__(self, session: Session, around: Callable[[CardList], QWidget] | None = None) -> None:
         super().__init__(session, around)
         self.filters = FilterBar("Search recommendations", Specificity(session))
@@ -89,25 +90,21 @@ class RankedPage(TriagePage):
             self._top = _PAGE
         rank = self.ranker(self._top, self.filters.filters())
 
-        def ranked(profile: ops.Profile) -> tuple[ops.recommending.Ranking, bool]:
+        def ranked(profile: ops.Profile) -> ops.recommending.Ranking:
             ranking = rank(profile)
             if not ranking.recommendations and ops.learning.needs_preparing(profile):
-                ranking = ops.recommending.Ranking([], _UNPREPARED)
-            return ranking, self.uses_chosen_model and ops.taste.paths_stands_in(profile, ranking)
+                return ops.recommending.Ranking([], _UNPREPARED)
+            return ranking
 
-        def show(found: tuple[ops.recommending.Ranking, bool]) -> None:
-            ranking, stands_in = found
-            self.stand_in.setVisible(stands_in)
-            self.show_ranking(ranking)
-
-        self.load(show, ranked)
+        self.load(self.show_ranking, ranked)
 
     def ranker(self, top: int, filters: Filters) -> Callable[[ops.Profile], ops.recommending.Ranking]:
-        return partial(ops.recommending.recommend, top=top, topic=self.topic, filters=filters)
+        return partial(ops.recommending.recommend, top=top, topic=self.topic, filters=filters, brief=True)
 
     def show_ranking(self, ranking: ops.recommending.Ranking) -> None:
-        cards = [Card.of(each, with_topic=self.topic is None) for each in ranking.recommendations]
-        self._has_more = len(cards) >= self._top
+        self.stand_in.setVisible(ranking.stand_in)
+        cards = self.cards_of(ranking)
+        self._has_more = len(ranking.recommendations) >= self._top and self.weaker < _PAGE // 2
         self._note = None if cards else ranking.note
         self.subtitle.setText(self._basis(ranking) if cards else "")
         self.controls.setVisible(bool(cards) or self.filters.active)
@@ -115,23 +112,33 @@ class RankedPage(TriagePage):
         if not cards:
             self.explain_empty(ranking.note)
 
+    def cards_of(self, ranking: ops.recommending.Ranking) -> list[Card]:
+        """Weak papers are folded away, unless they were searched for or there are no others."""
+        items = ranking.recommendations
+        good = [each for each in items if each.strength is not Strength.WEAK or self.filters.active] or items
+        weak = [each for each in items if each.strength is Strength.WEAK] if len(good) < len(items) else []
+        sections = ("", good), (WEAKER, weak)
+        cards = [Card.of(each, name, self.topic is None) for name, part in sections for each in part]
+        return self.folded(cards, is_all=len(items) < self._top)
+
     def _basis(self, ranking: ops.recommending.Ranking) -> str:
-        snapshot = self.session.snapshot
-        chosen = f"Chosen from {counted(snapshot.overview.pool, 'paper')}"
+        chosen = f"Chosen from {counted(self.session.snapshot.overview.pool, 'paper')}"
+        if not self.filters.active and all(
+            each.strength is Strength.WEAK for each in ranking.recommendations
+        ):
+            return f"{chosen}, but none is close to what you read. More may be online"
+        if MODELS[self.session.snapshot.settings.model].needs_encoder:
+            return chosen if ranking.stand_in else f"{chosen}, by their meaning and links"
         if ranking.personal:
             return f"{chosen}, by what matters in {'this topic' if self.topic else 'your library'}"
-        if snapshot.settings.model == "paths":
-            return f"{chosen}. As you rate them, Spinshelf learns what matters to you"
-        if snapshot.settings.model == "cah":
-            return f"{chosen}, by their meaning and links" if self.stand_in.isHidden() else chosen
-        return ranking.note
+        return f"{chosen}. As you rate them, Spinshelf learns what matters to you"
 
     def explain_empty(self, note: str) -> None:
         session = self.session
         overview = session.snapshot.overview
         widen = (
-            ("Find papers online…", partial(online.fetch, session)),
-            ("Add local metadata…", partial(sources.add_metadata, session)),
+            self.way_online(),
+            ("Add a file…", partial(sources.add_metadata, session)),
         )
         if self.filters.active:
             self.show_empty(
@@ -144,13 +151,10 @@ class RankedPage(TriagePage):
             self.show_empty(
                 "later", f"{session.tasks.jobs[0].title}…", "Your recommendations will appear here."
             )
-        elif not overview.library:
+        elif not (overview.library or session.snapshot.topics):
             self.show_no_library("library", "Recommendations start from the papers that you already have.")
         elif not overview.pool:
-            text = (
-                "Your library is in. Now Spinshelf needs papers to choose from: it can look for them online, or "
-                "read them from a file."
-            )
+            text = "Spinshelf needs papers to choose from. It can look for them online, or read them from a file."
             self.show_empty("online", "One more step", text, *widen)
         elif note == _UNPREPARED:
             self.show_empty(
@@ -162,8 +166,8 @@ class RankedPage(TriagePage):
         else:
             self.show_empty("for-you", "Nothing to recommend", note, *widen)
 
-    def show_on_map(self) -> None:
-        self.session.visit(View.MAP, self.topic, next((card.paper.id for card in self.selected()), None))
+    def way_online(self) -> Offer:
+        return "Find papers online…", partial(online.fetch, self.session)
 
     def _follow_jobs(self) -> None:
         # The end of a job reloads the page; until then, the page knows nothing new.
@@ -189,13 +193,11 @@ class ForYouPage(RankedPage):
         self._welcome = Welcome(session)
         self.adopt(self._welcome)
         session.tasks.run(ops.last_list.last_list).then(self._show_last)
-        self.arrange(
-            (self.resort, Button("Map", self.show_on_map, "map", "quiet")), self.filters, self.stand_in
-        )
+        self.arrange((self.resort,), self.filters, self.stand_in)
 
     def ranker(self, top: int, filters: Filters) -> Callable[[ops.Profile], ops.recommending.Ranking]:
         def rank(profile: ops.Profile) -> ops.recommending.Ranking:
-            ranking = ops.recommending.recommend(profile, top=top, filters=filters)
+            ranking = ops.recommending.recommend(profile, top=top, filters=filters, brief=True)
             if filters == Filters():
                 ops.last_list.keep_list(profile, ranking)
             return ranking
@@ -204,11 +206,11 @@ class ForYouPage(RankedPage):
 
     def _show_last(self, ranking: ops.recommending.Ranking | None) -> None:
         if ranking:
-            self.show_ranked([Card.of(each, with_topic=True) for each in ranking.recommendations])
+            self.show_ranked(self.cards_of(ranking))
 
     def explain_empty(self, note: str) -> None:
-        overview = self.session.snapshot.overview
-        if overview.library or overview.pool or self.session.tasks.jobs:
+        snapshot = self.session.snapshot
+        if snapshot.overview.library or snapshot.topics or self.session.tasks.jobs:
             super().explain_empty(note)
         else:
             self.show_alone(self._welcome)
@@ -219,34 +221,44 @@ class TopicPage(RankedPage):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        own = Button("Its papers", lambda: session.visit(View.LIBRARY, self.topic), "library", "quiet")
+        self._online = Button("Search online", self._search_online, "online", "quiet")
         more = menu_button("Topic actions", self._fill_menu)
-        self.arrange(
-            (self.resort, own, Button("Map", self.show_on_map, "map", "quiet"), more),
-            self.filters,
-            self.stand_in,
-        )
+        self.arrange((self.resort, self._online, more), self.filters, self.stand_in)
+
+    @property
+    def _about(self) -> str:
+        return self.topic.value if self.topic and self.topic.kind is TopicKind.ABOUT else ""
 
     def enter(self, place: Place, returning: bool = False) -> None:
         super().enter(place, returning)
         self.title.setText(self.topic.name if self.topic else "")
+        self._online.setVisible(bool(self._about))
+        self._online.setToolTip(wording.tooltip("Sends this text to the online services:", self._about))
+
+    def way_online(self) -> Offer:
+        return ("Search online", self._search_online) if self._about else super().way_online()
+
+    def _search_online(self) -> None:
+        online.complete(self.session, self._about)
 
     def _fill_menu(self, menu: QMenu) -> None:
         if self.topic:
+            offer(menu, "Show its map", partial(self.session.visit, View.MAP, self.topic))
             topics.fill_menu(self.session, self.topic, menu)
 
 
 class SimilarPage(RankedPage):
     view = View.SIMILAR
     context = Context(origin="Starting from")
-    uses_chosen_model = False
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.arrange((self.resort,), self.filters, self.stand_in)
 
     def ranker(self, top: int, filters: Filters) -> Callable[[ops.Profile], ops.recommending.Ranking]:
-        return partial(ops.recommending.more_like, paper_id=self._paper.id, top=top, filters=filters)
+        return partial(
+            ops.recommending.more_like, paper_id=self._paper.id, top=top, filters=filters, brief=True
+        )
 
     def show_ranking(self, ranking: ops.recommending.Ranking) -> None:
         super().show_ranking(ranking)

@@ -5,7 +5,8 @@ from functools import partial
 from msgspec import Struct
 from PySide6.QtWidgets import QComboBox, QLayout, QMenu, QWidget
 
-from spinshelf_desktop.commands import online, sources
+from spinshelf_desktop.commands import online, sharing, sources
+from spinshelf_desktop.dialogs.private import held_back
 from spinshelf_desktop.look import theme, wording
 from spinshelf_desktop.session import Change, Session, View
 from spinshelf_desktop.views.page import SIDE, Page
@@ -44,6 +45,7 @@ _GROUP_ROLES: dict[str, str] = {
 class Linked(Struct, frozen=True):
     sources: list[ops.linking.LinkedSource]
     last_fetch: Outcome | None
+    private: list[ops.privacy.PrivatePaper]
 
 
 class SourcesPage(Page):
@@ -62,9 +64,7 @@ class SourcesPage(Page):
         self.arrange((merges, Button("Sync now", session.sync_wanted.emit, "sync", "quiet")))
 
     def reload(self) -> None:
-        self.load(
-            self._show, lambda profile: Linked(ops.linking.sources(profile), ops.online.last_fetch(profile))
-        )
+        self.load(self._show, _linked)
 
     def _show(self, linked: Linked) -> None:
         def section(
@@ -84,7 +84,7 @@ class SourcesPage(Page):
         session = self.session
         fetching = section(
             "Online",
-            "Citations, abstracts and candidates from public services. Nothing is sent without your consent.",
+            "Citations, abstracts and new papers from public services. Nothing is sent without your consent.",
             tuple(Role),
             ("Review matches", partial(session.visit, View.MATCHES)),
             ("Find papers…", partial(online.fetch, session)),
@@ -97,6 +97,8 @@ class SourcesPage(Page):
                     f"Last search, {wording.day(last.at)}: {last.message}", tone="danger" if failed else ""
                 )
             )
+        if private := held_back(session, linked.private):
+            fetching.addWidget(private)
         self._scroller.fill(
             column(
                 section(
@@ -104,19 +106,21 @@ class SourcesPage(Page):
                     "The papers that you have. They shape your recommendations.",
                     (Role.LIBRARY, Role.IGNORED),
                     ("Paste…", partial(sources.paste, session)),
+                    ("Add PDFs…", partial(sources.import_folder, session)),
                     ("Link Zotero…", partial(sources.link_zotero, session)),
                     ("Import a file…", partial(sources.import_file, session)),
                 ),
                 section(
-                    "Local metadata",
-                    "Files of papers that you might read.",
+                    "Papers to choose from",
+                    "Files of papers that you might read, such as a conference’s proceedings.",
                     (Role.POOL,),
                     ("Add a file…", partial(sources.add_metadata, session)),
                 ),
                 section(
                     "Colleagues",
-                    "Other readers, whose papers become candidates.",
+                    "Spinshelf recommends from what they read, and names them.",
                     (Role.COLLEAGUE,),
+                    ("Share mine…", partial(sharing.share_library, session)),
                     ("Link a file…", partial(sources.add_colleague, session)),
                 ),
                 fetching,
@@ -132,7 +136,7 @@ class SourcesPage(Page):
         read = f"read {wording.day(source.synced_at)}" if source.synced_at else ""
         place = source.location if source.kind.is_on_disk else "Zotero group" if source.parent_id else ""
         about = Line(
-            wording.joined([counted(linked.records, "record"), read, place]), "muted", theme.font(0.93)
+            wording.joined([counted(linked.records, "paper"), read, place]), "muted", theme.font(0.93)
         )
         control: Part = (
             self._role_chooser(source)
@@ -171,3 +175,9 @@ class SourcesPage(Page):
                     partial(sources.apply_removals, self.session, source),
                 )
         offer(menu, "Unlink…", partial(sources.unlink, self.session, source))
+
+
+def _linked(profile: ops.Profile) -> Linked:
+    return Linked(
+        ops.linking.sources(profile), ops.online.last_fetch(profile), ops.privacy.private_papers(profile)
+    )

@@ -9,6 +9,10 @@ from spinshelf_desktop.views.page import CardPage
 from spinshelf_desktop.widgets.basics import Button
 from spinshelf_desktop.widgets.cards import Card, CardList
 from spinshelf_engine.domain.user_data import Rating
+from spinshelf_engine.domain.wording import counted
+
+WEAKER = "Weaker papers"
+"""The section that stays folded until the user asks for it."""
 
 
 class TriagePage(CardPage):
@@ -25,18 +29,22 @@ class TriagePage(CardPage):
         self._papers_changed = False
         self._before_rating: dict[int, list[Card]] = {}
         self._restored: list[Card] | None = None
+        self.weaker = 0
+        """How many papers are folded away."""
+        self._unfolded = False
+        self.list.unfold.clicked.connect(self._unfold)
+        session.changed.connect(self._note_change)
         session.rating.connect(self._remove_rated)
         session.unrated.connect(self._bring_back)
 
     def enter(self, place: Place, returning: bool = False) -> None:
         self.at_work = returning and place.subject == self.place.subject
         self.from_top |= not returning
-        self._papers_changed = True
+        self._unfolded &= self.at_work
         self._before_rating.clear()
         super().enter(place, returning)
 
     def follow(self, change: Change) -> None:
-        self._papers_changed |= bool(change & Change.PAPERS)
         self.at_work = (self.at_work or self.list.currentIndex().row() > 0) and not change & Change.ORDER
         # Someone who has not left the first card wants the best paper there, not the one that it held.
         self.from_top |= (
@@ -50,6 +58,20 @@ class TriagePage(CardPage):
         self.at_work = False
         self.reload_from_top()
 
+    def folded(self, cards: list[Card], is_all: bool = True) -> list[Card]:
+        """Without the weaker papers, for which a button then stands. Unless these are all, it gives no number."""
+        shown = [card for card in cards if self._unfolded or card.section != WEAKER]
+        self.weaker = len(cards) - len(shown)
+        self.list.unfold.rename(f"Show {counted(self.weaker, 'weaker paper') if is_all else 'weaker papers'}")
+        self.list.unfold.setVisible(self.weaker > 0)
+        return shown
+
+    def _unfold(self) -> None:
+        self._unfolded = self.at_work = True
+        self.from_top = False
+        self.take_focus()
+        self.reload()
+
     def show_ranked(self, ranked: list[Card]) -> None:
         held = self._held(ranked) if self.at_work and not self.from_top else []
         held_ids = {card.paper.id for card in held}
@@ -61,6 +83,9 @@ class TriagePage(CardPage):
         self.resort.setVisible(any(a.paper.id != b.paper.id for a, b in zip(cards, ranked, strict=False)))
         self._papers_changed, self._restored = False, None
         self.show_cards(cards)
+
+    def _note_change(self, change: Change) -> None:
+        self._papers_changed |= bool(change & Change.PAPERS)
 
     def _held(self, ranked: list[Card]) -> list[Card]:
         fresh = {card.paper.id: card for card in ranked}

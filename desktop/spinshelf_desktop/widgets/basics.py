@@ -1,9 +1,10 @@
 """Labels, buttons and menus, each made in one call. Their text is never read as markup."""
 
+import html
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFont,
@@ -81,6 +82,64 @@ class Selectable(Label):
             menu.popup(event.globalPos())
 
 
+class Marked(Selectable):
+    """Markup that names colours of the scheme, and so is made anew when the scheme changes."""
+
+    def __init__(self, markup: Callable[[], str], tone: str = "", font: QFont | None = None) -> None:
+        super().__init__("", tone, font)
+        self._markup = markup
+
+    def redraw(self) -> None:
+        markup = self._markup()
+        # Setting the same text again would drop what the user has selected in it.
+        if markup != self.text():
+            self.set_markup(markup)
+        # Without a parent it would open as a window.
+        if self.parentWidget():
+            self.setVisible(bool(markup))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() is QEvent.Type.PaletteChange and self.text():
+            self.redraw()
+        super().changeEvent(event)
+
+
+class Links(Marked):
+    """A wrapped line of names, each of which may lead somewhere. Only the first `most` show until asked."""
+
+    def __init__(
+        self, name: str, separator: str, most: int = 10, tone: str = "", font: QFont | None = None
+    ) -> None:
+        super().__init__(self._joined, tone, font)
+        self._separator, self._most = separator, most
+        self.parts: list[tuple[str, Callback | None]] = []
+        self.setAccessibleName(name)
+        flag = Qt.TextInteractionFlag
+        self.setTextInteractionFlags(flag.TextBrowserInteraction)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.linkActivated.connect(self._follow)
+
+    def show_parts(self, parts: list[tuple[str, Callback | None]], whole: bool = False) -> None:
+        self.parts = parts = [part for part in parts if part[0]]
+        if not whole and len(parts) > self._most + 2:
+            rest = f"{len(parts) - self._most:,} more", partial(self.show_parts, parts, whole=True)
+            self.parts = [*parts[: self._most], rest]
+        self.redraw()
+
+    def _joined(self) -> str:
+        style = f"color: {theme.scheme().link}; text-decoration: none"
+        texts = ((html.escape(wording.isolated(wording.breakable(text))), go) for text, go in self.parts)
+        return self._separator.join(
+            f'<a href="{place}" style="{style}">{text}</a>' if go else text
+            for place, (text, go) in enumerate(texts)
+        )
+
+    def _follow(self, place: str) -> None:
+        # Not at once: it may replace this label's text, which Qt is still reading.
+        if go := self.parts[int(place)][1]:
+            QTimer.singleShot(0, self, go)
+
+
 class Line(Label):
     """One line that is cut with an ellipsis, and so never widens its window."""
 
@@ -114,7 +173,7 @@ class Glyph(QWidget):
 
 
 class Button(QPushButton):
-    """The looks are "", "primary", "quiet", "link", and "icon", which shows its text as a tooltip."""
+    """The looks are "", "primary", "quiet", "link", "field", and "icon", which shows its text as a tooltip."""
 
     def __init__(self, text: str, action: Callback | None = None, icon: str = "", look: str = "") -> None:
         super().__init__()

@@ -16,44 +16,59 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from spinshelf_desktop.look import drawing, icons, theme, wording
-from spinshelf_engine.domain.ranking import Reason, Recommendation
+from spinshelf_desktop.widgets.basics import Button
+from spinshelf_engine.domain.ranking import Kind, Reason, Recommendation, Strength
 from spinshelf_engine.domain.records import Paper
-from spinshelf_engine.domain.user_data import Rating
-from spinshelf_engine.domain.wording import RATED
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 
 _MARGIN, _PADDING, _ABOVE = 10, 12, 10
 _HEADING = 34
-_BAR = 72
+_FOOT = 52
+_STRENGTH_TONES = {Strength.STRONG: "good", Strength.FAIR: "muted", Strength.WEAK: "muted"}
 
 
 class Card(Struct, frozen=True):
     paper: Paper
     reasons: tuple[Reason, ...] = ()
     note: str = ""
-    """Said in the place of the strongest reason; where there are no reasons, beside `icon`."""
+    """Said in the place of the headline; where there are no reasons, beside `icon`."""
     icon: str = "info"
     topic: str = ""
     section: str = ""
     """A heading stands wherever this differs from the card above."""
+    recommended: Recommendation | None = None
+    strength: Strength | None = None
+    marks: tuple[tuple[str, str], ...] = ()
+    """Icons and words for the last line, before the kinds of reason."""
 
     @classmethod
     def of(cls, recommended: Recommendation, section: str = "", with_topic: bool = False) -> "Card":
-        topic = recommended.topic if with_topic else ""
-        return cls(recommended.paper, recommended.reasons, topic=topic, section=section)
+        return cls(
+            recommended.paper,
+            recommended.reasons,
+            topic=recommended.topic if with_topic else "",
+            section=section,
+            recommended=recommended,
+            strength=recommended.strength,
+        )
+
+    @classmethod
+    def sought(cls, paper: Paper, recommended: Recommendation | None) -> "Card":
+        """For a paper that was asked for. To call it weak would seem to judge the answer."""
+        if not (recommended and recommended.reasons) or paper.in_library:
+            return cls(paper)
+        strength = None if recommended.strength is Strength.WEAK else recommended.strength
+        return cls(paper, recommended.reasons, recommended=recommended, strength=strength)
 
     @property
     def sentence(self) -> str:
-        """The strongest reason that names the user's papers, if there is one."""
-        telling = (reason for reason in self.reasons if reason.evidence and reason.contribution > 0)
-        best = next(telling, self.reasons[0] if self.reasons else None)
-        return self.note or (best.text if best else "")
+        return self.note or (self.recommended.headline if self.recommended else "")
 
 
 class CardModel(QAbstractListModel):
@@ -70,8 +85,10 @@ class CardModel(QAbstractListModel):
         if role == Qt.ItemDataRole.DisplayRole:
             return title
         if role == Qt.ItemDataRole.AccessibleTextRole:
-            flag = "Retracted" if card.paper.record.retracted else ""
-            return wording.joined([flag, title, wording.byline(card.paper.record), card.sentence], ". ")
+            record = card.paper.record
+            said = ["Retracted" if record.retracted else "", title, card.strength, wording.byline(record)]
+            marks = (words for _, words in card.marks)
+            return wording.joined([*said, wording.citations(record), card.sentence, *marks], ". ")
         return None
 
     def heading(self, row: int) -> str:
@@ -88,20 +105,18 @@ class CardDelegate(QStyledItemDelegate):
             drawing.line_height(self._title),
             drawing.line_height(self._small),
         )
+        self._strength_width = round(drawing.width_of("Strong", self._small)) + 30
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         model = self._view.source
         card = model.cards[index.row()]
         height = 2 * _ABOVE + len(self._title_lines(card)) * self._title_height + self._line + 1
-        if card.reasons:
-            height += (1 + len(self._sentence_lines(card))) * self._line + 7
-        elif card.note:
-            height += self._line + 3
-        return QSize(1, height + (_HEADING if model.heading(index.row()) else 0))
+        height += self._sentence_height(card) + (self._line + 3 if card.reasons or card.marks else 0)
+        return QSize(1, height + (_HEADING if model.heading(index.row()) else 0) + self._foot(index))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         card = self._view.source.cards[index.row()]
-        box = QRectF(option.rect).adjusted(_MARGIN, 0, -_MARGIN, 0)
+        box = QRectF(option.rect).adjusted(_MARGIN, 0, -_MARGIN, -self._foot(index))
         painter.save()
         if heading := self._view.source.heading(index.row()):
             place = QRectF(box.left() + _PADDING, box.top() + 6, box.width() - 2 * _PADDING, _HEADING - 8)
@@ -111,29 +126,44 @@ class CardDelegate(QStyledItemDelegate):
         line = QRectF(
             box.left() + _PADDING, box.top() + _ABOVE, box.width() - 2 * _PADDING, self._title_height
         )
+        if card.strength:
+            tone = _STRENGTH_TONES[card.strength]
+            drawing.in_corner(
+                painter, QRectF(line), card.strength, card.strength.capitalize(), self._small, tone
+            )
         for words in self._title_lines(card):
-            drawing.text(painter, line, words, self._title)
+            drawing.text(painter, line.adjusted(0, 0, -self._corner(card), 0), words, self._title)
             line.translate(0, self._title_height)
         line.translate(0, 1)
         line.setHeight(self._line)
         self._paint_byline(painter, QRectF(line), card)
-        line.translate(0, self._line + (5 if card.reasons else 3))
-        if card.reasons:
-            self._paint_shares(painter, QRectF(line), card)
-            for number, words in enumerate(self._sentence_lines(card), start=1):
-                drawing.text(painter, line.translated(0, number * self._line + 2), words, self._small)
+        line.translate(0, self._line + 3)
+        if card.reasons or card.marks:
+            for number, words in enumerate(self._sentence_lines(card)):
+                drawing.text(painter, line.translated(0, number * self._line), words, self._small)
+            self._paint_marks(painter, line.translated(0, self._sentence_height(card)), card)
         elif card.note:
             icons.paint(painter, card.icon, line.left(), line.center().y(), size=14)
             drawing.text(painter, line.adjusted(20, 0, 0, 0), card.note, self._small, "muted")
         painter.restore()
 
+    def _foot(self, index: Index) -> int:
+        is_last = index.row() == len(self._view.cards) - 1
+        return _FOOT if is_last and not self._view.unfold.isHidden() else 0
+
+    def _corner(self, card: Card) -> int:
+        return self._strength_width if card.strength else 0
+
     def _title_lines(self, card: Card) -> list[str]:
-        return drawing.wrapped(
-            wording.title(card.paper.record), self._title, self._room(), self._view.title_lines
-        )
+        room = self._room() - self._corner(card)
+        return drawing.wrapped(wording.title(card.paper.record), self._title, room, self._view.title_lines)
 
     def _sentence_lines(self, card: Card) -> list[str]:
-        return drawing.wrapped(wording.in_english(card.sentence), self._small, self._room(), 2)
+        most = self._view.title_lines if card.reasons or card.marks else 1
+        return drawing.wrapped(wording.in_english(card.sentence), self._small, self._room(), most)
+
+    def _sentence_height(self, card: Card) -> int:
+        return len(self._sentence_lines(card)) * self._line + 3 if card.sentence else 0
 
     def _room(self) -> int:
         return self._view.viewport().width() - 2 * (_MARGIN + _PADDING)
@@ -152,29 +182,28 @@ class CardDelegate(QStyledItemDelegate):
         record = card.paper.record
         if record.retracted:
             line.adjust(drawing.text(painter, line, "Retracted", theme.strong(0.93), "danger") + 8, 0, 0, 0)
-        if rating := self._view.rating_of(card.paper.id):
-            width = drawing.text(painter, line, RATED[rating], self._small, "link", drawing.RIGHT)
-            icons.paint(painter, rating, line.right() - width - 18, line.center().y(), "link", 14)
-            line.adjust(0, 0, -width - 28, 0)
+        if standing := self._view.standing_of(card.paper):
+            drawing.in_corner(painter, line, *standing, self._small, "link")
         if record.open_access_url:
             icons.paint(painter, "unlocked", line.right() - 14, line.center().y(), "good", 14)
             line.adjust(0, 0, -22, 0)
+        if cited := wording.citations(record):
+            line.adjust(
+                0, 0, -drawing.text(painter, line, cited, self._small, "muted", drawing.RIGHT) - 12, 0
+            )
         drawing.text(painter, line, wording.byline(record), self._small, "muted")
 
-    def _paint_shares(self, painter: QPainter, line: QRectF, card: Card) -> None:
-        middle = line.center().y()
-        drawing.share_bar(painter, QRectF(line.left(), round(middle - 3), _BAR, 6), card.reasons)
-        line.adjust(_BAR + 12, 0, 0, 0)
+    def _paint_marks(self, painter: QPainter, line: QRectF, card: Card) -> None:
         if card.topic:
-            corner = line.adjusted(line.width() * 0.62, 0, 0, 0)
-            width = drawing.text(painter, corner, card.topic, self._small, "muted", drawing.RIGHT)
-            icons.paint(painter, "topic", line.right() - width - 15, middle, "faint", 12)
-            line.adjust(0, 0, -width - 24, 0)
-        for reason, _ in drawing.kind_shares(card.reasons)[:3]:
-            if drawing.width_of(reason.label, self._small) + 19 > line.width():
+            drawing.in_corner(painter, line, "topic", card.topic, self._small, "muted")
+        marks: list[tuple[str, str]] = [*card.marks]
+        marks += [(reason.kind, reason.label) for reason in wording.telling(card.reasons)[:3]]
+        for icon, words in marks:
+            is_kind = isinstance(icon, Kind)
+            if line.width() < (drawing.width_of(words, self._small) + 19 if is_kind else 60):
                 break
-            icons.paint(painter, reason.kind, line.left(), middle, reason.kind, 14)
-            width = drawing.text(painter, line.adjusted(19, 0, 0, 0), reason.label, self._small, "muted")
+            icons.paint(painter, icon, line.left(), line.center().y(), icon if is_kind else "muted", 14)
+            width = drawing.text(painter, line.adjusted(19, 0, 0, 0), words, self._small, "muted")
             line.adjust(width + 31, 0, 0, 0)
 
 
@@ -185,7 +214,12 @@ class CardList(QListView):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.source = CardModel()
-        self.rating_of: Callable[[int], Rating | None] = lambda paper_id: None
+        self.standing_of: Callable[[Paper], tuple[str, str] | None] = lambda paper: None
+        """An icon and words that say whether a paper is rated or owned."""
+        self.unfold = Button("", icon="forward", look="quiet")
+        """It follows the last card, and stands for those that are folded away."""
+        self.unfold.setParent(self.viewport())
+        self.unfold.hide()
         self._replacing = False
         self.setObjectName("papers")
         self.setAccessibleName(name)
@@ -250,6 +284,27 @@ class CardList(QListView):
         super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():
             self.scheduleDelayedItemsLayout()
+
+    def updateGeometries(self) -> None:
+        super().updateGeometries()
+        self._place_unfold()
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        self._place_unfold()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        at_the_end = self.currentIndex().row() == len(self.cards) - 1
+        if event.key() == Qt.Key.Key_Right and at_the_end and self.unfold.isVisible():
+            self.unfold.click()
+        else:
+            super().keyPressEvent(event)
+
+    def _place_unfold(self) -> None:
+        if self.cards and not self.unfold.isHidden():
+            self.unfold.adjustSize()
+            bottom = self.visualRect(self.source.index(len(self.cards) - 1)).bottom()
+            self.unfold.move(_MARGIN + 2, bottom - (_FOOT + self.unfold.height()) // 2)
 
     def keyboardSearch(self, search: str) -> None:
         """Letters are commands here, so a stray one must not move the selection."""

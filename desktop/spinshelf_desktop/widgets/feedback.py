@@ -93,21 +93,22 @@ class JobRow(QWidget):
     def __init__(self, tasks: Tasks, job: Job[Any]) -> None:
         super().__init__()
         self._job = job
-        self._stage = Line(tone="muted", font=theme.font(0.9))
+        self._stage = Label(tone="muted", font=theme.font(0.9), wrap=True)
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName(job.title)
         self._cancel = Button(f"Cancel: {job.title}", lambda: tasks.cancel(job), "dismiss", "icon")
-        words = column(Line(job.title, font=theme.strong(0.93)), self._stage, gap=0)
-        top = row(words, self._cancel, gap=2)
+        top = row(Label(job.title, font=theme.strong(0.93), wrap=True), self._cancel, gap=2)
         top.setStretch(0, 1)
-        self.setLayout(column(rule(), column(top, self._bar, gap=6, margins=(16, 9, 12, 12)), gap=0))
+        self.setLayout(
+            column(rule(), column(top, self._stage, 4, self._bar, gap=0, margins=(16, 9, 12, 12)), gap=0)
+        )
 
     def show_step(self) -> None:
         step = self._job.step
         self._stage.setText("Stopping" if self._job.cancelled else step.stage)
         self._cancel.setDisabled(self._job.cancelled)
-        self._bar.setMaximum(1000 if step.total or not self._job.run else 0)
-        self._bar.setValue(1000 * step.done // step.total if step.total else 0)
+        self._bar.setMaximum(1000 if self._job.advance or not self._job.run else 0)
+        self._bar.setValue(round(1000 * self._job.advance))
 
 
 class JobPanel(QWidget):

@@ -1,5 +1,8 @@
 """Rows, columns and scrolling pages, each made in one call."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -25,21 +28,30 @@ class Scroller(QScrollArea):
         self.setWidgetResizable(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
-    def fill(self, layout: QLayout, keep_place: bool = True) -> None:
-        place = self.verticalScrollBar().value() if keep_place else 0
+    def fill(self, layout: QLayout) -> None:
+        place = self.verticalScrollBar().value()
+        with self.keeping_focus():
+            # The old content may be in the middle of the click that led here.
+            if old := self.takeWidget():
+                old.deleteLater()
+            content = boxed(layout)
+            self.setWidget(content)
+            content.show()
+            self.verticalScrollBar().setValue(place)
+
+    @contextmanager
+    def keeping_focus(self) -> Iterator[None]:
+        """If the control that has the keyboard is replaced meanwhile, its namesake takes over."""
         focused = self.focusWidget()
-        name = focused.accessibleName() if focused and focused.hasFocus() and focused is not self else None
-        if name is not None:
-            self.setFocus()
-        # The old content may be in the middle of the click that led here.
-        if old := self.takeWidget():
-            old.deleteLater()
-        content = boxed(layout)
-        self.setWidget(content)
-        content.show()
-        self.verticalScrollBar().setValue(place)
-        if name:
-            again = (child for child in content.findChildren(QWidget) if child.accessibleName() == name)
+        had_focus = focused and focused.hasFocus() and focused is not self
+        yield
+        if focused and had_focus and not focused.isVisible():
+            name = focused.accessibleName()
+            again = (
+                child
+                for child in self.findChildren(QWidget)
+                if name and child.accessibleName() == name and child.isVisible()
+            )
             next(again, self).setFocus()
 
 

@@ -1,4 +1,4 @@
-"""The library as rows of a table. Building, sorting and filtering them runs on the worker thread."""
+"""The library as rows of a table. Building and sorting them runs on the worker thread."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ _SUGGESTIONS = 2_000
 
 
 class Row(Struct, frozen=True, gc=False):
-    """A paper, with its text folded for sorting and filtering."""
+    """A paper, with its text folded for sorting."""
 
     paper: Paper
     title: str
@@ -25,7 +25,6 @@ class Row(Struct, frozen=True, gc=False):
     year: int
     venue: str
     added: str
-    tags: str
 
 
 class Listing(Struct, frozen=True):
@@ -56,17 +55,9 @@ class Catalogue:
         self._papers = papers
         rows = [row for paper_id, row in self._rows.items() if among is None or paper_id in among]
         total = len(rows)
-        # Some word of nearly every paper starts with any one letter, and finding them all is slow.
-        if len(filters.words) > 1 or not filters.words.isascii():
-            found = ops.search.search_library(profile, filters.words)
+        if filters != Filters():
+            found = ops.search.filter_library(profile, filters)
             rows = [row for row in rows if row.paper.id in found]
-        for name, typed in (("authors", filters.author), ("venue", filters.venue), ("tags", filters.tag)):
-            for word in fold(typed).split():
-                rows = [row for row in rows if word in getattr(row, name)]
-        if filters.since or filters.until:
-            rows = [row for row in rows if (filters.since or 1) <= row.year <= (filters.until or row.year)]
-        if filters.open_access:
-            rows = [row for row in rows if row.paper.record.open_access_url]
         key = attrgetter(COLUMNS[column])
         rows.sort(key=key, reverse=descending)
         rows.sort(key=lambda row: not key(row))
@@ -78,7 +69,6 @@ class Catalogue:
             return known
         record = paper.record
         people = " ".join(f"{person.family} {person.given}" for person in record.authors or record.editors)
-        tags = " ".join((*record.tags, *record.collections))
         return Row(
             paper,
             fold(wording.title(record)),
@@ -86,7 +76,6 @@ class Catalogue:
             record.year or 0,
             fold(record.venue),
             record.added,
-            fold(tags),
         )
 
 

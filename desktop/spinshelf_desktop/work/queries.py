@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from spinshelf_engine import ops
 from spinshelf_engine.domain.preferences import Preference
+from spinshelf_engine.domain.ranking import Reason, Recommendation
+from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.sources import Source
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.user_data import Judgement
@@ -25,6 +27,12 @@ class Glance(Struct, frozen=True):
     outside_version: int
     sources_changed: bool
     backup_due: bool
+    refresh_due: bool
+
+
+class Explanation(Struct, frozen=True):
+    notes: list[str]
+    reasons: tuple[Reason, ...]
 
 
 def snapshot(profile: ops.Profile) -> Snapshot:
@@ -51,7 +59,7 @@ def sources(profile: ops.Profile) -> list[Source]:
 
 
 def worth_preparing(profile: ops.Profile) -> bool:
-    return bool(ops.papers.library(profile)) and ops.learning.needs_preparing(profile)
+    return bool(sources(profile) or ops.papers.library(profile)) and ops.learning.needs_preparing(profile)
 
 
 def glance(profile: ops.Profile) -> Glance:
@@ -59,4 +67,34 @@ def glance(profile: ops.Profile) -> Glance:
         profile.outside_version(),
         bool(ops.linking.changed_sources(profile)),
         ops.backups.backup_is_due(profile),
+        ops.online.refresh_is_due(profile),
+    )
+
+
+def explanation(
+    profile: ops.Profile,
+    paper: Paper,
+    recommended: Recommendation | None,
+    reasons: tuple[Reason, ...],
+    topic: Topic | None,
+    says_rank: bool,
+) -> Explanation:
+    """Why a paper is in its list, or else how it is linked to the library."""
+    judgement, notes = ops.triage.judgements(profile).get(paper.id), []
+    if judgement and judgement.reason:
+        notes.append(f"When you rated it: {judgement.reason}")
+    if says_rank and not (judgement or paper.in_library):
+        standing = ops.recommending.why_not(profile, paper.id, topic=topic)
+        rank = f"Ranked {standing.rank:,} of {standing.out_of:,} for you. " if standing.rank else ""
+        notes.append(rank + standing.note)
+        reasons = standing.recommendation.reasons if standing.recommendation else ()
+    elif recommended:
+        reasons = ops.recommending.with_reasons(profile, recommended).reasons
+    elif not reasons:
+        found = ops.recommending.best_first(profile, [paper.id], topic=topic)
+        reasons = found[0].reasons if found else ()
+        if reasons and paper.in_library:
+            notes.append("How it is linked to the rest of your library:")
+    return Explanation(
+        notes or ([] if reasons else ["Nothing links it to the papers in your library."]), reasons
     )

@@ -28,6 +28,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _SPAWN = multiprocessing.get_context("spawn")
+_STAGE_SHARE = 0.8
 
 
 class Reply(Generic[T]):
@@ -52,6 +53,8 @@ class Lane(Enum):
 
     LOCAL = auto()
     ONLINE = auto()
+    LOOKUP = auto()
+    """One question online, which must not wait for a fetch."""
 
 
 class Job(Reply[T]):
@@ -62,6 +65,20 @@ class Job(Reply[T]):
         self.on_step: Callable[[JobProgress], object] = lambda step: None
         self.cancelled = False
         self.run: _Run | None = None
+        self.advance = 0.0
+        """From 0 towards 1. It only rises."""
+        self._fraction = self._floor = 0.0
+
+    def take_step(self, step: JobProgress) -> None:
+        """A job may count each stage from zero, and never says how many follow, so each fills most of what is left."""
+        self.step = step
+        if step.total:
+            fraction = min(step.done / step.total, 1)
+            if fraction < self._fraction:
+                self._floor = self.advance
+            self._fraction = fraction
+            self.advance = self._floor + (1 - self._floor) * _STAGE_SHARE * fraction
+        self.on_step(step)
 
 
 class _Run:
@@ -128,7 +145,7 @@ class Tasks(QObject):
 
     @property
     def idle(self) -> bool:
-        return not (self.awaited or self.jobs)
+        return not (self.awaited or self.jobs or any(pause.isActive() for pause in self.findChildren(Pause)))
 
     def run(
         self, op: Callable[Concatenate[ops.Profile, P], T], *args: P.args, **kwargs: P.kwargs
@@ -213,8 +230,7 @@ class Tasks(QObject):
             return
         if isinstance(message, JobProgress):
             assert isinstance(reply, Job)
-            reply.step = message
-            reply.on_step(message)
+            reply.take_step(message)
             self.jobs_changed.emit()
             return
         if isinstance(reply, Job):
@@ -254,3 +270,11 @@ class Latest:
 
     def drop(self) -> None:
         self._reply.dropped = True
+
+
+class Pause(QTimer):
+    """Work that waits until the keys have been still for a moment. Each `start` begins the wait anew."""
+
+    def __init__(self, tasks: Tasks, milliseconds: int, work: Callable[[], object]) -> None:
+        super().__init__(tasks, singleShot=True, interval=milliseconds)
+        self.timeout.connect(work)
