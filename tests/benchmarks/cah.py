@@ -22,6 +22,7 @@ from spinshelf_engine import ops
 from spinshelf_engine.domain.progress import quiet
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.evaluation import bench, metrics, refit
+from spinshelf_engine.evaluation.selection import support
 from spinshelf_engine.evaluation.tasks import Pool
 from spinshelf_engine.graph.arrays import largest
 from spinshelf_engine.graph.spin import degrees
@@ -34,6 +35,7 @@ from spinshelf_engine.rank.cah.text_network import TextNetwork
 from spinshelf_engine.rank.explain.naming import row
 from spinshelf_engine.rank.paths.features import shortlist
 from spinshelf_engine.rank.paths.fitting import Example, fit
+from spinshelf_engine.rank.paths.weights import SIGNED
 from tests.benchmarks import peers
 from tests.benchmarks.ranking import CORPORA, Unadapted, ndcgs, peer_rankings, tasks_of, with_interval
 from tests.benchmarks.tables import print_table
@@ -175,7 +177,7 @@ def meaning():
     for corpus, other in zip(CORPORA, CORPORA[::-1], strict=True):
         for mode, scored in examples_with_meaning(corpus).items():
             taught = examples_with_meaning(other)[mode]
-            used = refit.fit_mode(mode, [example for example, _, _ in taught]) != 0
+            used = SIGNED | support([(abs(each.features), each.wanted) for each, _, _ in taught]).passes
             before, after = (_refitted(taught, scored, used, added) for added in (0, 2))
             gains += list(100 * (after - before) / before.mean())
             rows.append(

@@ -101,12 +101,12 @@ def _html(digest: _Digest) -> Iterator[str]:
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
     yield f"<title>{_TITLE}, {digest.day}</title>\n<style>{_STYLE}</style>\n</head>\n<body>\n<h1>{_TITLE}</h1>"
     yield f'<p class="quiet"><time datetime="{date.today()}">{digest.day}</time></p>'
-    if digest.note:
-        yield f"<p>{escape(digest.note)}</p>"
     for heading, entries in digest.sections:
         yield f"<h2>{escape(heading)}</h2>"
         for entry in entries:
             yield from _html_entry(entry)
+    if digest.note:
+        yield f"<p>{escape(digest.note)}</p>"
     yield "</body>\n</html>"
 
 
@@ -133,8 +133,6 @@ def _markdown(digest: _Digest) -> Iterator[str]:
         return escape(marked, quote=False)
 
     yield f"# {_TITLE}\n\n{digest.day}"
-    if digest.note:
-        yield f"\n{text(digest.note)}"
     for heading, entries in digest.sections:
         yield f"\n## {text(heading)}"
         for entry in entries:
@@ -145,6 +143,8 @@ def _markdown(digest: _Digest) -> Iterator[str]:
             yield f"  - {entry.label}: {text(entry.sentence)}"
             if entry.abstract:
                 yield f"  - {text(entry.abstract)}"
+    if digest.note:
+        yield f"\n{text(digest.note)}"
 
 
 def _atom(digest: _Digest) -> Iterator[str]:

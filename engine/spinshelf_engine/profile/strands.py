@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,11 +14,12 @@ from spinshelf_engine.graph.arrays import Array, places_in_rows
 from spinshelf_engine.profile import learning, readers
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.settings import get_settings, weight_overrides
-from spinshelf_engine.profile.topics import topics
+from spinshelf_engine.profile.topics import scope_of, topics
 from spinshelf_engine.rank.model import Corpus, Request, Scores
 from spinshelf_engine.rank.models import model_named, rank
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.strength import FAIR, strength_of
+from spinshelf_engine.store.papers import state
 
 _SMALLEST = 5
 """A smaller rest of the library has no strand, and a topic from a text has the share of so many papers."""
@@ -96,12 +97,22 @@ def strand_of(
     settings = get_settings(profile)
     model = model or settings.model
     learned = learning.learned(profile, corpus, reader, model, topic, progress)
-    request = replace(
-        request, specificity=settings.specificity, overrides=weight_overrides(profile, model, topic)
-    )
     starting = reader if only is None else replace(reader.starting_from(only), noun=noun)
+    request = replace(
+        request,
+        specificity=settings.specificity,
+        overrides=weight_overrides(profile, model, topic),
+        memo=_memo(profile, corpus, starting, topic),
+    )
     scores = rank(model_named(model), corpus, starting, request, learned)
     return Strand(scores, starting, reader, topic.name if topic else "", learned)
+
+
+def _memo(profile: Profile, corpus: Corpus, reader: Reader, topic: Topic | None) -> dict[str, Any]:
+    """A dismissal, or a keep in another topic, changes nothing that a strand's walks start from."""
+    starts = (part.tobytes() for part in (reader.papers, reader.added, reader.wrote))
+    version = corpus.version, state(profile.db), reader.about, reader.preferences, *starts
+    return profile.remember(f"walks of {scope_of(topic)}, {reader.noun}", version, dict)
 
 
 def picks_of(strand: Strand, places: Array) -> list[Pick]:

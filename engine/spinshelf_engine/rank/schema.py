@@ -110,7 +110,6 @@ REFERS_TO, REFERRED_BY = _both_ways(
 CITED_BY_AUTHOR, HAS_CITED = _both_ways(
     "cited by author", "has cited", NodeKind.AUTHOR, lambda spin, _: spin.citers
 )
-KNOWS = None
 READ_BY, READ = _both_ways("read by", "read", NodeKind.COLLEAGUE, lambda _, reader: reader.colleagues.read_by)
 HAS_TAG = Relation("has tag", P, NodeKind.TAG, lambda _, reader: Edges(reader.tags.as_keywords, None))
 TAG_OF = Relation("tag of", NodeKind.TAG, P, lambda spin, _: Edges(spin.tags.backward, spin.tags.forward))

@@ -76,7 +76,13 @@ def is_filler(word: str) -> bool:
     if "-" in word:
         return is_generic(word)
     is_adverb = word.endswith(("ally", "ntly", "ively", "ously", "tely", "arly", "ully", "ctly"))
-    return word in _FILLERS or singular(word) in _FILLERS or is_adverb or word.isdigit() or len(word) < 2
+    return (
+        word in _FILLERS
+        or singular(word) in _FILLERS
+        or is_adverb
+        or word.isdigit()
+        or (len(word) < 2 and word.isascii())
+    )
 
 
 @lru_cache(maxsize=1 << 16)

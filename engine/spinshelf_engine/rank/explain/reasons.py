@@ -23,7 +23,6 @@ from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.reader import NOBODY, Reader
 from spinshelf_engine.rank.schema import (
     AUTHORS_READING,
-    KNOWS,
     PUBLISHED,
     TAG_OF,
     TITLE_WORD_OF,
@@ -118,7 +117,7 @@ class _Writer:
         found: list[list[int]] = [[] for _ in contributions]
         for trail, owner in enumerate(trails.owners.tolist()):
             found[owner].append(trail)
-        counts, verbs, nodes = trails.starts.tolist(), self._verbs(path, trails), trails.nodes.tolist()
+        counts, nodes = trails.starts.tolist(), trails.nodes.tolist()
         items, facet = list(self._evidence(path, trails)), _facet(path)
         for value, its_trails in zip(contributions.tolist(), found, strict=True):
             walks = {trail: item for trail in its_trails if (item := items[trail])}
@@ -128,7 +127,7 @@ class _Writer:
                 evidence, first = list(dict.fromkeys(walks.values())), next(iter(walks))
                 if _via_kind(path) is NodeKind.WORD:
                     wording, evidence = self._phrases(path, [nodes[trail] for trail in walks], evidence)
-                sentence = self._sentence(path, wording, evidence, counts[first], verbs[first])
+                sentence = self._sentence(path, wording, evidence, counts[first])
             yield Reason(
                 path.name,
                 self._whose.label(path.label),
@@ -200,13 +199,6 @@ class _Writer:
         what = "title" if titles_only else "wording"
         return f"Its {what} is somewhat like that of {{paper}}.", [structs.replace(traced[0], via=None)]
 
-    def _verbs(self, path: Path, trails: Trails) -> list[str]:
-        """For each trail, how an author who knows the candidate does so."""
-        if path.steps[-1].relation is not KNOWS or not len(trails.nodes):
-            return [""] * len(trails.nodes)
-        wrote = self._spin.authors.forward[trails.nodes[:, -1], trails.nodes[:, -2]]
-        return ["wrote" if each else "has cited" for each in wrote.tolist()]
-
     def _evidence(self, path: Path, trails: Trails) -> Iterator[Evidence | None]:
         """None for a trail from a paper that was deleted after the graph was built."""
         kind = _via_kind(path)
@@ -221,9 +213,7 @@ class _Writer:
                 via = self._namer.in_both(via, start)
             yield Evidence(*self._papers[start], via, via_paper) if start in self._papers else None
 
-    def _sentence(
-        self, path: Path, wording: str, evidence: Sequence[Evidence], count: int, knows: str
-    ) -> str:
+    def _sentence(self, path: Path, wording: str, evidence: Sequence[Evidence], count: int) -> str:
         best, kind = evidence[0], _via_kind(path)
         title, via = quoted(best.title), best.via
         paper = f"your paper {title}" if best.paper in self._own else self._whose.one(title)
@@ -235,4 +225,4 @@ class _Writer:
         elif kind not in _UNQUOTED:
             via = quoted(via)
         yours = f"{self._whose.some(count)}, including {title}" if count > 1 else paper
-        return wording.format(via=via, paper=paper, yours=yours, knows=knows)
+        return wording.format(via=via, paper=paper, yours=yours)

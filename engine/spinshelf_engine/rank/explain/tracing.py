@@ -36,7 +36,9 @@ def trace(walker: Walker, walk: Walk, papers: Array, mix: Array) -> Trails:
         if source is NodeKind.WORD:
             sources, linked = _through_words(walker, walk[:depth], targets, mix, is_last=depth == len(walk))
         else:
-            sources, linked = _sources(walker, walk[:depth], targets, mix, most + may_be_the_end)
+            sources, linked = _sources(
+                walker, walk[:depth], targets, mix, most + may_be_the_end, is_last=depth == len(walk)
+            )
         branches = sources.take(inverse)
         if may_be_the_end:
             branches = _avoiding(branches, chain[-1], most)
@@ -54,7 +56,9 @@ def _avoiding(branches: Ragged, ends: Array, most: int) -> Ragged:
     return Ragged.of(branches.values[kept[places_in_rows(lengths) < most]], np.minimum(lengths, most))
 
 
-def _sources(walker: Walker, walk: Walk, targets: Array, mix: Array, most: int) -> tuple[Ragged, Array]:
+def _sources(
+    walker: Walker, walk: Walk, targets: Array, mix: Array, most: int, is_last: bool
+) -> tuple[Ragged, Array]:
     """For each target, the nodes that sent it most on the walk's last step, and how many lead to it at all."""
     nodes, values = walker.leaving(walk)
     backward = walker.edges(walk[-1]).backward
@@ -68,7 +72,8 @@ def _sources(walker: Walker, walk: Walk, targets: Array, mix: Array, most: int) 
     rows, places = rows[real], places[real]
     linked = np.bincount(rows, minlength=len(targets))
 
-    best = _strongest(rows, edges.data[real] * (values.take(places, 0) @ mix), most)
+    sent = walker.sent(walk, places, targets[rows]) if is_last else values.take(places, 0)
+    best = _strongest(rows, edges.data[real] * (sent @ mix), most)
     return Ragged.of(nodes[places[best], None], np.bincount(rows[best], minlength=len(targets))), linked
 
 
