@@ -160,6 +160,29 @@ def test_a_paper_is_shown_as_printed_though_it_came_online_first(profile, link):
     assert [(p.record.year, p.record.pages) for p in ops.papers.library(profile)] == [(2020, "201–210")]
 
 
+@pytest.mark.parametrize(
+    ("owned", "offered", "is_hidden"),
+    [
+        (TITLE, f"{TITLE}: a patient survey", True),
+        (f"{TITLE}: a patient survey", TITLE, True),
+        ("OwlVis", "OwlVis: watching tawny owls hunt", True),
+        ("Tawny owls", "Tawny Owls", True),
+        (f"{TITLE}: a patient survey", f"{TITLE}: what their prey make of it", False),
+        (TITLE, f"{TITLE}: Part II", False),
+    ],
+)
+def test_a_work_in_the_library_is_not_recommended_under_a_fuller_record(
+    profile, link, owned, offered, is_hidden
+):
+    link("mine.bib", entry("mine", OWLS, title=owned))
+    congress = {"kind": "inproceedings", "journal": "", "booktitle": "Bird Congress", "year": 2019}
+    others = (entry(f"p{n}", OWLS, title=f"Tawny owls of valley {n}") for n in range(3))
+    link("pool.bib", entry("full", OWLS | DOI | congress, title=offered), *others, role=Role.POOL)
+    listed = [item.paper.record.title for item in ops.recommending.recommend(profile).recommendations]
+    assert len(listed) == 4 - is_hidden
+    assert (offered not in listed) == is_hidden
+
+
 def test_many_chapters_with_one_doi_each_find_their_own_duplicate(profile, link):
     chapters = [entry(f"c{n}", OWLS | CHAPTER | DOI, title=f"The owls of valley {n}") for n in range(60)]
     assert link("a.bib", *chapters).added == 60
