@@ -25,6 +25,7 @@ _IMAGE_SCALE = 3
 
 class MapPage(CardPage):
     view = View.MAP
+    wide = True
     watches = Change.PAPERS | Change.TOPICS | Change.ORDER
     """A rating only changes its own dot, so that the map stays put while the user works through it."""
 

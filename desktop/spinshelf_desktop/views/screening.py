@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from spinshelf_desktop.commands import topics
 from spinshelf_desktop.session import Place, Session, View
 from spinshelf_desktop.views.triage import TriagePage
@@ -55,7 +57,7 @@ class ScreeningPage(TriagePage):
         )
         self.subtitle.setText(counts + dry)
         self.plot.show_ratings(so_far.ratings)
-        self.show_ranked([Card.of(each) for each in ranking.recommendations])
+        self.show_ranked([replace(Card.of(each), strength=None) for each in ranking.recommendations])
         self.resort.hide()
         if ranking.recommendations:
             return
@@ -74,6 +76,6 @@ class ScreeningPage(TriagePage):
 def _next_papers(
     profile: ops.Profile, topic: Topic
 ) -> tuple[ops.recommending.Ranking, ops.screening.Screening]:
-    return ops.recommending.recommend(profile, top=_SHOWN, topic=topic), ops.screening.screening(
+    return ops.recommending.recommend(profile, top=_SHOWN, topic=topic, brief=True), ops.screening.screening(
         profile, topic
     )

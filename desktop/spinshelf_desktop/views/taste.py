@@ -53,16 +53,11 @@ class TastePage(Page):
         self.arrange((self._reset, 4, self._topics), self._stand_in)
 
     def reload(self) -> None:
-        topic = self.topic
-        self.load(
-            self._show,
-            lambda profile: (ops.taste.taste(profile, topic=topic), ops.taste.paths_stands_in(profile)),
-        )
+        self.load(self._show, ops.taste.taste, topic=self.topic)
 
-    def _show(self, found: tuple[ops.taste.Taste, bool]) -> None:
-        taste, stands_in = found
-        self._stand_in.setVisible(stands_in)
-        self.controls.setVisible(stands_in)
+    def _show(self, taste: ops.taste.Taste) -> None:
+        self._stand_in.setVisible(taste.stand_in)
+        self.controls.setVisible(taste.stand_in)
         self._topics.show_topic(self.topic)
         self._reset.setEnabled(any(weight.override is not None for weight in taste.weights))
         if not (self.session.snapshot.overview.library or self.topic):

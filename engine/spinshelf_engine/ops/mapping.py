@@ -52,11 +52,11 @@ def paper_map(
         return PaperMap()
     spin, reader = corpus.spin, readers.reader_of(profile, corpus, topic)
     if around is None:
-        found = recommend(profile, top=top, topic=topic).recommendations
+        found = recommend(profile, top=top, topic=topic, brief=True).recommendations
         # Every so many, so that each subject keeps its share.
         own = reader.papers[np.linspace(0, len(reader.papers) - 1, min(most, len(reader.papers)), dtype=int)]
     else:
-        found = more_like(profile, around, top=top).recommendations
+        found = more_like(profile, around, top=top, brief=True).recommendations
         own = _near(spin, spin.known_positions([around]), reader.papers)
     offered = {item.paper.id: item for item in found}
     shown = np.union1d(own, spin.known_positions(offered))

@@ -8,12 +8,11 @@ from msgspec import Struct
 from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.ranking import Kind, Recommendation, SelfTest
 from spinshelf_engine.domain.topics import Topic
-from spinshelf_engine.ops.recommending import NOT_PREPARED, Ranking, recommend
+from spinshelf_engine.ops.recommending import NOT_PREPARED, recommend
 from spinshelf_engine.ops.settings import override_weight
 from spinshelf_engine.profile import graph, learning, readers
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.settings import get_settings, weight_overrides
-from spinshelf_engine.rank.cah.index import MEANING
 from spinshelf_engine.rank.cah.metapaths import META_PATHS
 from spinshelf_engine.rank.catalogue import PATHS
 from spinshelf_engine.rank.models import model_named
@@ -66,6 +65,8 @@ class Taste(Struct, frozen=True):
     self_test: SelfTest | None
     self_test_text: str
     pulls: dict[Facet, list[Pull]]
+    stand_in: bool = False
+    """The chosen model is not ready, so the standard one ranks."""
 
 
 def taste(profile: Profile, *, topic: Topic | None = None) -> Taste:
@@ -90,8 +91,10 @@ def taste(profile: Profile, *, topic: Topic | None = None) -> Taste:
         if path in shipped
     ]
     note, test = (learned.note, learned.self_test) if learned else (NOT_PREPARED, None)
-    found = recommend(profile, topic=topic).recommendations
-    return Taste(_influences(weights, found), weights, note, test, self_test_text(test), _pulls(found))
+    ranking = recommend(profile, topic=topic)
+    found = ranking.recommendations
+    influences, told = _influences(weights, found), self_test_text(test)
+    return Taste(influences, weights, note, test, told, _pulls(found), ranking.stand_in)
 
 
 def weigh_kind(profile: Profile, kind: Kind, times: float, *, topic: Topic | None = None) -> None:
@@ -103,14 +106,6 @@ def weigh_kind(profile: Profile, kind: Kind, times: float, *, topic: Topic | Non
                 override_weight(
                     profile, weight.path, None if times == 1 else times * weight.learned, topic=topic
                 )
-
-
-def paths_stands_in(profile: Profile, ranking: Ranking | None = None) -> bool:
-    """Whether CAH is chosen, and yet this list, or else For you, owes nothing to it."""
-    if get_settings(profile).model != "cah":
-        return False
-    found = (ranking or recommend(profile, top=5)).recommendations
-    return bool(found) and all(reason.path != MEANING for each in found for reason in each.reasons)
 
 
 def self_test_text(test: SelfTest | None) -> str:
