@@ -19,6 +19,8 @@ Entry = Record | Problem
 Bytes = io.BufferedReader | io.BytesIO
 
 STAGE = "Reading"
+MOST_LINES = 10_000_000
+"""In a file that is read whole."""
 _HEAD_BYTES = 2**19
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman", "koi8-r"),
@@ -56,9 +58,12 @@ class Source:
         data = self._data()
         encoding = self._head_encoding if len(data) < _HEAD_BYTES else self._encoding(data, len(data))
         try:
-            return _regular(data.decode(encoding))
+            text = _regular(data.decode(encoding))
         except UnicodeError as error:
             raise self._mixed(data) from error
+        if text.count("\n") > MOST_LINES:
+            raise InputError(f"{self.name} passes the limit of {MOST_LINES:,} lines. Split it.")
+        return text
 
     def _data(self) -> bytes:
         data = b""

@@ -1,6 +1,5 @@
 """XML exports. A dialect names the element of a record, and the path to each field inside it."""
 
-import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -100,12 +99,25 @@ _ZOTERO = named.tags(
 )
 
 
+class _Stream:
+    """`io.StringIO` would copy the text, at four bytes a character."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self.position = 0
+
+    def read(self, size: int = -1) -> str:
+        part = self._text[self.position : self.position + size]
+        self.position += len(part)
+        return part
+
+
 def _elements(source: Source, wanted: tuple[str, ...]) -> Iterator[Element | Problem]:
     """Each wanted element when it ends, with all names in lower case and without their namespaces."""
     text = _FORBIDDEN.sub(" ", source.text()).lstrip()
     if _ATTRIBUTE_LIST.search(text):
         raise InputError(f"{source.name} declares XML attributes, which are never expanded. Export it again.")
-    stream = io.StringIO(text)
+    stream = _Stream(text)
     depth = held = count = 0
     try:
         for event, element in iterparse(stream, events=("start", "end")):
@@ -118,14 +130,14 @@ def _elements(source: Source, wanted: tuple[str, ...]) -> Iterator[Element | Pro
                         f"{source.name} passes the limit of {MOST_ELEMENTS:,} XML elements. Split it."
                     )
                 if held % 10_000 == 0:
-                    source.progress(STAGE, stream.tell(), len(text))
+                    source.progress(STAGE, stream.position, len(text))
                 continue
             depth -= 1
             element.tag = _local(element.tag)
             element.attrib = {_local(name): value for name, value in element.attrib.items()}
             if element.tag in wanted:
                 count += 1
-                source.progress(STAGE, stream.tell(), len(text))
+                source.progress(STAGE, stream.position, len(text))
                 yield element
                 held -= sum(1 + len(part.attrib) for part in element.iter()) - 1
                 element.clear()

@@ -14,6 +14,7 @@ from spinshelf_engine.importers.tables.rows import Header, Row
 
 _SEPARATORS = ",;\t|"
 _LINE = re.compile(r".+")
+_MOST_SEPARATORS = 20_000_000
 _LONGEST_HEADER = 20_000
 _LINES_AFTER_A_FAULT = 30
 _ONE_LINE_FIELDS = ("key", "type", "title", "year", "venue", "volume", "pages", "doi")
@@ -55,6 +56,8 @@ def _read(source: Source) -> Iterator[Entry]:
     if not (found := _header(text)):
         raise InputError(f"{source.name} changed while it was read. Try again.")
     line, separator, head = found
+    if text.count(separator) > _MOST_SEPARATORS:
+        raise InputError(f"{source.name} passes the limit of {_MOST_SEPARATORS:,} separators. Split it.")
     lines = text.split("\n")
     first = text.count("\n", 0, line.start()) + 1
     yield from rows.entries(source, head, list(_rows(lines, first, separator, head)))

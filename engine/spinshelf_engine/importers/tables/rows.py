@@ -88,11 +88,9 @@ def entries(source: Source, head: Header, rows: Sequence[Row | Problem]) -> Iter
                 continue
             given = [
                 (head.keys[column], text)
-                for column, read in readers.items()
-                if column < len(row.cells)
-                and (cell := row.cells[column].strip())
-                and not _NOTHING.fullmatch(cell)
-                for text in read(cell)
+                for column, cell in enumerate(map(str.strip, row.cells))
+                if cell and column in readers and not _NOTHING.fullmatch(cell)
+                for text in readers[column](cell)
             ]
             entry = named.record(named.Values(head.names, given, has_markup=True), row.where)
             if not (
