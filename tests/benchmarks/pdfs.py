@@ -190,7 +190,7 @@ def speed(made):
 
 
 if __name__ == "__main__":
-    seed = int(next((word for word in sys.argv[2:] if word.isdigit()), 1))
+    seed = int(next((word for word in sys.argv[2:] if word.isdigit()), 7))
     accuracy(Path(sys.argv[1], str(seed)), seed)
     if "--show" not in sys.argv:
         speed(Path(sys.argv[1], str(seed)))

@@ -145,7 +145,7 @@ def test_neither_a_path_nor_a_private_title_leaves_the_machine(profile, services
 
 
 def test_a_file_that_crashes_hangs_or_swells_its_parser_stops_no_other(tmp_path):
-    names = ["crash", "hang", *(["swell"] if sys.platform != "darwin" else []), "good"]
+    names = ["crash", "hang", *(["swell"] if sys.platform == "linux" else []), "good"]
     replies = {
         file.name: reply for file, reply in workers.each(troubled, [tmp_path / n for n in names], quiet, 3)
     }

@@ -141,6 +141,7 @@ def _cap_memory() -> None:
         import ctypes
 
         kernel = ctypes.windll.kernel32
+        kernel.SetErrorMode(0x3)  # A crash ends the process without asking the user.
         kernel.CreateJobObjectW.restype = ctypes.c_void_p
         job = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))
         # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, with JOB_OBJECT_LIMIT_PROCESS_MEMORY and ProcessMemoryLimit.

@@ -104,7 +104,11 @@ def opens_a_whole_reference(text: str, *, surely: bool) -> bool:
     if date := _DATE.match(following):
         title = following[date.end() :]
         is_title = re.match(r"(?!pp?\.|pages)\W?[^\W\d]", title)
-        return bool(is_title) and ("(" in date[0] or len(people.names) > 1 or not begins_a_reference(title))
+        return (
+            bool(is_title)
+            and (people.is_certain or "(" in date[0] or not surely)
+            and ("(" in date[0] or len(people.names) > 1 or not begins_a_reference(title))
+        )
     has_title = len(people.names) > 1 or bool(re.match(r"[.,:]? (?:[“\"‘]|[^\d.]{20})", following))
     return has_title and not surely and not people.are_editors
 
@@ -145,7 +149,12 @@ def _organisation(text: str) -> Byline | None:
     name = _ORGANISATION.match(text)
     words = name[0].split() if name else []
     # A sentence has other lower-case words than a name has.
-    if not name or sum(word.islower() and len(word) > 3 for word in words) or len(words) > 14:
+    if (
+        not name
+        or words[-1] in ("the", "in", "of")
+        or sum(word.islower() and len(word) > 3 for word in words)
+        or len(words) > 14
+    ):
         return None
     # A script without capitals or initials gives no other sign that these are people.
     is_caseless = name[0].lower() == name[0].upper()

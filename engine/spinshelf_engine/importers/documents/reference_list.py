@@ -33,7 +33,7 @@ _LABEL = re.compile(
     r"|\[[^\W\d][\w+ ]{0,12}\d\d[a-z]?\]|[•·▪◦*–-](?= ))\s*"
 )
 _SAME_AUTHORS = re.compile(r"(?:[—–_-]{3,}|—+)(?=[.,] | \()")
-_CLOSED = re.compile(r"(?:[.\d)\]]|(?:https?://|doi:|10\.\d{4})\S+)$")
+_CLOSED = re.compile(r"(?:[.)\]]|\b[a-z]?\d+|(?:https?://|doi:|10\.\d{4})\S+)$")
 _CELLS = re.compile(r"\t[^\t]*+\t|\",\"|[,;][^\s\d][^,;]*+[,;]\S")
 """The sign of a table's row."""
 _LINES_TO_JUDGE = 300
