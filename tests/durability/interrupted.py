@@ -60,10 +60,8 @@ def make_profile(folder):
 def own_work(profile):
     tables = {*schema.USER_WORK, "topics"} - {"ratings"}
     rows = {table: profile.db.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
-    placed = sorted(
-        (said.paper_id, said.record.doi)
-        for said in papers.statements(profile.db, "pinned AND role = 'library'")
-    )
+    pinned = papers.statements(profile.db, "pinned AND role = 'library'")
+    placed = {(said.paper_id, said.record.doi) for said in pinned}
     history = [(item.change, item.paper.record.doi) for item in ops.triage.history(profile)]
     return (
         ops.triage.judgements(profile),
