@@ -67,7 +67,7 @@ def screen(session: Session) -> None:
     )
     dialog = Dialog(session.window, f"Screen {quoted(path.name)}", hint)
     name = field("Name")
-    name.setText(path.stem)
+    name.setText(path.name.partition(".")[0])
     dialog.add(name, aside("What should be included? A sentence or two sets the first order."))
     about = _text_box(dialog)
     button = dialog.offer("Start", start)

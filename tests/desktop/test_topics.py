@@ -1,0 +1,44 @@
+"""Proposing, correcting and screening topics, through the widgets."""
+
+import csv
+
+from PySide6.QtCore import Qt
+
+from spinshelf_engine import ops
+from tests.desktop import birds
+
+
+def test_a_proposal_is_previewed_and_a_paper_left_out_of_it(user, home):
+    user.press("Ctrl+T")
+    table = user.dialog.table
+    lines = [table.topLevelItem(row) for row in range(table.topLevelItemCount())]
+    owls = next(line for line in lines if line.childCount() and line.text(0).startswith("Owl"))
+    titles = [owls.child(row).text(0) for row in range(owls.childCount())]
+    assert sorted(titles) == sorted(birds.OWNED[:6])
+    owls.setCheckState(0, Qt.CheckState.Checked)
+    owls.child(0).setCheckState(0, Qt.CheckState.Unchecked)
+    user.click("Add 1 topic")
+    with ops.Profile(home) as profile:
+        held = ops.topics.topic_papers(profile, user.page.topic)
+    assert {paper.record.title for paper in held} == set(titles[1:])
+
+
+def test_a_search_is_screened_to_its_end_with_undo_and_exported(user, tmp_path):
+    results = [paper for paper in birds._pool() if paper["title"].endswith("Peru")][4:9]
+    user.choose("Screen a search", file=birds.write_pool(tmp_path, results, "search.jsonl"))
+    user.type("What the topic is about", "Owl calls")
+    user.click("Start")
+    user.wait_until(lambda: len(user.titles) == 5)
+    assert user.titles[0] == "Owl calls in Peru"
+    user.press("K")
+    user.press("D")
+    assert "2 rated · 1 kept · 3 left" in user.text()
+    user.press("Ctrl+Z")
+    assert (user.page.plot.kept, len(user.titles)) == ([0, 1], 4)
+    for _ in range(4):
+        user.press("D")
+    assert "may have missed papers" in user.text()
+    assert [each.rating for each in user.window.session.snapshot.judgements.values()] == ["keep"]
+    user.click("Export decisions", file=tmp_path / "decisions.csv")
+    rows = csv.DictReader((tmp_path / "decisions.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert [row["decision"] for row in rows] == ["keep", *["dismiss"] * 4]
