@@ -188,3 +188,16 @@ def test_a_question_is_enough_for_a_list_with_headlines(profile):
     found = ops.recommending.recommend(profile).recommendations
     assert (found[0].headline, found[0].topic) == ("Shares “eel migration” with your text.", "Eels")
     assert len(ops.arrivals.new_papers(profile).by_topic["Eels"]) == 3
+
+
+def test_a_manuscript_counts_its_own_references_and_leaves_the_next_list_alone(stocked):
+    before = by_title(stocked)
+    references = [replace(each, ids=(), references=()) for each in (paper("x", "Unheard of"), *RECORDS[60:])]
+    (stocked.home / "draft.bib").write_text(exporters.export(references, "bibtex"), encoding="utf-8")
+    check = ops.manuscript.check_manuscript(stocked, stocked.home / "draft.bib")
+    counts = {each.title: sum(each.ids[0] in other.references for other in RECORDS[60:]) for each in RECORDS}
+    cited = [item for item in check.not_in_library if counts[item.paper.record.title] > 2]
+    assert cited
+    for item in cited:
+        assert f"ited by {counts[item.paper.record.title]} of your references" in item.headline
+    assert by_title(stocked) == before

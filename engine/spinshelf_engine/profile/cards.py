@@ -7,11 +7,12 @@ import numpy as np
 
 from spinshelf_engine.domain.ranking import Reason, Recommendation
 from spinshelf_engine.graph.arrays import Array
-from spinshelf_engine.profile import readers
+from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.strands import Pick, Strand
 from spinshelf_engine.rank.explain.headlines import Headlines
 from spinshelf_engine.rank.explain.naming import Whose
+from spinshelf_engine.rank.explain.pairs import Pairs
 from spinshelf_engine.rank.explain.ties import Ties
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.store import papers, people
@@ -30,9 +31,11 @@ def cards(
         by_strand[id(pick.strand)].append(pick)
 
     own = own_papers(profile, corpus)
-    positions = np.array([pick.paper for pick in picks], np.int64)
+    # A manuscript's graph has the version of the profile's, but its papers at other positions.
+    pairs = profile.remember("pairs", id(corpus), lambda: Pairs(corpus))
+    corpus.records([pick.paper for pick in picks])  # They are read faster together.
     counted = {id(pick.strand.counted): pick.strand.counted for pick in picks}
-    ties = {key: Ties(corpus, reader, own, positions) for key, reader in counted.items()}
+    ties = {key: Ties(pairs, reader, own) for key, reader in counted.items()}
     reasons, is_brief = {}, {}
     for key, its_picks in by_strand.items():
         strand, places = its_picks[0].strand, np.array([pick.place for pick in its_picks])
@@ -88,5 +91,5 @@ def _outlines(strand: Strand, places: Array) -> list[tuple[Reason, ...]]:
 
 def own_papers(profile: Profile, corpus: Corpus) -> Array:
     """What the user wrote, in the library or not."""
-    user = readers.reader_of(profile, corpus)
-    return np.union1d(user.papers[user.wrote], corpus.spin.known_positions(people.own_ids(profile.db)))
+    marked = (paper.id for paper in library_by_id(profile).values() if paper.record.mine)
+    return corpus.spin.known_positions([*marked, *people.own_ids(profile.db)])

@@ -111,8 +111,12 @@ def strand_of(
 def _memo(profile: Profile, corpus: Corpus, reader: Reader, topic: Topic | None) -> dict[str, Any]:
     """A dismissal, or a keep in another topic, changes nothing that a strand's walks start from."""
     starts = (part.tobytes() for part in (reader.papers, reader.added, reader.wrote))
-    version = corpus.version, state(profile.db), reader.about, reader.preferences, *starts
-    return profile.remember(f"walks of {scope_of(topic)}, {reader.noun}", version, dict)
+    basis, name = (reader.about, reader.preferences, *starts), (scope_of(topic), reader.noun)
+    memos: dict[object, tuple[object, dict[str, Any]]]
+    memos = profile.remember("walks", (corpus.version, state(profile.db)), dict)
+    if name not in memos or memos[name][0] != basis:
+        memos[name] = basis, {}
+    return memos[name][1]
 
 
 def picks_of(strand: Strand, places: Array) -> list[Pick]:

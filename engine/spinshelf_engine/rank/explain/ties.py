@@ -8,31 +8,20 @@ import numpy as np
 
 from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.records import Record
-from spinshelf_engine.domain.text import fold
 from spinshelf_engine.domain.wording import counted, listed, quoted
-from spinshelf_engine.graph.arrays import Array, Matrix, largest, ranges
-from spinshelf_engine.graph.people import is_doubtful
+from spinshelf_engine.graph.arrays import Array, Matrix, largest
 from spinshelf_engine.graph.spin import degrees_at
-from spinshelf_engine.graph.stop_words import STOP_WORDS
-from spinshelf_engine.graph.terms import singular
-from spinshelf_engine.identity import titles
-from spinshelf_engine.identity.likeness import same_authors, years_apart
-from spinshelf_engine.rank.explain.generic_words import is_generic
-from spinshelf_engine.rank.explain.naming import Whose, facet_names, is_telling_tag, row
-from spinshelf_engine.rank.explain.phrases import WORTH_NAMING, as_written, vocabulary_of
-from spinshelf_engine.rank.model import Corpus
+from spinshelf_engine.rank.explain.naming import Whose, is_telling_tag, row
+from spinshelf_engine.rank.explain.pairs import Pairs
+from spinshelf_engine.rank.explain.phrases import as_written, vocabulary_of
 from spinshelf_engine.rank.paths.about import relevance
 from spinshelf_engine.rank.reader import Reader
 
 VERSION = "version"
-_TITLE = 68
 _NEAREST = 4
 _NAMED = 2
-_MOST_AUTHORS = 12
 _CLOSEST = 30
 _LARGE_LIBRARY = 100
-_ALIKE = 0.25
-_YEARS_BETWEEN_VERSIONS = 4
 _ALWAYS_SAID = 3
 """A paper that so many of the reader's cite says so, whatever else is true of it."""
 
@@ -54,15 +43,12 @@ class Tie(NamedTuple):
 class Ties:
     """Between one reader and the papers of a list."""
 
-    def __init__(self, corpus: Corpus, reader: Reader, own: Array, papers: Array) -> None:
+    def __init__(self, pairs: Pairs, reader: Reader, own: Array) -> None:
         """`own` is all that the user wrote, whether or not this reader starts from it."""
-        self._corpus, self._spin, self._reader = corpus, corpus.spin, reader
-        self.whose = Whose(reader)
-        self._has, self._wrote = np.zeros((2, len(corpus.spin)), bool)
+        self._pairs, self._spin, self._reader = pairs, pairs.spin, reader
+        self.whose, self.title = Whose(reader), pairs.title
+        self._has, self._wrote = np.zeros((2, len(pairs.spin)), bool)
         self._has[reader.papers], self._wrote[own] = True, True
-        self._records = dict(corpus.records(papers.tolist()))
-        self._theirs = np.zeros(corpus.spin.words.shape[1], np.float32)
-        self._facets: dict[tuple[Facet, int], dict[int, str]] = {}
         self._leanings = {(each.facet, each.node): each for each in reader.preferences}
 
     def countable(self, paper: int) -> Iterator[Tie]:
@@ -106,7 +92,7 @@ class Ties:
             if len(among) == 1 and not self._wrote[among[0]]:
                 sequel = f", and {onward} one, {self.title(int(among[0]))}"
                 yield Tie(f"{verb} {self._some(among)}", sequel=sequel, kind=verb)
-        likeness = self._likeness(paper)
+        likeness = (self._words @ self._pairs.words_of(paper)) * (self._reader.papers != paper)
         nearest = [int(self._reader.papers[at]) for at in largest(likeness, _NEAREST) if likeness[at] > 0]
         strong, faint = self._phrases(paper, nearest)
         yield from strong
@@ -123,32 +109,14 @@ class Ties:
 
     def nearest(self, paper: int, among: Array) -> int:
         """Of some papers, the one whose words are most like this one's."""
-        return int(among[self._likeness(paper, among).argmax()])
-
-    def title(self, paper: int) -> str:
-        record = self._record(paper)
-        return quoted(record.title or record.doi or "Untitled", _TITLE)
+        return self._pairs.nearest(paper, tuple(among.tolist()))
 
     def _versions(self, paper: int) -> Iterator[Tie]:
-        """The same work is never offered, but a conference paper often has another title in its journal."""
-        authors = row(self._spin.authors.forward, paper)
-        if (self._by_author[authors] > self._has[paper]).sum() < max(len(authors) / 2, 1):
-            return
-        holders = [
-            self._holding(self._spin.authors.backward, node, paper) for node in authors[:_MOST_AUTHORS]
-        ]
-        others, shared = np.unique(np.concatenate(holders), return_counts=True)
-        others = others[shared >= len(holders) / 2]
-        if not len(others):
-            return
-        likeness = self._likeness(paper, others)
-        other = int(others[likeness.argmax()])
-        if likeness.max() > _ALIKE and _are_versions(self._record(paper), self._record(other)):
-            yield Tie(
-                f"it may be another version of {self.whose.one(self.title(other))}",
-                essential=True,
-                kind=VERSION,
-            )
+        for other in self._pairs.siblings(paper).tolist():
+            if self._has[other] and self._pairs.are_versions(paper, other):
+                text = f"it may be another version of {self.whose.one(self.title(other))}"
+                yield Tie(text, essential=True, kind=VERSION)
+                return
 
     def _own_work(self, paper: int, cited: Array, citing: Array) -> Iterator[Tie]:
         if self._wrote[paper]:
@@ -194,15 +162,10 @@ class Ties:
 
     def _collected(self, paper: int) -> Iterator[Tie]:
         """Authors of several of the reader's papers, the most collected first."""
-        authors = row(self._spin.authors.forward, paper)
         least = 3 if len(self._reader.papers) > _LARGE_LIBRARY else 2
-        collected = authors[self._by_author[authors] - self._has[paper] >= least]
-        if self._wrote[paper] or not len(collected):
-            return
         names = self._names(Facet.AUTHOR, paper)
-        for node in collected[largest(self._by_author[collected], _NAMED + 1)].tolist():
-            among = self._holding(self._spin.authors.backward, node, paper)
-            if node not in names or (Facet.AUTHOR, node) in self._leanings:
+        for node, among in self._by_author(paper)[: _NAMED + 1]:
+            if len(among) < least or self._wrote[paper] or (Facet.AUTHOR, node) in self._leanings:
                 continue
             if len(sure := self._beyond_doubt(node, paper, among)) >= least:
                 about = "at least " if len(sure) < len(among) else ""
@@ -216,36 +179,19 @@ class Ties:
 
     def _shared_authors(self, paper: int) -> Iterator[Tie]:
         names = self._names(Facet.AUTHOR, paper)
-        for node in sorted(names, key=lambda node: -self._by_author[node])[:_NAMED]:
-            if len(among := self._holding(self._spin.authors.backward, node, paper)):
-                sure = self._beyond_doubt(node, paper, among)
-                verb, among = ("shares", sure) if len(sure) else ("may share", among)
-                yield Tie(f"{verb} an author, {names[node]}, with {self._some(among)}", subject=names[node])
+        for node, among in self._by_author(paper)[:_NAMED]:
+            sure = self._beyond_doubt(node, paper, among)
+            verb, among = ("shares", sure) if len(sure) else ("may share", among)
+            yield Tie(f"{verb} an author, {names[node]}, with {self._some(among)}", subject=names[node])
+
+    def _by_author(self, paper: int) -> list[tuple[int, Array]]:
+        """Its authors who have papers among the reader's, with those papers; the most collected first."""
+        written = self._spin.authors.backward
+        found = ((node, self._holding(written, node, paper)) for node in self._names(Facet.AUTHOR, paper))
+        return sorted((each for each in found if len(each[1])), key=lambda each: -len(each[1]))
 
     def _beyond_doubt(self, author: int, paper: int, among: Array) -> Array:
-        """Those of an author's papers that cannot well be by a namesake of this paper's author."""
-        authors = self._spin.authors.forward
-        entries = ranges(authors.indptr[among], degrees_at(authors, among))
-        spellings = self._spin.spellings[entries[authors.indices[entries] == author]]
-        name, record = self._all_names(Facet.AUTHOR, paper)[author], self._record(paper)
-        # A spelling with a key or a first name is the same person wherever it stands. Initials need a co-author.
-        settled: set[int] = set()
-
-        def is_sure(other: int, spelled: int) -> bool:
-            if spelled in settled:
-                return True
-            theirs, other_name = self._record(other), self._all_names(Facet.AUTHOR, other).get(author, "")
-            alone = (
-                Record(authors=tuple(each for each in of.authors if each.name == wanted))
-                for of, wanted in ((record, name), (theirs, other_name))
-            )
-            if not is_doubtful(name, next(alone), other_name, next(alone)):
-                settled.add(spelled)
-            return spelled in settled or not is_doubtful(name, record, other_name, theirs)
-
-        sure: Array = among[list(map(is_sure, among.tolist(), spellings.tolist()))]
-        # Among many papers that are surely theirs, one signed with an initial is no longer in doubt.
-        return among if len(sure) >= max(len(among) / 2, 2) else sure
+        return np.array(self._pairs.beyond_doubt(author, paper, tuple(among.tolist())), np.int64)
 
     def _built_on(self, paper: int) -> Iterator[Tie]:
         citers = np.intersect1d(row(self._spin.citations.backward, paper), self._closest)
@@ -254,7 +200,7 @@ class Ties:
             yield Tie(text, citers, kind="built on")
 
     def _with_the_text(self, paper: int) -> Iterator[Tie]:
-        record = self._record(paper)
+        record = self._pairs.record(paper)
         shared = vocabulary_of(self._spin).shared(Record(title=self._reader.about), record, every=True)
         words = listed([quoted(as_written(each.text, record)) for each in shared[: _NAMED + 1]])
         ties = [Tie(f"shares {words} with your text", kind="text")] if words else []
@@ -265,32 +211,14 @@ class Ties:
 
     def _phrases(self, paper: int, nearest: list[int]) -> tuple[list[Tie], list[Tie]]:
         """Those that name a subject, and the others."""
-        record, found = self._record(paper), []
-        for rank, other in enumerate(nearest):
-            shared = vocabulary_of(self._spin).shared(self._record(other), record)
-            subjects = [phrase for phrase in shared if phrase.is_subject]
-            best = (subjects or shared)[:_NAMED]
-            if phrases := [each for each in best if each.weight >= WORTH_NAMING * best[0].weight]:
-                words = listed(
-                    [quoted(as_written(each.text, record, self._record(other))) for each in phrases]
-                )
-                title = self.title(other)
-                tie = Tie(
-                    f"shares {words} with {self.whose.one(title)}",
-                    sequel=f", and shares {words} with {title}",
-                    kind="phrase",
-                )
-                found.append(
-                    (
-                        (phrases[0].weight + phrases[-1].weight / 3 * (len(phrases) > 1)) * 0.85**rank,
-                        bool(subjects),
-                        tie,
-                    )
-                )
-        found.sort(key=lambda each: -each[0])
-        return [tie for _, is_subject, tie in found if is_subject], [
-            tie for _, is_subject, tie in found if not is_subject
-        ]
+        shared = ((rank, self._pairs.wording(paper, other)) for rank, other in enumerate(nearest))
+        found = [(each.weight * 0.85**rank, each, self.title(nearest[rank])) for rank, each in shared if each]
+        strong, faint = list[Tie](), list[Tie]()
+        for _, wording, title in sorted(found, key=lambda each: -each[0]):
+            shares = f"shares {wording.quoted} with"
+            tie = Tie(f"{shares} {self.whose.one(title)}", sequel=f", and {shares} {title}", kind="phrase")
+            (strong if wording.is_subject else faint).append(tie)
+        return strong, faint
 
     def _tags(self, paper: int) -> Iterator[Tie]:
         found = [
@@ -329,42 +257,16 @@ class Ties:
     def _holding(self, holders: Matrix, node: int, paper: int) -> Array:
         """The reader's papers, other than this one, that have an author, tag or venue."""
         papers = row(holders, node)
-        among: Array = papers[self._has[papers] & (papers != paper)]
-        return among
+        among: Array = papers[self._has[papers]]
+        return among[among != paper] if self._has[paper] else among
 
     def _names(self, facet: Facet, paper: int) -> dict[int, str]:
         """Without what the user wants less of."""
         return {
             node: name
-            for node, name in self._all_names(facet, paper).items()
+            for node, name in self._pairs.names(facet, paper).items()
             if (facet, node) not in self._leanings or self._leanings[facet, node].leaning is Leaning.FOLLOW
         }
-
-    def _all_names(self, facet: Facet, paper: int) -> dict[int, str]:
-        if (facet, paper) not in self._facets:
-            self._facets[facet, paper] = facet_names(self._spin, facet, paper, self._record(paper))
-        return self._facets[facet, paper]
-
-    def _record(self, paper: int) -> Record:
-        if paper not in self._records:
-            self._records[paper] = self._corpus.records([paper]).get(paper, Record())
-        return self._records[paper]
-
-    def _likeness(self, paper: int, among: Array | None = None) -> Array:
-        """Of its words to those of some papers, or else of all the reader's."""
-        words, theirs = self._spin.words, self._theirs
-        its = slice(words.indptr[paper], words.indptr[paper + 1])
-        theirs[words.indices[its]] = words.data[its]
-        if among is None:
-            likeness: Array = (self._words @ theirs) * (self._reader.papers != paper)
-        else:
-            # Slicing a sparse matrix would take ten times as long.
-            lengths = degrees_at(words, among)
-            entries = ranges(words.indptr[among], lengths)
-            products = words.data[entries] * theirs[words.indices[entries]]
-            likeness = np.bincount(np.repeat(np.arange(len(among)), lengths), products, len(among))
-        theirs[words.indices[its]] = 0
-        return likeness
 
     @cached_property
     def _closest(self) -> Array:
@@ -378,21 +280,5 @@ class Ties:
         return self._spin.words[self._reader.papers]
 
     @cached_property
-    def _by_author(self) -> Array:
-        authors = self._spin.authors.forward
-        return np.bincount(authors[self._reader.papers].indices, minlength=authors.shape[1])
-
-    @cached_property
     def _by_tag(self) -> Matrix:
         return self._reader.tags.as_keywords.T.tocsr()
-
-
-def _are_versions(a: Record, b: Record) -> bool:
-    ours, theirs = ({singular(word) for word in fold(each.title).split()} - STOP_WORDS for each in (a, b))
-    return (
-        len(ours & theirs) >= max(0.7 * min(len(ours), len(theirs)), 3)
-        and sum(not is_generic(word) for word in ours ^ theirs) <= 1
-        and same_authors(a, b)
-        and (years_apart(a, b) or 0) <= _YEARS_BETWEEN_VERSIONS
-        and not titles.are_siblings(a.title, b.title)
-    )
