@@ -66,7 +66,7 @@ class TopicsDialog(Dialog):
         self._show_part()
         self._count()
 
-    def _propose(self, proposed: list[ops.topics.ProposedTopic]) -> None:
+    def _propose(self, proposed: "list[ops.topics.ProposedTopic]") -> None:
         self._proposing = False
         for each in proposed:
             papers = {paper.id: QTreeWidgetItem([wording.title(paper.record)]) for paper in each.papers}

@@ -26,7 +26,7 @@ class ScreeningPage(TriagePage):
         self.plot = KeepsPlot()
         export = Button("Export decisions…", self._export, "export", "quiet")
         more = menu_button("Topic actions", lambda menu: topics.fill_menu(session, self._topic, menu))
-        self.arrange((export, more), self.plot)
+        self.arrange((self.resort, export, more), self.plot)
 
     def enter(self, place: Place, returning: bool = False) -> None:
         super().enter(place, returning)
@@ -58,7 +58,6 @@ class ScreeningPage(TriagePage):
         self.subtitle.setText(counts + dry)
         self.plot.show_ratings(so_far.ratings)
         self.show_ranked([replace(Card.of(each), strength=None) for each in ranking.recommendations])
-        self.resort.hide()
         if ranking.recommendations:
             return
         if so_far.left:

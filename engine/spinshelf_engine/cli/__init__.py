@@ -1,8 +1,11 @@
 """The command line: arguments and printing only."""
 
+import errno
 import io
+import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
@@ -42,7 +45,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with ops.plain_errors():
+            with ops.plain_errors(), _closed_pipe_on_windows():
                 return super().invoke(ctx)
         except SpinshelfError as error:
             raise click.ClickException(tidy(str(error))) from error
@@ -50,6 +53,17 @@ class _Commands(click.Group):
             raise
         except Exception as error:
             raise click.ClickException(_as_bug(error)) from error
+
+
+@contextmanager
+def _closed_pipe_on_windows() -> Iterator[None]:
+    """Windows calls writing to a closed pipe an invalid argument."""
+    try:
+        yield
+    except OSError as error:
+        if os.name == "nt" and error.errno == errno.EINVAL and error.filename is None:
+            raise BrokenPipeError(errno.EPIPE, "Broken pipe") from error
+        raise
 
 
 def _as_bug(error: Exception) -> str:

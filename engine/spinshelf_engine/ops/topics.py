@@ -10,12 +10,10 @@ from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.domain.topics import Topic, TopicKind
-from spinshelf_engine.profile import graph, readers
 from spinshelf_engine.profile.library import paper_id_of, papers_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_paper_ids
 from spinshelf_engine.profile.topics import topics as topics
-from spinshelf_engine.rank.subjects.clusters import clusters
 from spinshelf_engine.store import topics as stored_topics
 from spinshelf_engine.store.database import writing
 
@@ -115,6 +113,10 @@ class ProposedTopic(Struct, frozen=True):
 
 def propose_topics(profile: Profile) -> list[ProposedTopic]:
     """Clusters of the library, for `create_topic`."""
+    # Imported here, so that rating a paper or listing the topics does not wait for numpy.
+    from spinshelf_engine.profile import graph, readers
+    from spinshelf_engine.rank.subjects.clusters import clusters
+
     corpus = graph.corpus(profile)
     if corpus is None:
         return []
