@@ -1,7 +1,5 @@
 """What New and the digest say."""
 
-from typing import Any
-
 from msgspec import Struct
 
 from spinshelf_engine.domain.ranking import Recommendation
@@ -22,12 +20,22 @@ class LibraryChange(Struct, frozen=True):
     """Of the published version."""
 
 
+class Visit(Struct, frozen=True):
+    """What to remember of a visit once its papers have been shown, by id."""
+
+    latest: int
+    shown: list[int]
+    waiting: list[int]
+    passed: list[int]
+    retracted: list[int]
+    published: list[int]
+
+
 class Arrivals(Struct, frozen=True):
     """No paper is in two lists."""
 
     by_topic: dict[str, list[Recommendation]] = {}
     """Without the weak. Papers for the rest of the library come last, under ""."""
-    up_to: Any = None
     note: str = ""
     """Why there are no good papers, if so."""
     first_visit: bool = False
@@ -39,6 +47,7 @@ class Arrivals(Struct, frozen=True):
     weak: list[Recommendation] = []
     more: int = 0
     """How many strong papers had no room, and stay new."""
+    visit: Visit | None = None
 
     @property
     def sections(self) -> list[tuple[str, list[Recommendation]]]:
@@ -47,14 +56,3 @@ class Arrivals(Struct, frozen=True):
         topics = [(topic or rest, items) for topic, items in self.by_topic.items()]
         waiting = [("Still waiting from earlier visits", self.waiting)] if self.waiting else []
         return [*self.alerts.items(), *topics, *waiting]
-
-
-class Visit(Struct, frozen=True):
-    """What to remember of a visit once its papers have been shown, by id."""
-
-    latest: int
-    shown: list[int]
-    waiting: list[int]
-    passed: list[int]
-    retracted: list[int]
-    published: list[int]

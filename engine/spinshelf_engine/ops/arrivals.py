@@ -98,7 +98,6 @@ def new_papers(
         profile.remember("new ids", _version(profile, corpus), lambda: visit.shown)
     return Arrivals(
         by_topic,
-        visit,
         "" if by_topic or alerted else _why_none(corpus, sifted),
         sifted.unseen.is_first,
         changes,
@@ -106,6 +105,7 @@ def new_papers(
         items(sifted.waiting),
         items(weak),
         len(sifted.later),
+        visit,
     )
 
 
@@ -125,11 +125,8 @@ def count_new(profile: Profile) -> int:
 
 
 def mark_shown(profile: Profile, arrivals: Arrivals, *, channel: str = _WINDOW) -> None:
-    mark_visited(profile, arrivals.up_to, channel=channel)
-
-
-def mark_visited(profile: Profile, visit: Visit | int, *, channel: str = _WINDOW) -> None:
-    if not isinstance(visit, Visit):
+    """Its papers are no longer new on this channel."""
+    if (visit := arrivals.visit) is None:
         return
     with writing(profile.db):
         if visit.latest:

@@ -39,7 +39,8 @@ def cards(
     reasons, is_brief = {}, {}
     for key, its_picks in by_strand.items():
         strand, places = its_picks[0].strand, np.array([pick.place for pick in its_picks])
-        is_brief[key] = brief and bool(strand.scores.parts)
+        # What a text adds to a score is not among its parts.
+        is_brief[key] = brief and bool(strand.scores.parts) and not strand.reader.about
         explained = _outlines(strand, places) if is_brief[key] else strand.scores.explain(places)
         reasons[key] = dict(zip(places.tolist(), explained, strict=True))
 

@@ -25,7 +25,7 @@ class Headlines:
                 break
             repeat = repeat or (sentence, chosen)
         else:
-            sentence, chosen = repeat or (f"Nothing in particular links it to {ties.whose.all}.", [])
+            sentence, chosen = repeat or (ties.none, [])
         self._sentences.add(sentence)
         self._chosen.append(chosen)
         return sentence

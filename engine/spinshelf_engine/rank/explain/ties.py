@@ -107,6 +107,13 @@ class Ties:
             if len(among := self._holding(self._spin.venues.backward, node, paper)):
                 yield Tie(f"published in {name}, like {self._some(among)}", subject=name)
 
+    @property
+    def none(self) -> str:
+        """What to say of a paper that has no ties."""
+        if len(self._reader.papers) or self._reader.about:
+            return f"Nothing in particular links it to {self.whose.all}."
+        return f"There is nothing in {self.whose.all} yet to compare it with."
+
     def nearest(self, paper: int, among: Array) -> int:
         """Of some papers, the one whose words are most like this one's."""
         return self._pairs.nearest(paper, tuple(among.tolist()))
