@@ -97,6 +97,8 @@ class Sidebar(QFrame):
         enter.setKeys([QKeySequence("Return"), QKeySequence("Enter"), QKeySequence("Space")])
         enter.activated.connect(lambda: self._activate(self.list.currentIndex()))
         self.search = Button("Search", partial(session.visit, View.SEARCH), "search", "field")
+        self.search.setCheckable(True)
+        self.search.clicked.connect(lambda: self.search.setChecked(True))
         self.back = Button("Back", icon="back", look="icon")
         self.forward = Button("Forward", icon="forward", look="icon")
         for button, keys in (
@@ -113,6 +115,7 @@ class Sidebar(QFrame):
         self._list_entries()
 
     def show_place(self, place: Place) -> None:
+        self.search.setChecked(place.view is View.SEARCH)
         is_topic = place.view in (View.TOPIC, View.SCREENING)
         self.place = Place(View.TOPIC, place.subject) if is_topic else Place(place.view)
         for number, entry in enumerate(self.entries):

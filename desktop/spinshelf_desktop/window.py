@@ -21,8 +21,9 @@ class Window(QMainWindow):
         self.session = session = Session(home, self)
         session.tasks.failed.connect(self._report)
         self.upkeep = Upkeep(session)
-        session.announce(Change(0))
         self.panes = panes = Panes(session)
+        # After the first list has been asked for, because counting New takes a ranking of its own.
+        session.announce(Change(0))
         self.sidebar, self.detail, self.toast = panes.sidebar, panes.detail, panes.toast
         self.setCentralWidget(panes)
         self.setAcceptDrops(True)

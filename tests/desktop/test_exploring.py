@@ -129,7 +129,9 @@ def test_a_search_goes_online_only_when_asked_and_agreed(owner, services, home):
     owner.type("Words", "barn ears")
     assert owner.page.placeholder.title == "No paper here matches"
     owner.click("Search online")
+    owner.press("Return")
     assert services.requests == []
+    owner.click("Search online")
     owner.click("Just this once")
     assert owner.titles[0] == WORLD[0]["title"]
     assert not any("snow" in request.raw for request in services.requests)
@@ -206,7 +208,14 @@ def test_an_orcid_on_the_welcome_page_starts_a_library_and_new_tells_who_cites_i
 
 def test_i_choose_myself_among_namesakes_with_nothing_sent(launch, home, tmp_path, services):
     papers = [
-        paper(f"{number}{copy}", f"{title} {copy}", "Wei Wang", 2020, author_keys=[f"wang {number}"], venue=title)
+        paper(
+            f"{number}{copy}",
+            f"{title} {copy}",
+            "Wei Wang",
+            2020,
+            author_keys=[f"wang {number}"],
+            venue=title,
+        )
         for number, title in enumerate(("Owl ears", "Roman kilns"))
         for copy in range(number + 1)
     ]

@@ -168,7 +168,7 @@ def test_tab_goes_through_the_panes_in_reading_order(user):
     for _ in range(9):
         user.press("Tab", settle=False)
         names.append(user.window.focusWidget().accessibleName())
-    page = ["Search recommendations", "Filters", "From foundations to papers specific to me", "For you"]
+    page = ["From foundations to papers specific to me", "Search recommendations", "Filters", "For you"]
     assert names == [*page, "Keep", "Later", "Dismiss", "Open PDF", "Open in the browser"]
 
 

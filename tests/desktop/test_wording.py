@@ -17,7 +17,7 @@ def test_escape_clears_a_dialogs_search_and_then_closes_the_dialog(user):
 
 
 def test_the_first_list_is_introduced_without_jargon(user):
-    assert user.page.subtitle.text().startswith("Chosen from 126 papers. As you rate them")
+    assert user.page.subtitle.text() == "Chosen from 126 papers"
 
 
 def test_papers_that_the_pool_had_are_reported_as_known_and_not_as_nothing_added(user, tmp_path):

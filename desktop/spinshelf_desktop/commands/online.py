@@ -106,8 +106,9 @@ def _ask_consent(session: Session, go: Callable[[bool], object], once: bool) -> 
         dialog.add(aside(f"{ops.online.NEVER_SENT} You can withdraw your consent in the settings."))
         if once or has_the_rest:
             dialog.offer("Just this once" if once else "Go on without", partial(go, once), primary=False)
-        # A stray Return must not count as consent.
         dialog.offer("Agree and continue", agree).setDefault(False)
+        # A stray Return must not count as consent.
+        dialog.close_button.setDefault(True)
         dialog.open()
 
     session.tasks.run(needed).then(show)

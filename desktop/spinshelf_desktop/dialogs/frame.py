@@ -36,7 +36,8 @@ class Dialog(QDialog):
         if text:
             self.add(Selectable(text, "muted"))
         self._buttons = QDialogButtonBox()
-        self._buttons.addButton(Button(close, self.reject), QDialogButtonBox.ButtonRole.RejectRole)
+        self.close_button = Button(close, self.reject)
+        self._buttons.addButton(self.close_button, QDialogButtonBox.ButtonRole.RejectRole)
 
     def add(self, *parts: Part) -> None:
         self._body.addLayout(column(*parts))

@@ -69,7 +69,7 @@ def creators(record: Record) -> str:
 def byline(record: Record) -> str:
     """The year precedes the venue, because it is the end of the line that gets cut."""
     people = record.authors or record.editors
-    names = joined((author.name for author in people[:3]), ", ") + (" et al." if len(people) > 3 else "")
+    names = joined((author.family for author in people[:3]), ", ") + (" et al." if len(people) > 3 else "")
     return joined([names, record.year, record.venue])
 
 

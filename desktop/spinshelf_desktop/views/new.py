@@ -60,9 +60,9 @@ class NewPage(TriagePage):
         if not has_news:
             since = "Nothing newer has arrived since you looked at these"
         elif fresh.first_visit:
-            since = "The best of the latest year. Next time, you see only what has arrived since"
+            since = "The best of the latest year, on this first visit"
         else:
-            since = fresh.note or "The best of what has arrived since your last visit"
+            since = fresh.note or "The best arrivals since your last visit"
         self.subtitle.setText(since if cards else "")
         self._digest.setEnabled(bool(cards))
         self.show_ranked(cards)

@@ -56,13 +56,19 @@ class Page(QWidget):
         self._slow.timeout.connect(partial(self.show_empty, "later", "Loading…"))
         self._shows_place = False
 
-    def arrange(self, tools: tuple[Part, ...] = (), *under: Part) -> None:
-        """Lays the page out, with tools beside its title and other controls under it."""
+    def arrange(self, tools: tuple[Part, ...] = (), *under: Part, beside: Part = None) -> None:
+        """Lays the page out, with tools beside its title, one `beside` its subtitle, and other controls under it."""
         top = row(self.title, STRETCH, *tools, gap=4)
         top.addStrut(drawing.line_height(theme.font()) + 14)
         self.controls = boxed(column(*under, margins=(0, 10 if under else 0, 0, 0)))
         self.header = boxed(
-            column(top, self.subtitle, self.controls, gap=0, margins=(SIDE, 10, SIDE - 4, 10))
+            column(
+                top,
+                row(self.subtitle, STRETCH, beside),
+                self.controls,
+                gap=0,
+                margins=(SIDE, 10, SIDE - 4, 10),
+            )
         )
         layout = column(self.header, self._body, gap=0)
         layout.setStretch(1, 1)

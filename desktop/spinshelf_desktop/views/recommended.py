@@ -68,7 +68,8 @@ class RankedPage(TriagePage):
 
     def __init__(self, session: Session, around: Callable[[CardList], QWidget] | None = None) -> None:
         super().__init__(session, around)
-        self.filters = FilterBar("Search recommendations", Specificity(session))
+        self.filters = FilterBar("Search recommendations")
+        self.specificity = Specificity(session)
         self.stand_in = StandInNotice(session)
         self.search = self.filters.words
         self.filters.changed.connect(self.sort_afresh)
@@ -77,8 +78,8 @@ class RankedPage(TriagePage):
         self._has_more = False
         self.list.verticalScrollBar().valueChanged.connect(self._extend)
         session.tasks.jobs_changed.connect(self._follow_jobs)
-        self._note: str | None = None
-        """Why the list is empty; None while it is not."""
+        session.snapshot_changed.connect(self._describe)
+        self._ranking: ops.recommending.Ranking | None = None
 
     def enter(self, place: Place, returning: bool = False) -> None:
         if place.subject != self.place.subject:
@@ -88,6 +89,7 @@ class RankedPage(TriagePage):
     def reload(self) -> None:
         if self.from_top and self.wanted is None:
             self._top = _PAGE
+        self._ranking = None
         rank = self.ranker(self._top, self.filters.filters())
 
         def ranked(profile: ops.Profile) -> ops.recommending.Ranking:
@@ -105,12 +107,19 @@ class RankedPage(TriagePage):
         self.stand_in.setVisible(ranking.stand_in)
         cards = self.cards_of(ranking)
         self._has_more = len(ranking.recommendations) >= self._top and self.weaker < _PAGE // 2
-        self._note = None if cards else ranking.note
-        self.subtitle.setText(self._basis(ranking) if cards else "")
+        self._ranking = ranking
         self.controls.setVisible(bool(cards) or self.filters.active)
+        self.specificity.setVisible(bool(cards))
         self.show_ranked(cards)
-        if not cards:
-            self.explain_empty(ranking.note)
+        self._describe()
+
+    def _describe(self) -> None:
+        """The subtitle, or why the list is empty. At launch, the list arrives before what these need."""
+        ranking = self._ranking
+        if ranking and self.session.snapshot.outside_version is not None:
+            self.subtitle.setText(self.basis(ranking) if ranking.recommendations else "")
+            if not ranking.recommendations:
+                self.explain_empty(ranking.note)
 
     def cards_of(self, ranking: ops.recommending.Ranking) -> list[Card]:
         """Weak papers are folded away, unless they were searched for or there are no others."""
@@ -121,17 +130,15 @@ class RankedPage(TriagePage):
         cards = [Card.of(each, name, self.topic is None) for name, part in sections for each in part]
         return self.folded(cards, is_all=len(items) < self._top)
 
-    def _basis(self, ranking: ops.recommending.Ranking) -> str:
+    def basis(self, ranking: ops.recommending.Ranking) -> str:
         chosen = f"Chosen from {counted(self.session.snapshot.overview.pool, 'paper')}"
         if not self.filters.active and all(
             each.strength is Strength.WEAK for each in ranking.recommendations
         ):
-            return f"{chosen}, but none is close to what you read. More may be online"
-        if MODELS[self.session.snapshot.settings.model].needs_encoder:
-            return chosen if ranking.stand_in else f"{chosen}, by their meaning and links"
-        if ranking.personal:
-            return f"{chosen}, by what matters in {'this topic' if self.topic else 'your library'}"
-        return f"{chosen}. As you rate them, Spinshelf learns what matters to you"
+            return "None is close to what you read. More may be online"
+        if MODELS[self.session.snapshot.settings.model].needs_encoder and not ranking.stand_in:
+            return f"{chosen}, by their meaning and links"
+        return chosen
 
     def explain_empty(self, note: str) -> None:
         session = self.session
@@ -171,8 +178,8 @@ class RankedPage(TriagePage):
 
     def _follow_jobs(self) -> None:
         # The end of a job reloads the page; until then, the page knows nothing new.
-        if self._note is not None and self.session.tasks.jobs:
-            self.explain_empty(self._note)
+        if self.session.tasks.jobs:
+            self._describe()
 
     def _extend(self, scrolled: int) -> None:
         near_the_end = (
@@ -193,7 +200,7 @@ class ForYouPage(RankedPage):
         self._welcome = Welcome(session)
         self.adopt(self._welcome)
         session.tasks.run(ops.last_list.last_list).then(self._show_last)
-        self.arrange((self.resort,), self.filters, self.stand_in)
+        self.arrange((self.resort,), self.filters, self.stand_in, beside=self.specificity)
 
     def ranker(self, top: int, filters: Filters) -> Callable[[ops.Profile], ops.recommending.Ranking]:
         def rank(profile: ops.Profile) -> ops.recommending.Ranking:
@@ -223,7 +230,7 @@ class TopicPage(RankedPage):
         super().__init__(session)
         self._online = Button("Search online", self._search_online, "online", "quiet")
         more = menu_button("Topic actions", self._fill_menu)
-        self.arrange((self.resort, self._online, more), self.filters, self.stand_in)
+        self.arrange((self.resort, self._online, more), self.filters, self.stand_in, beside=self.specificity)
 
     @property
     def _about(self) -> str:
@@ -253,16 +260,15 @@ class SimilarPage(RankedPage):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.arrange((self.resort,), self.filters, self.stand_in)
+        self.arrange((self.resort,), self.filters, self.stand_in, beside=self.specificity)
 
     def ranker(self, top: int, filters: Filters) -> Callable[[ops.Profile], ops.recommending.Ranking]:
         return partial(
             ops.recommending.more_like, paper_id=self._paper.id, top=top, filters=filters, brief=True
         )
 
-    def show_ranking(self, ranking: ops.recommending.Ranking) -> None:
-        super().show_ranking(ranking)
-        self.subtitle.setText(wording.title(self._paper.record))
+    def basis(self, ranking: ops.recommending.Ranking) -> str:
+        return wording.title(self._paper.record)
 
     @property
     def _paper(self) -> Paper:

@@ -105,7 +105,9 @@ class TriagePage(CardPage):
             self.query.drop()
             self.at_work = True
             self._before_rating |= dict.fromkeys(paper_ids, self._reached())
-            self.list.show_cards([card for card in self.list.cards if card.paper.id not in paper_ids])
+            self.list.show_cards(
+                [card for card in self.list.cards if card.paper.id not in paper_ids or card.paper.in_library]
+            )
 
     def _bring_back(self, paper_ids: list[int]) -> None:
         if self.isVisible() and paper_ids:

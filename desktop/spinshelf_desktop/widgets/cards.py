@@ -237,7 +237,7 @@ class CardList(QListView):
 
     @property
     def title_lines(self) -> int:
-        return 1 if self.uniformItemSizes() else 2
+        return 1 if self.uniformItemSizes() else 3
 
     def selected(self) -> list[Card]:
         return [self.cards[row] for row in sorted(index.row() for index in self.selectedIndexes())]

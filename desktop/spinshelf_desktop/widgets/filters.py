@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QCompleter, QDialog, QLineEdit, QWidget
 
 from spinshelf_desktop.look import icons
 from spinshelf_desktop.widgets.basics import Button, field
-from spinshelf_desktop.widgets.layout import Part, boxed, column, row
+from spinshelf_desktop.widgets.layout import boxed, column, row
 from spinshelf_engine.domain.ranking import Filters
 
 
@@ -37,7 +37,7 @@ class SearchField(QLineEdit):
 class FilterBar(QWidget):
     changed = Signal()
 
-    def __init__(self, prompt: str, *extras: Part) -> None:
+    def __init__(self, prompt: str) -> None:
         super().__init__()
         self.words = SearchField(prompt)
         self.author, self.venue, self.tag = field("Author"), field("Venue"), field("Tag")
@@ -48,7 +48,7 @@ class FilterBar(QWidget):
         self.toggle.setCheckable(True)
         self._fields = (self.words, self.author, self.venue, self.tag, self.since, self.until)
         more = boxed(row(*self._fields[1:], 2, self.open_access, gap=6))
-        self.setLayout(column(row(self.words, self.toggle, *extras), more))
+        self.setLayout(column(row(self.words, self.toggle), more))
         more.hide()
         self.toggle.toggled.connect(more.setVisible)
         self._announced = Filters()

@@ -45,23 +45,25 @@ class Catalogue:
     def __init__(self) -> None:
         self._papers: list[Paper] = []
         self._rows: dict[int, Row] = {}
+        self._sorted: list[Paper] = []
+        self._sorting = 0, False
 
     def listing(
         self, profile: ops.Profile, filters: Filters, among: set[int] | None, column: int, descending: bool
     ) -> Listing:
         papers = ops.papers.library(profile)
-        if papers != self._papers:
+        if papers != self._papers or (column, descending) != self._sorting:
             self._rows = {paper.id: self._row(paper) for paper in papers}
-        self._papers = papers
-        rows = [row for paper_id, row in self._rows.items() if among is None or paper_id in among]
-        total = len(rows)
-        if filters != Filters():
-            found = ops.search.filter_library(profile, filters)
-            rows = [row for row in rows if row.paper.id in found]
-        key = attrgetter(COLUMNS[column])
-        rows.sort(key=key, reverse=descending)
-        rows.sort(key=lambda row: not key(row))
-        return Listing([row.paper for row in rows], total)
+            key = attrgetter(COLUMNS[column])
+            rows = sorted(self._rows.values(), key=key, reverse=descending)
+            rows.sort(key=lambda row: not key(row))
+            self._sorted = [row.paper for row in rows]
+        self._papers, self._sorting = papers, (column, descending)
+        listed = self._sorted if among is None else [paper for paper in self._sorted if paper.id in among]
+        if filters == Filters():
+            return Listing(listed, len(listed))
+        found = ops.search.filter_library(profile, filters)
+        return Listing([paper for paper in listed if paper.id in found], len(listed))
 
     def _row(self, paper: Paper) -> Row:
         known = self._rows.get(paper.id)
