@@ -13,7 +13,7 @@ from spinshelf_desktop.session import Place, Session, View
 from spinshelf_desktop.sidebar import Sidebar
 from spinshelf_desktop.views.library import LibraryPage
 from spinshelf_desktop.views.page import Page
-from spinshelf_desktop.views.registry import PAGES
+from spinshelf_desktop.views.registry import new_page
 from spinshelf_desktop.widgets.basics import passing_menu
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_desktop.widgets.feedback import Toast
@@ -105,9 +105,8 @@ class Panes(QSplitter):
             self.restoreState(self._usual_layout)
 
     def _page(self, view: View) -> Page:
-        """Pages are made on the first visit, which keeps the launch short."""
         if view not in self._pages:
-            page = self._pages[view] = PAGES[view](self.session)
+            page = self._pages[view] = new_page(view, self.session)
             page.chosen.connect(self._show_selected)
             for papers in page.findChildren(QAbstractItemView, "papers"):
                 papers.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from enum import Flag, StrEnum, auto
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
 from msgspec import Struct
 from PySide6.QtCore import QObject, Signal
@@ -21,7 +21,7 @@ from spinshelf_engine.domain.wording import RATED
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Subject = Topic | Paper | ops.manuscript.Manuscript | Question | None
+Subject: TypeAlias = "Topic | Paper | ops.manuscript.Manuscript | Question | None"
 
 
 class Change(Flag):

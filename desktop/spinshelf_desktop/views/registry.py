@@ -1,41 +1,31 @@
-"""Every page, by the view that it shows."""
+"""Every page, by the view that it shows. Each is imported on its first visit, which keeps the launch short."""
 
-from collections.abc import Callable
+from pkgutil import resolve_name
 
 from spinshelf_desktop.session import Session, View
-from spinshelf_desktop.views.citation_map import MapPage
-from spinshelf_desktop.views.colleagues import ColleaguesPage
-from spinshelf_desktop.views.corrections import MatchesPage, MergesPage
-from spinshelf_desktop.views.found import LinkedPage, SearchPage
-from spinshelf_desktop.views.library import LibraryPage
-from spinshelf_desktop.views.manuscripts import ManuscriptsPage
-from spinshelf_desktop.views.new import NewPage
 from spinshelf_desktop.views.page import Page
-from spinshelf_desktop.views.reading import HistoryPage, ReadingPage
-from spinshelf_desktop.views.recommended import ForYouPage, SimilarPage, TopicPage
-from spinshelf_desktop.views.screening import ScreeningPage
-from spinshelf_desktop.views.sources import SourcesPage
-from spinshelf_desktop.views.taste import TastePage
 
-PAGES: dict[View, Callable[[Session], Page]] = {
-    page.view: page
-    for page in (
-        ColleaguesPage,
-        ForYouPage,
-        HistoryPage,
-        LibraryPage,
-        LinkedPage,
-        ManuscriptsPage,
-        MapPage,
-        MatchesPage,
-        MergesPage,
-        NewPage,
-        ReadingPage,
-        ScreeningPage,
-        SearchPage,
-        SimilarPage,
-        SourcesPage,
-        TastePage,
-        TopicPage,
-    )
+_PAGES = {
+    View.SEARCH: "found:SearchPage",
+    View.FOR_YOU: "recommended:ForYouPage",
+    View.NEW: "new:NewPage",
+    View.READING: "reading:ReadingPage",
+    View.MAP: "citation_map:MapPage",
+    View.LIBRARY: "library:LibraryPage",
+    View.COLLEAGUES: "colleagues:ColleaguesPage",
+    View.MANUSCRIPTS: "manuscripts:ManuscriptsPage",
+    View.SOURCES: "sources:SourcesPage",
+    View.TASTE: "taste:TastePage",
+    View.HISTORY: "reading:HistoryPage",
+    View.TOPIC: "recommended:TopicPage",
+    View.SCREENING: "screening:ScreeningPage",
+    View.SIMILAR: "recommended:SimilarPage",
+    View.LINKED: "found:LinkedPage",
+    View.MERGES: "corrections:MergesPage",
+    View.MATCHES: "corrections:MatchesPage",
 }
+
+
+def new_page(view: View, session: Session) -> Page:
+    page: Page = resolve_name(f"spinshelf_desktop.views.{_PAGES[view]}")(session)
+    return page
