@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QByteArray, QPoint, Qt
-from PySide6.QtWidgets import QAbstractItemView, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from spinshelf_desktop.commands import triage
 from spinshelf_desktop.commands.selection import Selection
@@ -141,7 +141,10 @@ class Panes(QSplitter):
     def _show(self, place: Place, returning: bool = False) -> None:
         self._peeking = None
         self.page.leave()
+        # A stack is as wide as its widest page, unless it is told to ignore those that are out of sight.
+        self.page.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         was_wide, self.page = self.page.wide, self._page(place.view)
+        self.page.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         if self.page.wide != was_wide:
             self._make_room(self.page.wide)
         self._stack.setCurrentWidget(self.page)

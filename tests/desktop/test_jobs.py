@@ -129,8 +129,7 @@ def test_checking_a_manuscripts_references(researcher, corpus, tmp_path):
 def test_sharing_a_labs_reading(researcher, corpus, tmp_path):
     def naming_her():
         user.go("For you")
-        reasons = (reason for card in user.page.list.cards for reason in card.reasons)
-        return [reason for reason in reasons if reason.text.startswith("Ada Alder has it")]
+        return [card for card in user.page.list.cards if "Ada Alder" in card.sentence]
 
     user = researcher
     user.go("Colleagues")
@@ -141,11 +140,14 @@ def test_sharing_a_labs_reading(researcher, corpus, tmp_path):
     assert naming_her()
 
     user.go("Colleagues")
-    user.click("Share mine", file=tmp_path / "shared.bib")
+    user.click("Share mine")
+    held = int(re.search(r"Held back as private: (\d+) papers", user.text())[1])
+    user.click("Save the file", file=tmp_path / "shared.bib")
     shared = (tmp_path / "shared.bib").read_text(encoding="utf-8")
-    assert len(re.findall(r"^@", shared, re.MULTILINE)) == 250
+    assert len(re.findall(r"^@(?!preamble)", shared, re.MULTILINE)) == 250 - held > 200
     assert not re.search(r"^\s*(file|annote|note)\s*=", shared, re.MULTILINE)
 
-    user.click("Unlink")
+    user.click("Colleague actions")
+    user.choose("Unlink Ada Alder")
     user.click("Unlink")
     assert not naming_her()
