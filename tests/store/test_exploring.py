@@ -227,3 +227,18 @@ def test_an_author_followed_in_format_1_is_still_followed(home):
         (followed,) = people.people(upgraded.db).values()
         assert (followed.name, followed.authorships) == ("Ann Ash", ((1, "Ann Ash"),))
         assert ops.papers.paper(upgraded, 1).paper.record.title in acted_on(upgraded)[Leaning.FOLLOW]
+
+
+def test_a_name_is_found_as_people_type_it(profile, link):
+    typed = {
+        "Jarke J. van Wijk": ["van wijk", "van Wijk, J.J.", "JJ van Wijk"],
+        "Eva Müller": ["Mueller", "EVA MULLER", "Prof. Dr. Eva Müller"],
+        "Jan Groeller": ["Gröller"],
+        "Xiao-Ming Zhou": ["Zhou Xiaoming", "X. M. Zhou"],
+        "王伟": ["王伟"],
+        "ATLAS Collaboration": ["atlas collaboration"],
+    }
+    link("pool.jsonl", *(paper(f"p{n}", f"Paper {n}", name) for n, name in enumerate(typed)), role=Role.POOL)
+    for name, texts in typed.items():
+        for text in texts:
+            assert [each.name for each in ops.people.find_people(profile, text)] == [name], text

@@ -68,7 +68,7 @@ def citers(
 def papers_of(profile: Profile, paper_id: int | str, facet: Facet, name: str) -> Found:
     """The papers of an author, tag or venue, as this paper names it."""
     paper_id, corpus = paper_id_of(profile, paper_id), graph.corpus(profile)
-    if corpus is None:
+    if corpus is None or not len(corpus.spin.known_positions([paper_id])):
         return Found(note=recommending.NOT_PREPARED)
     if facet is Facet.AUTHOR:
         found = of_person(profile, corpus, Person(name, authorships=(Authorship(paper_id, name),)))

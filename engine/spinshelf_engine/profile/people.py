@@ -3,6 +3,7 @@
 A person is all the authors that have one of their keys, or that stand under their name on one of their papers.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
@@ -36,6 +37,9 @@ _ANCHORS = 3
 _NAMES_READ = 400
 _OWNED_WEIGHT = 20
 _LONGEST_NAME = 6
+_TITLE = re.compile(r"^(?:(?:dr|prof|professor)\.? )+", re.IGNORECASE)
+_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+_UMLAUT = re.compile(r"(?<=[aou])e(?=\w\w)")
 
 
 def nodes_of(profile: Profile, corpus: Corpus, person: Person) -> Nodes:
@@ -127,13 +131,19 @@ def called(profile: Profile, corpus: Corpus, text: str, most: int) -> list[tuple
 
 def readings_of(text: str) -> list[Author]:
     """What a typed name may mean: the surname last or first, or the whole of it a surname."""
-    words = tidy(text).split()
-    if not 0 < len(words) <= _LONGEST_NAME or not fold(text):
+    whole = _TITLE.sub("", tidy(text))
+    words = whole.split()
+    if not 0 < len(words) <= _LONGEST_NAME or not fold(whole):
         return []
-    whole = " ".join(words)
-    if "," in whole or len(words) == 1:
-        return [parse_name(whole)]
-    return [parse_name(whole), Author(words[0], " ".join(words[1:])), Author(whole)]
+    readings = [parse_name(whole)]
+    if "," not in whole and len(words) > 1:
+        readings += [Author(words[0], " ".join(words[1:])), Author(whole)]
+    respelled = (
+        replace(each, family=family)
+        for each in readings
+        for family in (each.family.translate(_SPELLED_OUT), _UMLAUT.sub("", each.family))
+    )
+    return list(dict.fromkeys([*readings, *respelled]))
 
 
 def goes_by(person: Person, readings: list[Author]) -> bool:
