@@ -32,6 +32,7 @@ def read(tmp_path):
         ("Title\tDirector\nOwls\tAsh\n", "headed Authors, Year or DOI"),
         ("10.5555/a,7\n10.5555/b,8\n", "holds no records"),
         ("XX Owls\nYY 10.5555/a\nZZ 10.5555/cited\n", "holds no records"),
+        ("Title: A draft\nAuthor: Me\n\nSee\n10.5555/a\n", "mentions DOIs"),
         ("Owls\n10.5555/a\nVoles\n10.5555/b\n", "mentions DOIs"),
     ],
 )
