@@ -5,6 +5,7 @@ import select
 import stat
 import sys
 import time
+from contextlib import suppress
 
 import click
 
@@ -52,11 +53,13 @@ def _was_read() -> bool:
     if not stat.S_ISFIFO(os.fstat(output).st_mode):
         return True
     if sys.platform == "win32":
-        try:
+        with suppress(OSError):
             os.fsync(output)  # On a pipe, it returns when all has been read.
-        except OSError:
-            return False
-        return True
+            return True
+        # Its error does not tell a broken pipe from one that cannot be flushed. A write's does.
+        with suppress(OSError):
+            return bool(os.write(output, b"\n"))
+        return False
     import fcntl
     import termios
 

@@ -22,7 +22,7 @@ from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.strands import Pick, Strand, picks_of, plaited, strands_of
 from spinshelf_engine.profile.topics import topics
 from spinshelf_engine.rank.model import Corpus, Request
-from spinshelf_engine.store import news, user_data
+from spinshelf_engine.store import news, people, user_data
 from spinshelf_engine.store import preferences as stored_preferences
 from spinshelf_engine.store.database import writing
 from spinshelf_engine.store.news import Said
@@ -179,7 +179,8 @@ def _has_start(strand: Strand) -> bool:
 
 def _version(profile: Profile, corpus: Corpus) -> Hashable:
     db = profile.db
-    return corpus.version, news.size(db, _WINDOW), *topics(profile), *stored_preferences.preferences(db)
+    asked = *topics(profile), *stored_preferences.preferences(db), people.own_ids(db)
+    return corpus.version, news.size(db, _WINDOW), asked
 
 
 def _why_none(corpus: Corpus, sifted: _Sifted) -> str:
