@@ -113,7 +113,7 @@ def score(truth, entries, lines=()):
 
 
 def main():
-    truth = sample(int(next((word for word in sys.argv[1:] if word.isdigit()), 8)))
+    truth = sample(int(next((word for word in sys.argv[1:] if word.isdigit()), 9)))
     results = {}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -71,6 +71,11 @@ def test_every_style_gives_the_same_papers_numbered_or_wrapped(style, label, wid
             'A. Ash, "Owl life," in Proc. Conf. Night Birds, 2001, pp. 4-9.',
             ("Owl life", "paper-conference", "Proc. Conf. Night Birds"),
         ),
+        (
+            "Ash A. Owl life. Part 2. Voles and other prey. Night Birds. 2001;3:4-9.",
+            ("Owl life. Part 2. Voles and other prey", "article-journal", "Night Birds"),
+        ),
+        ("Ash, A. (2001). On “owls.” Night Birds, 3, 4-9.", ("On “owls”", "article-journal", "Night Birds")),
         ("Ash et al. (2001). Owl life. arXiv preprint arXiv:0101.01234.", ("Owl life", "article", "arXiv")),
         (
             "World Owl Trust. (2001). Owl life. Night Birds, 3, 4-9.",

@@ -35,7 +35,7 @@ def choose(session: Session, path: Path | None = None) -> None:
         (_ask_what_is_cited if path.suffix.lower() in _KEYED_ENDINGS else _check)(session, path)
 
 
-def choose_bibliography(session: Session, text: ops.manuscript.Manuscript) -> None:
+def choose_bibliography(session: Session, text: "ops.manuscript.Manuscript") -> None:
     """For a manuscript that does not say where its entries are."""
     if bib := files.to_open(
         session.window, "The manuscript’s bibliography", _filter("Bibliographies", _KEYED_ENDINGS)

@@ -50,7 +50,8 @@ _QUOTED = re.compile(
 )
 _SENTENCE_END = re.compile(
     r"(?<!\b[A-Z])(?<!\b(?:vs|St|Dr|Mt|ca|cf|sp|al|Mr|No))(?<!\b(?:spp|var|e\.g|i\.e|cal))(?<!\.\.)\. (?![a-z]+ )"
-    r"|(?<=\b[A-Z])\. (?=In\b|[A-Z][a-z]*\. |Journal|IEEE|Proc)|(?<=[?!])[\"”’]?[.,]? (?![a-z]+ )"
+    r"|(?<=\.[”\"]) (?=[A-Z])|(?<=\b[A-Z])\. (?=In\b|[A-Z][a-z]*\. |Journal|IEEE|Proc)"
+    r"|(?<=[?!])[\"”’]?[.,]? (?![a-z]+ )"
 )
 _WITHIN = re.compile(r"[.,?!] (?=[Ii]n: |In [^a-z]|(?<=\. )in [^a-z]|in Proc|(?:Paper p|P)resented at )")
 _NO_SUBTITLE = re.compile(r"(?:In|Proc\w*|Paper|Edited|Translated|Vol|\d+\w\w ed\w*)\b")
@@ -250,7 +251,7 @@ def _title_and_source(text: str, by_commas: bool) -> tuple[str, str]:
         if not (numbers or text[end.start() - 1] in "?!") or not _is_subtitle(part, text[end.start() - 1]):
             break
         end = following
-    return text[: end.start()], text[end.end() :]
+    return re.sub(r"\.(?=[”\"]$)", "", text[: end.start()]), text[end.end() :]
 
 
 def _is_in_a_journal_name(words: str, position: int) -> bool:
@@ -261,6 +262,8 @@ def _is_in_a_journal_name(words: str, position: int) -> bool:
 def _is_subtitle(part: str, after: str) -> bool:
     """Whether a sentence between the title's first and the venue's last belongs to the title."""
     words = part.split()
+    if re.match(r"(?:Part|PART) \w+|(?:[IVX]{2,4}|\d)$", part):
+        return True
     if _NO_SUBTITLE.match(part) or imprint.names_a_venue(part):
         return False
     return any(word.islower() and len(word) > 3 for word in words) or len(words) > (2 if after in "?!" else 3)
