@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from spinshelf_engine import exporters, ops
 from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.ranking import Strength
-from spinshelf_engine.domain.records import Role
+from spinshelf_engine.domain.records import Author, Role
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.rank.explain.generic_words import is_generic
 from tests.ranking.worlds import literature, paper, write_pool
@@ -201,3 +201,15 @@ def test_a_manuscript_counts_its_own_references_and_leaves_the_next_list_alone(s
     for item in cited:
         assert f"ited by {counts[item.paper.record.title]} of your references" in item.headline
     assert by_title(stocked) == before
+
+
+def test_a_publication_outside_the_library_is_not_counted_in_it(profile):
+    citing = [paper(f"s{n}", f"Eel migration in the autumn of year {n}", cites=["old"], year=2015) for n in range(4)]
+    citing = [replace(each, authors=(Author("Fenn" if n else "Lund", "Ada"),)) for n, each in enumerate(citing)]
+    link(profile, citing[1:])
+    add_pool(profile, [*citing, paper("old", "Weirs", year=1990)])
+    ops.people.set_me(profile, ops.people.find_people(profile, "Ada Lund")[0])
+    item = by_title(profile)["Weirs"]
+    assert "ited by 3 papers in your library" in item.headline
+    cited = next(reason for reason in item.reasons if reason.path == "cited-by-yours")
+    assert "4 papers in your library or by you" in cited.text

@@ -20,6 +20,9 @@ from spinshelf_engine.rank.models import model_named, rank
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.strength import FAIR, strength_of
 from spinshelf_engine.store.papers import state
+from spinshelf_engine.store import people
+from spinshelf_engine.profile.library import library_by_id
+from spinshelf_engine.rank.explain.naming import OR_BY_YOU
 
 _SMALLEST = 5
 """A smaller rest of the library has no strand, and a topic from a text has the share of so many papers."""
@@ -63,7 +66,7 @@ def strands_of(
     if topic:
         return [scored(replace(readers.reader_of(profile, corpus, topic), noun="this topic"), topic)]
     user, strands = readers.reader_of(profile, corpus), []
-    rest = np.ones(len(user.papers), bool)
+    library, rest = _in_library(profile, corpus, user), np.ones(len(user.papers), bool)
     for part in topics(profile):
         if part.results_id is None:
             reader = replace(
@@ -71,9 +74,9 @@ def strands_of(
             )
             rest &= ~np.isin(user.papers, reader.papers)
             strand = scored(reader, part)
-            is_owned = np.isin(reader.papers, user.papers).all()
+            is_owned = np.isin(reader.papers, library.papers).all()
             strands.append(
-                strand._replace(counted=replace(user, about=reader.about) if reader.about else user)
+                strand._replace(counted=replace(library, about=reader.about) if reader.about else library)
                 if is_owned
                 else strand
             )
@@ -98,6 +101,9 @@ def strand_of(
     model = model or settings.model
     learned = learning.learned(profile, corpus, reader, model, topic, progress)
     starting = reader if only is None else replace(reader.starting_from(only), noun=noun)
+    counted = reader if topic else _in_library(profile, corpus, reader)
+    if counted is not reader:
+        starting = replace(starting, noun=starting.noun + OR_BY_YOU)
     request = replace(
         request,
         specificity=settings.specificity,
@@ -105,7 +111,14 @@ def strand_of(
         memo=_memo(profile, corpus, starting, topic),
     )
     scores = rank(model_named(model), corpus, starting, request, learned)
-    return Strand(scores, starting, reader, topic.name if topic else "", learned)
+    return Strand(scores, starting, counted, topic.name if topic else "", learned)
+
+
+def _in_library(profile: Profile, corpus: Corpus, user: Reader) -> Reader:
+    """Without the user's publications that the library lacks, from which walks also start."""
+    own = people.own_ids(profile.db)
+    outside = corpus.spin.known_positions(own.difference(library_by_id(profile)) if own else ())
+    return user.starting_from(~np.isin(user.papers, outside)) if len(outside) else user
 
 
 def _memo(profile: Profile, corpus: Corpus, reader: Reader, topic: Topic | None) -> dict[str, Any]:

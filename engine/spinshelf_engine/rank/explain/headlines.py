@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from spinshelf_engine.rank.explain.ties import VERSION, Tie, Ties
 
 _CLAUSES = 2
+_SUBJECTS = dict.fromkeys(("by", "cited", "tagged", "published"), "it is ") | dict.fromkeys(
+    ("cites", "shares", "has", "may"), "it "
+)
 _TIRED, _LATEST = 2, 12
 """An author or tag that so many of the latest headlines have had gives way to something else."""
 
@@ -56,6 +59,13 @@ class Headlines:
         yield from ([*lead, tie] for tie in tired)
 
 
+def _further(first: Tie, tie: Tie) -> str:
+    verb, _, rest = tie.text.partition(" ")
+    if verb == "cites" and first.text.startswith(verb):
+        return f", and {rest}"
+    return f"; {_SUBJECTS.get(verb, '')}{tie.text}"
+
+
 def _sentence(ties: Ties, paper: int, chosen: list[Tie]) -> str:
     first, *rest = chosen
     text = first.text
@@ -63,6 +73,6 @@ def _sentence(ties: Ties, paper: int, chosen: list[Tie]) -> str:
         text += f", including {ties.title(ties.nearest(paper, first.among))}"
     is_placed = bool(ties.whose.place) and text.endswith(ties.whose.place) and first.kind != "author"
     for tie in rest:
-        text += tie.sequel if is_placed and tie.sequel else f"; {tie.text}"
+        text += tie.sequel if is_placed and tie.sequel else _further(first, tie)
         is_placed = False
     return f"{text[0].upper()}{text[1:]}."

@@ -13,6 +13,8 @@ from spinshelf_engine.rank.explain.phrases import vocabulary_of
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.schema import NodeKind
 
+OR_BY_YOU = " or by you"
+"""Ends the noun of a reader who also starts from publications of the user's that the library lacks."""
 _COMMON_TAG = 0.08
 _COLLECTIONS = {
     "papers": ("your library", "in your library"),
@@ -53,7 +55,8 @@ class Whose:
     """How sentences speak of the papers that a reader starts from. "Your" is for what the user wrote."""
 
     def __init__(self, reader: Reader) -> None:
-        named = _COLLECTIONS.get(reader.noun, (reader.noun, f"in {reader.noun}"))
+        noun, self._also, _ = reader.noun.partition(OR_BY_YOU)
+        named = _COLLECTIONS.get(noun, (noun, f"in {noun}"))
         self.all, self.place = named if reader.are_own else ("that paper", "")
 
     def label(self, label: str) -> str:
@@ -68,7 +71,7 @@ class Whose:
     def some(self, count: int) -> str:
         if self.all == "your references":
             return f"{count:,} of your references"
-        return f"{counted(count, 'paper')} {self.place}".strip()
+        return f"{counted(count, 'paper')} {self.place}{self._also}".strip()
 
     def one(self, title: str) -> str:
         return f"{title} {self.place}".strip()
