@@ -204,8 +204,12 @@ def test_a_manuscript_counts_its_own_references_and_leaves_the_next_list_alone(s
 
 
 def test_a_publication_outside_the_library_is_not_counted_in_it(profile):
-    citing = [paper(f"s{n}", f"Eel migration in the autumn of year {n}", cites=["old"], year=2015) for n in range(4)]
-    citing = [replace(each, authors=(Author("Fenn" if n else "Lund", "Ada"),)) for n, each in enumerate(citing)]
+    citing = [
+        paper(f"s{n}", f"Eel migration in the autumn of year {n}", cites=["old"], year=2015) for n in range(4)
+    ]
+    citing = [
+        replace(each, authors=(Author("Fenn" if n else "Lund", "Ada"),)) for n, each in enumerate(citing)
+    ]
     link(profile, citing[1:])
     add_pool(profile, [*citing, paper("old", "Weirs", year=1990)])
     ops.people.set_me(profile, ops.people.find_people(profile, "Ada Lund")[0])

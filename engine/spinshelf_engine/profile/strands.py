@@ -12,17 +12,17 @@ from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.wording import quoted
 from spinshelf_engine.graph.arrays import Array, places_in_rows
 from spinshelf_engine.profile import learning, readers
+from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.settings import get_settings, weight_overrides
 from spinshelf_engine.profile.topics import scope_of, topics
+from spinshelf_engine.rank.explain.naming import OR_BY_YOU
 from spinshelf_engine.rank.model import Corpus, Request, Scores
 from spinshelf_engine.rank.models import model_named, rank
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.strength import FAIR, strength_of
-from spinshelf_engine.store.papers import state
 from spinshelf_engine.store import people
-from spinshelf_engine.profile.library import library_by_id
-from spinshelf_engine.rank.explain.naming import OR_BY_YOU
+from spinshelf_engine.store.papers import state
 
 _SMALLEST = 5
 """A smaller rest of the library has no strand, and a topic from a text has the share of so many papers."""
