@@ -67,6 +67,11 @@ class Card(Struct, frozen=True):
         return cls(paper, recommended.reasons, recommended=recommended, strength=strength)
 
     @property
+    def is_explained(self) -> bool:
+        """Its sentence is a reason or the user's own words, and no mere remark."""
+        return bool(self.recommended or self.reasons or self.marks)
+
+    @property
     def sentence(self) -> str:
         return self.note or (self.recommended.headline if self.recommended else "")
 
@@ -138,7 +143,7 @@ class CardDelegate(QStyledItemDelegate):
         line.setHeight(self._line)
         self._paint_byline(painter, QRectF(line), card)
         line.translate(0, self._line + 3)
-        if card.reasons or card.marks:
+        if card.is_explained:
             for number, words in enumerate(self._sentence_lines(card)):
                 drawing.text(painter, line.translated(0, number * self._line), words, self._small)
             self._paint_marks(painter, line.translated(0, self._sentence_height(card)), card)
@@ -159,7 +164,7 @@ class CardDelegate(QStyledItemDelegate):
         return drawing.wrapped(wording.title(card.paper.record), self._title, room, self._view.title_lines)
 
     def _sentence_lines(self, card: Card) -> list[str]:
-        most = self._view.title_lines if card.reasons or card.marks else 1
+        most = self._view.title_lines if card.is_explained else 1
         return drawing.wrapped(wording.in_english(card.sentence), self._small, self._room(), most)
 
     def _sentence_height(self, card: Card) -> int:
