@@ -70,6 +70,11 @@ def largest(values: Array, count: int) -> Array:
     return np.argsort(-values, kind="stable")
 
 
+def evenly(values: Array, most: int) -> Array:
+    """At most this many of the values, evenly spread."""
+    return values[:: 1 + (len(values) - 1) // most or 1]
+
+
 def mixed(first: Array, second: Array) -> Array:
     """One 64-bit hash for each ordered pair of hashes."""
     combined: Array = first * np.int64(-0x61C8864680B583EB) + second

@@ -58,7 +58,7 @@ class Standing:
     citations_per_paper: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Spin:
     """Papers are known by their position, which is their place in order of id."""
 
@@ -98,6 +98,11 @@ class Spin:
         """In rising order, without the papers that are not in the graph."""
         positions = np.unique(self.positions(paper_ids))
         return positions[positions >= 0]
+
+    def relevance(self, text: str) -> Array:
+        """For every paper, how alike its title and abstract are to the text: from 0, no word in common, to 1."""
+        found: Array = self.words @ self.lexicon.of_text(text).toarray()[0]
+        return found
 
     def versions_of(self, positions: Array) -> Array:
         """Papers with the title and first author of one of these. One of the two may lack the subtitle."""

@@ -1,23 +1,45 @@
-"""How good a paper is for a reader, whatever the model and the other candidates."""
+"""How good a paper is for a reader, whatever the model and the other candidates.
+
+A paper's level is 1 if it fits the reader's papers as well as each of those usually fits the others.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from spinshelf_engine.domain.ranking import Strength
-from spinshelf_engine.graph.arrays import Array, Matrix
+from spinshelf_engine.graph.arrays import Array, Matrix, evenly, largest
 from spinshelf_engine.graph.spin import Spin
 from spinshelf_engine.rank.reader import Reader
-from spinshelf_engine.rank.traits import traits_of
+from spinshelf_engine.rank.traits import Traits, traits_of, usual_traits
 
-FAIR, STRONG = 0.65, 1.0
-"""The least level of each. At 1, a paper is as like the reader's papers as they are usually like each other."""
+FAIR, STRONG = 0.62, 1.05
+"""The least level of each."""
 
-_NEAREST = 3
-_SAMPLE = 100
-_USUAL, _USUAL_COUNTS_AS = 0.15, 3
+_MEASURES = np.array([0.7, 0.3])
+"""Likeness to the library tells its field from others. Traits that it favours tell its subject from the field."""
+_ADDED = 2.5
+_OF_ITSELF = 0.1
+"""A paper's fit with itself counts this much in the usual fit, so that a few unlike seeds still set a standard."""
+_LIBRARY_SAMPLE, _USUAL_SAMPLE = 1_000, 200
+_PER_CITATION = 0.21
+"""The least level for each citation to or from the reader's papers: three make a paper fair, and five strong."""
+_CLOSEST, _CLOSE = 25, 0.1
+"""The papers closest to a text stand in for it, and in full if they are this like it."""
+
+
+def strength_of(level: float) -> Strength:
+    return Strength.STRONG if level >= STRONG else Strength.FAIR if level >= FAIR else Strength.WEAK
+
+
+class _Standard(NamedTuple):
+    ours: Traits
+    size: int
+    usual: Array
+    trust: float
 
 
 @dataclass(frozen=True)
@@ -26,41 +48,44 @@ class Yardstick:
     reader: Reader
 
     def levels(self, papers: Array) -> Array:
-        if not self._ours.shape[0]:
+        standard = self._standard
+        if standard is None:
             return np.zeros(len(papers))
-        return _closeness((traits_of(self.spin, papers) @ self._by_trait).toarray()) / self._usual
+        fits = self._fits(traits_of(self.spin, papers), standard.ours, standard.size)
+        links = self.spin.citations.forward[papers] + self.spin.citations.backward[papers]
+        cited = np.minimum(_PER_CITATION * (links.sign() @ self._is_ours), STRONG + 1e-6) + 1e-6
+        levels: Array = np.maximum(standard.trust * (fits / standard.usual) @ _MEASURES, cited)
+        return levels
 
     @cached_property
-    def _ours(self) -> Matrix:
-        ours = traits_of(self.spin, self.reader.papers)
-        if not self.reader.about:
-            return ours
-        text = self.spin.lexicon.of_text(self.reader.about)
-        widened = csr_array((text.data, text.indices, text.indptr), shape=(1, ours.shape[1]))
-        both: Matrix = vstack([ours, widened], format="csr")
-        return both
+    def _is_ours(self) -> Array:
+        return np.bincount(self.reader.papers, minlength=len(self.spin)).astype(float)
 
     @cached_property
-    def _by_trait(self) -> Matrix:
-        return self._ours.T.tocsr()
+    def _standard(self) -> _Standard | None:
+        papers, trust = evenly(self.reader.papers, _LIBRARY_SAMPLE), 1.0
+        if self.reader.about and len(papers) < _CLOSEST:
+            alike = self.spin.relevance(self.reader.about)
+            closest = largest(alike, _CLOSEST - len(papers))
+            closest = closest[alike[closest] > 0]
+            closeness = np.append(np.ones(len(papers)), np.minimum(alike[closest] / _CLOSE, 1))
+            papers, trust = np.union1d(papers, closest), float(closeness.sum() / max(len(closeness), 1))
+        if not len(papers):
+            return None
+        rows = traits_of(self.spin, papers)
+        ours, sample = Traits.of(rows), rows[evenly(np.arange(len(papers)), _USUAL_SAMPLE)]
+        with_others, with_all = (self._fits(sample, ours, len(papers), alone) for alone in (True, False))
+        usual = np.median(with_others + _OF_ITSELF * (with_all - with_others), axis=0)
+        return _Standard(ours, len(papers), np.maximum(usual, 1e-9), trust)
 
-    @cached_property
-    def _usual(self) -> float:
-        count = len(self.reader.papers)
-        if count < 2:
-            return _USUAL
-        sample = np.arange(0, count, 1 + count // _SAMPLE)
-        likeness = (self._ours[sample] @ self._by_trait).toarray()
-        others = likeness[sample[:, None] != np.arange(likeness.shape[1])].reshape(len(sample), -1)
-        typical = float(np.median(_closeness(others)))
-        return (count * typical + _USUAL_COUNTS_AS * _USUAL) / (count + _USUAL_COUNTS_AS)
-
-
-def strength_of(level: float) -> Strength:
-    return Strength.STRONG if level >= STRONG else Strength.FAIR if level >= FAIR else Strength.WEAK
-
-
-def _closeness(likeness: Array) -> Array:
-    nearest = min(_NEAREST, likeness.shape[1])
-    closeness: Array = np.partition(likeness, -nearest)[:, -nearest:].mean(axis=1)
-    return closeness
+    def _fits(self, rows: Matrix, ours: Traits, size: int, without_itself: bool = False) -> Array:
+        """Papers × `_MEASURES`."""
+        likeness = ours.weights[rows.indices] - without_itself * rows.data
+        counts = ours.counts[rows.indices] - without_itself
+        expected = usual_traits(self.spin).counts[rows.indices] * (size - without_itself)
+        favour = np.maximum(np.log((counts + _ADDED) / (expected + _ADDED)), 0)
+        sums = [
+            csr_array((rows.data * each, rows.indices, rows.indptr), rows.shape).sum(axis=1)
+            for each in (likeness, favour)
+        ]
+        return np.stack(sums, axis=1)

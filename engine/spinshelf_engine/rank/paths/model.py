@@ -15,6 +15,7 @@ from spinshelf_engine.rank.paths import personal
 from spinshelf_engine.rank.paths.about import FromText
 from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS, SHORTLIST
 from spinshelf_engine.rank.paths.features import CURVES, STARTS, Shortlist, shortlist, start_walking, walks_of
+from spinshelf_engine.rank.paths.ratings import FromRatings, say_of_ratings
 from spinshelf_engine.rank.paths.weights import IS_PATH, MEMBERSHIP, Defaults, Weights, shipped
 from spinshelf_engine.rank.reader import Reader
 
@@ -56,6 +57,26 @@ class Paths:
         from_text = text.reached[found.papers] * _TEXT_WEIGHT if text else np.zeros((len(found.papers), 0))
         from_text = from_text.astype(float) * _TEXT_COUNTS_AS / (_TEXT_COUNTS_AS + len(reader.papers))
         contributions = found.features @ (weights.by_feature[:, None] * MEMBERSHIP)
+        say = say_of_ratings(reader)
+        ratings, from_ratings = (
+            FromRatings(spin, reader, found.papers) if say else None,
+            np.zeros(len(found.papers)),
+        )
+        if ratings:
+            # Both are measured by how they vary among the usual candidates.
+            by_links = (contributions.sum(axis=1) + from_text.sum(axis=1))[:SHORTLIST]
+            usual = ratings.values[:SHORTLIST]
+            from_ratings = (
+                (ratings.values - np.median(usual)) * say * (by_links.std() or 1) / (usual.std() or 1)
+            )
+            contributions, from_text = (1 - say) * contributions, (1 - say) * from_text
+
+        def further(place: int) -> Iterator[Reason]:
+            yield from _adjustments(found, place, contributions[place])
+            if text:
+                yield from text.reasons(corpus, int(found.papers[place]), from_text[place])
+            if ratings and from_ratings[place]:
+                yield ratings.reason(corpus, place, float(from_ratings[place]))
 
         def explain(places: Array) -> list[tuple[Reason, ...]]:
             parts = zip(PATHS, contributions[places].T, _mixes(found, weights), strict=False)
@@ -63,19 +84,13 @@ class Paths:
                 corpus, found.walker, found.papers[places], [Share(*part) for part in parts]
             )
             return [
-                largest_first(
-                    [
-                        *by_paths,
-                        *_adjustments(found, place, contributions[place]),
-                        *(text.reasons(corpus, int(found.papers[place]), from_text[place]) if text else ()),
-                    ]
-                )
+                largest_first([*by_paths, *further(place)])
                 for place, by_paths in zip(places.tolist(), reasons, strict=True)
             ]
 
         return Scores(
             found.papers,
-            contributions.sum(axis=1) + from_text.sum(axis=1),
+            contributions.sum(axis=1) + from_text.sum(axis=1) + from_ratings,
             contributions[:, IS_PATH].any(axis=1) | from_text.any(axis=1),
             explain,
             dict(zip(PATHS, contributions.T, strict=False)),

@@ -1,0 +1,80 @@
+"""Strength, and what ratings teach at once."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from spinshelf_engine.domain.ranking import Strength
+from spinshelf_engine.evaluation.tasks import Pool
+from spinshelf_engine.rank.model import Request
+from spinshelf_engine.rank.models import model_named, rank
+from tests.ranking.worlds import literature, paper, ranked, reader_of
+
+WATERS = ["rivers", "lakes", "estuaries", "weirs", "floods", "marshes"]
+EELS = [
+    paper(f"eel{n}", f"Eel migration in {place}", abstract=f"Silver eels tagged in {place}.", year=2015)
+    for n, place in enumerate(WATERS)
+]
+BIRDS = [paper(f"bird{n}", f"Bird migration over {place}", year=2015) for n, place in enumerate(WATERS)]
+CITING = paper("citing", "Otters", cites=["eel0", "eel1", "eel2"], year=2016)
+POOL = Pool.of([*literature(150), *EELS, *BIRDS, CITING])
+SEEDS = [f"eel{n}" for n in range(5)]
+
+
+def strengths(reader, model="paths", **request):
+    scores = rank(model_named(model), POOL.corpus, reader, Request(count=200, **request), None)
+    places = np.arange(len(scores.papers))
+    return dict(zip(POOL.keys(scores.papers), scores.strength(places), strict=True))
+
+
+@pytest.mark.parametrize("model", ["paths", "isprec"])
+def test_a_paper_on_the_subject_is_good_and_one_that_shares_a_word_is_weak(model):
+    found = strengths(reader_of(POOL, SEEDS), model)
+    assert {key for key in found if found[key] is not Strength.WEAK} == {"eel5", "citing"}
+
+
+def test_the_best_of_a_poor_week_is_still_weak():
+    birds = np.isin(np.arange(len(POOL.records)), POOL.find([bird.key for bird in BIRDS]))
+    assert list(strengths(reader_of(POOL, SEEDS), allowed=birds).values()) == [Strength.WEAK] * len(BIRDS)
+
+
+def test_a_text_has_good_papers_only_if_some_are_close_to_it():
+    assert strengths(reader_of(POOL, [], about="silver eels"))["eel0"] is not Strength.WEAK
+    assert set(strengths(reader_of(POOL, [], about="yeast genes")).values()) == {Strength.WEAK}
+
+
+def test_ratings_weigh_single_words_without_any_learning_step():
+    pool = Pool.of(
+        [
+            *literature(60),
+            paper("seed", "Migration of animals"),
+            *(
+                paper(f"{kind}{n}", f"{kind} migration {n}")
+                for kind in ("salmon", "swallow")
+                for n in range(4)
+            ),
+        ]
+    )
+    for liked, other in (("salmon", "swallow"), ("swallow", "salmon")):
+        found = ranked(pool, reader_of(pool, ["seed"], dismissed=[f"{other}0", f"{other}1"]))
+        assert list(found)[:4] == [f"{liked}{n}" for n in range(4)]
+        score, reasons = found[f"{other}2"]
+        assert sum(reason.contribution for reason in reasons) == pytest.approx(score)
+        (rated,) = (reason for reason in reasons if reason.path == "ratings")
+        assert rated.contribution < 0
+        assert f"“{other}" in rated.text
+
+
+def test_kept_and_dismissed_papers_of_a_readers_file_are_not_offered_and_the_kept_lead_to_others():
+    found = ranked(POOL, reader_of(POOL, [], kept=["eel0"], dismissed=["eel1"]))
+    assert not {"eel0", "eel1"} & found.keys()
+    assert "eel2" in found
+
+
+def test_work_kept_between_rankings_changes_no_score():
+    memo, reader = {}, reader_of(POOL, SEEDS)
+    ranked(POOL, reader, memo=memo)
+    dismissed = POOL.find(["bird0"])
+    later = replace(reader, dismissed=dismissed, known=np.union1d(reader.known, dismissed))
+    assert ranked(POOL, later, memo=memo) == ranked(POOL, later)
