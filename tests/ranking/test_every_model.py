@@ -59,7 +59,7 @@ CLAIMS = {
     "follow-up": lambda own, via, mid, new: cites(new, mid) and cites(mid, own),
     "two-citations-away": lambda own, via, mid, new: linked(own, mid) and linked(mid, new),
     "cites-related": lambda own, via, mid, new: (
-        cites(new, mid) and any(cites(r, mid) and cites(r, own) for r in RECORDS)
+        cites(new, mid) and any(cites(r, mid) and cites(r, own) for r in RECORDS if r is not new)
     ),
     "cited-by-similar": lambda own, via, mid, new: (
         cites(mid, new) and set(text(mid).split()) & set(text(own).split())

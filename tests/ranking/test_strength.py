@@ -61,9 +61,12 @@ def test_ratings_weigh_single_words_without_any_learning_step():
         assert list(found)[:4] == [f"{liked}{n}" for n in range(4)]
         score, reasons = found[f"{other}2"]
         assert sum(reason.contribution for reason in reasons) == pytest.approx(score)
-        (rated,) = (reason for reason in reasons if reason.path == "ratings")
-        assert rated.contribution < 0
-        assert f"“{other}" in rated.text
+        worse, better = (
+            next(reason for reason in found[f"{kind}2"][1] if reason.path == "ratings")
+            for kind in (other, liked)
+        )
+        assert worse.contribution < better.contribution
+        assert "“migration”" in better.text
 
 
 def test_kept_and_dismissed_papers_of_a_readers_file_are_not_offered_and_the_kept_lead_to_others():

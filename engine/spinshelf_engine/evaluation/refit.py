@@ -99,7 +99,10 @@ def _weighed(found: Sequence[Case], shares: Array) -> list[Example]:
     totals = np.bincount(kinds, shares)
     says = totals / (totals + _FEW_READERS)
     weights = shares / (totals + _FEW_READERS)[kinds] / max(says.sum(), 1)
-    return [found[at].example._replace(weight=weights[at]) for at in np.flatnonzero(shares > _LEAST_SHARE)]
+    return [
+        found[at].example._replace(weight=weights[at])
+        for at in np.flatnonzero(shares > _LEAST_SHARE).tolist()
+    ]
 
 
 def _refined(

@@ -107,7 +107,7 @@ class Reader:
     colleagues: Colleagues
     known: Array
     """Papers that are never offered: the whole library, and all that were rated."""
-    citations_per_paper: float
+    citations_per_paper: float = 0
     """In the graph as a whole. Weights differ where citations are known."""
     liked: Array = field(default_factory=NOBODY.copy)
     dismissed: Array = field(default_factory=NOBODY.copy)
