@@ -1,6 +1,8 @@
 """Telling failures of the disk and damage to the database from bugs."""
 
+import errno
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
@@ -40,6 +42,8 @@ def plain_errors() -> Iterator[None]:
     except BrokenPipeError:
         raise  # `spinshelf list | head` has not failed.
     except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename:
+            raise BrokenPipeError(errno.EPIPE, error.strerror) from error  # It is how Windows says so.
         place = f" ({error.filename})" if error.filename else ""
         raise ProfileError(
             f"{error.strerror or error}{place}. Check the free space and the permissions, then try again."
