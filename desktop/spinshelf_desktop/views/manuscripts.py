@@ -10,7 +10,7 @@ from spinshelf_desktop.detail.pane import Context
 from spinshelf_desktop.dialogs.frame import Dialog, add_line, table
 from spinshelf_desktop.session import Change, Place, Session, View
 from spinshelf_desktop.views.page import CardPage
-from spinshelf_desktop.widgets.basics import Button, Chooser, figures, menu_button, notice, offer, tabs
+from spinshelf_desktop.widgets.basics import Button, figures, menu_button, notice, offer, tabs
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_desktop.widgets.layout import boxed, column, refill
 from spinshelf_desktop.work.child import Bug
@@ -21,9 +21,9 @@ from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.wording import counted, listed
 
 _TABS = {
-    "In your library, not cited": "Nothing else in your library is linked to these references.",
-    "Not in your library": "Spinshelf knows no other paper that is linked to these references.",
-    "References": "",
+    "In library": "Nothing else in your library is linked to these references.",
+    "Elsewhere": "Spinshelf knows no other paper that is linked to these references.",
+    "Cited": "",
 }
 
 
@@ -42,15 +42,13 @@ class ManuscriptsPage(CardPage):
             ops.manuscript.Manuscript,
             ops.manuscript.ManuscriptCheck | Job[ops.manuscript.ManuscriptCheck] | Exception,
         ] = {}
-        self._which = Chooser("Manuscript")
-        self._which.activated.connect(lambda place: session.visit(self.view, self._known[place]))
         self._more = menu_button("Manuscript actions", self._fill_menu)
         self._coverage = column()
         self.tabs = tabs("Part of the check", *_TABS)
         self.tabs.currentChanged.connect(self.reload_from_top)
         self._choose = partial(manuscripts.choose, session)
         self.arrange(
-            (self._which, Button("Check another…", self._choose, "add", "icon"), self._more),
+            (Button("Check another…", self._choose, "add", "icon"), self._more),
             self._coverage,
             self.tabs,
         )
@@ -82,9 +80,6 @@ class ManuscriptsPage(CardPage):
     def _show(self, known: list[ops.manuscript.Manuscript]) -> None:
         self._known = known
         self._shown = shown = self._shown if self._shown in known else next(iter(known), None)
-        self._which.clear()
-        self._which.addItems([Path(each.bib).name for each in known])
-        self._which.setVisible(bool(known))
         self._more.setVisible(bool(known))
         self.controls.setVisible(self.check is not None)
         self.subtitle.setText("")
@@ -97,7 +92,6 @@ class ManuscriptsPage(CardPage):
                 "manuscript", "Check a manuscript’s references", text, ("Choose a file…", self._choose)
             )
             return
-        self._which.setCurrentIndex(known.index(shown))
         result = self._results.get(shown)
         # A restore ends jobs without a reply.
         if result is None or (isinstance(result, Job) and result not in self.session.tasks.jobs):
@@ -164,11 +158,8 @@ class ManuscriptsPage(CardPage):
     def _show_check(
         self, manuscript: ops.manuscript.Manuscript, check: ops.manuscript.ManuscriptCheck
     ) -> None:
-        scope = f"The entries that {Path(manuscript.cited).name} cites. " if manuscript.cited else ""
-        unknown = "Unknown references still count, by their authors and words." * (
-            check.matched < check.records
-        )
-        self.subtitle.setText(scope + unknown)
+        name = Path(manuscript.cited or manuscript.bib).name
+        self.subtitle.setText(f"What {name} does not cite yet")
         counts = {"entries": check.records, "known": check.matched}
         # "0 retracted" is a claim about every reference.
         if check.retracted or not check.unchecked:
@@ -177,7 +168,9 @@ class ManuscriptsPage(CardPage):
             counts["could not be checked"] = check.unchecked
         if check.duplicates:
             counts["duplicated"] = len(check.duplicates)
-        refill(self._coverage, boxed(column(figures(counts), self._warning(check), self._offer(check))))
+        each = list(counts.items())
+        rows = [dict(each[:2]), dict(each[2:])] if len(each) > 3 else [counts]
+        refill(self._coverage, boxed(column(*map(figures, rows), self._warning(check), self._offer(check))))
         parts = [
             list(map(Card.of, check.in_library)),
             list(map(Card.of, check.not_in_library)),
@@ -231,6 +224,11 @@ class ManuscriptsPage(CardPage):
             known = [card.paper.id for card in self.list.cards if card.paper.id > 0]
             sharing.fill_export_menu(self.session, lambda: known, menu.addMenu("Export this list"))
         offer(menu, "Remove from the list", self._forget)
+        menu.addSeparator()
+        for other in self._known:
+            if other != self._shown:
+                name = Path(other.bib).name
+                offer(menu, f"Show {name}", partial(self.session.visit, self.view, other))
 
     def _drop_result(self) -> None:
         if self._shown and not isinstance(self._results.get(self._shown), Job):
