@@ -2,7 +2,7 @@ import pytest
 
 from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import InputError
-from spinshelf_engine.domain.online import MatchState
+from spinshelf_engine.domain.online import Ending, MatchState
 from tests.online.libraries import as_csl, fetch, link, pool
 from tests.online.stand_in import NOT_FOUND
 
@@ -86,6 +86,11 @@ def test_dear_searches_are_rationed_and_go_on_the_next_day(profile, serve, corpu
     link(profile, [as_csl(paper) for paper in apart])
     assert [fetch(profile, services).matched for _ in range(2)] == [12, 12]
     services.next_day()
+    services.budget = 100
+    sparing = fetch(profile, services)
+    assert (sparing.outcome.ending, sparing.matched) == (Ending.FINISHED, 12)
+    services.next_day()
+    services.budget = 1000
     assert fetch(profile, services).matched == 20
 
 

@@ -23,6 +23,8 @@ _FIRST_PAPERS = 1000
 _FIRST_TITLES = 15
 _SEARCHES_A_DAY = 12
 _MOST_SEARCHES = 60
+_CREDITS_KEPT = 150
+"""For the rest of a refresh, and for what the user asks that day."""
 _RETRY_AFTER = timedelta(days=30)
 
 
@@ -117,7 +119,7 @@ def _take(
         batches = way.batches(sought for sought in sought_now if _next_way(every_way, sought) == way.name)
         for done, batch in enumerate(batches):
             session.progress(f"Finding your papers {way.name}", done, len(batches))
-            if way.is_dear and _searches_today(session) >= _search_ration(session):
+            if way.is_dear and not _may_search(session, way):
                 break
             what, ask = f"finding your papers {way.name}", partial(way.ask, batch)
             verdicts = session.attempt(way.service, what, ask, needed=not way.is_dear) if rides_out else ask()
@@ -160,7 +162,10 @@ def _searches_today(session: Session) -> int:
     return count if day == session.log.began else 0
 
 
-def _search_ration(session: Session) -> int:
-    """The first fetch needs its credits for the harvest. Later ones have more to spare for a large library."""
-    later = min(len(library_by_id(session.profile)) // 100, _MOST_SEARCHES) if session.log.last_success else 0
-    return max(_SEARCHES_A_DAY, later)
+def _may_search(session: Session, way: Way) -> bool:
+    """The first fetch needs its credits for the harvest. Later ones spend what they can spare on a large library."""
+    if not session.log.last_success:
+        return _searches_today(session) < _SEARCHES_A_DAY
+    ration = max(_SEARCHES_A_DAY, min(len(library_by_id(session.profile)) // 100, _MOST_SEARCHES))
+    left = way.service.credits_left
+    return _searches_today(session) < ration and (left is None or left > _CREDITS_KEPT)

@@ -122,7 +122,6 @@ class OpenAlex(Index, TitleFinder):
     optional = False
     schemes = ("openalex:", "doi:", "pmid:", "arxiv:")
     is_dear = True
-    credits_left: int | None = None
     _selections: Sequence[str] = _SELECTIONS
     _has_selected = False
 

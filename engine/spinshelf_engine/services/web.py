@@ -66,6 +66,7 @@ class Service:
     patience: float = _PATIENCE_SECONDS
     credits = 0
     """Of its budget, those that this client has used."""
+    credits_left: int | None = None
 
     def __init__(
         self, clock: Clock, on_wait: Callable[[], None] = lambda: None, home: Path | None = None
