@@ -51,6 +51,30 @@ def text_peers(pool):
     }
 
 
+def text_search(pool):
+    """From a text to every paper's cosine with it."""
+    vectorizer = TfidfVectorizer(sublinear_tf=True, ngram_range=(1, 2), min_df=2, stop_words="english")
+    features = vectorizer.fit_transform([f"{r.title} {r.abstract}" for r in pool.records])
+    return lambda text: features @ vectorizer.transform([text]).toarray()[0]
+
+
+def asreview(pool):
+    """ASReview's default rule: from the kept and the dismissed papers to every paper's score."""
+    vectorizer = TfidfVectorizer(sublinear_tf=True, ngram_range=(1, 2), max_df=0.95)
+    features = vectorizer.fit_transform([f"{r.title} {r.abstract}" for r in pool.records])
+
+    def scores(kept, dismissed):
+        if not len(dismissed):
+            return features @ np.asarray(features[kept].mean(axis=0)).ravel()
+        sizes = len(kept), len(dismissed)
+        weights = np.repeat([1, sizes[0] / (9.8 * sizes[1])], sizes)
+        machine = LinearSVC(C=0.11, random_state=0)
+        machine.fit(features[np.append(kept, dismissed)], np.repeat([1, 0], sizes), weights / weights.mean())
+        return machine.decision_function(features)
+
+    return scores
+
+
 def collaborative_peers(pool, read):
     """Yields names and functions from readers' rows in `read`, readers × papers, to their scores."""
     yield "GB-CF", _walk_with_restart(read, sparse.block_array([[None, read], [read.T, None]]))

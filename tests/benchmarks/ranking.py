@@ -1,6 +1,7 @@
 """The ranking tables of docs/benchmarks.md, as Markdown.
 
-    python -m tests.benchmarks.ranking [tasks] [ablation] [survey] [ratings] [speed] [citeulike]
+    python -m tests.benchmarks.ranking [real] [simulated] [strength] [screening] [about] [ablation] [survey]
+                                       [speed] [citeulike]
 
 With no argument it prints them all, which takes about an hour.
 """
@@ -8,29 +9,34 @@ With no argument it prints them all, which takes about an hour.
 import sys
 import time
 import timeit
-from dataclasses import replace
+from collections import defaultdict
 from functools import cache
 from statistics import mean, median
 
 import numpy as np
+from msgspec import structs
 
 from spinshelf_engine.domain.progress import quiet
-from spinshelf_engine.domain.ranking import Mode
+from spinshelf_engine.domain.ranking import Mode, Strength
 from spinshelf_engine.evaluation import bench, metrics, refit, selection
-from spinshelf_engine.evaluation.tasks import Pool, Question, read_tasks
+from spinshelf_engine.evaluation.simulate import Cut
+from spinshelf_engine.evaluation.tasks import Pool, Question, Task, read_tasks
 from spinshelf_engine.graph.arrays import largest
 from spinshelf_engine.rank.catalogue import COLLEAGUE, PATHS
 from spinshelf_engine.rank.model import Request
 from spinshelf_engine.rank.models import model_named, rank
-from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS
-from spinshelf_engine.rank.paths.features import STARTS, shortlist
+from spinshelf_engine.rank.paths.features import shortlist
 from spinshelf_engine.rank.paths.model import PATHS_MODEL, Paths
+from spinshelf_engine.rank.paths.weights import GROUPS
+from spinshelf_engine.rank.strength import Yardstick, strength_of
 from tests.benchmarks import peers
 from tests.benchmarks.tables import print_table
 from tests.real_data import DATA
 
-CORPORA = ("ieee-vis", "archaeology")
+REAL, FIELDS = ("reviews", "acl"), ("ieee-vis", "archaeology", "hep-th")
+CORPORA = FIELDS[:2]
 OURS = ("isprec", "isprec++", "paths")
+SIMULATED_READERS = 150
 
 
 class Unadapted(Paths):
@@ -39,12 +45,57 @@ class Unadapted(Paths):
 
 
 @cache
-def tasks_of(corpus):
-    return read_tasks(DATA / "tasks" / corpus)
+def tasks_of(folder):
+    return read_tasks(DATA / "tasks" / folder)
 
 
-def six_tasks():
-    return [task for corpus in CORPORA for task in tasks_of(corpus)]
+def owner(folder, task, question):
+    """What is held out as a whole: a review, an acl reader in all years, or a simulated field."""
+    return {"reviews": task.name.split()[0], "acl": question.reader}.get(folder, folder)
+
+
+@cache
+def folds():
+    real = {
+        owner(folder, task, each) for folder in REAL for task in tasks_of(folder) for each in task.questions
+    }
+    return {name: number % 3 for names in (sorted(real), FIELDS) for number, name in enumerate(names)}
+
+
+@cache
+def cases():
+    return [
+        (folds()[owner(folder, task, question)], case)
+        for folder in (*REAL, *FIELDS)
+        for task in tasks_of(folder)
+        for question, case in zip(
+            task.questions, refit.cases(task, folder if folder in REAL else ""), strict=True
+        )
+    ]
+
+
+@cache
+def fitted_without(fold, dropped=None):
+    among = np.array([feature.group != dropped for feature in refit.FEATURES])
+    return refit.refit([case for number, case in cases() if number != fold], among=among)
+
+
+def unseen(folder, task, question, dropped=None):
+    """The model, with weights that were not fitted on this reader."""
+    return Paths(lambda: fitted_without(folds()[owner(folder, task, question)], dropped))
+
+
+def unseen_rankings(folder, task, *, personal=True, dropped=None):
+    for question in task.questions:
+        model, reader = unseen(folder, task, question, dropped), task.pool.reader(question)
+        learns = personal and task.mode is not Mode.MANUSCRIPT
+        learned = model.learn(task.pool.corpus, reader, quiet) if learns else None
+        scores = rank(model, task.pool.corpus, reader, task.pool.request(question), learned)
+        yield scores.papers[scores.order()[:100]]
+
+
+def sampled(field):
+    return [Task(t.name, t.pool, t.questions[:SIMULATED_READERS], t.answers) for t in tasks_of(field)]
 
 
 def judged(task, rankings):
@@ -72,94 +123,153 @@ def with_interval(values, form=".3f"):
     return f"{np.mean(values):{form}} ({low:{form}} to {high:{form}})"
 
 
-def tasks():
-    results, seconds = {}, []
-    for corpus, other in zip(CORPORA, CORPORA[::-1], strict=True):
-        pool, foreign = tasks_of(corpus)[0].pool, refit.refit(tasks_of(other))
-        rules = peers.citation_peers(pool) | peers.text_peers(pool)
-        models = {name: model_named(name) for name in OURS}
-        models |= {
-            "paths, not adapted": Unadapted(),
-            "paths, fitted on the other corpus": Paths(lambda w=foreign: w),
-        }
-        for task in tasks_of(corpus):
+def _ratio(ours, theirs, owners):
+    """With a 95% interval, from resampling whole readers or reviews."""
+    numbers = np.unique(owners, return_inverse=True)[1]
+    sums = np.array([np.bincount(numbers, values) for values in (ours, theirs)])
+    picks = np.random.default_rng(0).integers(sums.shape[1], size=(1000, sums.shape[1]))
+    low, high = np.percentile(np.divide(*sums[:, picks].sum(axis=2)), [2.5, 97.5])
+    return f"{sum(ours) / sum(theirs):.2f} ({low:.2f} to {high:.2f})"
+
+
+def _against_peers(results, names):
+    rows, ratios = [], []
+    for name, found in results.items():
+        best = max(names, key=lambda peer: mean(found[peer]))
+        ratios.append(mean(found["paths"]) / mean(found[best]))
+        scores = (f"{mean(found[each]):.3f}" for each in (best, "paths"))
+        rows.append([name, best, *scores, _ratio(found["paths"], found[best], found["owners"])])
+    print_table(
+        ["nDCG@20", "best peer", "its score", "paths", "ratio"],
+        [*rows, ["mean", "", "", "", f"{mean(ratios):.2f}"]],
+    )
+
+
+def real():
+    results, pool = defaultdict(lambda: defaultdict(list)), None
+    for folder in REAL:
+        for task in (task for task in tasks_of(folder) if not task.name.endswith("seeds-5")):
+            if task.pool is not pool:
+                pool, rules = task.pool, peers.text_peers(task.pool)
+            found = results[f"{folder} {task.name.split()[1]}"]
+            found["owners"] += [owner(folder, task, question) for question in task.questions]
+            found["paths"] += list(ndcgs(task, unseen_rankings(folder, task)))
+            found["standard"] += list(ndcgs(task, unseen_rankings(folder, task, personal=False)))
             for name, score in rules.items():
-                results.setdefault(name, []).append(ndcgs(task, peer_rankings(task, score)))
-            for name, model in models.items():
-                began = time.process_time()
-                results.setdefault(name, []).append(ndcgs(task, bench.rankings(model, pool, task.questions)))
-                seconds += [time.process_time() - began] if name == "paths" else []
+                found[name] += list(ndcgs(task, peer_rankings(task, score)))
+    _against_peers(results, rules)
+    acl = {name: found for name, found in results.items() if name.startswith("acl")}
+    acl["all acl"] = {
+        key: [x for found in acl.values() for x in found[key]] for key in ("paths", "standard", "owners")
+    }
+    rows = [[name, _ratio(found["paths"], found["standard"], found["owners"])] for name, found in acl.items()]
+    print_table(["personal against standard weights", "ratio"], rows)
 
-    names = [task.name for task in six_tasks()]
-    best = [max((results[name][n] for name in rules), key=np.mean) for n in range(len(names))]
-    rows = []
-    for name, by_task in results.items():
-        ratios = [ours.mean() / theirs.mean() for ours, theirs in zip(by_task, best, strict=True)]
-        cells = [with_interval(values) if name in models else f"{values.mean():.3f}" for values in by_task]
-        rows.append(
-            [name, *cells, f"{mean(ratios):.2f} ({_ratio_interval(by_task, best)})", f"{min(ratios):.2f}"]
+
+def simulated():
+    results = {}
+    for field in FIELDS:
+        rules = peers.citation_peers(tasks_of(field)[0].pool) | peers.text_peers(tasks_of(field)[0].pool)
+        for task in sampled(field):
+            found = {name: ndcgs(task, peer_rankings(task, score)) for name, score in rules.items()}
+            began = time.process_time()
+            found["paths"] = ndcgs(task, unseen_rankings(field, task))
+            print(task.name, f"{time.process_time() - began:.0f} CPU seconds", file=sys.stderr)
+            results[task.name] = found | {"owners": range(len(task.questions))}
+    _against_peers(results, rules)
+
+
+def strength():
+    """Over all of each year's papers, for the acl readers."""
+    wanted = defaultdict(list)
+    for task in (task for task in tasks_of("acl") if task.mode is Mode.NEW):
+        spin = task.pool.corpus.spin
+        for question in task.questions:
+            reader = task.pool.reader(question)
+            papers = np.flatnonzero(task.pool.request(question).eligible(spin, reader))
+            hits = np.isin(papers, task.pool.find(task.answers[question.reader].wanted))
+            for level, hit in zip(
+                Yardstick(spin, reader).levels(papers).tolist(), hits.tolist(), strict=True
+            ):
+                wanted[strength_of(level)].append(hit)
+    total = sum(map(len, wanted.values()))
+    rows = [[each, f"{len(wanted[each]) / total:.1%}", f"{np.mean(wanted[each]):.2%}"] for each in Strength]
+    print_table(["strength", "share of new papers", "wanted"], rows)
+
+
+def screening(draws=3):
+    """From five seeds: ten times, rate the top 2% of the pool and rank again."""
+    results = defaultdict(list)
+    for task in (task for task in tasks_of("reviews") if task.name.endswith("seeds-5")):
+        pool, machine = task.pool, peers.asreview(task.pool)
+
+        def ours(question, pool=pool, task=task):
+            one = Task(task.name, pool, [question], {})
+            return next(unseen_rankings("reviews", one))
+
+        def theirs(question, pool=pool, machine=machine):
+            kept, dismissed = pool.find(question.library + question.kept), pool.find(question.dismissed)
+            scores = machine(kept, dismissed)
+            scores[np.append(kept, dismissed)] = -np.inf
+            return largest(scores, 100)
+
+        for question in task.questions[:draws]:
+            wanted = set(task.answers[question.reader].wanted)
+            for name, best in {"ASReview's rule": theirs, "paths": ours}.items():
+                kept, dismissed, found = [], [], []
+                for _ in range(10):
+                    ranked = best(structs.replace(question, kept=kept, dismissed=dismissed))
+                    for key in pool.keys(ranked[: round(0.02 * len(pool.records))]):
+                        (kept if key in wanted else dismissed).append(key)
+                    found.append(len(kept) / len(wanted))
+                results[name].append([found[4], found[9]])
+    rows = [[name, *(f"{share:.3f}" for share in np.mean(found, axis=0))] for name, found in results.items()]
+    print_table(["share of included papers found", "after 10%", "after 20%"], rows)
+
+
+def about():
+    """A later paper's references, from its title and abstract."""
+    results = {}
+    for corpus in CORPORA:
+        pool = tasks_of(corpus)[0].pool
+        cut = Cut(Pool.read(DATA / "corpora" / f"{corpus}.jsonl.gz"), pool.corpus.spin.standing.latest)
+        readers = cut.tasks()["about"]
+        task = Task(
+            corpus, pool, [each for each, _ in readers], {each.reader: answer for each, answer in readers}
         )
-    rows.append(["CPU seconds for paths", *(f"{each:.0f}" for each in seconds), "", ""])
-    print_table(["nDCG@20", *names, "mean ratio to the best peer", "least ratio"], rows)
-
-    gains = [
-        ours - plain for ours, plain in zip(results["paths"], results["paths, not adapted"], strict=True)
-    ]
-    rows = []
-    for task, gain in zip(six_tasks(), gains, strict=True):
-        large = gain[[len(question.library) >= 100 for question in task.questions]]
-        if task.mode is not Mode.MANUSCRIPT:
-            rows.append([task.name, with_interval(gain, "+.4f"), len(large), with_interval(large, "+.4f")])
-    print_table(["gain from adapting", "all readers", "readers with 100 papers or more", "their gain"], rows)
-
-
-def _ratio_interval(ours, theirs):
-    chance, ratios = np.random.default_rng(0), []
-    for _ in range(1000):
-        picks = [chance.integers(len(values), size=len(values)) for values in ours]
-        ratios.append(
-            mean(a[pick].mean() / b[pick].mean() for a, b, pick in zip(ours, theirs, picks, strict=True))
-        )
-    return "{:.2f} to {:.2f}".format(*np.percentile(ratios, [2.5, 97.5]))
+        search = peers.text_search(pool)
+        results[corpus] = {
+            "paths": ndcgs(task, bench.rankings(PATHS_MODEL, pool, task.questions)),
+            "TF-IDF search": ndcgs(task, (largest(search(each.about), 100) for each in task.questions)),
+            "owners": range(len(readers)),
+        }
+    _against_peers(results, ["TF-IDF search"])
 
 
 def ablation():
-    """Each part is taken out, and the weights are fitted again, on the other corpus."""
-    examples = {
-        (corpus, task.mode): list(refit.examples(task)) for corpus in CORPORA for task in tasks_of(corpus)
-    }
+    """Each path or adjustment is taken out, and the weights are fitted again."""
+    tasks = [(folder, task) for folder in REAL for task in tasks_of(folder)]
+    tasks += [(field, task) for field in FIELDS for task in sampled(field)]
+    is_real = np.array([folder in REAL for folder, task in tasks for _ in task.questions])
 
-    def scored(among):
-        found = []
-        for corpus, other in zip(CORPORA, CORPORA[::-1], strict=True):
-            for task in tasks_of(corpus):
-                weights = refit.fit_mode(task.mode, examples[other, task.mode], among)
-                for question, example in zip(task.questions, examples[corpus, task.mode], strict=True):
-                    hits = set(np.flatnonzero(example.wanted))
-                    missed = range(-len(task.answers[question.reader].wanted) + len(hits), 0)
-                    found.append(metrics.ndcg(largest(example.features @ weights, 20), {*hits, *missed}, 20))
-        return np.array(found)
+    def scored(dropped):
+        return np.concatenate(
+            [
+                ndcgs(task, unseen_rankings(folder, task, personal=False, dropped=dropped))
+                for folder, task in tasks
+            ]
+        )
 
-    parts = {
-        part.name: lambda f, part=part: f.group == part.name
-        for part in (*PATHS, *ADJUSTMENTS)
-        if part != COLLEAGUE
-    }
-    parts |= {f"start: {start}": lambda f, start=start: f.start == start for start in STARTS[1:]}
-    kinds = {path.name: path.kind for path in PATHS}
-    for kind in dict.fromkeys(kinds.values()):
-        parts[f"all {kind} paths"] = lambda f, kind=kind: kinds.get(f.group) is kind
-    whole = scored(True)
-    rows = [
-        [
-            name,
-            with_interval(
-                100 * (scored(~np.array([*map(is_part, refit.FEATURES)])) - whole) / whole.mean(), "+.1f"
-            ),
-        ]
-        for name, is_part in parts.items()
-    ]
-    print_table(["without", "change in nDCG@20, %"], rows)
+    whole, rows = scored(None), []
+    for group in (group for group in GROUPS if group != COLLEAGUE.name):
+        change = scored(group) - whole
+        rows.append(
+            [
+                group,
+                *(with_interval(100 * change[at] / whole[at].mean(), "+.1f") for at in (is_real, ~is_real)),
+            ]
+        )
+    print_table(["without", "change in nDCG@20 for real readers, %", "for simulated ones"], rows)
 
 
 def survey(longest=4, readers_of_each=12):
@@ -170,7 +280,7 @@ def survey(longest=4, readers_of_each=12):
         if not {*chain} & {s.relation for s in COLLEAGUE.steps}
     ]
     found = []
-    for task in six_tasks():
+    for task in (task for corpus in CORPORA for task in tasks_of(corpus)):
         spin = task.pool.corpus.spin
         for question in task.questions[:readers_of_each]:
             reader = task.pool.reader(question)
@@ -204,41 +314,6 @@ def survey(longest=4, readers_of_each=12):
     )
 
 
-def ratings(rated=30):
-    """A reader keeps the wanted papers among their first 30 and dismisses the others."""
-    rows = []
-    for task in (task for task in six_tasks() if task.mode is Mode.FOR_YOU):
-        pool, before, after = task.pool, [], []
-        for question in task.questions:
-            wanted = pool.find(task.answers[question.reader].wanted)
-            first = _best(pool, pool.reader(question), rated + 20)
-            shown, rest = first[:rated], set(wanted) - set(first[:rated])
-            kept = pool.keys(np.intersect1d(shown, wanted))
-            added = question.added | dict.fromkeys(kept, max(question.added.values()))
-            reader = pool.reader(Question("", task.mode, question.library + kept, added, question.wrote))
-            dismissed = np.setdiff1d(shown, wanted)
-            reader = replace(
-                reader, liked=pool.find(kept), dismissed=dismissed, known=np.union1d(reader.known, shown)
-            )
-            if rest:
-                before.append(metrics.ndcg(first[rated:], rest, 20))
-                after.append(metrics.ndcg(_best(pool, reader, 20), rest, 20))
-        rows.append(
-            [
-                task.name,
-                f"{mean(before):.3f}",
-                f"{mean(after):.3f}",
-                with_interval(np.subtract(after, before), "+.3f"),
-            ]
-        )
-    print_table(["nDCG@20 on the rest", "no ratings", f"{rated} ratings", "gain"], rows)
-
-
-def _best(pool, reader, count):
-    scores = rank(PATHS_MODEL, pool.corpus, reader, Request(), PATHS_MODEL.learn(pool.corpus, reader, quiet))
-    return scores.papers[scores.best(count)]
-
-
 def speed():
     pool = Pool.read(DATA / "corpora" / "archaeology.jsonl.gz")
     library = np.random.default_rng(0).choice(len(pool.records), 1000, replace=False)
@@ -248,17 +323,22 @@ def speed():
 
     def re_rank():
         scores = rank(PATHS_MODEL, pool.corpus, reader, Request(count=50), learned)
-        scores.explain(scores.best(50))
+        scores.strength(scores.best(50))
+        return scores
 
     jobs = {
-        "re-rank with reasons for the top 50": re_rank,
+        "re-rank, with the strength of the top 50": re_rank,
+        "the same, with every reason and its evidence": lambda: (scores := re_rank()).explain(
+            scores.best(50)
+        ),
         "arxiv-sanity's SVM refit": lambda: machine(library),
         "learning": lambda: PATHS_MODEL.learn(pool.corpus, reader, quiet),
     }
     rows = [
-        [name, f"{1000 * median(timeit.repeat(job, number=1, repeat=9)):.0f}"] for name, job in jobs.items()
+        [name, f"{1000 * median(timeit.repeat(job, timer=time.process_time, number=1, repeat=9)):.0f}"]
+        for name, job in jobs.items()
     ]
-    print_table([f"1,000 library papers, {len(pool.records):,} in the pool", "median ms"], rows)
+    print_table([f"1,000 library papers, {len(pool.records):,} in the pool", "median CPU ms"], rows)
 
 
 def citeulike():
@@ -308,6 +388,7 @@ def _crowd_rankings(task):
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (tasks, ablation, survey, ratings, speed, citeulike)}
+    every = real, simulated, strength, screening, about, ablation, survey, speed, citeulike
+    tables = {table.__name__: table for table in every}
     for chosen in sys.argv[1:] or tables:
         tables[chosen]()

@@ -1,10 +1,11 @@
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 import pytest
 
 from spinshelf_engine.domain.progress import quiet
-from spinshelf_engine.domain.ranking import Mode
+from spinshelf_engine.domain.ranking import Learned, Mode
 from spinshelf_engine.evaluation.selection import enumerate_paths, support
 from spinshelf_engine.evaluation.tasks import Pool
 from spinshelf_engine.rank import catalogue
@@ -174,3 +175,27 @@ def test_ratings_move_weight_towards_the_path_that_the_liked_papers_came_by():
     )
     before, after = (PATHS_MODEL.learn(POOL.corpus, each, quiet).weights for each in (reader, rated))
     assert after["same-author"] > before["same-author"]
+
+
+def test_no_walk_passes_through_the_candidate_itself():
+    records = [
+        paper("mine", "Eels", authors=["Ada Fenn"]),
+        paper("source", "Tides"),
+        paper("joint", "Kites", authors=["Ada Fenn", "Bo Lund"], cites=["mine", "source"]),
+        paper("solo", "Bridges", authors=["Bo Lund"], cites=["source"]),
+    ]
+    found = recommended(records, ["mine"])
+    for path in ("co-author", "by-fellow-readers", "cites-related"):
+        assert contribution(found, "joint", path) == 0
+        assert contribution(found, "solo", path) > 0
+
+
+def test_a_paper_dated_in_the_future_shifts_no_age():
+    stray = Pool.of([*RECORDS, paper("stray", year=date.today().year + 1)]).corpus.spin.standing
+    assert stray.latest == 2019
+    assert stray.age[:-1].tolist() == POOL.corpus.spin.standing.age.tolist()
+
+
+def test_weights_that_an_earlier_version_learned_and_unknown_overrides_are_passed_over():
+    reader, earlier = reader_of(POOL, OWNED), Learned({"similar-words": 0.4, "age": -9}, True, "")
+    assert ranked(POOL, reader, learned=earlier, overrides={"no-such-path": 3}) == ranked(POOL, reader)

@@ -1,5 +1,6 @@
 """Array types, and rows of varying length."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
 
@@ -39,6 +40,26 @@ class Ragged:
         return self.of(
             np.concatenate([self.values, other.values]), np.concatenate([self.lengths, other.lengths])
         )
+
+
+class Remembered:
+    """A function of papers that gives a row for each. It is called only for those that the last call did not have."""
+
+    def __init__(self, compute: Callable[[Array], Array]) -> None:
+        self._compute = compute
+        self._last: tuple[Array, Array] | None = None
+
+    def __call__(self, papers: Array) -> Array:
+        last, distinct = self._last, np.unique(papers)
+        if last is None:
+            rows = self._compute(distinct)
+        else:
+            places = locate(last[0], distinct)
+            rows = last[1][places]
+            if (places < 0).any():
+                rows[places < 0] = self._compute(distinct[places < 0])
+        self._last = (distinct, rows) if len(distinct) else last
+        return rows[locate(distinct, papers)]
 
 
 def ranges(starts: Array, lengths: Array) -> Array:

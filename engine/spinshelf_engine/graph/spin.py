@@ -106,11 +106,12 @@ class Spin:
 
     def versions_of(self, positions: Array) -> Array:
         """Papers with the title and first author of one of these. One of the two may lack the subtitle."""
-        ours, theirs = self.papers[positions], self.papers[self.versioned]
-        works = ours["work"][ours["work"] != 0]
-        same = np.isin(theirs["work"], np.append(works, ours["main_work"])) | np.isin(
-            theirs["main_work"], works
+        ours, theirs = (
+            self.papers[positions[locate(self.versioned, positions) >= 0]],
+            self.papers[self.versioned],
         )
+        same = np.isin(theirs["work"], np.append(ours["work"], ours["main_work"]))
+        same |= np.isin(theirs["main_work"], ours["work"])
         found: Array = self.versioned[same]
         return found
 

@@ -17,6 +17,8 @@ from spinshelf_engine.rank.models import lacks_index, model_named
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.store import weights
 
+_SMALL_GRAPH = 5_000
+
 
 def needs_preparing(profile: Profile) -> bool:
     if graph.is_stale(profile) or (corpus := graph.corpus(profile)) is None:
@@ -82,7 +84,11 @@ def _learn(
 
 
 def _basis(corpus: Corpus, reader: Reader) -> int:
-    parts = (reader.papers, reader.added, reader.liked, reader.dismissed)
-    return hash64(
-        b"|".join([f"{__version__} {corpus.version}".encode(), *(part.tobytes() for part in parts)])
+    """A large graph keeps its lexicon while few of its papers change, and so few would hardly move the weights."""
+    spin = corpus.spin
+    graph_as_such = (
+        corpus.version.encode() if len(spin) <= _SMALL_GRAPH else spin.lexicon.rarity[:10_000].tobytes()
     )
+    parts = [spin.papers["id"][each] for each in (reader.papers, reader.liked, reader.dismissed)]
+    parts += [reader.added, spin.papers["pooled"][reader.papers], reader.colleagues.read_by.backward.indptr]
+    return hash64(b"|".join([__version__.encode(), graph_as_such, *(part.tobytes() for part in parts)]))

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from spinshelf_engine.domain.ranking import Strength
 from spinshelf_engine.graph.arrays import Array, Matrix, evenly, largest
-from spinshelf_engine.graph.spin import Spin
+from spinshelf_engine.graph.spin import Spin, degrees_at
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.traits import Traits, traits_of, usual_traits
 
@@ -25,6 +25,8 @@ _ADDED = 2.5
 _OF_ITSELF = 0.1
 """A paper's fit with itself counts this much in the usual fit, so that a few unlike seeds still set a standard."""
 _LIBRARY_SAMPLE, _USUAL_SAMPLE = 1_000, 200
+_FEWEST_TERMS = 4
+"""A paper with fewer terms that any other has is mostly about something else."""
 _PER_CITATION = 0.21
 """The least level for each citation to or from the reader's papers: three make a paper fair, and five strong."""
 _CLOSEST, _CLOSE = 25, 0.1
@@ -52,6 +54,7 @@ class Yardstick:
         if standard is None:
             return np.zeros(len(papers))
         fits = self._fits(traits_of(self.spin, papers), standard.ours, standard.size)
+        fits *= np.minimum(degrees_at(self.spin.words, papers) / _FEWEST_TERMS, 1)[:, None]
         links = self.spin.citations.forward[papers] + self.spin.citations.backward[papers]
         cited = np.minimum(_PER_CITATION * (links.sign() @ self._is_ours), STRONG + 1e-6) + 1e-6
         levels: Array = np.maximum(standard.trust * (fits / standard.usual) @ _MEASURES, cited)
@@ -84,7 +87,7 @@ class Yardstick:
         counts = ours.counts[rows.indices] - without_itself
         expected = usual_traits(self.spin).counts[rows.indices] * (size - without_itself)
         favour = np.maximum(np.log((counts + _ADDED) / (expected + _ADDED)), 0)
-        sums = [
+        sums: list[Array] = [
             csr_array((rows.data * each, rows.indices, rows.indptr), rows.shape).sum(axis=1)
             for each in (likeness, favour)
         ]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spinshelf_engine.graph.arrays import Array, largest
+from spinshelf_engine.graph.arrays import Array, Remembered, largest
 from spinshelf_engine.graph.spin import Spin, degrees_at
 from spinshelf_engine.rank.catalogue import PATHS, Path
 from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS, SHORTLIST
@@ -45,6 +45,14 @@ def features_of(paths: tuple[Path, ...] = PATHS) -> list[Feature]:
     return walked + [Feature(adjustment.name, adjustment.name) for adjustment in ADJUSTMENTS]
 
 
+class Walking(NamedTuple):
+    walker: Walker
+    start_columns: Array
+    """For each start, its column in the walker. Starts that are alike share one."""
+    reached: Remembered
+    """Papers × walks × the walker's columns."""
+
+
 @dataclass(frozen=True)
 class Shortlist:
     papers: Array
@@ -53,7 +61,6 @@ class Shortlist:
     """Walks × starts: what each was divided by."""
     walker: Walker
     start_columns: Array
-    """For each start, its column in the walker. Starts that are alike share one."""
 
 
 def shortlist(
@@ -63,24 +70,27 @@ def shortlist(
     *,
     size: int = SHORTLIST,
     also: Array = NOBODY,
-    walks_from: tuple[Walker, Array] | None = None,
+    first: Array = NOBODY,
+    walks_from: Walking | None = None,
 ) -> Shortlist:
-    """The most promising of the eligible papers, and `also` whatever they promise.
+    """The most promising of the eligible papers, in turns with as many that come `first`, and `also` others.
 
     Scales come from the first `SHORTLIST` papers alone, so that asking for more changes no score.
     """
-    walker, start_columns = walks_from or start_walking(spin, reader)
+    walker, start_columns, reached = walks_from or start_walking(spin, reader)
     promising = _promising(walker, eligible, max(size, SHORTLIST))
+    if len(first):
+        promising = _in_turns(first, promising) if len(reader.papers) else first
     papers = np.concatenate([promising, np.setdiff1d(also, promising)])
     usual = slice(min(len(promising), SHORTLIST) or None)
 
     walks = walks_of(PATHS)
-    raw = np.stack([walker.at(walk, papers).T[start_columns] for _, walk in walks])
-    peaks = _peak(raw[..., usual]) + np.float32(1e-30)
+    raw = np.ascontiguousarray(reached(papers).transpose(1, 2, 0))[:, start_columns]
+    peaks = peak(raw[..., usual]) + np.float32(1e-30)
     coverage = _coverage(spin, reader)
     trust: dict[str, float] = {}
-    for (path, _), peak in zip(walks, peaks[:, 0].tolist(), strict=True):
-        trust.setdefault(path.name, peak / (peak + path.floor) * (coverage if path.follows_citations else 1))
+    for (path, _), top in zip(walks, peaks[:, 0].tolist(), strict=True):
+        trust.setdefault(path.name, top / (top + path.floor) * (coverage if path.follows_citations else 1))
     # The smaller the library, the less its paths count against what holds for any reader.
     size_trust = len(reader.papers) / (len(reader.papers) + 1)
     scales = peaks / np.array([[max(size_trust * trust[path.name], 1e-6)] for path, _ in walks], np.float32)
@@ -89,10 +99,14 @@ def shortlist(
         _centred(each.measure(spin, reader, papers), usual) * (coverage if each.counts_citations else 1)
         for each in ADJUSTMENTS
     ]
-    features = np.vstack(
-        [scaled, np.log1p(10 * scaled) / np.log(11, dtype=np.float32), *adjustments], dtype=np.float32
-    )
+    features = np.vstack([scaled, concave(scaled), *adjustments], dtype=np.float32)
     return Shortlist(papers, features.T, scales, walker, start_columns)
+
+
+def _in_turns(ours: Array, theirs: Array) -> Array:
+    both = np.stack([ours, theirs], axis=1).ravel()
+    merged: Array = both[np.sort(np.unique(both, return_index=True)[1])]
+    return merged
 
 
 def _coverage(spin: Spin, reader: Reader) -> float:
@@ -101,8 +115,8 @@ def _coverage(spin: Spin, reader: Reader) -> float:
     return (1 + int(is_known.sum())) / (1 + len(is_known))
 
 
-def start_walking(spin: Spin, reader: Reader) -> tuple[Walker, Array]:
-    """A walker, and each start's column in it. A start that the library says nothing about is the whole library."""
+def start_walking(spin: Spin, reader: Reader) -> Walking:
+    """A start that the library says nothing about is the whole library."""
     years_ago = np.nanmax(reader.added, initial=-np.inf) - reader.added
     chosen = [
         np.ones(len(reader.papers), bool),
@@ -114,7 +128,11 @@ def start_walking(spin: Spin, reader: Reader) -> tuple[Walker, Array]:
         is_new = mask.any() and not mask.all()
         distinct += [mask] if is_new else []
         columns.append(len(distinct) - 1 if is_new else 0)
-    return Walker(spin, reader, np.stack(distinct, axis=1) * reader.interest[:, None]), np.array(columns)
+    walker = Walker(spin, reader, np.stack(distinct, axis=1) * reader.interest[:, None])
+    reached = Remembered(
+        lambda papers: np.stack([walker.at(walk, papers) for _, walk in walks_of(PATHS)], axis=1)
+    )
+    return Walking(walker, np.array(columns), reached)
 
 
 def _promising(walker: Walker, eligible: Array, size: int) -> Array:
@@ -125,18 +143,23 @@ def _promising(walker: Walker, eligible: Array, size: int) -> Array:
             nodes, values = walker.reach(path.steps)
             wanted = np.flatnonzero(eligible[nodes])
             by_start = values.take(wanted, 0).T
-            weights = path.scout / len(by_start) / (_peak(by_start) + np.float32(path.floor or 1e-30))
+            weights = path.scout / len(by_start) / (peak(by_start) + np.float32(path.floor or 1e-30))
             promise[nodes[wanted]] += weights @ by_start
     shortlisted: Array = candidates[largest(promise[candidates], size)]
     return shortlisted
 
 
-def _peak(values: Array) -> Array:
+def peak(values: Array) -> Array:
     """The mean of the largest values along the last axis."""
     if values.shape[-1] > _PEAK:
         values = np.partition(values, -_PEAK)[..., -_PEAK:]
-    peak: Array = values.sum(-1) / np.float32(max(values.shape[-1], 1))
-    return peak
+    mean: Array = values.sum(-1) / np.float32(max(values.shape[-1], 1))
+    return mean
+
+
+def concave(scaled: Array) -> Array:
+    bent: Array = np.log1p(10 * scaled) / np.log(11, dtype=np.float32)
+    return bent
 
 
 def _centred(values: Array, usual: slice) -> Array:

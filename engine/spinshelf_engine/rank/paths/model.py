@@ -7,19 +7,19 @@ import numpy as np
 
 from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.domain.ranking import Learned, Mode, Reason
-from spinshelf_engine.graph.arrays import Array, largest
+from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.rank.catalogue import PATHS
 from spinshelf_engine.rank.explain.reasons import Share, adjustment, largest_first, path_reasons
 from spinshelf_engine.rank.model import Corpus, Request, Scores
 from spinshelf_engine.rank.paths import personal
-from spinshelf_engine.rank.paths.about import FromText
+from spinshelf_engine.rank.paths.about import TEXT_ADJUSTMENTS, FromText, say_of_text
 from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS, SHORTLIST
 from spinshelf_engine.rank.paths.features import CURVES, STARTS, Shortlist, shortlist, start_walking, walks_of
 from spinshelf_engine.rank.paths.ratings import FromRatings, say_of_ratings
-from spinshelf_engine.rank.paths.weights import IS_PATH, MEMBERSHIP, Defaults, Weights, shipped
-from spinshelf_engine.rank.reader import Reader
+from spinshelf_engine.rank.paths.weights import IS_PATH, MEMBERSHIP, NAMES, Defaults, Weights, shipped
+from spinshelf_engine.rank.reader import NOBODY, Reader
 
-_TEXT_WEIGHT, _TEXT_COUNTS_AS = 6, 5
+_FOR_A_TEXT = np.array([TEXT_ADJUSTMENTS.get(name, 0) for name in NAMES])
 
 
 @dataclass(frozen=True)
@@ -40,22 +40,22 @@ class Paths:
         weights = self.defaults().adapted(
             request.mode, reader, learned.features if learned else {}, request.overrides
         )
-        eligible, also = request.eligible(spin, reader), request.also
-        text = FromText(spin, reader.about) if reader.about else None
-        if text:
-            candidates = np.flatnonzero(eligible)
-            closest = largest(text.reached[candidates].sum(axis=1), max(request.count, SHORTLIST))
-            also = np.union1d(also, candidates[closest])
+        eligible, count = request.eligible(spin, reader), max(request.count, SHORTLIST)
+        text = request.remember("text", lambda: FromText(spin, reader.about)) if reader.about else None
         found = shortlist(
             spin,
             reader,
             eligible,
-            size=request.count,
-            also=also,
+            size=count,
+            also=request.also,
+            first=text.promising(eligible, count) if text else NOBODY,
             walks_from=request.remember("walker", lambda: start_walking(spin, reader)),
         )
-        from_text = text.reached[found.papers] * _TEXT_WEIGHT if text else np.zeros((len(found.papers), 0))
-        from_text = from_text.astype(float) * _TEXT_COUNTS_AS / (_TEXT_COUNTS_AS + len(reader.papers))
+        from_text = np.zeros((len(found.papers), 0))
+        if text:
+            say = say_of_text(reader)
+            from_text = say * text.contributions(found.papers)
+            weights = Weights((1 - say) * weights.by_feature + say * _FOR_A_TEXT)
         contributions = found.features @ (weights.by_feature[:, None] * MEMBERSHIP)
         say = say_of_ratings(reader)
         ratings, from_ratings = (

@@ -96,7 +96,8 @@ def _ridge(examples: Matrix, average: Array, targets: Array, importance: Array, 
 
     used, numbers = np.unique(examples.indices, return_inverse=True)
     rows = csr_array((examples.data, numbers, examples.indptr), (examples.shape[0], len(used)))
-    transposed, slack = rows.T, _RIDGE / np.maximum(importance, 1e-9)
+    transposed: Matrix = rows.T.tocsr()
+    slack = _RIDGE / np.maximum(importance, 1e-9)
     like_average = np.append(examples @ average, average @ average)
 
     def times(duals: Array) -> Array:

@@ -107,7 +107,7 @@ class Defaults:
         usual = self.for_reader(Mode.FOR_YOU, reader).by_feature
         personal = Weights(_named_over(learned, NAMES, usual))
         weights = Weights(_moved(self.for_reader(mode, reader).by_feature, usual, personal.by_feature))
-        if not overrides:
+        if overrides.keys().isdisjoint(GROUPS):
             return weights
         chosen = _named_over(overrides, GROUPS, personal.totals)
         return weights.with_totals(_moved(weights.totals, personal.totals, chosen))
