@@ -18,8 +18,9 @@ def one_owned_and_two_in_the_pool(link):
 
 
 def test_a_note_is_set_printed_dumped_and_removed():
-    text = "Größe <b>matters</b>\n=see §3"
+    text = "- check: Größe <b>matters</b>\n=see §3"
     assert run("note", 2, text).exit_code == 0
+    assert run("note", 2, "--jsno").exit_code == 2
     assert (run("note", 2).stdout, json_of("note", 2)) == (f"{text}\n", {"id": "2", "note": text})
     assert [(note["paper_id"], note["text"]) for note in json.loads(run("dump").stdout)["notes"]] == [
         (2, text)

@@ -1,5 +1,6 @@
 """Commands for ratings, notes, tags and the reading list."""
 
+import re
 from textwrap import indent
 
 import click
@@ -36,12 +37,15 @@ def rate(paper_id: str, rating: str, topic: str | None, as_json: bool) -> None:
         say(f"{RATED[chosen]}: {paper_line(ops.papers.paper(profile, paper_id).paper)}", err=True)
 
 
-@click.command()
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("paper_id", metavar="ID")
 @click.argument("text", required=False)
 @json_option
 def note(paper_id: str, text: str | None, as_json: bool) -> None:
     """Print your note on a paper, or replace it with TEXT. An empty TEXT removes it."""
+    # A note may begin with a dash, but a mistyped option must not replace one.
+    if text and re.fullmatch(r"--?[a-z-]+", text):
+        raise click.NoSuchOption(text)
     profile = open_profile()
     if text is not None:
         ops.notes.set_note(profile, paper_id, text)
