@@ -68,7 +68,7 @@ def refit(
     walked = support(
         [(np.abs(case.example.features, dtype=np.float32), case.example.wanted) for case in found]
     ).passes
-    free, floor = among & (SIGNED | walked), FLOOR * among
+    free, floor = among & (SIGNED | walked), np.where(among, FLOOR, 0)
     common = _refined(np.zeros(len(FEATURES)), _weighed(found, np.ones(len(found))), free)
     sets: dict[str, Array] = {}
     for mode in Mode:
@@ -79,7 +79,7 @@ def refit(
             if mode is Mode.MANUSCRIPT:
                 # A manuscript starts from all of its references alike, whenever they were added and by whom.
                 weights = np.bincount(_AS_FROM_ALL, weights, len(weights))
-            sets[mode + name] = np.where(SIGNED, weights, np.maximum(weights, floor))
+            sets[mode + name] = np.maximum(weights, floor)
 
     in_a_lab = np.where(_OF_COLLEAGUES, (floor > 0) * _COLLEAGUE_GUESS, sets[Mode.FOR_YOU])
     if crowd:

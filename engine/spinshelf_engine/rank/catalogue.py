@@ -140,14 +140,14 @@ CITED_BY_YOUR_AUTHORS = Path(
     "cited by authors you read",
     Kind.PEOPLE,
     (WRITTEN_BY(leave=0.5), HAS_CITED(leave=0.5, arrive=0.3)),
-    "An author of {yours} has cited it: {via}.",
+    "It is cited by {via}, an author of {yours}.",
 )
 BY_FELLOW_READERS = Path(
     "by-fellow-readers",
     "its author reads like you",
     Kind.PEOPLE,
     (*_CITING, WRITTEN_BY(leave=0.3), WROTE(leave=0.5, arrive=0.5)),
-    "Its author {via} has cited {paper} in another paper.",
+    "In another paper, its author {via} has cited {paper}.",
     via=2,
     scout=0.3,
 )
@@ -156,7 +156,7 @@ KNOWN_TO_FELLOW_READERS = Path(
     "known to readers like you",
     Kind.PEOPLE,
     (*_FELLOW_READERS, HAS_CITED(arrive=0.4, power=1.5)),
-    "An author who has cited {yours} has cited it too: {via}.",
+    "It is cited by an author, {via}, who has also cited {yours}.",
     scout=0.7,
 )
 COLLEAGUE = Path(

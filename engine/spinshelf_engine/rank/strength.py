@@ -42,6 +42,8 @@ class _Standard(NamedTuple):
     size: int
     usual: Array
     trust: float
+    is_ours: Array
+    """1 for each paper that the standard stands on."""
 
 
 @dataclass(frozen=True)
@@ -56,13 +58,9 @@ class Yardstick:
         fits = self._fits(traits_of(self.spin, papers), standard.ours, standard.size)
         fits *= np.minimum(degrees_at(self.spin.words, papers) / _FEWEST_TERMS, 1)[:, None]
         links = self.spin.citations.forward[papers] + self.spin.citations.backward[papers]
-        cited = np.minimum(_PER_CITATION * (links.sign() @ self._is_ours), STRONG + 1e-6) + 1e-6
+        cited = np.minimum(_PER_CITATION * (links.sign() @ standard.is_ours), STRONG + 1e-6) + 1e-6
         levels: Array = np.maximum(standard.trust * (fits / standard.usual) @ _MEASURES, cited)
         return levels
-
-    @cached_property
-    def _is_ours(self) -> Array:
-        return np.bincount(self.reader.papers, minlength=len(self.spin)).astype(float)
 
     @cached_property
     def _standard(self) -> _Standard | None:
@@ -79,7 +77,9 @@ class Yardstick:
         ours, sample = Traits.of(rows), rows[evenly(np.arange(len(papers)), _USUAL_SAMPLE)]
         with_others, with_all = (self._fits(sample, ours, len(papers), alone) for alone in (True, False))
         usual = np.median(with_others + _OF_ITSELF * (with_all - with_others), axis=0)
-        return _Standard(ours, len(papers), np.maximum(usual, 1e-9), trust)
+        is_ours = np.zeros(len(self.spin))
+        is_ours[papers], is_ours[self.reader.papers] = trust, 1
+        return _Standard(ours, len(papers), np.maximum(usual, 1e-9), trust, is_ours)
 
     def _fits(self, rows: Matrix, ours: Traits, size: int, without_itself: bool = False) -> Array:
         """Papers × `_MEASURES`."""

@@ -20,6 +20,7 @@ from spinshelf_engine.rank.reader import Reader
 _CLOSEST = 100
 _COUNTS_AS = 5
 """The text counts as much as this many of the reader's papers."""
+_ABSTRACT_TERMS = 30
 _SHOWN = 5
 
 Ties = Callable[[Spin, Array, Array], Matrix]
@@ -105,7 +106,7 @@ TEXT_PATHS = (
         "shares a tag with",
     ),
 )
-TEXT_ADJUSTMENTS = {"age": -0.35, "citations": 0.65, "recent-citations": 0.3, "venue-citations": 0.25}
+_ADJUSTMENTS = {"age": -0.35, "citations": 0.65, "recent-citations": 0.3, "venue-citations": 0.25}
 
 
 def say_of_text(reader: Reader) -> float:
@@ -123,6 +124,11 @@ class FromText:
         self._spin, self._text, self._relevance = spin, text, spin.relevance(text)
         self._closest = closest_of(self._relevance)
         self._says = (self._relevance[self._closest] / self._relevance.max(initial=1e-9)) ** 3
+
+    def adjustments(self, names: list[str]) -> Array:
+        """Their weights. A few words match many subjects, so fame must not decide among those."""
+        terms = self._spin.lexicon.of_text(self._text).nnz
+        return np.array([_ADJUSTMENTS.get(name, 0) for name in names]) * min(terms / _ABSTRACT_TERMS, 1)
 
     def promising(self, eligible: Array, count: int) -> Array:
         """The best first."""

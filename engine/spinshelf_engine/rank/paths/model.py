@@ -12,14 +12,12 @@ from spinshelf_engine.rank.catalogue import PATHS
 from spinshelf_engine.rank.explain.reasons import Share, adjustment, largest_first, path_reasons
 from spinshelf_engine.rank.model import Corpus, Request, Scores
 from spinshelf_engine.rank.paths import personal
-from spinshelf_engine.rank.paths.about import TEXT_ADJUSTMENTS, FromText, say_of_text
+from spinshelf_engine.rank.paths.about import FromText, say_of_text
 from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS, SHORTLIST
 from spinshelf_engine.rank.paths.features import CURVES, STARTS, Shortlist, shortlist, start_walking, walks_of
 from spinshelf_engine.rank.paths.ratings import FromRatings, say_of_ratings
 from spinshelf_engine.rank.paths.weights import IS_PATH, MEMBERSHIP, NAMES, Defaults, Weights, shipped
 from spinshelf_engine.rank.reader import NOBODY, Reader
-
-_FOR_A_TEXT = np.array([TEXT_ADJUSTMENTS.get(name, 0) for name in NAMES])
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ class Paths:
         if text:
             say = say_of_text(reader)
             from_text = say * text.contributions(found.papers)
-            weights = Weights((1 - say) * weights.by_feature + say * _FOR_A_TEXT)
+            weights = Weights((1 - say) * weights.by_feature + say * text.adjustments(NAMES))
         contributions = found.features @ (weights.by_feature[:, None] * MEMBERSHIP)
         say = say_of_ratings(reader)
         ratings, from_ratings = (

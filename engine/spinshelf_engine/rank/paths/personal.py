@@ -123,13 +123,8 @@ def _examples(spin: Spin, reader: Reader, parts: list[Split], progress: Progress
 
 def _moved(weights: Weights, examples: list[Example], pull: float) -> Weights:
     fitted = fit(examples, weights.by_feature, SIGNED, free=_TEACHABLE, pull=pull, steps=15)
-    return Weights(
-        np.where(
-            _KEPT,
-            np.where(SIGNED, fitted, np.maximum(fitted, np.minimum(FLOOR, weights.by_feature))),
-            weights.by_feature,
-        )
-    )
+    fitted = np.maximum(fitted, np.minimum(FLOOR, weights.by_feature))
+    return Weights(np.where(_KEPT, fitted, weights.by_feature))
 
 
 def _ratings_example(spin: Spin, reader: Reader, weights: Weights) -> Example | None:

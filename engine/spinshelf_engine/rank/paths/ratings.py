@@ -20,8 +20,8 @@ from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.traits import Trait, trait_at, traits_of, usual_traits
 
-_HALF_SAY = 50
-"""After this many ratings, they count as much as the paths."""
+_MOST_SAY, _HALF_OF_IT = 0.7, 25
+"""The share of the score that ratings can come to have, and how many it takes to have half of that."""
 _LIBRARY_SAMPLE = 100
 _DISMISSED, _POOL = 0.5, 1.0
 """What all the dismissed papers count, and the pool's average paper, against 1 for all the wanted ones."""
@@ -32,8 +32,15 @@ _CONSIDERED, _NAMED = 12, 3
 
 def say_of_ratings(reader: Reader) -> float:
     """Their share of the score, from 0 to 1."""
-    count = len(reader.liked) + len(reader.dismissed)
-    return count / (count + _HALF_SAY)
+    kept = len(_kept(reader))
+    # A topic is told of the dismissals in all topics, and many of those say little about it.
+    count = kept + min(len(reader.dismissed), _HALF_OF_IT + 5 * kept)
+    return _MOST_SAY * count / (count + _HALF_OF_IT)
+
+
+def _kept(reader: Reader) -> Array:
+    """Without those that were kept for another topic."""
+    return reader.liked[locate(reader.papers, reader.liked) >= 0]
 
 
 class FromRatings:
@@ -41,7 +48,7 @@ class FromRatings:
 
     def __init__(self, spin: Spin, reader: Reader, papers: Array) -> None:
         self._spin, self._papers = spin, papers
-        wanted = np.union1d(reader.liked, evenly(reader.papers, _LIBRARY_SAMPLE))
+        wanted = np.union1d(_kept(reader), evenly(reader.papers, _LIBRARY_SAMPLE))
         examples, average = (
             traits_of(spin, np.concatenate([wanted, reader.dismissed])),
             usual_traits(spin).weights,

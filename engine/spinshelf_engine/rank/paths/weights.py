@@ -31,8 +31,11 @@ MEMBERSHIP = np.array([[feature.group == group for group in GROUPS] for feature 
 _PLAIN = np.array(
     [feature.name in (feature.group, f"{feature.group}/all/concave") for feature in features_of()]
 )
-FLOOR = 0.05 * (_PLAIN & ~SIGNED)
-"""Every path keeps a voice, so that a link which the user can see is never ignored."""
+FLOOR = np.where(
+    SIGNED & ~np.isin(NAMES, ["usual-years", "venue-authors"]), -np.inf, 0.05 * (_PLAIN & ~SIGNED)
+)
+"""Every path keeps a voice, so that a link which the user can see is never ignored. The two adjustments would
+make no sense as reasons if they counted the other way."""
 _SEEDS = 14
 """With this many papers, the weights are halfway between those for seeds and those for a library."""
 HALF_A_CROWD = 500
