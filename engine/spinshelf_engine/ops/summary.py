@@ -17,8 +17,9 @@ class Overview(Struct, frozen=True):
     new: int
 
 
-def overview(profile: Profile) -> Overview:
+def overview(profile: Profile, *, with_new: bool = True) -> Overview:
+    """Counting what is new takes a ranking once papers have arrived."""
     owned = len(library_by_id(profile))
     judgements = user_data.judgements(profile.db).values()
     to_read = sum(each.rating is not Rating.DISMISS and not each.read_at for each in judgements)
-    return Overview(owned, papers.count(profile.db) - owned, to_read, count_new(profile))
+    return Overview(owned, papers.count(profile.db) - owned, to_read, count_new(profile) if with_new else 0)

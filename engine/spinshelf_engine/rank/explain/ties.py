@@ -14,13 +14,12 @@ from spinshelf_engine.graph.spin import degrees_at
 from spinshelf_engine.rank.explain.naming import Whose, is_telling_tag, row
 from spinshelf_engine.rank.explain.pairs import Pairs
 from spinshelf_engine.rank.explain.phrases import as_written, vocabulary_of
-from spinshelf_engine.rank.paths.about import relevance
+from spinshelf_engine.rank.paths.about import closest_of
 from spinshelf_engine.rank.reader import Reader
 
 VERSION = "version"
 _NEAREST = 4
 _NAMED = 2
-_CLOSEST = 30
 _LARGE_LIBRARY = 100
 _ALWAYS_SAID = 3
 """A paper that so many of the reader's cite says so, whatever else is true of it."""
@@ -277,10 +276,7 @@ class Ties:
 
     @cached_property
     def _closest(self) -> Array:
-        alike = relevance(self._spin, self._reader.about)
-        closest = largest(alike, _CLOSEST)
-        found: Array = closest[alike[closest] > 0]
-        return found
+        return closest_of(self._spin.relevance(self._reader.about))
 
     @cached_property
     def _words(self) -> Matrix:

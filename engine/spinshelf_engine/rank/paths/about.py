@@ -194,7 +194,3 @@ class FromText:
             f"It {path.verb} {count} of the {len(self._closest)} papers closest to your text{named}.",
             evidence,
         )
-
-
-def relevance(spin: Spin, text: str) -> Array:
-    return spin.relevance(text)
