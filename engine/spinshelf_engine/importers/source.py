@@ -66,21 +66,23 @@ class Source:
         return text
 
     def _data(self) -> bytes:
-        data = b""
+        data = io.BytesIO()
         if self._size <= limits.FILE_BYTES:
             try:
                 with self._unpacked() as (_, stream):
-                    data = stream.read(limits.FILE_BYTES + 1)
+                    # One read up to the limit would make Windows commit that much memory for any file.
+                    while data.tell() <= limits.FILE_BYTES and (more := stream.read(_HEAD_BYTES)):
+                        data.write(more)
             except CutShort as error:
                 raise InputError(
                     f"{self.name} is a damaged or unfinished gzip file. Copy it again."
                 ) from error
-        if max(self._size, len(data)) > limits.FILE_BYTES:
+        if max(self._size, data.tell()) > limits.FILE_BYTES:
             raise InputError(
                 f"{self.name} is larger than the limit of {limits.FILE_BYTES // 2**20} MB. "
                 "Split it, or use the pool file format, which may be any size."
             )
-        return data
+        return data.getvalue()
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines, in bounded memory. Bytes that do not decode become surrogates."""
