@@ -211,9 +211,7 @@ class Ties:
         words = listed([quoted(as_written(each.text, record)) for each in shared[: _NAMED + 1]])
         ties = [Tie(f"shares {words} with your text", kind="text")] if words else []
         if words and len(others := self._closest[self._closest != paper]):
-            other = self.nearest(paper, others)
-            if wording := self._pairs.wording(paper, other):
-                ties.append(Tie(f"{ties[0].text}, and {wording.quoted} with {self.title(other)}"))
+            ties.append(Tie(f"{ties[0].text}, and resembles {self.title(self.nearest(paper, others))}"))
         if len(citers := np.intersect1d(row(self._spin.citations.backward, paper), self._closest)):
             cited = Tie(f"cited by {self.title(self.nearest(paper, citers))}, which is close to your text")
             ties.insert(len(ties) if any(each.is_subject for each in shared) else 0, cited)
