@@ -2,7 +2,6 @@
 
 import ssl
 from collections.abc import Callable, Mapping
-from importlib.metadata import version
 from typing import Any
 
 import requests
@@ -10,6 +9,7 @@ import truststore
 import urllib3
 from requests.adapters import HTTPAdapter
 
+from spinshelf_engine import __version__
 from spinshelf_engine.services.replies import PROXY_LOGIN, Params, Reply, Unreachable
 
 _LARGEST_REPLY = 100 << 20
@@ -32,7 +32,7 @@ class Connection:
     def __init__(self) -> None:
         self._http = requests.Session()
         self._http.mount("https://", _SystemTrust())
-        self._http.headers["User-Agent"] = f"Spinshelf/{version('spinshelf')}"
+        self._http.headers["User-Agent"] = f"Spinshelf/{__version__}"
         self._http.auth = lambda request: request  # Or `requests` would send the logins of ~/.netrc.
 
     def close(self) -> None:
