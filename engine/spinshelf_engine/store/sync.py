@@ -42,7 +42,8 @@ def sync(
         present.update(records)
         with writing_papers(db) as writer:
             source = link()
-            stored = _stored(db, source, None if batch is None else {r.key for r in records.values()})
+            is_all = is_last and report.records == len(chunk)
+            stored = _stored(db, source, None if is_all else {r.key for r in records.values()})
             new = {
                 fingerprint: record for fingerprint, record in records.items() if fingerprint not in stored
             }
