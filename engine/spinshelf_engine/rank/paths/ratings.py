@@ -17,11 +17,14 @@ from spinshelf_engine.rank.explain.naming import facet_names, is_telling_tag, wi
 from spinshelf_engine.rank.explain.phrases import text_of
 from spinshelf_engine.rank.explain.reasons import adjustment
 from spinshelf_engine.rank.model import Corpus
+from spinshelf_engine.rank.paths.weights import libraryness
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.traits import Trait, trait_at, traits_of, usual_traits
 
-_MOST_SAY, _HALF_OF_IT = 0.7, 25
-"""The share of the score that ratings can come to have, and how many it takes to have half of that."""
+_HALF_SAY = 30
+"""After this many ratings, they have half of the share of the score that they can come to have."""
+_LEFT_TO_A_LIBRARY = 0.35
+"""The share that the paths from a whole library always keep. Those from a few seeds keep none."""
 _LIBRARY_SAMPLE = 100
 _DISMISSED, _POOL = 0.5, 1.0
 """What all the dismissed papers count, and the pool's average paper, against 1 for all the wanted ones."""
@@ -34,8 +37,8 @@ def say_of_ratings(reader: Reader) -> float:
     """Their share of the score, from 0 to 1."""
     kept = len(_kept(reader))
     # A topic is told of the dismissals in all topics, and many of those say little about it.
-    count = kept + min(len(reader.dismissed), _HALF_OF_IT + 5 * kept)
-    return _MOST_SAY * count / (count + _HALF_OF_IT)
+    count = kept + min(len(reader.dismissed), _HALF_SAY + 20 * kept)
+    return (1 - _LEFT_TO_A_LIBRARY * libraryness(reader)) * count / (count + _HALF_SAY)
 
 
 def _kept(reader: Reader) -> Array:

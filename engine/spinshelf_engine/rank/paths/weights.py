@@ -71,9 +71,14 @@ def citedness(reader: Reader) -> float:
     return _share(reader.citations_per_paper / 0.5, 2)
 
 
+def libraryness(reader: Reader) -> float:
+    """From 0, for a few seeds, to 1. Keeping papers does not make seeds a library."""
+    return _share(len(np.setdiff1d(reader.papers, reader.liked)) / _SEEDS, 4)
+
+
 def situation(reader: Reader) -> Array:
-    """How far the reader is in each of `SITUATIONS`. Keeping papers does not make seeds a library."""
-    library, cited = _share(len(np.setdiff1d(reader.papers, reader.liked)) / _SEEDS, 4), citedness(reader)
+    """How far the reader is in each of `SITUATIONS`."""
+    library, cited = libraryness(reader), citedness(reader)
     return np.outer([library, 1 - library], [cited, 1 - cited]).ravel()
 
 
