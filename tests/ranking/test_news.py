@@ -203,14 +203,17 @@ def test_the_digest_has_its_date_abstracts_and_links(profile, format):
         assert wanted in digest
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the shell lines are POSIX")
-@pytest.mark.parametrize(("ending", "stays_new"), [(">&-", True), ("| UNREAD", True), ("| cat", False)])
-def test_papers_stay_new_unless_the_digest_is_read(profile, ending, stays_new):
-    # It leaves once there is something to read, so that the digest's write succeeds.
-    unread = '"$0" -c "import select; select.select([0], [], [])"'
-    command = f'"$0" -c "from spinshelf_engine.cli import main; main()" digest --format md {ending}'
+@pytest.mark.parametrize("reads", ["has no output", "nothing", "one byte", "all"])
+def test_papers_stay_new_unless_the_digest_is_read(profile, reads):
+    # Python gives None for an output that was closed before it started.
+    closing = "import sys; sys.stdout = None; " if reads == "has no output" else ""
+    command = [sys.executable, "-c", f"{closing}from spinshelf_engine.cli import main; main()"]
     ops.learning.prepare(profile)
-    done = subprocess.run(
-        ["sh", "-c", command.replace("UNREAD", unread), sys.executable], capture_output=True
-    )
-    assert bool(titles(visit(profile))) == bool(done.stderr) == stays_new
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
+    with subprocess.Popen([*command, "digest", "--format", "md"], **pipes) as digest:
+        if reads != "nothing":
+            digest.stdout.read(1 if reads == "one byte" else -1)
+        digest.stdout.close()
+        complaint = digest.stderr.read()
+    assert bool(titles(visit(profile))) == (reads != "all") == digest.returncode
+    assert bool(complaint) == (reads in ("has no output", "one byte")), complaint
