@@ -64,6 +64,7 @@ class Notes(QFrame):
         note = row(column(7, Glyph("note"), STRETCH, gap=0), self.note, gap=4)
         self.setLayout(column(note, row(Glyph("tag"), self.tags, gap=4), gap=0, margins=(10, 3, 3, 3)))
         session.changed.connect(self._follow_change)
+        self.hide()
 
     def show_paper(self, paper_id: int | None) -> None:
         if paper_id == self._paper_id:

@@ -53,7 +53,7 @@ class DetailPane(QWidget):
         self.card: Card | None = None
         self._context = Context()
         self._source_query, self._tab_query = Latest(session.tasks), Latest(session.tasks)
-        self._dwell = Pause(session.tasks, _DWELL_MILLISECONDS, self._ask_for_the_rest)
+        self._dwell = Pause(session.tasks, _DWELL_MILLISECONDS, self._ask_when_free)
         self._on_show: dict[QLayout, object] = {}
         self._unfolded = False
         self.buttons = {rating: self._rating_button(rating) for rating in Rating}
@@ -142,6 +142,13 @@ class DetailPane(QWidget):
         self._on_show.pop(self._tab, None)
         self._ask_for_the_rest()
 
+    def _ask_when_free(self) -> None:
+        """A list that is on its way comes first, and may bring other reasons."""
+        if self._session.tasks.awaited:
+            self._dwell.start()
+        else:
+            self._ask_for_the_rest()
+
     def _ask_for_the_rest(self) -> None:
         card, context, tab = self.card, self._context, self.tabs.currentIndex()
         if not card:
@@ -200,7 +207,9 @@ class DetailPane(QWidget):
             refill(place, boxed(layout))
 
     def _clear(self, place: QLayout) -> None:
-        self._put(place, None, column())
+        self._on_show.pop(place, None)
+        with self.scroller.keeping_focus():
+            refill(place)
 
     def _follow_change(self, change: Change) -> None:
         if change & Change.ALL:

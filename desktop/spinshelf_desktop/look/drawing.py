@@ -1,5 +1,6 @@
 """Painting that delegates and charts share. Painted text is never read as markup."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -13,6 +14,7 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute
 
 
+@lru_cache(maxsize=4096)
 def width_of(text: str, font: QFont) -> float:
     return QFontMetricsF(font).horizontalAdvance(text) + 1
 
@@ -30,14 +32,20 @@ def text(
     align: Qt.AlignmentFlag = LEFT,
 ) -> float:
     """Draws one line, cut with an ellipsis to fit, and returns its width."""
-    shown = QFontMetricsF(font).elidedText(words, Qt.TextElideMode.ElideRight, box.width())
+    shown, width, flags = _fitted(words, font, math.ceil(box.width()), align)
     painter.setFont(font)
     painter.setPen(theme.colour(tone))
+    painter.drawText(box, flags, shown)
+    return width
+
+
+@lru_cache(maxsize=4096)
+def _fitted(words: str, font: QFont, width: int, align: Qt.AlignmentFlag) -> tuple[str, float, int]:
+    shown = QFontMetricsF(font).elidedText(words, Qt.TextElideMode.ElideRight, width)
     flags = align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine
     if wording.reads_right_to_left(words):
         flags |= Qt.TextFlag.TextForceRightToLeft
-    painter.drawText(box, flags, shown)
-    return width_of(shown, font)
+    return shown, width_of(shown, font), int(flags)
 
 
 def in_corner(painter: QPainter, line: QRectF, icon: str, words: str, font: QFont, tone: str) -> None:

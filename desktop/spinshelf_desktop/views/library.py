@@ -13,7 +13,6 @@ from spinshelf_desktop.widgets.filters import FilterBar
 from spinshelf_desktop.widgets.table import PaperTable
 from spinshelf_desktop.work import catalogue
 from spinshelf_engine import ops
-from spinshelf_engine.domain.ranking import Filters
 from spinshelf_engine.domain.wording import counted
 
 
@@ -50,8 +49,6 @@ class LibraryPage(Page):
         if place.paper_id is not None and not returning:
             self.filters.clear()
         super().enter(place, returning)
-        # The first search readies the library for the rest, and should not be the user's first key.
-        self.session.tasks.run(ops.search.filter_library, Filters()).otherwise(lambda _: None)
         self._take_out.setVisible(self.topic is not None)
         self.title.setText(f"Papers in {self.topic.name}" if self.topic else self.view)
 

@@ -1,5 +1,7 @@
 """The library's table."""
 
+from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QRectF, Qt
@@ -15,9 +17,16 @@ from PySide6.QtWidgets import (
 from spinshelf_desktop.look import drawing, icons, theme, wording
 from spinshelf_desktop.widgets.cards import ROOT, Index
 from spinshelf_desktop.work import catalogue
-from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.records import Paper, Record
 
 _TITLE, _YEAR, _VENUE, _ADDED = map(catalogue.COLUMNS.index, ("title", "year", "venue", "added"))
+_CELLS: tuple[Callable[[Record], str], ...] = (
+    wording.title,
+    wording.creators,
+    lambda record: str(record.year or ""),
+    attrgetter("venue"),
+    attrgetter("added"),
+)
 
 
 class LibraryModel(QAbstractTableModel):
@@ -46,21 +55,13 @@ class LibraryModel(QAbstractTableModel):
         return None
 
     def cell(self, index: Index) -> str:
-        record = self.papers[index.row()].record
-        cells = (
-            wording.title(record),
-            wording.creators(record),
-            str(record.year or ""),
-            record.venue,
-            record.added,
-        )
-        return cells[index.column()]
+        return _CELLS[index.column()](self.papers[index.row()].record)
 
 
 class CellDelegate(QStyledItemDelegate):
     def __init__(self, model: LibraryModel) -> None:
         super().__init__(model)
-        self._model = model
+        self._model, self._font = model, theme.font()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         if option.state & QStyle.StateFlag.State_Selected:
@@ -72,7 +73,7 @@ class CellDelegate(QStyledItemDelegate):
         if is_title and self._model.papers[index.row()].record.retracted:
             icons.paint(painter, "warning", box.left() - 18, box.center().y(), "danger", 14)
             box.adjust(drawing.text(painter, box, "Retracted", theme.strong(), "danger") + 6, 0, 0, 0)
-        drawing.text(painter, box, self._model.cell(index), option.font, "text" if is_title else "muted")
+        drawing.text(painter, box, self._model.cell(index), self._font, "text" if is_title else "muted")
 
 
 class PaperTable(QTableView):

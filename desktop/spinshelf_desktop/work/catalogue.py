@@ -60,8 +60,7 @@ class Catalogue:
             self._sorted = [row.paper for row in rows]
         self._papers, self._sorting = papers, (column, descending)
         listed = self._sorted if among is None else [paper for paper in self._sorted if paper.id in among]
-        if filters == Filters():
-            return Listing(listed, len(listed))
+        # Also with no filter: the first call readies the library, which should not cost the first key.
         found = ops.search.filter_library(profile, filters)
         return Listing([paper for paper in listed if paper.id in found], len(listed))
 

@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from enum import Enum, auto
 from functools import partial
+from itertools import cycle
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
@@ -140,7 +141,9 @@ class Tasks(QObject):
         # The collector runs on whichever thread allocates, and only this one may destroy Qt's objects.
         gc.disable()
         self._collector = QTimer(self, interval=10_000)
-        self._collector.timeout.connect(lambda: gc.collect())
+        # A full collection walks the whole library, which is a pause that can be felt.
+        generations = cycle([1] * 29 + [2])
+        self._collector.timeout.connect(lambda: gc.collect(next(generations)))
         self._collector.start()
 
     @property
