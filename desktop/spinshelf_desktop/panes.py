@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QSizePolicy, QSplitter, QStacke
 from spinshelf_desktop.commands import triage
 from spinshelf_desktop.commands.selection import Selection
 from spinshelf_desktop.detail.pane import Context, DetailPane
-from spinshelf_desktop.session import Place, Session, View
+from spinshelf_desktop.session import Change, Place, Session, View
 from spinshelf_desktop.sidebar import Sidebar
 from spinshelf_desktop.views.library import LibraryPage
 from spinshelf_desktop.views.page import Page
@@ -49,9 +49,10 @@ class Panes(QSplitter):
         session.revealed.connect(self._reveal)
         session.peeked.connect(self._peek)
         session.snapshot_changed.connect(self._follow_topics)
-        session.changed.connect(lambda change: self.page.follow(change))
         self.page: Page = self._page(View.FOR_YOU)
+        session.announce(Change(0))
         self._show(self.page.place)
+        session.changed.connect(lambda change: self.page.follow(change))
 
     def go_back(self) -> None:
         self._retrace(self._behind, self._ahead)

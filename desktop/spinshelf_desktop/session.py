@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from spinshelf_desktop.widgets.feedback import Offer
 from spinshelf_desktop.work import queries
 from spinshelf_desktop.work.questions import Question
-from spinshelf_desktop.work.tasks import Job, Lane, Latest, Reply, Tasks
+from spinshelf_desktop.work.tasks import Job, Lane, Latest, Reply, Tasks, WhenFree
 from spinshelf_engine import ops
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.topics import Topic
@@ -70,6 +70,7 @@ class Place(Struct, frozen=True):
 class Session(QObject):
     changed = Signal(object)
     snapshot_changed = Signal()
+    new_counted = Signal()
     rating = Signal(object, object)
     """Papers are about to get a rating."""
     unrated = Signal(object)
@@ -87,7 +88,9 @@ class Session(QObject):
         self.home, self.window = home, window
         self.tasks = Tasks(home)
         self.snapshot = queries.Snapshot()
-        self._snapshot_query = Latest(self.tasks)
+        self.new_count = 0
+        self._snapshot_query, self._count_query = Latest(self.tasks), Latest(self.tasks)
+        self._counting = WhenFree(self.tasks, 50, self._count_new)
 
     def rating_of(self, paper_id: int) -> Rating | None:
         judgement = self.snapshot.judgements.get(paper_id)
@@ -122,6 +125,7 @@ class Session(QObject):
 
     def announce(self, touched: Change) -> None:
         self._snapshot_query.ask(queries.snapshot).then(self._keep_snapshot)
+        self._counting.start()
         self.changed.emit(touched)
 
     def say(self, text: str, offer: Offer | None = None) -> None:
@@ -140,3 +144,13 @@ class Session(QObject):
     def _keep_snapshot(self, snapshot: queries.Snapshot) -> None:
         self.snapshot = snapshot
         self.snapshot_changed.emit()
+
+    def _count_new(self) -> None:
+        """It may take a ranking, so it is not in the snapshot, which every list waits behind."""
+
+        def keep(count: int) -> None:
+            self.new_count = count
+            self.new_counted.emit()
+
+        # A profile that cannot be read has been reported by the snapshot.
+        self._count_query.ask(ops.arrivals.count_new).then(keep).otherwise(lambda _: None)

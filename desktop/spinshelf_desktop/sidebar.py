@@ -112,6 +112,7 @@ class Sidebar(QFrame):
         self.setLayout(column(top, self.list, JobPanel(session.tasks), self._sample_note(), gap=0))
         self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 24)
         session.snapshot_changed.connect(self._list_entries)
+        session.new_counted.connect(self._list_entries)
         self._list_entries()
 
     def show_place(self, place: Place) -> None:
@@ -139,7 +140,7 @@ class Sidebar(QFrame):
         has_colleagues = any(source.role is Role.COLLEAGUE for source in snapshot.sources)
         entries = [
             view(View.FOR_YOU, "for-you"),
-            view(View.NEW, "new", snapshot.overview.new, urgent=bool(snapshot.overview.new)),
+            view(View.NEW, "new", self._session.new_count, urgent=self._session.new_count > 0),
             view(View.READING, "reading", snapshot.overview.to_read),
             Entry("Topics"),
             *(Entry(topic.name, "topic", Place(View.TOPIC, topic)) for topic in snapshot.topics),

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMainWindow
 from spinshelf_desktop import menus
 from spinshelf_desktop.commands import profile
 from spinshelf_desktop.panes import Panes
-from spinshelf_desktop.session import Change, Session
+from spinshelf_desktop.session import Session
 from spinshelf_desktop.upkeep import Upkeep
 from spinshelf_desktop.views.page import Page
 
@@ -22,8 +22,6 @@ class Window(QMainWindow):
         session.tasks.failed.connect(self._report)
         self.upkeep = Upkeep(session)
         self.panes = panes = Panes(session)
-        # After the first list has been asked for, because counting New takes a ranking of its own.
-        session.announce(Change(0))
         self.sidebar, self.detail, self.toast = panes.sidebar, panes.detail, panes.toast
         self.setCentralWidget(panes)
         self.setAcceptDrops(True)

@@ -18,7 +18,7 @@ from spinshelf_desktop.widgets.feedback import Placeholder
 from spinshelf_desktop.widgets.layout import STRETCH, Scroller, boxed, column, refill, row, rule
 from spinshelf_desktop.work import queries, questions
 from spinshelf_desktop.work.child import Bug
-from spinshelf_desktop.work.tasks import Latest, Pause
+from spinshelf_desktop.work.tasks import Latest, WhenFree
 from spinshelf_engine import ops
 from spinshelf_engine.domain.ranking import Kind, Reason
 from spinshelf_engine.domain.topics import Topic
@@ -31,8 +31,9 @@ _HINTS = {
     Rating.DISMISS: "Hide it, and recommend fewer like it",
 }
 _WHY, _REFERENCES, _CITED_BY = range(3)
-_DWELL_MILLISECONDS = 90
-"""What takes a ranking to work out waits this long, so that it holds up neither a list nor the next key."""
+_DWELL_MILLISECONDS = 60
+_RANKING_DWELL_MILLISECONDS = 250
+"""A paper that comes with no reasons takes a ranking to explain, which must not hold up the next key."""
 
 
 class Context(Struct, frozen=True):
@@ -53,7 +54,7 @@ class DetailPane(QWidget):
         self.card: Card | None = None
         self._context = Context()
         self._source_query, self._tab_query = Latest(session.tasks), Latest(session.tasks)
-        self._dwell = Pause(session.tasks, _DWELL_MILLISECONDS, self._ask_when_free)
+        self._dwell = WhenFree(session.tasks, 0, self._ask_for_the_rest)
         self._on_show: dict[QLayout, object] = {}
         self._unfolded = False
         self.buttons = {rating: self._rating_button(rating) for rating in Rating}
@@ -136,18 +137,11 @@ class DetailPane(QWidget):
             self._heading.show_paper(card.paper)
         self.back.setVisible(self._context.peeking)
         self.tabs.setVisible(card.paper.id > 0)
-        self._dwell.start()
+        self._dwell.start(_DWELL_MILLISECONDS if card.reasons else _RANKING_DWELL_MILLISECONDS)
 
     def _change_tab(self) -> None:
         self._on_show.pop(self._tab, None)
         self._ask_for_the_rest()
-
-    def _ask_when_free(self) -> None:
-        """A list that is on its way comes first, and may bring other reasons."""
-        if self._session.tasks.awaited:
-            self._dwell.start()
-        else:
-            self._ask_for_the_rest()
 
     def _ask_for_the_rest(self) -> None:
         card, context, tab = self.card, self._context, self.tabs.currentIndex()

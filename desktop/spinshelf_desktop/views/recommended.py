@@ -78,7 +78,6 @@ class RankedPage(TriagePage):
         self._has_more = False
         self.list.verticalScrollBar().valueChanged.connect(self._extend)
         session.tasks.jobs_changed.connect(self._follow_jobs)
-        session.snapshot_changed.connect(self._describe)
         self._ranking: ops.recommending.Ranking | None = None
 
     def enter(self, place: Place, returning: bool = False) -> None:
@@ -114,9 +113,9 @@ class RankedPage(TriagePage):
         self._describe()
 
     def _describe(self) -> None:
-        """The subtitle, or why the list is empty. At launch, the list arrives before what these need."""
+        """The subtitle, or why the list is empty."""
         ranking = self._ranking
-        if ranking and self.session.snapshot.outside_version is not None:
+        if ranking:
             self.subtitle.setText(self.basis(ranking) if ranking.recommendations else "")
             if not ranking.recommendations:
                 self.explain_empty(ranking.note)

@@ -39,7 +39,7 @@ def snapshot(profile: ops.Profile) -> Snapshot:
     # Read first, so that a write which lands during the other questions is noticed afterwards.
     version = profile.outside_version()
     return Snapshot(
-        ops.summary.overview(profile),
+        ops.summary.overview(profile, with_new=False),
         ops.settings.get_settings(profile),
         ops.topics.topics(profile),
         ops.triage.judgements(profile),

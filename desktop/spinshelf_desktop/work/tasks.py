@@ -197,7 +197,8 @@ class Tasks(QObject):
         self.end_jobs()
         self._worker.submit(self._close_shelf)
         self._worker.shutdown()
-        self._collector.stop()
+        for timer in self.findChildren(QTimer):
+            timer.stop()
         gc.enable()
 
     def _opened(self) -> ops.Profile:
@@ -281,3 +282,10 @@ class Pause(QTimer):
     def __init__(self, tasks: Tasks, milliseconds: int, work: Callable[[], object]) -> None:
         super().__init__(tasks, singleShot=True, interval=milliseconds)
         self.timeout.connect(work)
+
+
+class WhenFree(Pause):
+    """Work that also lets every question which is on its way be answered first."""
+
+    def __init__(self, tasks: Tasks, milliseconds: int, work: Callable[[], object]) -> None:
+        super().__init__(tasks, milliseconds, lambda: self.start() if tasks.awaited else work())
