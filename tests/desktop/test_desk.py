@@ -17,6 +17,7 @@ from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.user_data import Rating
 from tests.desktop import birds
 from tests.desktop.test_triage import stored_ratings
+from tests.documents.makers import front, write_pdf
 
 
 def stored_notes(home):
@@ -116,13 +117,27 @@ def test_open_pdf_follows_the_free_link_or_says_that_there_is_none(birder, launc
     ops.linking.import_source(birder, birds.write_pool(tmp_path, [free]), role=Role.POOL)
     ops.learning.prepare(birder)
     user = launch()
-    user.select("Owl hearing in Japan")
+    user.seek("Owl hearing in Japan")
     user.press("P")
     assert "No PDF of this paper" in user.text()
     user.press("Ctrl+K")
     user.type("Words", free["title"])
     user.click("Open PDF")
     assert opened_links == [link]
+
+
+def test_a_folder_of_pdfs_can_be_chosen_and_a_pdf_dropped(launch, tmp_path, opened_links):
+    folder = tmp_path / "papers"
+    write_pdf(folder / "a.pdf", front((60, 8, "doi:10.5555/a")))
+    user = launch()
+    user.click("Add a folder of PDFs", file=folder)
+    user.drop(
+        write_pdf(tmp_path / "b.pdf", front((60, 8, "doi:10.5555/b"), title="Salt crusts on old tide mills"))
+    )
+    user.go("Library")
+    assert {paper.record.doi for paper in user.page.model.papers} == {"10.5555/a", "10.5555/b"}
+    user.press("P")
+    assert opened_links[0].startswith("file://")
 
 
 def test_refused_text_comes_back_and_one_pasted_paper_can_be_removed(user):

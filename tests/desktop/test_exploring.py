@@ -71,7 +71,7 @@ def test_a_search_result_is_explained_and_rated_and_stays_marked(user, home):
 
 def test_references_and_citers_are_marked_and_back_and_forward_retrace_papers_and_pages(user, home):
     start = "Owl hearing in Japan"
-    user.select(start)
+    user.seek(start)
     user.press("W")
     assert linked(user) == {"Owl hearing revisited": "In library"}
     user.click("Owl hearing revisited")
@@ -103,7 +103,7 @@ def test_a_name_leads_to_its_papers_with_follow_and_less(user, line, name, size)
     def leanings():
         return [(each.name, each.leaning) for each in user.window.session.snapshot.preferences]
 
-    user.select("Owl hearing in Japan")
+    user.seek("Owl hearing in Japan")
     user.follow(line, name)
     assert (user.page.title.text(), len(user.titles)) == (name, size)
     user.click("Follow")
@@ -174,6 +174,9 @@ def test_a_question_that_cannot_be_sent_says_why_and_keeps_what_is_here(
     owner.choose("This is me")
     owner.type("Your name", "Cy Cedar")
     owner.click("Search online")
+    if trouble == "budget":
+        # Finding a name is free, and fetching its papers is not.
+        owner.click("This is me")
     assert cause in owner.text(owner.dialog)
 
 

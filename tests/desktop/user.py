@@ -123,7 +123,9 @@ class User:
             QTest.keyClick(chooser, Qt.Key.Key_Down)
         self.settle()
 
-    def select(self, title):
+    def seek(self, title):
+        """Narrows the recommendations to it, wherever the model ranks it."""
+        self.type("Search recommendations", title)
         self.click_row(self.page.list, self.titles.index(title))
 
     def click_row(self, view, row):
