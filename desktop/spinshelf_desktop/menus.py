@@ -1,7 +1,6 @@
 """The menu bar, which holds every command and its shortcut."""
 
 from functools import partial
-from importlib.metadata import version
 
 from PySide6.QtCore import QSettings
 from PySide6.QtGui import QAction, QKeySequence
@@ -14,6 +13,7 @@ from spinshelf_desktop.panes import Panes
 from spinshelf_desktop.session import Session, View
 from spinshelf_desktop.widgets.basics import Callback
 from spinshelf_desktop.work.catalogue import COLUMNS
+from spinshelf_engine import __version__
 
 Key = QKeySequence.StandardKey
 _NUMBERED = (
@@ -111,4 +111,4 @@ def _show_shortcuts(bar: QMenuBar) -> None:
 
 def _show_about(session: Session) -> None:
     text = "Tells researchers what to read next, and why. Free software under the MIT licence."
-    tell(session.window, f"Spinshelf {version('spinshelf')}", f"{text}\n\nYour profile is in {session.home}")
+    tell(session.window, f"Spinshelf {__version__}", f"{text}\n\nYour profile is in {session.home}")

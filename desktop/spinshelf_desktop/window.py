@@ -72,7 +72,7 @@ class Window(QMainWindow):
 
     def _recall_layout(self) -> None:
         letter = self.fontMetrics().horizontalAdvance("0")
-        self.resize(self.screen().availableSize().boundedTo(QSize(180 * letter, 112 * letter)))
+        self.resize((self.screen().availableSize() * 0.9).boundedTo(QSize(180 * letter, 112 * letter)))
         geometry, panes = self._memory.value("geometry"), self._memory.value("panes")
         if isinstance(geometry, QByteArray):
             self.restoreGeometry(geometry)

@@ -93,9 +93,11 @@ def test_the_reading_list_keeps_the_reason_and_is_searched_sorted_and_grouped(bi
     user.go("Reading list")
     assert user.titles == [heron, "Owl calls in Peru"]
     assert user.page.list.cards[1].sentence == owl.sentence
+    user.click("How is it linked")
+    assert user.find("All reasons")
     user.type("Your tags", "thesis, chapter 2")
     user.press("Return", "Down")
-    assert f"When you rated it: {owl.sentence}" in user.text()
+    assert f"Why it came here: {owl.sentence}" in user.text()
     user.type("Your note", "microphones")
 
     user.pick("Order", "By topic")

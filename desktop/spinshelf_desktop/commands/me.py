@@ -33,7 +33,7 @@ class MeDialog(Dialog):
         self._name = field("Your name or ORCID")
         self._name.textChanged.connect(self._follow_typing)
         self._online = Button("Search online", self._find_online, "online")
-        self._list = table("Namesakes", "Name", "Papers", "Known by", lines=6)
+        self._list = table("Namesakes", "Name", "Papers", "About", lines=6)
         self._list.setColumnWidth(0, 190)
         self._list.setColumnWidth(1, 70)
         self._list.itemSelectionChanged.connect(self._follow_choice)

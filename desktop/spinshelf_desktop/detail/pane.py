@@ -15,7 +15,7 @@ from spinshelf_desktop.session import Change, Session
 from spinshelf_desktop.widgets.basics import Button, aside, menu_button, tabs
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_desktop.widgets.feedback import Placeholder
-from spinshelf_desktop.widgets.layout import STRETCH, Scroller, boxed, column, refill, row, rule
+from spinshelf_desktop.widgets.layout import STRETCH, Part, Scroller, boxed, column, refill, row, rule
 from spinshelf_desktop.work import queries, questions
 from spinshelf_desktop.work.child import Bug
 from spinshelf_desktop.work.tasks import Latest, WhenFree
@@ -57,6 +57,7 @@ class DetailPane(QWidget):
         self._dwell = WhenFree(session.tasks, 0, self._ask_for_the_rest)
         self._on_show: dict[QLayout, object] = {}
         self._unfolded = False
+        self._explained: int | None = None
         self.buttons = {rating: self._rating_button(rating) for rating in Rating}
         self._tools = {
             selection.pdf: self._tool(selection.pdf, Button("PDF", look="quiet")),
@@ -137,7 +138,9 @@ class DetailPane(QWidget):
             self._heading.show_paper(card.paper)
         self.back.setVisible(self._context.peeking)
         self.tabs.setVisible(card.paper.id > 0)
-        self._dwell.start(_DWELL_MILLISECONDS if card.reasons else _RANKING_DWELL_MILLISECONDS)
+        self._dwell.start(
+            _DWELL_MILLISECONDS if card.reasons or card.paper.in_library else _RANKING_DWELL_MILLISECONDS
+        )
 
     def _change_tab(self) -> None:
         self._on_show.pop(self._tab, None)
@@ -158,6 +161,7 @@ class DetailPane(QWidget):
                 card.reasons,
                 context.topic,
                 context.says_rank,
+                card.paper.id == self._explained,
             )
             asked.then(partial(self._show_why, card)).otherwise(self._show_failure)
         else:
@@ -172,11 +176,19 @@ class DetailPane(QWidget):
         self._heading.light(_matching_words(explanation.reasons))
         if self._on_show.get(self._tab) == explanation:
             return
-        why = None
+        why: Part = None
+        if explanation.has_more:
+            why = row(
+                Button("How is it linked to the rest of your library?", self._explain, look="link"), STRETCH
+            )
         if explanation.reasons:
             why = Why(self._session, card.paper.id, explanation.reasons, self._context.origin, self._unfolded)
             why.toggled.connect(partial(self._toggle_why, card, explanation))
         self._put(self._tab, explanation, column(*map(aside, explanation.notes), why, gap=10))
+
+    def _explain(self) -> None:
+        self._explained = self.card.paper.id if self.card else None
+        self._ask_for_the_rest()
 
     def _toggle_why(self, card: Card, explanation: queries.Explanation) -> None:
         self._unfolded = not self._unfolded

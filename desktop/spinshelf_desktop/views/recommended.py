@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QMenu, QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QSlider, QWidget
 
 from spinshelf_desktop.commands import online, sources, topics
 from spinshelf_desktop.detail.pane import Context
@@ -177,7 +177,7 @@ class RankedPage(TriagePage):
 
     def _follow_jobs(self) -> None:
         # The end of a job reloads the page; until then, the page knows nothing new.
-        if self.session.tasks.jobs:
+        if self.session.tasks.jobs and not QApplication.activeModalWidget():
             self._describe()
 
     def _extend(self, scrolled: int) -> None:

@@ -3,14 +3,14 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel
 
 from spinshelf_desktop.commands import me, profile, sources, topics
 from spinshelf_desktop.look import icons, theme
 from spinshelf_desktop.session import Session
 from spinshelf_desktop.widgets.basics import Button, Label, aside, field
 from spinshelf_desktop.widgets.choice import Choice
-from spinshelf_desktop.widgets.layout import STRETCH, boxed, column, row
+from spinshelf_desktop.widgets.layout import STRETCH, Scroller, boxed, column, row
 
 _WAYS_IN = (
     ("zotero", "Link Zotero", "Follows your library as it changes", sources.link_zotero),
@@ -22,9 +22,9 @@ _WAYS_IN = (
 )
 
 
-class Welcome(QWidget):
+class Welcome(Scroller):
     def __init__(self, session: Session) -> None:
-        super().__init__()
+        super().__init__("Welcome")
         logo = QLabel()
         logo.setPixmap(icons.application_icon().pixmap(64, 64))
         title = Label("Welcome to Spinshelf", font=theme.strong(1.8))
@@ -48,5 +48,5 @@ class Welcome(QWidget):
         middle.setMaximumWidth(self.fontMetrics().horizontalAdvance("0") * 86)
         across = row(STRETCH, middle, STRETCH)
         across.setStretch(1, 100)
-        self.setLayout(column(STRETCH, across, STRETCH, margins=(0, 0, 0, 24)))
+        self.fill(column(STRETCH, across, STRETCH, margins=(0, 0, 0, 24)))
         self.setFocusProxy(question)

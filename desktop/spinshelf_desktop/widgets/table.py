@@ -73,6 +73,8 @@ class CellDelegate(QStyledItemDelegate):
         if is_title and self._model.papers[index.row()].record.retracted:
             icons.paint(painter, "warning", box.left() - 18, box.center().y(), "danger", 14)
             box.adjust(drawing.text(painter, box, "Retracted", theme.strong(), "danger") + 6, 0, 0, 0)
+        if is_title and self._model.papers[index.row()].record.mine:
+            drawing.in_corner(painter, box, "author", "Yours", self._font, "link")
         drawing.text(painter, box, self._model.cell(index), self._font, "text" if is_title else "muted")
 
 

@@ -33,6 +33,8 @@ class Glance(Struct, frozen=True):
 class Explanation(Struct, frozen=True):
     notes: list[str]
     reasons: tuple[Reason, ...]
+    has_more: bool = False
+    """A library paper takes a ranking of its own to explain, so that waits to be asked for."""
 
 
 def snapshot(profile: ops.Profile) -> Snapshot:
@@ -78,11 +80,16 @@ def explanation(
     reasons: tuple[Reason, ...],
     topic: Topic | None,
     says_rank: bool,
+    in_full: bool = False,
 ) -> Explanation:
     """Why a paper is in its list, or else how it is linked to the library."""
     judgement, notes = ops.triage.judgements(profile).get(paper.id), []
-    if judgement and judgement.reason:
-        notes.append(f"When you rated it: {judgement.reason}")
+    if paper.record.mine:
+        notes.append("You wrote it.")
+    elif judgement and judgement.reason:
+        notes.append(f"Why it came here: {judgement.reason}")
+    if paper.in_library and not (reasons or in_full):
+        return Explanation(notes, (), has_more=True)
     if says_rank and not (judgement or paper.in_library):
         standing = ops.recommending.why_not(profile, paper.id, topic=topic)
         rank = f"Ranked {standing.rank:,} of {standing.out_of:,} for you. " if standing.rank else ""
