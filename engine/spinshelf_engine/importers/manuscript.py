@@ -64,6 +64,15 @@ def read_manuscript(path: Path, cited: Path | None = None, progress: Progress = 
     return _without_bibliography(path, draft, [name for name, file in found.items() if not file], progress)
 
 
+def bibliographies(path: Path) -> list[Path]:
+    """The files that a manuscript names as its bibliography. None if it cannot be read."""
+    try:
+        names = _draft(path).bibliographies if path.suffix.lower() in _READERS else ()
+    except InputError:
+        return []
+    return [file for name in names if (file := find(name, path.parent))]
+
+
 def cited_keys(path: Path) -> set[str] | None:
     r"""None means every key, as after \nocite{*}. Raises `InputError` for a file that is no manuscript."""
     keys = _draft(path).keys

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.importers.manuscript import bibliographies
 from spinshelf_engine.ops.manuscript import manuscripts
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import database, sources
@@ -24,4 +25,5 @@ def save_text(profile: Profile, path: Path, text: str | bytes) -> None:
 def _files_in_use(profile: Profile) -> list[Path]:
     linked = [source.location for source in sources.linked(profile.db) if source.kind.is_on_disk]
     checked = [name for each in manuscripts(profile) for name in (each.bib, each.cited) if name]
-    return [profile.home / database.FILE_NAME, *map(Path, linked + checked)]
+    named = [file for name in checked for file in bibliographies(Path(name))]
+    return [profile.home / database.FILE_NAME, *map(Path, linked + checked), *named]
