@@ -16,8 +16,10 @@ from spinshelf_engine.importers.source import STAGE, Entry, Format, Source
 from spinshelf_engine.importers.zotero_items import NO_PAPERS
 from spinshelf_engine.parsing.markup import plain
 
-MOST_ELEMENTS = 1_500_000
-"""In memory at once: in one record, or in a whole Zotero RDF file."""
+MOST_ELEMENTS = 200_000
+"""In one record. A paper with 5,000 authors and their addresses has a quarter as many."""
+MOST_RDF_ELEMENTS = 1_500_000
+"""In a Zotero RDF file, which is held in memory whole."""
 
 # Word pastes these into abstracts, and EndNote writes them out although XML forbids them.
 _FORBIDDEN = re.compile(
@@ -117,6 +119,11 @@ def _elements(source: Source, wanted: tuple[str, ...]) -> Iterator[Element | Pro
     text = _FORBIDDEN.sub(" ", source.text()).lstrip()
     if _ATTRIBUTE_LIST.search(text):
         raise InputError(f"{source.name} declares XML attributes, which are never expanded. Export it again.")
+    is_whole = wanted == ("rdf",)
+    most = MOST_RDF_ELEMENTS if is_whole else MOST_ELEMENTS
+    too_many = InputError(f"{source.name} passes the limit of {most:,} XML elements. Split it.")
+    if is_whole and text.count("<") - text.count("</") > most:
+        raise too_many
     stream = _Stream(text)
     depth = held = count = 0
     try:
@@ -125,10 +132,8 @@ def _elements(source: Source, wanted: tuple[str, ...]) -> Iterator[Element | Pro
                 depth, held = depth + 1, held + 1 + len(element.attrib)
                 if depth > limits.NESTING:
                     raise InputError(f"{source.name} is nested more than {limits.NESTING} deep.")
-                if held > MOST_ELEMENTS:
-                    raise InputError(
-                        f"{source.name} passes the limit of {MOST_ELEMENTS:,} XML elements. Split it."
-                    )
+                if held > most:
+                    raise too_many
                 if held % 10_000 == 0:
                     source.progress(STAGE, stream.position, len(text))
                 continue
@@ -139,7 +144,7 @@ def _elements(source: Source, wanted: tuple[str, ...]) -> Iterator[Element | Pro
                 count += 1
                 source.progress(STAGE, stream.position, len(text))
                 yield element
-                held -= sum(1 + len(part.attrib) for part in element.iter()) - 1
+                held -= sum(1 + len(part.attrib) for part in element.iter())
                 element.clear()
     except DefusedXmlException as error:
         raise InputError(

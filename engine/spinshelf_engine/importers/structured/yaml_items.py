@@ -49,6 +49,13 @@ def _loaded(source: Source) -> tuple[Any, str]:
     keys: list[str | None] = [None]
     anchors: dict[str | None, tuple[Any, int]] = {}
     size, allowance = 0, limits.EXPANSION * len(text) + limits.FIELD_CHARACTERS
+    too_much = InputError(
+        f"{source.name} passes the limits for YAML: {MOST_VALUES:,} values, {limits.NESTING} levels, "
+        f"and {limits.EXPANSION} times its size when its aliases are spelled out."
+    )
+    # Counting the marks between values spares the seconds that parsing up to the limit would take.
+    if sum(map(text.count, (",", ": ", "- "))) > MOST_VALUES:
+        raise too_much
     try:
         for count, event in enumerate(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))):
             if isinstance(event, yaml.DocumentEndEvent):
@@ -74,10 +81,7 @@ def _loaded(source: Source) -> tuple[Any, str]:
                 keys.append(None)
             size += cost
             if size > allowance or count > MOST_VALUES or len(keys) > limits.NESTING:
-                raise InputError(
-                    f"{source.name} passes the limits for YAML: {MOST_VALUES:,} values, {limits.NESTING} levels, "
-                    f"and {limits.EXPANSION} times its size when its aliases are spelled out."
-                )
+                raise too_much
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = f" at line {mark.line + 1}" if mark else ""
