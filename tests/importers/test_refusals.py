@@ -174,3 +174,56 @@ def test_yaml_is_only_data_and_may_share_a_value():
 def test_broken_yaml_keeps_the_items_before_the_fault():
     found = entries("- id: a\n  title: A\n- id: b\n  title: B: C\n- id: c\n  title: D\n")
     assert (titles(found), "at line 4" in found[-1].why, found[-1].cut_short) == (["A"], True, True)
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Meeting\nTitle: Plan for the spring\nAuthor: me\nYear: 2024\nTodo: buy milk\nThe review goes first.\n",
+        "Title: Ideas for chapter three\nSource: talk with Bo\n\nStart with the owls.\n",
+        "Author: Ann\nSource: my head\nThings to do\n",
+    ],
+)
+def test_a_note_with_labels_is_no_paper(note):
+    with pytest.raises(InputError, match="plain text"):
+        read_text(note)
+
+
+def test_labels_that_only_a_paper_has_or_that_repeat_are_papers():
+    assert titles(entries("Title: Owls\nAuthor: Ash, Ann\nJournal: Birds\n")) == ["Owls"]
+    assert titles(entries("Title: Owls\nAuthor: Ash, Ann\nSource: Birds 8(2), 2020: 11-19\n")) == ["Owls"]
+    assert titles(entries("Title: Owls\nYear: 2020\n\nTitle: Voles\nYear: 2021\n")) == ["Owls", "Voles"]
+
+
+def test_pubmeds_summaries_are_read_and_its_unlabelled_abstracts_are_refused():
+    summaries = entries(
+        "1: Ash AM, Birch B. Owls that hunt at noon in the river valleys. J Night Birds. 2020\n"
+        "Mar;12(3):1-9. doi: 10.5555/owl. Epub 2020 Jan 1. PMID: 123; PMCID: PMC1.\n\n"
+        "2: Cole C. Voles under deep snow. J Voles. 2019;1:2-3. doi: 10.5555/vole. PMID:\n124.\n"
+    )
+    assert [(each.authors[0].family, each.year, each.venue, each.ids) for each in summaries] == [
+        ("Ash", 2020, "J Night Birds", ("pmid:123",)),
+        ("Cole", 2019, "J Voles", ("pmid:124",)),
+    ]
+    with pytest.raises(InputError, match="PubMed's abstracts"):
+        read_text(
+            "1. J Night Birds. 2020 Mar;12(3):1-9. doi: 10.5555/owl.\n\nOwls that hunt at noon.\n\n"
+            "Ash AM(1), Birch B(2).\n\nWe watched them in 2018.\n\nDOI: 10.5555/owl\nPMID: 123\n"
+        )
+
+
+@pytest.mark.parametrize(
+    ("column", "families", "is_doubted"),
+    [
+        (["García Márquez, Gabriel José", "Vargas Llosa, Mario"], ["García Márquez"], False),
+        (["García Márquez, Gabriel José;"], ["García Márquez"], False),
+        (["Ida Marl, Sam Wicken", "Ann Ash", "Bo Birch", "Cole, Cy"], ["Marl", "Wicken"], False),
+        (["Ida Marl, Sam Wicken"], ["Marl", "Wicken"], True),
+        (["['Marl, I.', 'Wicken, S.']"], ["Marl", "Wicken"], False),
+    ],
+)
+def test_a_column_settles_how_its_names_are_written_or_the_report_says_so(column, families, is_doubted):
+    rows = [["Owls", cell, "2020", "Birds"] for cell in column]
+    reading = read_text(delimited([["Title", "Authors", "Year", "Journal"], *rows]))
+    assert [author.family for author in next(reading.entries).authors] == families
+    assert any("one person or two" in warning for warning in reading.warnings) == is_doubted

@@ -23,6 +23,10 @@ _BY_FIRST_BYTES = (
         "a table saved as a web page. Open it in a spreadsheet, save it as .xlsx or CSV, and import that.",
     ),
     (rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)", f"an HTML page. {_EXPORT}"),
+    (
+        rb"(?:\xef\xbb\xbf)?\s*(?:1\. )?[^\n.]{2,120}\. \d{4}[\w -]{0,12}(?:[;:]\w|\. doi).*?\nPMID: \d",
+        "PubMed's abstracts as text, which labels no field. In PubMed, save them in the format “PubMed”.",
+    ),
     (rb"version https://git-lfs", "a Git LFS pointer. Fetch the real file with `git lfs pull`."),
 )
 _BY_TEXT = (

@@ -188,7 +188,10 @@ _DIALECTS = (
         "labelled text",
         _followed_by(
             r"(?<!---\n)\{?(?:Title|Author)(?:\}|-[\u4e00-\u9fff]+)?[:：]",
-            r"\{?(?:Year|Source|Journal|Publication \w+|PubTime)\b.{0,6}[:：]",
+            # A note may have a title, an author, a year and a source too, but only once, and no pages.
+            r"\{?(?:Journal|Publication \w+|PubTime|DOI|Volume|(?:Year|Source)(?=[}-]))\b.{0,6}[:：]"
+            r"|Source:.{0,300}\d[-–]\d"
+            r"|(?P<repeated>Year|Source)[:：](?:.*+\n){1,60}?(?P=repeated)[:：]",
         ),
         r"\{?([^\W\d][\w /()-]{1,40}+)\}?[:：](?!//)",
         vocabularies.LABELS,

@@ -38,7 +38,7 @@ def parse_names(text: str, commas_invert: bool = False) -> tuple[Author, ...]:
     "García Márquez, Gabriel José" is two people, unless `commas_invert` says that this source writes so.
     """
     items = [item for item in _LIST_MARK.split(_ASIDE.sub("", text)) if item.strip(" .,")]
-    commas_invert |= len(items) > 1
+    commas_invert |= len(items) > 1 or text.rstrip().endswith(";")
     if len(items) == 1:
         items = _joined_by_and(_ET_AL.sub("", tidy(items[0])))
         commas_invert |= len(items) > 1 and "," in items[-1]

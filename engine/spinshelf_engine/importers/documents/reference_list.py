@@ -29,7 +29,8 @@ _AFTER_THE_LIST = re.compile(
     re.IGNORECASE,
 )
 _LABEL = re.compile(
-    r"(?:\[(?P<bracketed>\d{1,4})\]\.?|\((?P<round>\d{1,3})\)(?= [^\W\d])|(?P<plain>\d{1,4})(?:[.)](?!\d)|(?= \D))"
+    r"(?:\[(?P<bracketed>\d{1,4})\]\.?|\((?P<round>\d{1,3})\)(?= [^\W\d])"
+    r"|(?P<plain>\d{1,4})(?:[.)](?!\d)|:(?= [^\W\d])|(?= \D))"
     r"|\[[^\W\d][\w+ ]{0,12}\d\d[a-z]?\]|[•·▪◦*–-](?= ))\s*"
 )
 _SAME_AUTHORS = re.compile(r"(?:[—–_-]{3,}|—+)(?=[.,] | \()")

@@ -18,7 +18,6 @@ _EXPONENT = re.compile(r"(\d)(?:[.,](\d+))?[eE]\+0?(\d)")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[-. ]+[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d\d|\d+/\d+/\d+")
 LIST_MARK = re.compile(r"[;；|\n]")
 _PYTHON_LIST = re.compile(r"""\[(['"]).*['"]]""", re.DOTALL)
-INVERTED = re.compile(r"[^\s,]+, ")
 _RUN_TOGETHER = re.compile(r"(?<=[^\W\dA-Z_]|\.)(?<!\bMc)(?<!\bMac)(?=[^\W\d_a-z])")
 
 
@@ -91,7 +90,19 @@ def names(cell: str) -> list[str]:
 
 
 def inverted_names(cell: str) -> list[str]:
-    return _spelled(parse_names(cell, commas_invert=True))
+    return _spelled(parse_names(_listed(cell), commas_invert=True))
+
+
+def name_order(column: list[str]) -> tuple[int, str]:
+    """How many more of the clear cells start "Family, Given" than do not, and a cell that reads both ways."""
+    lead, unclear = 0, ""
+    for cell in map(_listed, column):
+        people = parse_names(cell)
+        if "," in cell and people != parse_names(cell, commas_invert=True):
+            unclear = unclear or cell
+        elif people and people[0].given:
+            lead += 1 if cell.partition(",")[0].strip() == people[0].family else -1
+    return lead, unclear
 
 
 def springer_names(cell: str) -> list[str]:

@@ -29,6 +29,7 @@ _NOTHING = re.compile(
     r"n/?a|#n/a|nan|null|none|-+|\[no [a-z ]+ (?:available|found)]|no abstract available\.?", re.I
 )
 _TOTAL = re.compile(r"(?:grand |sub)?totals?|sum", re.IGNORECASE)
+_CELLS_TO_JUDGE = 1000
 _WORD = re.compile(r"\w")
 
 
@@ -77,7 +78,7 @@ def entries(source: Source, head: Header, rows: Sequence[Row | Problem]) -> Iter
         for heading, fields in _NEEDED.items()
         if not head.columns(*fields)
     ]
-    readers = _cell_readers(head, [row.cells for row in rows if isinstance(row, Row)])
+    readers = _cell_readers(source, head, [row.cells for row in rows if isinstance(row, Row)])
     item_type = head.keys.index("itemtype") if "itemtype" in head.keys else None
     for done, row in enumerate(rows):
         source.progress(STAGE, done, len(rows))
@@ -100,7 +101,9 @@ def entries(source: Source, head: Header, rows: Sequence[Row | Problem]) -> Iter
                 yield entry
 
 
-def _cell_readers(head: Header, rows: list[list[str]]) -> dict[int, Callable[[str], list[str]]]:
+def _cell_readers(
+    source: Source, head: Header, rows: list[list[str]]
+) -> dict[int, Callable[[str], list[str]]]:
     """How each known column's cells are divided. One cell may be ambiguous, but its column seldom is."""
 
     def column(place: int) -> list[str]:
@@ -117,9 +120,16 @@ def _cell_readers(head: Header, rows: list[list[str]]) -> dict[int, Callable[[st
     for place in head.columns("authors", "editors", "second_authors"):
         if "itemtitle" in head.keys:
             readers[place] = cells.springer_names
+        elif head.is_zotero:
+            readers[place] = cells.inverted_names
         else:
-            inverted = head.is_zotero or any(map(cells.INVERTED.match, column(place)))
-            readers[place] = cells.inverted_names if inverted else cells.names
+            lead, unclear = cells.name_order(column(place)[:_CELLS_TO_JUDGE])
+            readers[place] = cells.inverted_names if lead > 0 else cells.names
+            if unclear and not lead:
+                source.warnings.append(
+                    f"“{tidy(unclear)[:80]}” may be one person or two, and was read as two. "
+                    "If it is one, put a semicolon after the name."
+                )
     for place in head.columns("added"):
         readers[place] = cells.day_reader(column(place))
     return readers
