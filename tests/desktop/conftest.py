@@ -6,10 +6,11 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog
 
 from spinshelf_desktop.app import Spinshelf
+from spinshelf_desktop.widgets import feedback
 from spinshelf_engine import ops
 from spinshelf_engine.domain.records import Role
 from tests.desktop import birds
-from tests.desktop.user import User
+from tests.desktop.user import PATIENCE, User
 from tests.exporters.test_zotero_connector import closed_address, zotero  # noqa: F401
 from tests.online.conftest import no_real_service, serve  # noqa: F401
 
@@ -18,6 +19,8 @@ from tests.online.conftest import no_real_service, serve  # noqa: F401
 def launch(qtbot, qapp, monkeypatch):
     """Opens the window on the test's profile. Only the system's file dialogs are stood in for."""
     files, started = [], []
+    # On a busy machine it would be gone before the test has read it.
+    monkeypatch.setattr(feedback, "TOAST_MILLISECONDS", PATIENCE)
     for name in ("getOpenFileName", "getSaveFileName"):
         monkeypatch.setattr(QFileDialog, name, lambda *_: (str(files.pop(0)), ""))
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(files.pop(0)))

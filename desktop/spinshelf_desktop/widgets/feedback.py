@@ -13,6 +13,8 @@ from spinshelf_desktop.work.tasks import Job, Tasks
 
 Offer = tuple[str, Callback]
 
+TOAST_MILLISECONDS = 7_000
+
 
 class Placeholder(QWidget):
     """Says why there is nothing to show, and offers the next step."""
@@ -53,7 +55,7 @@ class Toast(QFrame):
         self.message = Line(tone="on_accent")
         self.button = Button("", self._act, look="link")
         self.setLayout(row(self.message, self.button, gap=12, margins=(14, 8, 12, 8)))
-        self._timer = QTimer(self, singleShot=True, interval=7_000)
+        self._timer = QTimer(self, singleShot=True, interval=TOAST_MILLISECONDS)
         self._timer.timeout.connect(self.hide)
         over.installEventFilter(self)
         self.hide()
