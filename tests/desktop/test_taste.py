@@ -21,7 +21,7 @@ def test_a_kind_of_link_can_be_switched_off_and_only_kinds_that_apply_are_offere
     kinds = {kind for kind, _ in reasons(user)}
     visit(user, View.TASTE)
     assert "Your recommendations come above all from" in user.text()
-    assert ("Other readers" in user.text()) == ("people" in kinds)
+    assert ("Like-minded people" in user.text()) == ("people" in kinds)
     assert not user.visible(WeightSlider)
     QTest.keyClick(user.find("How much authors count"), Qt.Key.Key_Home)
     user.settle()

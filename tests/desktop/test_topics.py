@@ -23,6 +23,19 @@ def test_a_proposal_is_previewed_and_a_paper_left_out_of_it(user, home):
     assert {paper.record.title for paper in held} == set(titles[1:])
 
 
+def test_a_topics_text_can_be_changed(user):
+    user.press("Ctrl+T")
+    user.click("From a question")
+    user.type("What the topic is about", "Basalt")
+    user.click("Create")
+    user.click("Topic actions")
+    user.choose("Change its text")
+    user.dialog.focusWidget().setPlainText("Heron plumes")
+    user.click("Save")
+    user.wait_until(lambda: user.titles and user.titles[0].startswith("Heron plumes"))
+    assert user.page.topic.value == "Heron plumes"
+
+
 def test_a_search_is_screened_to_its_end_with_undo_and_exported(user, tmp_path):
     results = [paper for paper in birds._pool() if paper["title"].endswith("Peru")][4:9]
     user.choose("Screen a search", file=birds.write_pool(tmp_path, results, "search.jsonl"))

@@ -56,7 +56,7 @@ def test_every_count_in_a_headline_is_exact_and_no_headline_is_repeated(stocked)
         }
         for author in record.authors:
             wrote = sum(author in each.authors for each in OWNED)
-            truths[rf"{author.name}, who wrote (\d+)"] = truths[rf"has (\d+) by its author {author.name}"] = (
+            truths[rf"{author.name}, who wrote (\d+)"] = truths[rf"its author {author.name} has (\d+)"] = (
                 wrote
             )
         for pattern, truth in truths.items():

@@ -147,5 +147,5 @@ def test_the_sample_gives_explained_recommendations():
 def test_a_self_test_that_found_nothing_says_that_it_cannot_tell():
     assert "cannot tell" in self_test_text(SelfTest(22, False, 0, 0, 0, 0))
     assert "cannot tell" in self_test_text(SelfTest(4, False, 4, 0, 0, 0))
-    told = self_test_text(SelfTest(22, False, personal=12, shipped=11, equal=0, text_only=4))
+    told = self_test_text(SelfTest(22, False, personal=14, shipped=11, equal=0, text_only=4))
     assert "found 4, clearly fewer" in told and "found 11, which is too close to tell apart" in told

@@ -1,5 +1,6 @@
 """Making topics, and correcting them."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPlainTextEdit
@@ -12,7 +13,7 @@ from spinshelf_desktop.widgets.basics import aside, field, offer
 from spinshelf_desktop.work import catalogue
 from spinshelf_engine import ops
 from spinshelf_engine.domain.sources import Report
-from spinshelf_engine.domain.topics import Topic
+from spinshelf_engine.domain.topics import Topic, TopicKind
 from spinshelf_engine.domain.wording import counted, quoted
 
 
@@ -36,14 +37,8 @@ def from_text(session: Session, text: str = "") -> None:
 
     if text.strip():
         create(text)
-        return
-    hint = "Type a question, or paste an abstract. It stays on this machine unless you search online with it."
-    dialog = Dialog(session.window, "What is the topic about?", hint)
-    about = _text_box(dialog)
-    button = dialog.offer("Create", lambda: create(about.toPlainText()))
-    button.setEnabled(False)
-    about.textChanged.connect(lambda: button.setEnabled(bool(about.toPlainText().strip())))
-    dialog.open()
+    else:
+        _ask_about(session, "", "Create", create)
 
 
 def screen(session: Session) -> None:
@@ -68,7 +63,7 @@ def screen(session: Session) -> None:
     dialog = Dialog(session.window, f"Screen {quoted(path.name)}", hint)
     name = field("Name")
     name.setText(path.name.partition(".")[0])
-    dialog.add(name, aside("What should be included? A sentence or two sets the first order."))
+    dialog.add(aside("Name"), name, aside("What should be included? A sentence or two sets the first order."))
     about = _text_box(dialog)
     button = dialog.offer("Start", start)
     name.textChanged.connect(lambda typed: button.setEnabled(bool(typed.strip())))
@@ -121,8 +116,22 @@ def fill_menu(session: Session, topic: Topic, menu: QMenu) -> None:
     offer(menu, "Show its papers", partial(session.visit, View.LIBRARY, topic))
     offer(menu, "Show what counts in it", partial(session.visit, View.TASTE, topic))
     offer(menu, "Export decisions…", partial(export_decisions, session, topic))
+    if topic.kind is TopicKind.ABOUT:
+        change = partial(session.change, Change.TOPICS, ops.topics.change_text, topic.id)
+        offer(menu, "Change its text…", partial(_ask_about, session, topic.value, "Save", change))
     offer(menu, "Rename…", partial(ask_text, window, "Rename the topic", "", topic.name, "Rename", rename))
     offer(menu, "Delete…", partial(confirm, window, f"Delete {quoted(topic.name)}?", stays, "Delete", delete))
+
+
+def _ask_about(session: Session, text: str, caption: str, use: Callable[[str], object]) -> None:
+    hint = "Type a question, or paste an abstract. It stays on this machine unless you search online with it."
+    dialog = Dialog(session.window, "What is the topic about?", hint)
+    about = _text_box(dialog)
+    button = dialog.offer(caption, lambda: use(about.toPlainText()))
+    about.textChanged.connect(lambda: button.setEnabled(bool(about.toPlainText().strip())))
+    button.setEnabled(False)
+    about.setPlainText(text)
+    dialog.open()
 
 
 def _text_box(dialog: Dialog) -> QPlainTextEdit:

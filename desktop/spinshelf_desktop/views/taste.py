@@ -28,7 +28,7 @@ _KINDS = {
     Kind.AUTHOR: ("authors", "It is by people whose papers you collect"),
     Kind.TAG: ("tags", "It has the same keywords or subject terms"),
     Kind.VENUE: ("venues", "It appeared in the same journal or conference"),
-    Kind.PEOPLE: ("other readers", "People who read what you read know it"),
+    Kind.PEOPLE: ("like-minded people", "Authors who cite what you read, or your colleagues, know it"),
 }
 _TIMES = {0.0: "Not at all", 0.4: "Less", 1.0: "As learned", 2.0: "More", 4.0: "Much more"}
 _NOTABLY = 1.25
@@ -212,7 +212,7 @@ def _summary(influences: list[ops.taste.Influence]) -> str:
     if not leading:
         return "There are no recommendations yet to tell this from."
     sentences = [f"Your recommendations come above all from {listed(leading)}."]
-    more = [_KINDS[each.kind][0] for each in influences if each.learned > _NOTABLY]
+    more = [_KINDS[each.kind][0] for each in influences if each.learned > _NOTABLY and each.share > 0.1]
     less = [_KINDS[each.kind][0] for each in influences if each.learned < 1 / _NOTABLY]
     if unusual := [
         f"{listed(kinds)} count {how}" for kinds, how in ((more, "more"), (less, "less")) if kinds

@@ -30,17 +30,19 @@ class KeepsPlot(QWidget):
         font = theme.font(0.85)
         line = drawing.line_height(font)
         rated, kept = max(len(self.kept) - 1, _LEAST_RATED), max(self.kept[-1], _LEAST_KEPT)
-        top = f"{kept:,} kept"
+        top = f"{self.kept[-1]:,} kept"
         frame = QRectF(self.rect()).adjusted(drawing.width_of(top, font) + 8, line / 2, -8, -line)
         points = [
             frame.bottomLeft() + QPointF(frame.width() * x / rated, -frame.height() * y / kept)
             for x, y in enumerate(self.kept)
         ]
         with QPainter(self) as painter:
-            drawing.text(painter, QRectF(0, 0, frame.left(), line), top, font, "muted")
-            below = QRectF(frame.left(), frame.bottom(), frame.width(), line)
-            drawing.text(painter, below, "0", font, "muted")
-            drawing.text(painter, below, f"{rated:,} rated", font, "muted", drawing.RIGHT)
+            end = points[-1]
+            drawing.text(painter, QRectF(0, end.y() - line / 2, frame.left(), line), top, font, "muted")
+            so_far = f"{len(self.kept) - 1:,} rated"
+            below = QRectF(frame.left(), frame.bottom(), 0, line)
+            below.setRight(max(end.x(), frame.left() + drawing.width_of(so_far, font)))
+            drawing.text(painter, below, so_far, font, "muted", drawing.RIGHT)
             painter.setPen(theme.colour("outline"))
             painter.drawPolyline([frame.topLeft(), frame.bottomLeft(), frame.bottomRight()])
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

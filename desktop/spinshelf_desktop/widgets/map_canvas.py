@@ -141,7 +141,7 @@ class MapCanvas(QWidget):
             return QRectF(self.rect()).adjusted(
                 LANE_NAMES + 18, self._legend_height() + 4, -22, -self._line - 4
             )
-        return QRectF(self.rect()).adjusted(34, self._legend_height() + self._line + 14, -34, -22)
+        return QRectF(self.rect()).adjusted(34, self._legend_height() + 2 * self._line + 8, -34, -22)
 
     def _legend_height(self) -> int:
         return self._line * (2 if self.plot.topics else 1) + 4

@@ -12,6 +12,7 @@ from spinshelf_engine.domain.user_data import Rating
 
 LANE_NAMES = 210
 _HUES = (212, 28, 150, 325, 265, 48, 188, 2, 95, 295, 232, 168)
+_REGION_NAME = 150
 _MOST_NAMES = 60
 
 
@@ -86,17 +87,24 @@ class MapPainter:
         count = f"  +{missing}" if missing else ""
         extra = drawing.width_of(count, font)
         place = self._to_screen.map(QPointF(region.x, region.y))
-        width = min(drawing.width_of(name, font) + extra + 10, LANE_NAMES if self._plot.years else 340)
-        box = QRectF(place.x() - width / 2, place.y() - self._line - 9, width, self._line)
+        # A long name takes two lines, or it would reach into the next region.
+        lines = [name] if self._plot.years else drawing.wrapped(name, font, _REGION_NAME, 2)
+        width = max(drawing.width_of(line, font) for line in lines) + extra + 10
+        width = min(width, LANE_NAMES if self._plot.years else _REGION_NAME + extra + 40)
+        height = len(lines) * self._line
+        box = QRectF(place.x() - width / 2, place.y() - height - 7, width, height)
         if self._plot.years:
             box.moveTopLeft(QPointF(area.left(), place.y() - self._line / 2))
         elif area.contains(place):
             box.moveLeft(min(max(box.left(), area.left()), area.right() - width))
+            box.moveTop(max(box.top(), area.top()))
             while any(box.intersects(other) for other in self._taken):
                 box.translate(0, 4)
         self._taken.append(box)
         drawing.rounded(self._painter, box, 4, theme.colour("page", 0.85))
-        drawing.text(self._painter, box.adjusted(4, 0, -extra - 4, 0), name, font)
+        for number, words in enumerate(lines):
+            line = QRectF(box.left() + 4, box.top() + number * self._line, width - extra - 8, self._line)
+            drawing.text(self._painter, line, words, font)
         drawing.text(self._painter, box.adjusted(0, 0, -4, 0), count, font, "link", drawing.RIGHT)
         return box
 

@@ -20,7 +20,7 @@ from spinshelf_engine.store import people as stored_people
 from spinshelf_engine.store import user_data
 from spinshelf_engine.store.database import writing
 
-_WHY_KEPT = "You wrote or cited it."
+_WROTE, _CITED = "You wrote it.", "You cited it."
 _MOST_NAMESAKES = 20
 _MOST_REFERENCES = 300
 """So many of the works that the user cites most start their library."""
@@ -138,7 +138,9 @@ def _service_keys(person: Person) -> list[str]:
 
 def _started_with(profile: Profile) -> set[int]:
     judged = user_data.judgements(profile.db).values()
-    return {each.paper_id for each in judged if each.rating is Rating.KEEP and each.reason == _WHY_KEPT}
+    return {
+        each.paper_id for each in judged if each.rating is Rating.KEEP and each.reason in (_WROTE, _CITED)
+    }
 
 
 def _start_library(profile: Profile, corpus: Corpus, own: frozenset[int]) -> int:
@@ -149,7 +151,8 @@ def _start_library(profile: Profile, corpus: Corpus, own: frozenset[int]) -> int
     by_count = spin.ids((-times_cited).argsort(kind="stable")[: (times_cited > 0).sum()])
     cited = [each for each in by_count if each not in own and each not in rated][:_MOST_REFERENCES]
     triage.rate(profile, sorted(earlier.difference(own, cited)), None)
-    triage.rate(profile, sorted(own) + cited, Rating.KEEP, reason=_WHY_KEPT)
+    reasons = dict.fromkeys(sorted(own), _WROTE) | dict.fromkeys(cited, _CITED)
+    triage.rate(profile, reasons, Rating.KEEP, reason=reasons)
     for paper_id in [*own, *cited]:
         user_data.mark_read(profile.db, paper_id, True)
     return len(cited)

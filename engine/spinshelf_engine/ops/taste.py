@@ -21,7 +21,7 @@ from spinshelf_engine.rank.paths.personal import SELF_TEST_TOP
 from spinshelf_engine.store.database import writing
 
 _PULLS_SHOWN = 8
-_FEWEST_HIDDEN = 10
+_FEWEST_HIDDEN = 15
 _FEWEST_FOUND = 4
 
 
@@ -129,8 +129,8 @@ def self_test_text(test: SelfTest | None) -> str:
 
 
 def _verdict(ours: int, theirs: int) -> str:
-    """Two counts differ by about the root of their sum by chance alone."""
-    if abs(ours - theirs) <= (ours + theirs) ** 0.5:
+    """Two counts differ by up to twice the root of their sum by chance alone."""
+    if abs(ours - theirs) < 2 * (ours + theirs) ** 0.5:
         return "the same" if ours == theirs else "which is too close to tell apart"
     return "clearly fewer" if ours > theirs else "clearly more"
 

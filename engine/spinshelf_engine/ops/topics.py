@@ -17,7 +17,7 @@ from spinshelf_engine.profile.topics import topics as topics
 from spinshelf_engine.store import topics as stored_topics
 from spinshelf_engine.store.database import writing
 
-_NAME_LENGTH = 48
+_NAME_LENGTH = 80
 
 
 def create_topic(
@@ -36,9 +36,7 @@ def create_topic(
     """
     values = {TopicKind.COLLECTION: tidy(collection), TopicKind.TAG: tidy(tag), TopicKind.ABOUT: tidy(about)}
     kind = next((kind for kind, value in values.items() if value), TopicKind.PAPERS)
-    value = values.get(kind, "")
-    if kind is TopicKind.ABOUT and not any(map(str.isalpha, value)):
-        raise InputError("That text has no words. Give a question, or a few sentences on the subject.")
+    value = _with_words(about) if kind is TopicKind.ABOUT else values.get(kind, "")
     with writing(profile.db):
         name = free_name(profile, name or _name_for(profile, value))
         topic = stored_topics.add_topic(profile.db, name, kind, value, results_id)
@@ -65,6 +63,11 @@ def rename_topic(profile: Profile, topic_id: int, name: str) -> None:
         stored_topics.rename_topic(profile.db, topic_id, free_name(profile, name, topic_id))
 
 
+def change_text(profile: Profile, topic_id: int, text: str) -> None:
+    """Of a topic that starts from one."""
+    stored_topics.set_text(profile.db, topic_id, _with_words(text))
+
+
 def delete_topic(profile: Profile, topic_id: int) -> None:
     stored_topics.delete_topic(profile.db, topic_id)
 
@@ -86,6 +89,12 @@ def find_topic(profile: Profile, name: str) -> Topic:
 
 def topic_papers(profile: Profile, topic: Topic) -> list[Paper]:
     return papers_by_id(profile, sorted(topic_paper_ids(profile, topic)))
+
+
+def _with_words(text: str) -> str:
+    if not any(map(str.isalpha, text)):
+        raise InputError("That text has no words. Give a question, or a few sentences on the subject.")
+    return tidy(text)
 
 
 def _name_for(profile: Profile, text: str) -> str:

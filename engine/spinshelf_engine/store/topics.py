@@ -43,6 +43,10 @@ def rename_topic(db: Database, topic_id: int, name: str) -> None:
     db.execute("UPDATE topics SET name = ? WHERE id = ?", [name, topic_id])
 
 
+def set_text(db: Database, topic_id: int, text: str) -> None:
+    db.execute("UPDATE topics SET value = ? WHERE id = ? AND kind = ?", [text, topic_id, TopicKind.ABOUT])
+
+
 def delete_topic(db: Database, topic_id: int) -> None:
     db.execute("DELETE FROM topics WHERE id = ?", [topic_id])
 

@@ -62,7 +62,7 @@ class Headlines:
 def _further(first: Tie, tie: Tie) -> str:
     verb, _, rest = tie.text.partition(" ")
     if verb == "cites" and first.text.startswith(verb):
-        return f", and {rest}"
+        return f", and {rest} in all" if tie.kind == "cites" and tie.among is not None else f", and {rest}"
     return f"; {_SUBJECTS.get(verb, '')}{tie.text}"
 
 

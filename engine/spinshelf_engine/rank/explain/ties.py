@@ -66,7 +66,9 @@ class Ties:
         cites = Tie(
             f"cites {whose.some(len(cited))}", cited, sequel=f", and cites {len(cited)} too", kind="cites"
         )
-        several = [tie for tie, among in ((is_cited, citing), (cites, cited)) if len(among) > 1]
+        several = [is_cited] if len(citing) > 1 else []
+        if len(cited) > 1 and not self._wrote[cited].all():
+            several.append(cites)
         if len(cited) > len(citing) and not is_cited.essential:
             several.reverse()
         yield from several[:1]
@@ -179,7 +181,7 @@ class Ties:
                     f"by {names[node]}, who wrote {about}{self.whose.some(len(sure))}",
                     sure,
                     names[node],
-                    sequel=f", which has {about}{len(sure)} by its author {names[node]}",
+                    sequel=f"; its author {names[node]} has {about}{len(sure)} papers there",
                     kind="author",
                 )
 

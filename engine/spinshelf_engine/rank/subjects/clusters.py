@@ -17,6 +17,8 @@ _NEIGHBOURS = 10
 _ROWS_AT_ONCE = 500
 _RESTARTS = 4
 _ROUNDS = 15
+_FINENESS = 1.5
+"""Plain modularity would rather join two small subjects than keep them apart."""
 _AT_HOME = 0.5
 """A paper belongs to a group that has this share of its likeness to its neighbours."""
 _FAINT = 0.35
@@ -94,7 +96,7 @@ def _labels(alike: Matrix, ties: Array) -> Array:
     def modularity(labels: Array) -> float:
         members = _members(labels)
         inside = (members * (alike @ members)).sum()
-        return float(inside / ties.sum() - ((ties @ members / ties.sum()) ** 2).sum())
+        return float(inside / ties.sum() - _FINENESS * ((ties @ members / ties.sum()) ** 2).sum())
 
     tried = (_k_means(axes[:, :count], random) for count in range(2, most + 1) for _ in range(_RESTARTS))
     return max(tried, key=modularity)
