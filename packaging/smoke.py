@@ -5,6 +5,7 @@ python packaging/smoke.py PROGRAM
 
 import json
 import os
+import runpy
 import shutil
 import sqlite3
 import subprocess
@@ -12,17 +13,32 @@ import sys
 import tempfile
 import time
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from common import ROOT
 
 SAMPLE = ROOT / "resources" / "spinshelf_resources" / "sample"
-SERVICES = ("OPENALEX", "CROSSREF", "ARXIV")
+MODELS = runpy.run_path(str(ROOT / "engine" / "spinshelf_engine" / "domain" / "models.py"))["MODELS"]
+# Each of these invented files is read by a library that is loaded only then, and that a bundle could lack.
+TITLES = {
+    "accents.bib": "Crème über α",
+    "paper.pdf": "Night flights of the marsh moth",
+    "references.yaml": "Reed roofs of the old harbours",
+    "table.xlsx": "Salt crusts on abandoned tide mills",
+}
+SERVICES = ("OPENALEX", "CROSSREF", "ARXIV", "EUROPEPMC", "ZOTERO")
 PATIENCE_SECONDS = 180
 
 
 def check(program):
-    for part in (command_line, window):
+    parts = [command_line]
+    for server, display in (("Xvfb", x11), ("weston", wayland)):
+        if sys.platform == "linux" and shutil.which(server):
+            parts.append(partial(window, display))
+        else:
+            print(f"Window on {display.__name__}: not checked, because that takes Linux and {server}.")
+    for part in parts:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(shutil.copytree(SAMPLE, Path(scratch) / "Müller's papers"))
             try:
@@ -57,32 +73,32 @@ def command_line(program, folder):
     def ask(*arguments):
         return json.loads(run(*arguments, "--json"))
 
+    assert "why" in run("--help")  # It finds and loads every module of commands.
     owned = ask("import", "sample-library.bib")["added"]
     assert ask("pool", "add", "sample-pool.jsonl")["added"]
-    for model in ("isprec", "isprec++", "paths"):
-        best = ask("recommend", "--top", "3", "--model", model)[0]
-        assert best["reasons"][0]["text"]
-    run("recommend", "--model", "cah", status=1)  # It asks for its extra, and is no bug.
+    for name, model in MODELS.items():
+        if model.needs_encoder:
+            run("recommend", "--model", name, status=1)  # It asks for its extra, and is no bug.
+        else:
+            best = ask("recommend", "--top", "3", "--model", name)[0]
+            assert best["reasons"][0]["text"]
     assert ask("check", "sample-library.bib")["suggestions"]
     run("rate", best["id"], "keep")
     (folder / "kept.ris").write_text(run("export", "--format", "ris"), encoding="utf-8")
     assert ask("import", "kept.ris")["merged"] == 1
-    (folder / "accents.bib").write_bytes(r"@book{k, title = {Crème {\"u}ber $\alpha$}}".encode("cp1252"))
-    run("import", "accents.bib")
-    assert [paper["title"] for paper in ask("list")][owned + 1 :] == ["Crème über α"]
+    for name in TITLES:
+        run("import", shutil.copy(ROOT / "packaging" / "samples" / name, folder))
+    assert [paper["title"] for paper in ask("list")][owned + 1 :] == list(TITLES.values())
     run("fetch", "--yes", status=1)  # It loads the online code, and finds that the services have no address.
     assert "<html" in run("digest", "--format", "html")
     print(f"Command line: imported {owned} papers, and recommended “{best['title']}”.")
 
 
-def window(program, folder):
+def window(display, program, folder):
     """Opens a file as a file manager does. Worker processes must import it and learn from it."""
-    if sys.platform != "linux":
-        print("Window: not checked, because that takes Linux and Xvfb.")
-        return
     home, workers = folder / "profile", set()
-    with virtual_display() as display:
-        variables = environment(folder) | {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb"}
+    with display() as address:
+        variables = environment(folder) | address
         subprocess.run([program, "pool", "add", "sample-pool.jsonl"], cwd=folder, env=variables, check=True)
         with running([program, "sample-library.bib"], cwd=folder, env=variables) as app:
             deadline = time.monotonic() + PATIENCE_SECONDS
@@ -94,7 +110,9 @@ def window(program, folder):
     assert workers
     time.sleep(2)
     assert not [pid for pid in workers if is_alive(pid)]
-    print(f"Window: imported and learned with {len(workers)} child processes, and left none behind.")
+    print(
+        f"Window on {display.__name__}: imported and learned with {len(workers)} workers, and left none behind."
+    )
 
 
 @contextmanager
@@ -107,12 +125,22 @@ def running(command, **options):
 
 
 @contextmanager
-def virtual_display():
-    if not shutil.which("Xvfb"):
-        sys.exit("The window's check needs Xvfb. On Debian or Ubuntu: sudo apt install xvfb")
+def x11():
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp"]
     with running(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        yield f":{server.stdout.readline().strip()}"
+        yield {"QT_QPA_PLATFORM": "xcb", "DISPLAY": f":{server.stdout.readline().strip()}"}
+
+
+@contextmanager
+def wayland():
+    command = ["weston", "--backend=headless-backend.so", "--no-config", "--socket=smoke"]
+    with tempfile.TemporaryDirectory() as folder:
+        address = {"XDG_RUNTIME_DIR": folder}
+        with running(command, env=os.environ | address, stderr=subprocess.DEVNULL) as server:
+            while not (Path(folder) / "smoke").exists():
+                assert server.poll() is None, "weston did not start."
+                time.sleep(0.05)
+            yield address | {"QT_QPA_PLATFORM": "wayland", "WAYLAND_DISPLAY": "smoke"}
 
 
 def has_learned(home):

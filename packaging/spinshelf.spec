@@ -26,6 +26,7 @@ UNUSED_FILES = re.compile(
     # Of a package's metadata, direct_url.json would tell where the bundle was built.
     r"|dist-info/(sboms/|RECORD|direct_url)"
 )
+LOADED_BY_NAME = re.compile("plugins/|libpython|libpdfium")
 
 
 def wanted(files):
@@ -34,7 +35,7 @@ def wanted(files):
 
 def still_linked(binaries):
     """Without the libraries that only the unused plugins needed."""
-    waiting = [file for file in binaries if file[2] == "EXTENSION" or re.search("plugins/|libpython", file[0])]
+    waiting = [file for file in binaries if file[2] == "EXTENSION" or LOADED_BY_NAME.search(file[0])]
     kept = set(waiting)
     while waiting:
         needed = {Path(name).name for name, _ in get_imports(waiting.pop()[1])}
