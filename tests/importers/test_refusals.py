@@ -62,6 +62,8 @@ def test_the_report_names_a_column_that_is_missing():
         ("cp949", "습지 나방의 야간 비행", "김철수"),
         ("cp1251", "Ночные полёты болотной моли", "Орлова"),
         ("cp1250", "Nocne loty ćmy łąkowej", "Wręba"),
+        ("cp1254", "Baykuşların avlanma davranışı", "Yılmaz"),
+        ("cp1252", "Uglur á Íslandi og þróun þeirra", "Guðmundsson"),
         ("cp1252", "The miller’s “quiet” moth", "Jörgel"),
     ],
 )

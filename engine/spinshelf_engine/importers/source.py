@@ -24,7 +24,7 @@ MOST_LINES = 10_000_000
 _HEAD_BYTES = 2**19
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman", "koi8-r"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1255", "cp1256"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
     *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "cp949"),
 )
 """What programs save today. Among all that chardet knows, a few accents fit an obsolete one as well."""
