@@ -19,7 +19,8 @@ import msgspec
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.exporters import FORMATS, citation, export
-from spinshelf_engine.importers import cited_keys, read_file
+from spinshelf_engine.importers import read_file
+from spinshelf_engine.importers.manuscript import read_draft
 from tests.importers.exports import PAPERS, every_export
 from tests.importers.samples import SAMPLES
 from tests.real_data import DATA
@@ -112,7 +113,7 @@ def exercise(path):
     """The CPU seconds that reading took. Whatever was read must also be fit to store and export."""
     start = time.process_time()
     try:
-        entries = list(cited_keys(path) or () if path.suffix == ".tex" else read_file(path).entries)
+        entries = list(read_draft(path).keys if path.suffix == ".tex" else read_file(path).entries)
     except InputError as error:
         assert "\n" not in str(error)
         entries = []

@@ -1,7 +1,9 @@
 import pytest
 
 from spinshelf_engine.domain.errors import InputError
-from spinshelf_engine.importers import cited_keys, read_manuscript
+from spinshelf_engine.importers import read_manuscript
+from spinshelf_engine.importers.documents.drafts import EVERY_KEY
+from spinshelf_engine.importers.manuscript import read_draft
 from tests.documents.makers import APA
 
 
@@ -9,7 +11,8 @@ from tests.documents.makers import APA
 def keys_of(tmp_path):
     def keys_of(text):
         (tmp_path / "paper.tex").write_text(text, encoding="utf-8")
-        return cited_keys(tmp_path / "paper.tex")
+        keys = read_draft(tmp_path / "paper.tex").keys
+        return None if EVERY_KEY in keys else set(keys)
 
     return keys_of
 

@@ -66,7 +66,8 @@ def test_unlinking_zotero_takes_its_groups_along(profile, zotero):
 
 def test_a_colleagues_groups_are_ignored_at_first(profile, tmp_path):
     ops.linking.import_source(profile, make_zotero(tmp_path / "Eve"), colleague="Eve")
-    assert [paper.record.title for paper in ops.papers.colleague_papers(profile, "Eve")] == ["Owls at noon"]
+    hers = ops.papers.papers_by_id(profile, sorted(ops.papers.colleagues(profile)["Eve"]))
+    assert [paper.record.title for paper in hers] == ["Owls at noon"]
     assert (ids(profile), papers.count(profile.db)) == ({}, 1)
 
 

@@ -4,13 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from spinshelf_engine.importers.manuscript import cited_keys, read_manuscript
+    from spinshelf_engine.importers.manuscript import read_manuscript
     from spinshelf_engine.importers.reading import Reading, read_file, read_text
     from spinshelf_engine.importers.zotero import ZoteroLibrary, read_zotero
     from spinshelf_engine.importers.zotero_folder import find_zotero, zotero_database, zotero_files
 
 _MODULES = {
-    **dict.fromkeys(("cited_keys", "read_manuscript"), "manuscript"),
+    "read_manuscript": "manuscript",
     **dict.fromkeys(("Reading", "read_file", "read_text"), "reading"),
     **dict.fromkeys(("ZoteroLibrary", "read_zotero"), "zotero"),
     **dict.fromkeys(("find_zotero", "zotero_database", "zotero_files"), "zotero_folder"),
@@ -18,7 +18,6 @@ _MODULES = {
 __all__ = [
     "Reading",
     "ZoteroLibrary",
-    "cited_keys",
     "find_zotero",
     "read_file",
     "read_manuscript",

@@ -45,7 +45,7 @@ class Cited(NamedTuple):
 def read_manuscript(path: Path, cited: Path | None = None, progress: Progress = quiet) -> Cited:
     """With `cited`, `path` is the bibliography, of which only the entries that `cited` uses count."""
     if cited:
-        return _cited_from([path], _draft(cited), cited, progress)
+        return _cited_from([path], read_draft(cited), cited, progress)
     if documents.is_pdf(path):
         own, entries = workers.one(pdf.manuscript, path, progress, _SECONDS_FOR_A_WHOLE_PDF)
         if not entries:
@@ -57,7 +57,7 @@ def read_manuscript(path: Path, cited: Path | None = None, progress: Progress = 
         return Cited(document.cited(), document.about())
     if path.suffix.lower() not in _READERS:
         return Cited(list(read_file(path, progress).entries))
-    draft = _draft(path)
+    draft = read_draft(path)
     found = {name: find(name, path.parent) for name in draft.bibliographies}
     if found and all(found.values()):
         return _cited_from(list(dict.fromkeys(filter(None, found.values()))), draft, path, progress)
@@ -67,19 +67,14 @@ def read_manuscript(path: Path, cited: Path | None = None, progress: Progress = 
 def bibliographies(path: Path) -> list[Path]:
     """The files that a manuscript names as its bibliography. None if it cannot be read."""
     try:
-        names = _draft(path).bibliographies if path.suffix.lower() in _READERS else ()
+        names = read_draft(path).bibliographies if path.suffix.lower() in _READERS else ()
     except InputError:
         return []
     return [file for name in names if (file := find(name, path.parent))]
 
 
-def cited_keys(path: Path) -> set[str] | None:
-    r"""None means every key, as after \nocite{*}. Raises `InputError` for a file that is no manuscript."""
-    keys = _draft(path).keys
-    return None if EVERY_KEY in keys else set(keys)
-
-
-def _draft(path: Path) -> Draft:
+def read_draft(path: Path) -> Draft:
+    """Raises `InputError` for a file that is no text that cites by key."""
     source = open_source(path, quiet)
     if documents.is_pdf(path) or source.head.startswith(b"PK\3\4") or foreign.binary_kind(source.head):
         raise InputError(f"{path.name} is no text that cites by key. {_CHOICE}")

@@ -102,7 +102,3 @@ def remove(profile: Profile, paper_id: int | str) -> None:
         if detail.judgement and detail.judgement.rating is Rating.KEEP:
             user_data.rate(profile.db, user_data.new_step(profile.db), detail.paper.id, None, "", None)
         writer.remove([said.record_id for said in owned])
-
-
-def colleague_papers(profile: Profile, name: str) -> list[Paper]:
-    return papers_by_id(profile, sorted(colleagues(profile).get(name, ())))
