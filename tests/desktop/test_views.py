@@ -69,12 +69,13 @@ def test_new_shows_an_arrival_once_or_until_rated_if_strong_and_writes_a_digest(
     user.go("New")
     assert all(title.endswith("Ghana") for title in user.titles)
     assert "last visit" not in user.text()
+    seen = set(user.titles)
     user.go("Sources")
     arrival = {"id": "late", "title": "Owl hearing under snow", "authors": ["Ann Ash"], "year": 2019}
     user.click("Add a file", file=birds.write_pool(tmp_path, [arrival]))
     user.go("New")
-    assert [card.section.startswith("Still waiting") for card in user.page.list.cards[:2]] == [False, True]
     assert user.titles[0] == arrival["title"]
+    assert seen <= set(user.titles)
     assert "since your last visit" in user.text()
     user.click("Save digest")
     user.choose("Markdown", file=tmp_path / "digest.md")

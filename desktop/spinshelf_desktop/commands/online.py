@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QLayout
+from PySide6.QtWidgets import QApplication, QLayout
 
 from spinshelf_desktop.dialogs.frame import Dialog, ask_text, tell
 from spinshelf_desktop.dialogs.private import held_back
@@ -156,6 +156,9 @@ def _tell_ending(session: Session, report: FetchReport) -> None:
     is_thin = report.matched < asked / 2
     if outcome.ending is Ending.FINISHED and not (outcome.skipped or is_thin):
         session.say(found)
+        return
+    if QApplication.activeModalWidget():
+        session.say(STOPPED.get(outcome.ending, found), ("More", partial(_tell_ending, session, report)))
         return
     if outcome.ending is Ending.FINISHED and is_thin:
         advice = (

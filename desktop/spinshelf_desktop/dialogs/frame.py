@@ -109,6 +109,7 @@ def table(name: str, *headings: str, lines: int = 8) -> QTreeWidget:
     made.setAccessibleName(name)
     made.setHeaderLabels(headings)
     made.setRootIsDecorated(False)
+    made.setUniformRowHeights(True)
     made.setFixedHeight((made.fontMetrics().height() + 12) * (lines + 1))
     return made
 

@@ -115,7 +115,7 @@ class MatchesPage(CardPage):
             if found
             else ""
         )
-        return Card(match.paper, note=said, icon="online")
+        return Card(match.paper, note=said or "No match online", icon="online" if said else "info")
 
     def _correct(self, op: Callable[[ops.Profile, int], None]) -> None:
         for card in self.selected():
@@ -127,7 +127,5 @@ class MatchesPage(CardPage):
         self._reject.setEnabled(bool(cards) and self._state in (MatchState.DOUBTFUL, MatchState.MATCHED))
         self._identify.setEnabled(len(cards) == 1)
         self._found.setText(
-            f"Found online: {cards[0].note}"
-            if len(cards) == 1 and cards[0].note not in ("", _PRIVATE)
-            else ""
+            f"Found online: {cards[0].note}" if len(cards) == 1 and cards[0].icon == "online" else ""
         )

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu
 
 from spinshelf_desktop.commands import online, sharing, sources
@@ -15,6 +16,7 @@ from spinshelf_engine import ops
 from spinshelf_engine.domain.online import Ending, Outcome
 
 _DIGESTS = {"html": "Web page…", "md": "Markdown…", "atom": "Atom feed…"}
+_EARLIER = "From your last look"
 _CHANGES = "Changes to papers in your library"
 
 
@@ -25,7 +27,9 @@ class NewPage(TriagePage):
         super().__init__(session)
         self._fresh = ops.arrivals.Arrivals()
         self._news = ops.arrivals.Arrivals()
-        """The last that had any. It outlasts the visit, so that following a link and coming back loses nothing."""
+        """The last that had any, for the digest."""
+        self._earlier: dict[int, Card] = {}
+        """What was shown since the window opened, so that leaving and coming back loses nothing."""
         self._is_seen = True
         self._fetch = partial(online.fetch, session)
         self._digest = menu_button("Save digest", self._fill_digest_menu, "export", "quiet")
@@ -48,10 +52,13 @@ class NewPage(TriagePage):
     def _show(self, found: tuple[ops.arrivals.Arrivals, Outcome | None]) -> None:
         fresh, last_fetch = found
         has_news = bool(fresh.changes or fresh.alerts or fresh.by_topic or fresh.weak)
+        if self._is_seen:
+            shown = (card for card in self._cards(self._news) if not _is_folded(card))
+            self._earlier |= {card.paper.id: replace(card, section=_EARLIER) for card in shown}
         if has_news or not self._is_seen:
             self._news = fresh
         self._fresh, self._is_seen = fresh, False
-        cards = self.folded(self._cards(self._news) if has_news else self._earlier_and(fresh))
+        cards = self.folded(self._with_earlier(self._cards(fresh)))
         stopped = last_fetch if last_fetch and last_fetch.ending is not Ending.FINISHED else None
         trouble = stopped and cards and f"{online.STOPPED[stopped.ending]}, so there may be more than these."
         again = Button("Try again", self._fetch, look="link") if trouble else None
@@ -81,11 +88,10 @@ class NewPage(TriagePage):
             if not self.session.rating_of(each.paper.id)
         ]
 
-    def _earlier_and(self, fresh: ops.arrivals.Arrivals) -> list[Card]:
-        earlier = self._cards(self._news)
-        shown = {card.paper.id for card in earlier}
-        waiting = [card for card in self._cards(fresh) if card.paper.id not in shown]
-        return sorted(earlier + waiting, key=_is_folded)
+    def _with_earlier(self, cards: list[Card]) -> list[Card]:
+        shown = {card.paper.id for card in cards}
+        unrated = (card for card in self._earlier.values() if not self.session.rating_of(card.paper.id))
+        return sorted(cards + [card for card in unrated if card.paper.id not in shown], key=_is_folded)
 
     def _explain_empty(self, note: str, stopped: Outcome | None) -> None:
         snapshot = self.session.snapshot
