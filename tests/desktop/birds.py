@@ -13,6 +13,15 @@ SUBJECTS = {
 }
 PLACES = ["Norway", "Kenya", "Chile", "Japan", "Canada", "Peru", "Ghana"]
 OWNED = [f"{subject} {aspect} revisited" for subject in ("Owl", "Heron") for aspect in SUBJECTS[subject][2]]
+STRONG_ARRIVAL = {
+    "id": "late",
+    "title": "Owl hearing and flight",
+    "authors": ["Ann Ash"],
+    "venue": "Night Birds",
+    "year": 2019,
+    "keywords": ["Owls"],
+    "references": [f"10.5555/own{number}" for number in range(6)],
+}
 
 
 def entry(key, title, author="Ann Ash", **fields):

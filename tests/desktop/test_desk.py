@@ -177,9 +177,7 @@ def test_weak_arrivals_are_folded_away_and_a_glance_loses_no_strong_one(birder, 
     assert [card.strength for card in user.page.list.cards] == [Strength.WEAK]
     user.window.close()
 
-    cited = [f"10.5555/own{number}" for number in range(6)]
-    fields = {"authors": ["Ann Ash"], "venue": "Night Birds", "keywords": ["Owls"], "references": cited}
-    arrive("strong", title="Owl hearing and flight", **fields).window.close()
+    arrive("strong", **birds.STRONG_ARRIVAL).window.close()
     user = launch()
     user.go("New")
     assert user.titles == ["Owl hearing and flight"]

@@ -67,11 +67,13 @@ def test_a_tag_becomes_a_topic_that_can_be_renamed_and_deleted(user):
 
 def test_new_shows_an_arrival_once_or_until_rated_if_strong_and_writes_a_digest(user, launch, tmp_path):
     user.go("New")
-    assert all(title.endswith("Ghana") for title in user.titles)
-    assert "last visit" not in user.text()
     seen = set(user.titles)
+    if user.page.weaker:
+        user.click("Show")
+    assert {title.split()[-1] for title in user.titles} == {"Ghana"}
+    assert "last visit" not in user.text()
     user.go("Sources")
-    arrival = {"id": "late", "title": "Owl hearing under snow", "authors": ["Ann Ash"], "year": 2019}
+    arrival = birds.STRONG_ARRIVAL
     user.click("Add a file", file=birds.write_pool(tmp_path, [arrival]))
     user.go("New")
     assert user.titles[0] == arrival["title"]

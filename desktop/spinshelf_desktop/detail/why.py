@@ -25,7 +25,6 @@ from spinshelf_desktop.widgets.layout import STRETCH, Part, column, row
 from spinshelf_desktop.work.questions import Named
 from spinshelf_engine.domain.ranking import Reason
 from spinshelf_engine.domain.records import Role
-from spinshelf_engine.domain.wording import counted
 
 _AT_FIRST = 3
 
@@ -56,7 +55,7 @@ class Why(QWidget):
         super().__init__()
         self._session, self._paper_id = session, paper_id
         shares = wording.shares(reasons)
-        whole = f"All {counted(len(shares), 'reason')}, with a diagram"
+        whole = f"All {len(shares)} reasons, with a diagram" if len(shares) > 1 else "Show it as a diagram"
         toggle = Button("Only the best reasons" if unfolded else whole, self.toggled.emit, look="link")
         toggle.setAccessibleName("All reasons")
         parts: list[Part]
