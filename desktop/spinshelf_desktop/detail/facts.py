@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Collection, Iterable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QLayout, QWidget
 
@@ -111,7 +112,10 @@ def _provenance(session: Session, said: tuple[ops.papers.Said, ...]) -> QLayout:
     """Where the paper came from. Merged records are spelled out, so that a wrong merge can be seen."""
     layout = column(heading("Merged from" if len(said) > 1 else "Source"), gap=3)
     for each in said:
-        name = Line(wording.joined([each.source.name, each.record.key]), "" if len(said) > 1 else "muted")
+        name = Line(
+            wording.joined([each.source.name, Path(each.record.file).name or each.record.key]),
+            "" if len(said) > 1 else "muted",
+        )
         if len(said) == 1:
             layout.addWidget(name)
             continue
