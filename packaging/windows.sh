@@ -7,7 +7,7 @@
 # Wine gives Windows' file locks, paths, process spawning and console encoding, but it is not Windows.
 # Qt's "windows" platform crashes in it, so the window runs offscreen.
 #
-# It needs Wine (on Debian: apt-get install --no-install-recommends wine wine64), micromamba and Python 3.11.
+# It needs Wine (Debian: apt-get install --no-install-recommends wine wine64 binutils), micromamba and Python 3.11.
 # The first run sets all else up in $SPINSHELF_WINE, by default ~/.cache/spinshelf-wine, and so does the first
 # run after pyproject.toml has changed.
 set -euo pipefail
@@ -26,6 +26,13 @@ if [ ! -f "$python/python.exe" ]; then
     micromamba create -q -y -p "$python" --platform win-64 -c conda-forge python=3.11
     wine wineboot -i </dev/null 2>&1 | cat
     wine winecfg -v win10 </dev/null 2>&1 | cat
+fi
+
+# Wheels written in Rust, such as the workbook reader, need a function of Windows 10 that Wine 8 lacks.
+random=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
+if [ ! -f "$random" ]; then
+    echo "EXPORTS ProcessPrng = advapi32.SystemFunction036" >"$base/random.def"
+    ld -m i386pep --shared --entry 0 -o "$random" "$base/random.def"
 fi
 
 if ! cmp -s pyproject.toml "$base/pyproject.toml"; then
