@@ -109,6 +109,9 @@ def fill_menu(session: Session, topic: Topic, menu: QMenu) -> None:
     def rename(name: str) -> None:
         session.change(Change.TOPICS, ops.topics.rename_topic, topic.id, name)
 
+    def change(text: str) -> None:
+        session.change(Change.TOPICS, ops.topics.change_text, topic.id, text)
+
     delete = partial(session.change, Change.TOPICS, ops.topics.delete_topic, topic.id)
     window, stays = session.window, "Its papers and your ratings stay."
     if topic.results_id:
@@ -117,7 +120,6 @@ def fill_menu(session: Session, topic: Topic, menu: QMenu) -> None:
     offer(menu, "Show what counts in it", partial(session.visit, View.TASTE, topic))
     offer(menu, "Export decisions…", partial(export_decisions, session, topic))
     if topic.kind is TopicKind.ABOUT:
-        change = partial(session.change, Change.TOPICS, ops.topics.change_text, topic.id)
         offer(menu, "Change its text…", partial(_ask_about, session, topic.value, "Save", change))
     offer(menu, "Rename…", partial(ask_text, window, "Rename the topic", "", topic.name, "Rename", rename))
     offer(menu, "Delete…", partial(confirm, window, f"Delete {quoted(topic.name)}?", stays, "Delete", delete))

@@ -18,7 +18,7 @@ OR_BY_YOU = " or by you"
 _COMMON_TAG = 0.08
 _COLLECTIONS = {
     "papers": ("your library", "in your library"),
-    "rest": ("your library", "outside your topics"),
+    "rest": ("your library", "in the rest of your library"),
     "references": ("your references", "among your references"),
 }
 """By `Reader.noun`. Any other noun, such as "this topic", is used as it is."""
