@@ -17,3 +17,13 @@ def test_a_word_manuscript_is_looked_up_only_after_consent(user, serve, tmp_path
     user.click("Agree and continue")
     assert "3\nentries\n3\nknown\n0\nretracted" in user.text()
     assert user.titles[0] == corpus[0]["title"]
+
+
+def test_a_look_up_that_finds_nothing_says_so_and_is_not_offered_again(user, serve, tmp_path):
+    serve([], clock=Clock())
+    code = f"ADDIN CSL_CITATION {citation(*map(as_csl, invent_corpus(1)))}"
+    user.drop(write_word(tmp_path / "draft.docx", field(code)))
+    user.click("Look up online")
+    user.click("Agree and continue")
+    assert "The look-up found 0 of 1 reference." in user.text()
+    assert "Check for retractions" not in user.text()

@@ -106,3 +106,9 @@ def test_the_shared_cases(case):
     expected = json.loads((folder / "expected.json").read_text())["input.bib"]["check"]
     found = run(folder / "input.bib", "--cited", folder / expected["cited"], "--json")
     assert (found["records"], found["missing_keys"]) == (expected["records"], expected["missing_keys"])
+
+
+def test_suggestions_without_a_known_reference_say_what_they_rest_on(profile, corpus, tmp_path):
+    ops.linking.import_source(profile, write(tmp_path / "mine.json", [*map(as_csl, corpus[:20])]))
+    assert "rest on words and names alone" in run(write(tmp_path / "a.json", [*map(as_csl, corpus[20:30])]))
+    assert "names alone" not in run(write(tmp_path / "b.json", [*map(as_csl, corpus[19:30])]))

@@ -190,12 +190,12 @@ class ManuscriptsPage(CardPage):
 
     def _offer(self, check: ops.manuscript.ManuscriptCheck) -> QWidget | None:
         if not (check.trouble or check.is_worth_looking_up):
-            return None
+            return notice(" ".join(check.remarks)) if check.remarks else None
         look_up = Button("Look up online…", self._look_up, look="link")
         if check.trouble:
             return notice(f"The look-up did not finish. {check.trouble}", look_up, tone="danger")
         text = "Check for retractions and find related papers. Your text is never sent."
-        return notice(text, look_up)
+        return notice(" ".join([*check.remarks, text]), look_up)
 
     def _warning(self, check: ops.manuscript.ManuscriptCheck) -> QWidget | None:
         faults = _faults(check)

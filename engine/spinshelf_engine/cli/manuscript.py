@@ -49,6 +49,8 @@ def check(bib: Path, cited: Path | None, yes: bool, top: int, as_json: bool) -> 
         return
     say(f"Spinshelf knows {found.matched:,} of {counted(found.records, 'reference')}.")
     say(found.verdict)
+    for remark in found.remarks:
+        say(remark)
     if found.is_worth_looking_up and not yes:
         say(
             "To look them up, add --yes. Public services then get the published references, and none of your text."

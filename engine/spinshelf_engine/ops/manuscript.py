@@ -77,6 +77,8 @@ class ManuscriptCheck(Struct, frozen=True):
     problems: list[Problem]
     trouble: str = ""
     """Why the references could not be looked up online."""
+    looked_up: bool = False
+    """They were, to the end."""
 
     @property
     def retracted(self) -> list[Reference]:
@@ -97,7 +99,20 @@ class ManuscriptCheck(Struct, frozen=True):
 
     @property
     def is_worth_looking_up(self) -> bool:
-        return any(not (each.checked or each.private) for each in self.references)
+        return not self.looked_up and any(not (each.checked or each.private) for each in self.references)
+
+    @property
+    def remarks(self) -> list[str]:
+        """What the look-up found, and how little the suggestions may stand on."""
+        said = []
+        if self.looked_up:
+            found = sum(each.checked for each in self.references)
+            said.append(f"The look-up found {found:,} of {counted(len(self.references), 'reference')}.")
+            if private := sum(each.private and not each.checked for each in self.references):
+                said.append(f"It did not ask about {private:,} with no sign of being published.")
+        if not self.matched and (self.in_library or self.not_in_library):
+            said.append("No reference is known, so the suggestions rest on words and names alone.")
+        return said
 
     @property
     def verdict(self) -> str:
@@ -149,6 +164,7 @@ def check_manuscript(
         list(missing),
         [entry for entry in entries if isinstance(entry, Problem)],
         trouble,
+        looked_up=online and not trouble,
     )
 
 
