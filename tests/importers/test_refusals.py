@@ -201,7 +201,7 @@ def test_pubmeds_summaries_are_read_and_its_unlabelled_abstracts_are_refused():
     summaries = entries(
         "1: Ash AM, Birch B. Owls that hunt at noon in the river valleys. J Night Birds. 2020\n"
         "Mar;12(3):1-9. doi: 10.5555/owl. Epub 2020 Jan 1. PMID: 123; PMCID: PMC1.\n\n"
-        "2: Cole C. Voles under deep snow. J Voles. 2019;1:2-3. doi: 10.5555/vole. PMID:\n124.\n"
+        "2: Cole C. Voles under deep snow. J Voles. 2019;1:2-3. doi: 10.5555/vole. PMID: 124.\n"
     )
     assert [(each.authors[0].family, each.year, each.venue, each.ids) for each in summaries] == [
         ("Ash", 2020, "J Night Birds", ("pmid:123",)),

@@ -210,6 +210,9 @@ def _starts_anew(group: list[_Line], lines: list[_Line], place: int, width: int,
             begins and is_closed and (line.follows_a_gap or not width) and not re.search(r"\b[A-Z]\.$", last)
         )
     is_full = bool(width) and len(last) + len(line.text.partition(" ")[0]) >= 0.8 * width
+    if has_label and last[-1].isdigit() and re.match(r"[\w -]{0,12};\d", line.text):
+        # The margin fell between the year and "Mar;12(3):1-9".
+        return False
     if has_label or not begins:
         return is_closed and not is_full
     if (is_full or not is_closed) and not parse_doi(last):
