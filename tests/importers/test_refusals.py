@@ -155,12 +155,16 @@ def test_a_workbook_that_unpacks_beyond_the_limit_is_refused(read, tmp_path):
             "never expanded",
         ),
         ('<!DOCTYPE x [<!ATTLIST a b CDATA "c">]><x><itemType/><a/></x>', "never expanded"),
-        ("<PubmedArticle>" + "<a/>" * 2000, "XML elements"),
+        ("<PubmedArticle>" + "<a/>" * 2000, "1,000 XML elements"),
+        ("<rdf><itemType/>" + "<a/>" * 3000, "2,000 XML elements"),
+        ("<records>" + "<record/>" * 3000, "2,000 XML elements"),
+        ("- id: [" + "a," * 3_000_001, "limits for YAML"),
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_yaml_and_xml_bombs_are_refused(text, message, monkeypatch):
     monkeypatch.setattr(xml, "MOST_ELEMENTS", 1000)
+    monkeypatch.setattr(xml, "MOST_IN_A_FILE", 2000)
     with pytest.raises(InputError, match=message):
         read_text(text)
 

@@ -18,8 +18,8 @@ from spinshelf_engine.parsing.markup import plain
 
 MOST_ELEMENTS = 200_000
 """In one record. A paper with 5,000 authors and their addresses has a quarter as many."""
-MOST_RDF_ELEMENTS = 1_500_000
-"""In a Zotero RDF file, which is held in memory whole."""
+MOST_IN_A_FILE = 1_500_000
+"""Records, or the elements of a Zotero RDF file, which is held in memory whole."""
 
 # Word pastes these into abstracts, and EndNote writes them out although XML forbids them.
 _FORBIDDEN = re.compile(
@@ -120,10 +120,9 @@ def _elements(source: Source, wanted: tuple[str, ...]) -> Iterator[Element | Pro
     if _ATTRIBUTE_LIST.search(text):
         raise InputError(f"{source.name} declares XML attributes, which are never expanded. Export it again.")
     is_whole = wanted == ("rdf",)
-    most = MOST_RDF_ELEMENTS if is_whole else MOST_ELEMENTS
-    too_many = InputError(f"{source.name} passes the limit of {most:,} XML elements. Split it.")
+    most = MOST_IN_A_FILE if is_whole else MOST_ELEMENTS
     if is_whole and text.count("<") - text.count("</") > most:
-        raise too_many
+        raise _too_many(source, most)
     stream = _Stream(text)
     depth = held = count = 0
     try:
@@ -133,7 +132,9 @@ def _elements(source: Source, wanted: tuple[str, ...]) -> Iterator[Element | Pro
                 if depth > limits.NESTING:
                     raise InputError(f"{source.name} is nested more than {limits.NESTING} deep.")
                 if held > most:
-                    raise too_many
+                    raise _too_many(source, most)
+                if count >= MOST_IN_A_FILE:
+                    raise _too_many(source, MOST_IN_A_FILE)
                 if held % 10_000 == 0:
                     source.progress(STAGE, stream.position, len(text))
                 continue
@@ -153,6 +154,10 @@ def _elements(source: Source, wanted: tuple[str, ...]) -> Iterator[Element | Pro
     except (ParseError, ValueError, LookupError) as error:
         why = f"The XML breaks off, so nothing after it can be read: {error}."
         yield Problem(f"record {count + 1}", why, cut_short=True)
+
+
+def _too_many(source: Source, most: int) -> InputError:
+    return InputError(f"{source.name} passes the limit of {most:,} XML elements. Split it.")
 
 
 def _local(name: str) -> str:
