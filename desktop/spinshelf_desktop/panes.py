@@ -18,6 +18,7 @@ from spinshelf_desktop.widgets.basics import passing_menu
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_desktop.widgets.feedback import Toast
 from spinshelf_desktop.widgets.layout import tab_stops
+from spinshelf_desktop.work.tasks import Pause
 from spinshelf_engine import ops
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.topics import Topic
@@ -36,6 +37,7 @@ class Panes(QSplitter):
         self._ahead: list[Place] = []
         self._peeking: Place | None = None
         self._usual_layout = QByteArray()
+        self._typing = Pause(session.tasks, 200, self._end_typing)
         for pane, stretch in ((self.sidebar, 0), (self._stack, 1), (self.detail, 1)):
             self.addWidget(pane)
             self.setStretchFactor(self.count() - 1, stretch)
@@ -108,7 +110,10 @@ class Panes(QSplitter):
     def _page(self, view: View) -> Page:
         if view not in self._pages:
             page = self._pages[view] = new_page(view, self.session)
-            page.chosen.connect(self._show_selected)
+            page.chosen.connect(self._follow_selection)
+            if page.search:
+                page.search.textChanged.connect(lambda: self._typing.start())
+                page.search.editingFinished.connect(self._end_typing)
             for papers in page.findChildren(QAbstractItemView, "papers"):
                 papers.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
                 papers.customContextMenuRequested.connect(partial(self._offer_menu, papers))
@@ -154,6 +159,15 @@ class Panes(QSplitter):
         self.sidebar.show_place(place)
         self.session.window.setWindowTitle(f"{self.page.title.text()} – Spinshelf")
         self.page.take_focus()
+        self._show_selected()
+
+    def _follow_selection(self) -> None:
+        """While the user types a search, the list answers each key, and the detail pane waits for a pause."""
+        if not self._typing.isActive():
+            self._show_selected()
+
+    def _end_typing(self) -> None:
+        self._typing.stop()
         self._show_selected()
 
     def _show_selected(self) -> None:

@@ -88,14 +88,14 @@ class MatchesPage(CardPage):
 
     def _show(self, matches: list[PaperMatch]) -> None:
         for place, (state, caption) in enumerate(_STATES.items()):
-            self.tabs.setTabText(place, f"{caption}  {sum(match.state is state for match in matches):,}")
+            self.tabs.setTabText(place, f"{caption}  {sum(_tab_of(match) is state for match in matches):,}")
         if self._arriving:
-            self._arriving, present = False, {match.state for match in matches}
+            self._arriving, present = False, {_tab_of(match) for match in matches}
             with QSignalBlocker(self.tabs):
                 self.tabs.setCurrentIndex(
                     next((at for at, state in enumerate(_STATES) if state in present), 0)
                 )
-        cards = [self._card(match) for match in matches if match.state is self._state]
+        cards = [self._card(match) for match in matches if _tab_of(match) is self._state]
         self.show_cards(cards)
         if not cards:
             self.show_empty(
@@ -129,3 +129,7 @@ class MatchesPage(CardPage):
         self._found.setText(
             f"Found online: {cards[0].note}" if len(cards) == 1 and cards[0].icon == "online" else ""
         )
+
+
+def _tab_of(match: PaperMatch) -> MatchState:
+    return MatchState.WAITING if match.held_back else match.state

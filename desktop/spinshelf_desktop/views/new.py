@@ -72,6 +72,9 @@ class NewPage(TriagePage):
             since = fresh.note or "The best arrivals since your last visit"
         self.subtitle.setText(since if cards else "")
         self._digest.setEnabled(bool(cards))
+        if self.from_top and self.wanted is None:
+            # The keys start at the first paper to rate, unless that would scroll the changes out of sight.
+            self.wanted = next((card.paper.id for card in cards[:4] if card.section != _CHANGES), None)
         self.show_ranked(cards)
         if not cards:
             self._explain_empty(fresh.note, stopped)

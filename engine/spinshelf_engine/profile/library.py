@@ -2,9 +2,10 @@
 
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Paper, Role
+from spinshelf_engine.profile import library_cache
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import papers, people, sources
-from spinshelf_engine.store.database import reading
+from spinshelf_engine.store.database import is_writing, reading
 
 
 def library_by_id(profile: Profile) -> dict[int, Paper]:
@@ -18,12 +19,19 @@ def library_by_id(profile: Profile) -> dict[int, Paper]:
 
 def linked_papers(profile: Profile) -> dict[int, Paper]:
     """The library without the papers that were only kept here."""
-    with reading(profile.db):
-        return profile.remember(
-            "linked papers",
-            _version(profile),
-            lambda: papers.load(profile.db, papers.ids_in_role(profile.db, Role.LIBRARY)),
-        )
+    db = profile.db
+
+    def load() -> dict[int, Paper]:
+        version = repr((papers.state(db), sorted(people.own_ids(db))))
+        if (found := library_cache.load(profile.home, version)) is None:
+            found = papers.load(db, papers.ids_in_role(db, Role.LIBRARY))
+            # A change that is not yet committed may be rolled back, and its revision given to another.
+            if not is_writing(db):
+                library_cache.keep(profile.home, version, found)
+        return found
+
+    with reading(db):
+        return profile.remember("linked papers", _version(profile), load)
 
 
 def _version(profile: Profile) -> object:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from weakref import WeakSet
 
 import msgspec
 from sqlite_utils import Database
@@ -16,6 +17,7 @@ from spinshelf_engine.store.schema import FORMAT_NAMES, migrations
 FILE_NAME = "spinshelf.sqlite"
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 _BUSY_SECONDS = 60
+_writers: WeakSet[Database] = WeakSet()
 
 
 def connect(home: Path) -> Database:
@@ -73,7 +75,13 @@ def _upgrade(db: Database, home: Path) -> None:
 def writing(db: Database) -> Iterator[None]:
     """A transaction, which nests. It takes the write lock first: a reader cannot wait to become a writer."""
     with _transaction(db, "BEGIN IMMEDIATE"):
+        _writers.add(db)
         yield
+
+
+def is_writing(db: Database) -> bool:
+    """Whether what it reads may yet be rolled back."""
+    return db.conn.in_transaction and db in _writers
 
 
 @contextmanager
@@ -88,6 +96,7 @@ def _transaction(db: Database, begin: str) -> Iterator[None]:
     if db.conn.in_transaction:
         yield
         return
+    _writers.discard(db)
     db.conn.execute(begin)
     with db.conn:
         yield

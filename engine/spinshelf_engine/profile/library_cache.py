@@ -1,0 +1,39 @@
+"""A large library as it was last merged. Merging it anew is most of what a launch would wait for."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from spinshelf_engine import __version__
+from spinshelf_engine.domain.hashing import hash64
+from spinshelf_engine.domain.records import Paper
+
+_WORTH_KEEPING = 1_000
+
+
+def load(home: Path, version: str) -> dict[int, Paper] | None:
+    """None if it is absent, damaged, or of another version of the profile."""
+    with suppress(OSError, msgspec.DecodeError):
+        check, data = msgspec.msgpack.decode(_file(home).read_bytes(), type=tuple[int, bytes])
+        if check == _check(version, data):
+            return msgspec.msgpack.decode(data, type=dict[int, Paper])
+    return None
+
+
+def keep(home: Path, version: str, library: dict[int, Paper]) -> None:
+    with suppress(OSError):
+        if len(library) < _WORTH_KEEPING:
+            _file(home).unlink(missing_ok=True)
+            return
+        data = msgspec.msgpack.encode(library)
+        _file(home).parent.mkdir(exist_ok=True)
+        _file(home).write_bytes(msgspec.msgpack.encode((_check(version, data), data)))
+
+
+def _file(home: Path) -> Path:
+    return home / "cache" / "library.msgpack"
+
+
+def _check(version: str, data: bytes) -> int:
+    return hash64(f"{__version__} {version}".encode() + data)
