@@ -32,7 +32,7 @@ SELF_TEST_TOP = 20
 _HIDDEN_SHARE = 0.15
 _FOLDS = 3
 _MOST_HIDDEN = 100
-_LIBRARY_PULL, _CITED_LIBRARY_PULL, _RATINGS_PULL = 15.0, 80.0, 20.0
+_LIBRARY_PULL, _CITED_LIBRARY_PULL, _RATINGS_PULL = 7.0, 80.0, 20.0
 """How firmly the weights are tied to the shipped ones. Each held-out or rated paper pulls with a force near 1.
 Citations lead back to a library's own papers more than to any new one, so with them it teaches less."""
 _TEACHABLE = np.array([feature.start != "own" for feature in features_of()])
