@@ -9,6 +9,7 @@ from spinshelf_engine.domain.ranking import Strength
 from spinshelf_engine.evaluation.tasks import Pool
 from spinshelf_engine.rank.model import Request
 from spinshelf_engine.rank.models import model_named, rank
+from spinshelf_engine.rank.strength import FAIR, Yardstick
 from tests.ranking.worlds import literature, paper, ranked, reader_of
 
 WATERS = ["rivers", "lakes", "estuaries", "weirs", "floods", "marshes"]
@@ -16,7 +17,7 @@ EELS = [
     paper(f"eel{n}", f"Eel migration in {place}", abstract=f"Silver eels tagged in {place}.", year=2015)
     for n, place in enumerate(WATERS)
 ]
-BIRDS = [paper(f"bird{n}", f"Bird migration over {place}", year=2015) for n, place in enumerate(WATERS)]
+BIRDS = [paper(f"bird{n}", f"Bird song over {place}", year=2015) for n, place in enumerate(WATERS)]
 CITING = paper("citing", "Otters", cites=["eel0", "eel1", "eel2"], year=2016)
 POOL = Pool.of([*literature(150), *EELS, *BIRDS, CITING])
 SEEDS = [f"eel{n}" for n in range(5)]
@@ -81,3 +82,21 @@ def test_work_kept_between_rankings_changes_no_score():
     dismissed = POOL.find(["bird0"])
     later = replace(reader, dismissed=dismissed, known=np.union1d(reader.known, dismissed))
     assert ranked(POOL, later, memo=memo) == ranked(POOL, later)
+
+
+def test_a_small_library_of_very_like_titles_still_finds_its_authors_next_paper_good():
+    alike = {"authors": ["Ann Ash"], "tags": ("owls",), "venue": "Ibis"}
+    owned = [
+        paper(f"owl{n}", f"Barn owl nesting habits in {place}", **alike) for n, place in enumerate(WATERS)
+    ]
+    pool = Pool.of(
+        [*owned, paper("new", "Owl hearing in Ghana", **alike), paper("other", "Basalt habits revisited")]
+    )
+    yardstick = Yardstick(pool.corpus.spin, reader_of(pool, [each.key for each in owned]))
+    new, other = yardstick.levels(pool.find(["new", "other"]))
+    assert new >= FAIR > other
+
+
+def test_one_known_word_of_a_text_makes_no_paper_good():
+    text = "Monsoon rainfall variability and eels under greenhouse warming"
+    assert set(strengths(reader_of(POOL, [], about=text)).values()) == {Strength.WEAK}

@@ -164,6 +164,11 @@ class Lexicon:
         found: Array = np.exp(1 - self.rarity[columns])
         return found
 
+    def share_known(self, text: str) -> float:
+        """How many of the text's words it has."""
+        words = {word for word in map(_word_hash, _tokens(text)) if word}
+        return int((self.columns(words) >= 0).sum()) / max(len(words), 1)
+
     def of_text(self, text: str) -> Matrix:
         texts = Texts()
         texts.add(text)

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from spinshelf_engine.domain.ranking import Strength
 from spinshelf_engine.graph.arrays import Array, Matrix, evenly, largest
-from spinshelf_engine.graph.spin import Spin, degrees_at
+from spinshelf_engine.graph.spin import Spin, degrees, degrees_at
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.traits import Traits, traits_of, usual_traits
 
@@ -24,13 +24,17 @@ _MEASURES = np.array([0.7, 0.3])
 _ADDED = 2.5
 _OF_ITSELF = 0.1
 """A paper's fit with itself counts this much in the usual fit, so that a few unlike seeds still set a standard."""
+_TIGHTEST = 0.15
+"""Papers that are more alike than this, pair by pair, set no higher standard: few others could meet it."""
 _LIBRARY_SAMPLE, _USUAL_SAMPLE = 1_000, 200
 _FEWEST_TERMS = 4
-"""A paper with fewer terms that any other has is mostly about something else."""
+"""A paper with fewer terms that any other has is mostly about something else. An author, tag or citation
+in common with the reader's papers counts as two."""
 _PER_CITATION = 0.21
 """The least level for each citation to or from the reader's papers: three make a paper fair, and five strong."""
 _CLOSEST, _CLOSE = 25, 0.1
 """The papers closest to a text stand in for it, and in full if they are this like it."""
+_STAND_IN_FIT = 1.8
 
 
 def strength_of(level: float) -> Strength:
@@ -55,11 +59,19 @@ class Yardstick:
         standard = self._standard
         if standard is None:
             return np.zeros(len(papers))
-        fits = self._fits(traits_of(self.spin, papers), standard.ours, standard.size)
-        fits *= np.minimum(degrees_at(self.spin.words, papers) / _FEWEST_TERMS, 1)[:, None]
+        rows = traits_of(self.spin, papers)
+        fits = self._fits(rows, standard.ours, standard.size)
+        is_shared_link = (rows.indices >= 2 * self.spin.words.shape[1]) & (
+            standard.ours.counts[rows.indices] > 0
+        )
+        owners = np.repeat(np.arange(len(papers)), degrees(rows))
+        clues = degrees_at(self.spin.words, papers) + 2 * np.bincount(owners, is_shared_link, len(papers))
         links = self.spin.citations.forward[papers] + self.spin.citations.backward[papers]
         cited = np.minimum(_PER_CITATION * (links.sign() @ standard.is_ours), STRONG + 1e-6) + 1e-6
-        levels: Array = np.maximum(standard.trust * (fits / standard.usual) @ _MEASURES, cited)
+        # Stand-ins for a text fit each other however little they fit the text.
+        fit = np.minimum((fits / standard.usual) @ _MEASURES, _STAND_IN_FIT if self.reader.about else np.inf)
+        fit = np.where(clues < _FEWEST_TERMS, np.minimum(fit, clues / _FEWEST_TERMS), fit)
+        levels: Array = np.maximum(standard.trust * fit, cited)
         return levels
 
     @cached_property
@@ -69,7 +81,8 @@ class Yardstick:
             alike = self.spin.relevance(self.reader.about)
             closest = largest(alike, _CLOSEST - len(papers))
             closest = closest[alike[closest] > 0]
-            closeness = np.append(np.ones(len(papers)), np.minimum(alike[closest] / _CLOSE, 1))
+            known = self.spin.lexicon.share_known(self.reader.about)
+            closeness = np.append(np.ones(len(papers)), np.minimum(alike[closest] / _CLOSE, 1) * known)
             papers, trust = np.union1d(papers, closest), float(closeness.sum() / max(len(closeness), 1))
         if not len(papers):
             return None
@@ -77,6 +90,7 @@ class Yardstick:
         ours, sample = Traits.of(rows), rows[evenly(np.arange(len(papers)), _USUAL_SAMPLE)]
         with_others, with_all = (self._fits(sample, ours, len(papers), alone) for alone in (True, False))
         usual = np.median(with_others + _OF_ITSELF * (with_all - with_others), axis=0)
+        usual *= min(1, (_TIGHTEST * len(papers)) / max(usual[0], 1e-9))
         is_ours = np.zeros(len(self.spin))
         is_ours[papers], is_ours[self.reader.papers] = trust, 1
         return _Standard(ours, len(papers), np.maximum(usual, 1e-9), trust, is_ours)

@@ -128,7 +128,7 @@ class FromText:
     def adjustments(self, names: list[str]) -> Array:
         """Their weights. A few words match many subjects, so fame must not decide among those."""
         terms = self._spin.lexicon.of_text(self._text).nnz
-        return np.array([_ADJUSTMENTS.get(name, 0) for name in names]) * min(terms / _ABSTRACT_TERMS, 1)
+        return np.array([_ADJUSTMENTS.get(name, 0) * min(terms / _ABSTRACT_TERMS, 1) for name in names])
 
     def promising(self, eligible: Array, count: int) -> Array:
         """The best first."""

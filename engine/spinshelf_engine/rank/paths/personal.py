@@ -15,6 +15,7 @@ from spinshelf_engine.rank.catalogue import PATHS
 from spinshelf_engine.rank.model import Request
 from spinshelf_engine.rank.paths.features import features_of, shortlist
 from spinshelf_engine.rank.paths.fitting import Example, fit
+from spinshelf_engine.rank.paths.ratings import say_of_ratings
 from spinshelf_engine.rank.paths.weights import (
     FLOOR,
     GROUPS,
@@ -108,6 +109,7 @@ def learn(spin: Spin, reader: Reader, defaults: Defaults, progress: Progress) ->
             lessons.append(counted(sum(len(part.wanted) for part in parts), "library paper"))
     if rated := _ratings_example(spin, reader, weights):
         weights = _moved(weights, [rated], _RATINGS_PULL)
+    if rated or say_of_ratings(reader):
         lessons.append(counted(len(reader.liked) + len(reader.dismissed), "rating"))
     if lessons:
         note = f"The ranking was adapted to you, using {' and '.join(lessons)}."

@@ -118,6 +118,6 @@ def _ridge(examples: Matrix, average: Array, targets: Array, importance: Array, 
         return product
 
     duals, _ = cg(LinearOperator((len(targets),) * 2, times, dtype=float), targets, maxiter=_STEPS, rtol=1e-3)
-    learned = np.append(transposed @ duals[:-1], 0)
+    learned = np.append(np.asarray(transposed @ duals[:-1]), 0)
     weights: Array = learned[locate(used, columns)] + duals[-1] * average[columns]
     return weights
