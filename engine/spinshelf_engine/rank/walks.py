@@ -68,6 +68,8 @@ class Walker:
     def at(self, walk: Walk, papers: Array) -> Array:
         """How strongly a walk reaches these papers. Its last step is taken for them alone."""
         step = walk[-1]
+        if len(walk) > 1 and not self.rows_from(walk[:1]).nnz:
+            return np.zeros((len(papers), self._reached[()].values.shape[1]), np.float32)
         into = self._into(step, papers)
         if self._turns_back(walk):
             owners = np.repeat(np.arange(len(papers)), np.diff(into.indptr))
@@ -118,6 +120,9 @@ class Walker:
 
     def rows_from(self, walk: Walk) -> Matrix:
         """The nodes that set out on a walk's last step × targets."""
+        if len(walk) == 1:
+            # Every walk sets out from the same papers, whatever its discounts.
+            walk = (Step(walk[0].relation),)
         if walk not in self._rows_from:
             forward = self.edges(walk[-1]).forward
             assert forward is not None
