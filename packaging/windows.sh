@@ -7,7 +7,8 @@
 # Wine gives Windows' file locks, paths, process spawning and console encoding, but it is not Windows.
 # Qt's "windows" platform crashes in it, so the window runs offscreen.
 #
-# It needs Wine (Debian: apt-get install --no-install-recommends wine wine64 binutils), micromamba and Python 3.11.
+# It needs Wine (Debian: apt-get install --no-install-recommends wine wine64 binutils fontconfig),
+# micromamba and Python 3.11.
 # The first run sets all else up in $SPINSHELF_WINE, by default ~/.cache/spinshelf-wine, and so does the first
 # run after pyproject.toml has changed.
 set -euo pipefail
@@ -19,7 +20,8 @@ as_windows() { echo "Z:${1//\//\\}"; }
 
 export WINEPREFIX=$base/prefix WINEDEBUG=-all WINEDLLOVERRIDES="mscoree=;mshtml=;ucrtbase=n,b"
 WINEPATH="$(as_windows "$python");$(as_windows "$python/Library/bin")"
-export WINEPATH QT_QPA_PLATFORM=offscreen
+QT_QPA_FONTDIR=$(as_windows "$(dirname "$(fc-match --format '%{file}' sans-serif)")")
+export WINEPATH QT_QPA_FONTDIR QT_QPA_PLATFORM=offscreen
 unset PYTHONPATH
 
 if [ ! -f "$python/python.exe" ]; then
