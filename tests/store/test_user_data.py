@@ -33,6 +33,14 @@ def test_undo_takes_back_one_step_with_its_read_mark(profile):
     assert [ops.triage.undo_rating(profile), ops.triage.undo_rating(profile)] == [[2], []]
 
 
+@pytest.mark.parametrize("order", [[2, 3], [3, 2]])
+def test_of_two_papers_rated_within_a_second_the_later_comes_first(profile, monkeypatch, order):
+    monkeypatch.setattr("spinshelf_engine.store.user_data.now", lambda: "2024-05-01T12:00:00+00:00")
+    for paper_id in order:
+        ops.triage.rate(profile, [paper_id], Rating.LATER)
+    assert [item.paper.id for item in ops.triage.reading_list(profile)] == order[::-1]
+
+
 def test_one_unknown_id_rates_nothing(profile):
     with pytest.raises(InputError, match="no paper"):
         ops.triage.rate(profile, [2, 99], Rating.KEEP)

@@ -11,7 +11,8 @@ from spinshelf_engine.store.database import IN_LIST, id_list, now, writing
 
 def judgements(db: Database) -> dict[int, Judgement]:
     """By paper, the latest first."""
-    rows = list(db.query("SELECT * FROM ratings ORDER BY rated_at DESC, paper_id"))
+    step = "SELECT max(step) FROM history WHERE paper_id = ratings.paper_id"
+    rows = list(db.query(f"SELECT * FROM ratings ORDER BY rated_at DESC, ({step}) DESC, paper_id"))
     return {judgement.paper_id: judgement for judgement in msgspec.convert(rows, list[Judgement])}
 
 
