@@ -148,7 +148,7 @@ class User:
             Qt.KeyboardModifier.NoModifier,
         )
         point = QPointF(400, 300)
-        QApplication.sendEvent(self.window, QDragEnterEvent(point, *how))
+        QApplication.sendEvent(self.window, QDragEnterEvent(point.toPoint(), *how))
         QApplication.sendEvent(self.window, QDropEvent(point, *how))
         if settle:
             self.settle()
