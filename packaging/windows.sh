@@ -20,8 +20,8 @@ as_windows() { echo "Z:${1//\//\\}"; }
 
 export WINEPREFIX=$base/prefix WINEDEBUG=-all WINEDLLOVERRIDES="mscoree=;mshtml=;ucrtbase=n,b"
 WINEPATH="$(as_windows "$python");$(as_windows "$python/Library/bin")"
-QT_QPA_FONTDIR=$(as_windows "$(dirname "$(fc-match --format '%{file}' sans-serif)")")
-export WINEPATH QT_QPA_FONTDIR QT_QPA_PLATFORM=offscreen
+# Wine passes on a variable of Qt only under this prefix, which it removes.
+export WINEPATH WINEQT_QPA_PLATFORM=offscreen
 unset PYTHONPATH
 
 if [ ! -f "$python/python.exe" ]; then
@@ -29,6 +29,9 @@ if [ ! -f "$python/python.exe" ]; then
     wine wineboot -i </dev/null 2>&1 | cat
     wine winecfg -v win10 </dev/null 2>&1 | cat
 fi
+
+# A new prefix has no fonts.
+cp "$(fc-match -f '%{file}' sans-serif)" "$(fc-match -f '%{file}' sans-serif:bold)" "$WINEPREFIX/drive_c/windows/Fonts"
 
 # Wheels written in Rust, such as the workbook reader, need a function of Windows 10 that Wine 8 lacks.
 random=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
