@@ -54,9 +54,8 @@ def _was_read() -> bool:
         return True
     if sys.platform == "win32":
         with suppress(OSError):
-            os.fsync(output)  # On a pipe, it returns when all has been read.
-            return True
-        # Its error does not tell a broken pipe from one that cannot be flushed. A write's does.
+            os.fsync(output)  # On a pipe, it returns when all has been read, or the reader has gone.
+        # Only a write tells which.
         with suppress(OSError):
             return bool(os.write(output, b"\n"))
         return False
