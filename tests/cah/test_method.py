@@ -220,5 +220,5 @@ def test_a_reason_says_which_paper_cites_which(encoder):
     ]
     found = learned_ranking(Pool.of(records), ["mine"])
     texts = {key: [reason.text for reason in found[key][1]] for key in ("old", "new")}
-    assert "It is cited by your “Owl flight”." in texts["old"]
-    assert "It cites your “Owl flight”." in texts["new"]
+    assert "It is cited by “Owl flight” in your library." in texts["old"]
+    assert "It cites “Owl flight” in your library." in texts["new"]

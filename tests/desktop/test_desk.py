@@ -171,7 +171,7 @@ def test_weak_arrivals_are_folded_away_and_a_glance_loses_no_strong_one(birder, 
     for each in ops.arrivals.new_papers(birder).waiting:
         ops.triage.rate(birder, [each.paper.id], Rating.LATER)
     rocks = {"authors": ["Cy Cedar"], "venue": "Rock Review", "keywords": ["Basalts"]}
-    user = arrive("weak", title="Basalt columns, lava, crystals, cooling and erosion revisited", **rocks)
+    user = arrive("weak", title="Basalt columns, lava, crystals, cooling and erosion in ponds", **rocks)
     assert user.page.placeholder.title == "Nothing good this week"
     user.click("Show 1 weaker paper")
     assert [card.strength for card in user.page.list.cards] == [Strength.WEAK]
