@@ -31,6 +31,12 @@ def test_it_follows_changes_and_survives_damage(profile, home, tags_at_launch):
     assert tags_at_launch() == [("night",), ("snow",)]
 
 
+def test_it_follows_an_edit_and_a_deletion_in_the_source(link, tags_at_launch):
+    tags_at_launch()
+    link("mine.bib", entry("o", OWLS, keywords="day"))
+    assert tags_at_launch() == [("day",)]
+
+
 def test_it_keeps_nothing_of_a_change_that_was_rolled_back(profile, tags_at_launch):
     with suppress(KeyError), writing(profile.db):
         ops.notes.set_tags(profile, 2, ["undone"])

@@ -22,12 +22,19 @@ def linked_papers(profile: Profile) -> dict[int, Paper]:
     db = profile.db
 
     def load() -> dict[int, Paper]:
-        version = repr((papers.state(db), sorted(people.own_ids(db))))
-        if (found := library_cache.load(profile.home, version)) is None:
-            found = papers.load(db, papers.ids_in_role(db, Role.LIBRARY))
-            # A change that is not yet committed may be rolled back, and its revision given to another.
-            if not is_writing(db):
-                library_cache.keep(profile.home, version, found)
+        state, ids = papers.state(db), papers.ids_in_role(db, Role.LIBRARY)
+        version = repr((state.epoch, sorted(people.own_ids(db))))
+        revision, kept = library_cache.load(profile.home, version)
+        if revision == state.revision:
+            return kept
+        unchanged = (
+            kept.keys() - papers.ids_changed_since(db, revision) if 0 <= revision < state.revision else set()
+        )
+        kept |= papers.load(db, ids - unchanged)
+        found = {paper_id: kept[paper_id] for paper_id in sorted(ids)}
+        # A change that is not yet committed may be rolled back, and its revision given to another.
+        if not is_writing(db):
+            library_cache.keep(profile.home, version, state.revision, found)
         return found
 
     with reading(db):

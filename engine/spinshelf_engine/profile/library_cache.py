@@ -12,21 +12,21 @@ from spinshelf_engine.domain.records import Paper
 _WORTH_KEEPING = 1_000
 
 
-def load(home: Path, version: str) -> dict[int, Paper] | None:
-    """None if it is absent, damaged, or of another version of the profile."""
+def load(home: Path, version: str) -> tuple[int, dict[int, Paper]]:
+    """With the revision at which it was kept. Empty if it is absent, damaged, or of another `version`."""
     with suppress(OSError, msgspec.DecodeError):
         check, data = msgspec.msgpack.decode(_file(home).read_bytes(), type=tuple[int, bytes])
         if check == _check(version, data):
-            return msgspec.msgpack.decode(data, type=dict[int, Paper])
-    return None
+            return msgspec.msgpack.decode(data, type=tuple[int, dict[int, Paper]])
+    return -1, {}
 
 
-def keep(home: Path, version: str, library: dict[int, Paper]) -> None:
+def keep(home: Path, version: str, revision: int, library: dict[int, Paper]) -> None:
     with suppress(OSError):
         if len(library) < _WORTH_KEEPING:
             _file(home).unlink(missing_ok=True)
             return
-        data = msgspec.msgpack.encode(library)
+        data = msgspec.msgpack.encode((revision, library))
         _file(home).parent.mkdir(exist_ok=True)
         _file(home).write_bytes(msgspec.msgpack.encode((_check(version, data), data)))
 

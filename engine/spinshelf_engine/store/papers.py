@@ -72,6 +72,10 @@ def changed_since(db: Database, revision: int) -> Iterator[tuple[int, list[State
     return _by_paper(statements(db, "paper_id IN (SELECT id FROM papers WHERE revision > ?)", [revision]))
 
 
+def ids_changed_since(db: Database, revision: int) -> list[int]:
+    return _column(db, "SELECT id FROM papers WHERE revision > ?", revision)
+
+
 def count_changed_since(db: Database, revision: int) -> int:
     return int(db.execute("SELECT count(*) FROM papers WHERE revision > ?", [revision]).fetchone()[0])
 
