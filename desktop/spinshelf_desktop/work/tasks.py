@@ -14,7 +14,7 @@ from contextlib import suppress
 from enum import Enum, auto
 from functools import partial
 from itertools import cycle
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
@@ -108,10 +108,17 @@ class _Run:
         self._listener.join()
         self._orders.close()
 
+    def _next(self, reports: Connection) -> Any:
+        # On Windows, a process that is killed while it starts leaves its end of the pipe open.
+        wait([reports, self._process.sentinel])
+        if not reports.poll():
+            raise EOFError
+        return reports.recv()
+
     def _listen(self, reports: Connection, hear: Callable[[JobProgress | Outcome], None]) -> None:
         with reports:
             try:
-                while isinstance(message := reports.recv(), JobProgress):
+                while isinstance(message := self._next(reports), JobProgress):
                     hear(message)
             except (EOFError, OSError):
                 why = "The job ended before it was done, perhaps for lack of memory. Nothing was lost."
@@ -159,7 +166,7 @@ class Tasks(QObject):
         """Runs `work` while the database is closed, as it must be to be replaced or if it is damaged."""
 
         def closed_first() -> T:
-            self._close_shelf()
+            self._close_profile()
             return work()
 
         return self._submit(closed_first)
@@ -195,7 +202,7 @@ class Tasks(QObject):
             return
         self._closed = True
         self.end_jobs()
-        self._worker.submit(self._close_shelf)
+        self._worker.submit(self._close_profile)
         self._worker.shutdown()
         for timer in self.findChildren(QTimer):
             timer.stop()
@@ -205,7 +212,7 @@ class Tasks(QObject):
         self._profile = self._profile or ops.Profile(self.home, auto_refresh=False)
         return self._profile
 
-    def _close_shelf(self) -> None:
+    def _close_profile(self) -> None:
         if self._profile:
             self._profile.close()
             self._profile = None

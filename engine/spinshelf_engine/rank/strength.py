@@ -22,10 +22,12 @@ FAIR, STRONG = 0.62, 1.05
 _MEASURES = np.array([0.7, 0.3])
 """Likeness to the library tells its field from others. Traits that it favours tell its subject from the field."""
 _ADDED = 2.5
+_NOTABLY = 0.1
 _OF_ITSELF = 0.1
 """A paper's fit with itself counts this much in the usual fit, so that a few unlike seeds still set a standard."""
 _TIGHTEST = 0.15
-"""Papers that are more alike than this, pair by pair, set no higher standard: few others could meet it."""
+"""Papers that are more alike than this, pair by pair, set no higher standard for the traits that they favour: few
+others could meet it. What every paper has, such as a stock phrase, is still held to their own."""
 _LIBRARY_SAMPLE, _USUAL_SAMPLE = 1_000, 200
 _FEWEST_TERMS = 4
 """A paper with fewer terms that any other has is mostly about something else. An author, tag or citation
@@ -44,7 +46,8 @@ def strength_of(level: float) -> Strength:
 class _Standard(NamedTuple):
     ours: Traits
     size: int
-    usual: Array
+    per_fit: Array
+    """What one unit of each fit adds to a level."""
     trust: float
     is_ours: Array
     """1 for each paper that the standard stands on."""
@@ -69,7 +72,7 @@ class Yardstick:
         links = self.spin.citations.forward[papers] + self.spin.citations.backward[papers]
         cited = np.minimum(_PER_CITATION * (links.sign() @ standard.is_ours), STRONG + 1e-6) + 1e-6
         # Stand-ins for a text fit each other however little they fit the text.
-        fit = np.minimum((fits / standard.usual) @ _MEASURES, _STAND_IN_FIT if self.reader.about else np.inf)
+        fit = np.minimum(fits @ standard.per_fit, _STAND_IN_FIT if self.reader.about else np.inf)
         fit = np.where(clues < _FEWEST_TERMS, np.minimum(fit, clues / _FEWEST_TERMS), fit)
         levels: Array = np.maximum(standard.trust * fit, cited)
         return levels
@@ -90,19 +93,21 @@ class Yardstick:
         ours, sample = Traits.of(rows), rows[evenly(np.arange(len(papers)), _USUAL_SAMPLE)]
         with_others, with_all = (self._fits(sample, ours, len(papers), alone) for alone in (True, False))
         usual = np.median(with_others + _OF_ITSELF * (with_all - with_others), axis=0)
-        usual *= min(1, (_TIGHTEST * len(papers)) / max(usual[0], 1e-9))
+        per_likeness, per_favour = _MEASURES / np.maximum(usual[:2], 1e-9)
+        eased = max(1, usual[0] / (_TIGHTEST * len(papers)))
+        per_fit = np.array([per_likeness, eased * per_favour, (eased - 1) * per_likeness])
         is_ours = np.zeros(len(self.spin))
         is_ours[papers], is_ours[self.reader.papers] = trust, 1
-        return _Standard(ours, len(papers), np.maximum(usual, 1e-9), trust, is_ours)
+        return _Standard(ours, len(papers), per_fit, trust, is_ours)
 
     def _fits(self, rows: Matrix, ours: Traits, size: int, without_itself: bool = False) -> Array:
-        """Papers × `_MEASURES`."""
+        """For each paper: the two `_MEASURES`, and the part of the first that comes from favoured traits."""
         likeness = ours.weights[rows.indices] - without_itself * rows.data
         counts = ours.counts[rows.indices] - without_itself
         expected = usual_traits(self.spin).counts[rows.indices] * (size - without_itself)
         favour = np.maximum(np.log((counts + _ADDED) / (expected + _ADDED)), 0)
         sums: list[Array] = [
             csr_array((rows.data * each, rows.indices, rows.indptr), rows.shape).sum(axis=1)
-            for each in (likeness, favour)
+            for each in (likeness, favour, likeness * (favour > _NOTABLY))
         ]
         return np.stack(sums, axis=1)
