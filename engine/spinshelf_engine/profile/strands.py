@@ -165,13 +165,17 @@ def plaited(strands: Sequence[Strand], *, is_one_topic: bool = False) -> Iterato
         fits = levels.max(axis=0) >= FAIR
         homes = np.where(fits, levels.argmax(axis=0), owners[page])
         in_turn = np.arange(len(page))
+        # The rest of the library is mixed and easy to fit, so it takes no paper from a topic that found it.
+        has_name = np.array([bool(strand.topic) for strand in strands])
+        stays = has_name[owners[page]] & ~has_name[homes] & (levels[owners[page], in_turn] >= FAIR)
+        homes = np.where(stays, owners[page], homes)
         if is_mixed:
             scores = [strands[home].scores.values[where[home, at]] for at, home in enumerate(homes.tolist())]
             in_turn = np.lexsort((np.negative(scores), ~fits, homes))
             in_turn = in_turn[np.lexsort((_turns(homes[in_turn], shares), ~fits[in_turn]))]
         for at, home in zip(in_turn.tolist(), homes[in_turn].tolist(), strict=True):
             topic = strands[home].topic if fits[at] or is_one_topic else ""
-            yield Pick(strands[home], int(where[home, at]), strength_of(levels[home, at]), topic)
+            yield Pick(strands[home], int(where[home, at]), strength_of(levels[:, at].max()), topic)
 
 
 def _turns(owners: Array, shares: Array) -> Array:

@@ -22,7 +22,7 @@ FAIR, STRONG = 0.62, 1.05
 _MEASURES = np.array([0.7, 0.3])
 """Likeness to the library tells its field from others. Traits that it favours tell its subject from the field."""
 _ADDED = 2.5
-_NOTABLY = 0.1
+_NOTABLY = 0.05
 _OF_ITSELF = 0.1
 """A paper's fit with itself counts this much in the usual fit, so that a few unlike seeds still set a standard."""
 _TIGHTEST = 0.15
