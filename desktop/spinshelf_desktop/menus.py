@@ -67,7 +67,7 @@ def _fill_file(menu: QMenu, session: Session) -> None:
     _add(menu, "Screen a sear&ch…", partial(topics.screen, session))
     menu.addSeparator()
     _add(menu, "S&hare my library…", partial(sharing.share_library, session))
-    _add(menu, "Export my &decisions…", partial(topics.export_decisions, session))
+    _add(menu, "Export my &decisions…", partial(sharing.export_decisions, session))
     _add(menu, "&Export all my data…", partial(sharing.export_user_data, session))
     _add(menu, "&Back up now", partial(profile.back_up, session))
     _add(menu, "&Restore a backup…", partial(profile.restore, session))

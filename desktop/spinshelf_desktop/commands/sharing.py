@@ -15,6 +15,7 @@ from spinshelf_desktop.widgets.basics import offer
 from spinshelf_desktop.work import jobs
 from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import ServiceError
+from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.wording import counted
 
 
@@ -62,6 +63,10 @@ def share_library(session: Session) -> None:
         dialog.open()
 
     session.tasks.run(ops.privacy.private_papers).then(lambda private: ask(private) if private else save())
+
+
+def export_decisions(session: Session, topic: Topic | None = None) -> None:
+    _save(session, "your decisions", "decisions.csv", partial(ops.sharing.export_decisions, topic=topic))
 
 
 def export_user_data(session: Session) -> None:

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPlainTextEdit
 
+from spinshelf_desktop.commands import sharing
 from spinshelf_desktop.dialogs import files, report
 from spinshelf_desktop.dialogs.frame import Dialog, ask_text, confirm
 from spinshelf_desktop.dialogs.topics import TopicsDialog
@@ -90,14 +91,6 @@ def remove_papers(session: Session, topic: Topic, paper_ids: list[int]) -> None:
     session.say(f"Took {counted(len(paper_ids), 'paper')} out of {quoted(topic.name)}", back)
 
 
-def export_decisions(session: Session, topic: Topic | None = None) -> None:
-    if path := files.to_save(session.window, "Save your decisions", "decisions.csv"):
-        saved = session.tasks.run(
-            lambda profile: ops.saving.save_text(profile, path, ops.sharing.export_decisions(profile, topic))
-        )
-        saved.then(lambda _: session.say(f"Saved your decisions as {path.name}"))
-
-
 def fill_add_menu(session: Session, paper_ids: list[int], menu: QMenu) -> None:
     for topic in session.snapshot.topics:
         offer(menu, topic.name, partial(add_papers, session, topic, paper_ids))
@@ -118,7 +111,7 @@ def fill_menu(session: Session, topic: Topic, menu: QMenu) -> None:
         stays = "The papers that you kept stay. Its dismissals go with it, so export your decisions first."
     offer(menu, "Show its papers", partial(session.visit, View.LIBRARY, topic))
     offer(menu, "Show what counts in it", partial(session.visit, View.TASTE, topic))
-    offer(menu, "Export decisions…", partial(export_decisions, session, topic))
+    offer(menu, "Export decisions…", partial(sharing.export_decisions, session, topic))
     if topic.kind is TopicKind.ABOUT:
         offer(menu, "Change its text…", partial(_ask_about, session, topic.value, "Save", change))
     offer(menu, "Rename…", partial(ask_text, window, "Rename the topic", "", topic.name, "Rename", rename))

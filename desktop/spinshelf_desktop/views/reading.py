@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QMenu
 
-from spinshelf_desktop.commands import sharing, topics, triage
+from spinshelf_desktop.commands import sharing, triage
 from spinshelf_desktop.look import wording
 from spinshelf_desktop.session import Change, Session, View
 from spinshelf_desktop.views.page import CardPage
@@ -59,7 +59,7 @@ class ReadingPage(CardPage):
     def _fill_export_menu(self, menu: QMenu) -> None:
         sharing.fill_export_menu(self.session, lambda: [card.paper.id for card in self.list.cards], menu)
         menu.addSeparator()
-        offer(menu, "Every decision, with notes…", partial(topics.export_decisions, self.session))
+        offer(menu, "Every decision, with notes…", partial(sharing.export_decisions, self.session))
 
     def _show(self, items: list[ops.triage.ReadingItem]) -> None:
         items = sorted(items, key=_ORDERS[self._order.currentText()])

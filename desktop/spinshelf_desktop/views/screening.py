@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from spinshelf_desktop.commands import topics
+from spinshelf_desktop.commands import sharing, topics
 from spinshelf_desktop.session import Place, Session, View
 from spinshelf_desktop.views.triage import TriagePage
 from spinshelf_desktop.widgets.basics import Button, menu_button
@@ -45,7 +45,7 @@ class ScreeningPage(TriagePage):
         return self.topic
 
     def _export(self) -> None:
-        topics.export_decisions(self.session, self._topic)
+        sharing.export_decisions(self.session, self._topic)
 
     def _show(self, found: tuple[ops.recommending.Ranking, ops.screening.Screening]) -> None:
         ranking, so_far = found

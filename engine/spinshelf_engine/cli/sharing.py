@@ -39,8 +39,7 @@ def export(format_: str, whole_library: bool, name: str | None) -> None:
 def share() -> None:
     """Print the library as BibTeX for a colleague, with nothing private in it."""
     profile = open_profile()
-    if any(not source.stamp for source in ops.linking.changed_sources(profile)):
-        ops.linking.sync_sources(profile)
+    ops.linking.sync_if_unread(profile)
     click.echo(ops.sharing.share_file(profile), nl=False)
     if held := sum(not each.released for each in ops.privacy.private_papers(profile)):
         say(

@@ -112,6 +112,12 @@ def sync_sources(profile: Profile, *, only: Role | None = None, progress: Progre
     return reports
 
 
+def sync_if_unread(profile: Profile, *, progress: Progress = quiet) -> None:
+    """Syncs if a source has not been read since an upgrade, as its records may look published and not be."""
+    if any(not source.stamp for source in _on_disk(profile)):
+        sync_sources(profile, progress=progress)
+
+
 def set_group_role(profile: Profile, source_id: int, role: Role, *, progress: Progress = quiet) -> Report:
     """Makes a Zotero group part of the library, a colleague, or ignored."""
     group = stored.get(profile.db, source_id)

@@ -35,7 +35,7 @@ from spinshelf_engine.profile.profile import Profile, default_home
 from spinshelf_engine.profile.settings import get_settings
 from spinshelf_engine.services import keys, registry
 from spinshelf_engine.services.web import CLOCK, Clock, Service
-from spinshelf_engine.store import fetch_queue, online_records, papers, sources
+from spinshelf_engine.store import fetch_queue, online_records, papers
 from spinshelf_engine.store.database import reading, writing
 from spinshelf_engine.store.fetch_queue import Lookup
 
@@ -100,9 +100,7 @@ def fetch(
     outcome tells of it. `progress` gets the stage `RECOMMENDATIONS_UPDATED` whenever the lists have improved.
     """
     consent.allowed(profile, agreed)
-    if any(source.kind.is_on_disk and not source.stamp for source in sources.linked(profile.db)):
-        # An earlier version dropped the notes that show a paper to be unpublished.
-        linking.sync_sources(profile, progress=progress)
+    linking.sync_if_unread(profile, progress=progress)
     if not has_a_start(profile):
         raise InputError(
             "There is nothing to start from. Import a library, add a topic about a question, or say who you are."

@@ -6,7 +6,7 @@ from heapq import nlargest
 from msgspec import Struct
 
 from spinshelf_engine.domain.preferences import Facet
-from spinshelf_engine.domain.ranking import Kind, Recommendation, SelfTest
+from spinshelf_engine.domain.ranking import Kind, Learned, Recommendation, SelfTest
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.ops.recommending import NOT_PREPARED, recommend
 from spinshelf_engine.ops.settings import override_weight
@@ -15,6 +15,7 @@ from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.settings import get_settings, weight_overrides
 from spinshelf_engine.rank.cah.metapaths import META_PATHS
 from spinshelf_engine.rank.catalogue import PATHS
+from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.models import model_named
 from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS
 from spinshelf_engine.rank.paths.personal import SELF_TEST_TOP
@@ -73,23 +74,7 @@ def taste(profile: Profile, *, topic: Topic | None = None) -> Taste:
     corpus = graph.corpus(profile)
     if corpus is None:
         return Taste([], [], NOT_PREPARED, None, "", {})
-    name, reader = get_settings(profile).model, readers.reader_of(profile, corpus, topic)
-    model, learned = model_named(name), learning.learned(profile, corpus, reader, name, topic)
-    shipped, overrides = model.weights(reader, None), weight_overrides(profile, name, topic)
-    wording = {path.name: (path.label, path.kind) for path in PATHS}
-    wording |= {adjustment.name: (adjustment.label, Kind.ADJUSTMENT) for adjustment in ADJUSTMENTS}
-    wording |= {path.name: (path.label, path.kind) for path in META_PATHS}
-    weights = [
-        PathWeight(
-            path,
-            *wording.get(path, (path.replace("-", " "), Kind.WORDS)),
-            shipped[path],
-            weight,
-            overrides.get(path),
-        )
-        for path, weight in model.weights(reader, learned).items()
-        if path in shipped
-    ]
+    weights, learned = _weights(profile, corpus, topic)
     note, test = (learned.note, learned.self_test) if learned else (NOT_PREPARED, None)
     ranking = recommend(profile, topic=topic)
     found = ranking.recommendations
@@ -99,7 +84,8 @@ def taste(profile: Profile, *, topic: Topic | None = None) -> Taste:
 
 def weigh_kind(profile: Profile, kind: Kind, times: float, *, topic: Topic | None = None) -> None:
     """Makes every path of one kind count so many times what was learned. At 1, learning has its way again."""
-    weights = taste(profile, topic=topic).weights
+    corpus = graph.corpus(profile)
+    weights = [] if corpus is None else _weights(profile, corpus, topic)[0]
     with writing(profile.db):
         for weight in weights:
             if weight.kind is kind:
@@ -133,6 +119,29 @@ def _verdict(ours: int, theirs: int) -> str:
     if abs(ours - theirs) < 2 * (ours + theirs) ** 0.5:
         return "the same" if ours == theirs else "which is too close to tell apart"
     return "clearly fewer" if ours > theirs else "clearly more"
+
+
+def _weights(
+    profile: Profile, corpus: Corpus, topic: Topic | None
+) -> tuple[list[PathWeight], Learned | None]:
+    name, reader = get_settings(profile).model, readers.reader_of(profile, corpus, topic)
+    model, learned = model_named(name), learning.learned(profile, corpus, reader, name, topic)
+    shipped, overrides = model.weights(reader, None), weight_overrides(profile, name, topic)
+    wording = {path.name: (path.label, path.kind) for path in PATHS}
+    wording |= {adjustment.name: (adjustment.label, Kind.ADJUSTMENT) for adjustment in ADJUSTMENTS}
+    wording |= {path.name: (path.label, path.kind) for path in META_PATHS}
+    weights = [
+        PathWeight(
+            path,
+            *wording.get(path, (path.replace("-", " "), Kind.WORDS)),
+            shipped[path],
+            weight,
+            overrides.get(path),
+        )
+        for path, weight in model.weights(reader, learned).items()
+        if path in shipped
+    ]
+    return weights, learned
 
 
 def _influences(weights: list[PathWeight], found: list[Recommendation]) -> list[Influence]:
