@@ -179,18 +179,18 @@ def new_users(options):
         paper["orcids"] = {name: orcid for name in paper["authors"] if name == "Tamara Munzner"}
     question, catalogue = "How do people read large networks?", Catalogue(corpus)
 
-    def by_question(profile, asking):
+    def by_question(profile):
         ops.topics.create_topic(profile, "Networks", about=question)
-        ops.lookup.search(profile, question, **asking)
+        ops.search.search(profile, question, online=True, agreed=True)
 
-    def by_orcid(profile, asking):
-        (person,) = ops.lookup.people(profile, orcid, **asking)
+    def by_orcid(profile):
+        (person,) = ops.people.find_people(profile, orcid, online=True, agreed=True)
         ops.people.set_me(profile, person, online=True, agreed=True)
 
     for start in (by_question, by_orcid):
         with new_profile() as profile, serving(catalogue) as services:
             started = time.process_time()
-            start(profile, {"agreed": True, "clock": services.clock})
+            start(profile)
             first = services.credits
             report = fetch(profile, services)
             print(

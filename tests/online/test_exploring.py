@@ -1,11 +1,11 @@
 """Search, links and people against the stand-in: with consent and without, offline, and with the budget spent."""
 
 import json
-from functools import partial
 
 import pytest
 
 from spinshelf_engine import ops
+from spinshelf_engine.services.web import CLOCK
 from tests.online.libraries import as_csl, fetch, link, paper, pool
 from tests.online.stand_in import HANG_UP
 from tests.store.libraries import json_of, run
@@ -32,8 +32,8 @@ ONLINE = [
 @pytest.fixture(autouse=True)
 def services(serve, monkeypatch):
     started = serve(WORLD)
-    for name in ("search", "references", "citers", "people", "works_by"):
-        monkeypatch.setattr(ops.lookup, name, partial(getattr(ops.lookup, name), clock=started.clock))
+    for name in ("now", "seconds", "sleep"):
+        monkeypatch.setattr(CLOCK, name, getattr(started.clock, name))
     return started
 
 

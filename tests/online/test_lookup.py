@@ -8,6 +8,8 @@ from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import ConsentError, InputError, ServiceError
 from spinshelf_engine.domain.online import Ending
 from spinshelf_engine.domain.records import Author, Record
+from spinshelf_engine.fetch import on_request
+from spinshelf_engine.fetch.session import opened
 from spinshelf_engine.store import fetch_queue
 from tests.online.libraries import as_csl, fetch, link, paper, pool, titles
 from tests.online.stand_in import HANG_UP, NOT_FOUND, Answer
@@ -43,7 +45,8 @@ def services(serve):
 def ask(profile, services):
     def call(op, *arguments, **options):
         services.clock.sleep(5)
-        return op(profile, *arguments, agreed=True, clock=services.clock, **options)
+        with opened(profile, True, clock=services.clock) as session:
+            return op(session, *arguments, **options)
 
     return call
 
@@ -59,7 +62,7 @@ def ask(profile, services):
     ],
 )
 def test_a_question_a_title_a_word_or_an_identifier_finds_its_paper_first(profile, services, ask, text):
-    found = titles(profile, ask(ops.lookup.search, text))
+    found = titles(profile, ask(on_request.search, text))
     assert found[0] == CLING and not any("Erratum" in title for title in found)
     assert set(found) == pool(profile).keys() and services.credits <= 30
 
@@ -67,41 +70,41 @@ def test_a_question_a_title_a_word_or_an_identifier_finds_its_paper_first(profil
 @pytest.mark.parametrize("refusal", [Answer(400, {"message": "No."}), Answer(503, {}, {"Retry-After": 60})])
 def test_a_question_is_answered_at_once_without_the_search_by_meaning(profile, services, ask, refusal):
     services.fault = lambda request: "search.semantic" in request.params and refusal
-    assert titles(profile, ask(ops.lookup.search, "What makes limpets cling so tightly?"))[0] == CLING
+    assert titles(profile, ask(on_request.search, "What makes limpets cling so tightly?"))[0] == CLING
     assert services.clock.elapsed < 10
 
 
 def test_a_long_text_in_any_script_fits_the_address(services, ask):
-    assert ask(ops.lookup.search, "笠貝は岩にどのように付着するのか " * 400) == []
+    assert ask(on_request.search, "笠貝は岩にどのように付着するのか " * 400) == []
     assert services.credits > 0
 
 
 def test_one_papers_references_and_citers_are_completed(profile, ask):
     link(profile, [as_csl(WORLD[0], doi=False)])
-    assert titles(profile, ask(ops.lookup.references, 1)) == ["The glue of snails", "Waves on rocks"]
-    assert titles(profile, ask(ops.lookup.citers, 1)) == ["Suction is not enough"]
+    assert titles(profile, ask(on_request.references, 1)) == ["The glue of snails", "Waves on rocks"]
+    assert titles(profile, ask(on_request.citers, 1)) == ["Suction is not enough"]
     assert [len(owned.record.references) for owned in ops.papers.library(profile)] == [2]
 
 
 def test_a_drafts_links_are_not_asked_for(profile, services, ask):
     link(profile, [{"id": "draft", "type": "manuscript", "title": CLING}])
     with pytest.raises(InputError, match="Nothing was sent"):
-        ask(ops.lookup.citers, 1)
+        ask(on_request.citers, 1)
     assert services.requests == []
 
 
 @pytest.mark.parametrize("missing", ["no such path", "/autocomplete", "/authors/orcid"])
 def test_people_are_found_by_name_or_orcid_and_then_their_works(profile, services, ask, missing):
     services.fault = lambda request: request.path.startswith(missing) and NOT_FOUND
-    namesakes = ask(ops.lookup.people, "Marsh, Ida")
+    namesakes = ask(on_request.people, "Marsh, Ida")
     assert [(one.orcid, one.paper_count, one.hint) for one in namesakes] == [
         (ORCID, 2, "Institute for Tides"),
         ("", 1, "Institute for Stars"),
     ]
-    (person,) = ask(ops.lookup.people, f"https://orcid.org/{ORCID}")
+    (person,) = ask(on_request.people, f"https://orcid.org/{ORCID}")
     assert person.keys == namesakes[0].keys
-    assert titles(profile, ask(ops.lookup.works_by, [f"orcid:{ORCID}"])) == ["Homing in limpets", CLING]
-    assert len(ask(ops.lookup.works_by, person.keys, with_references=True)) == 2
+    assert titles(profile, ask(on_request.works_by, [f"orcid:{ORCID}"])) == ["Homing in limpets", CLING]
+    assert len(ask(on_request.works_by, person.keys, with_references=True)) == 2
     assert {"The glue of snails", "Suction is not enough"} <= pool(profile).keys()
     assert ops.papers.library(profile) == []
 
@@ -118,7 +121,7 @@ def test_bare_records_are_found_and_explored_and_the_unpublished_stay_home(profi
         printed(title="A study that nobody wrote"),
         printed(title="The zzsecret sequel", venue="In preparation"),
     ]
-    found = ask(ops.lookup.records, records)
+    found = ask(on_request.look_up, records)
     assert titles(profile, found[:4]) == [CLING, CLING, "Homing in limpets", "Distant quasars"]
     assert found[4:] == [None, None] and "zzsecret" not in repr(services.requests)
     assert "Suction is not enough" in pool(profile) and ops.papers.library(profile) == []
@@ -127,7 +130,7 @@ def test_bare_records_are_found_and_explored_and_the_unpublished_stay_home(profi
 def test_a_bare_preprint_is_joined_with_its_published_version(profile, services, ask):
     doi = "10.1101/2019.01.01.123456"
     services.catalogue.add(paper("early", title="Clinging", doi=doi, published_as="10.5555/cling", **MARSH))
-    assert titles(profile, ask(ops.lookup.records, [Record(doi=doi)], explore=False)) == [CLING]
+    assert titles(profile, ask(on_request.look_up, [Record(doi=doi)])) == [CLING]
 
 
 def test_asking_leaves_an_unfinished_fetch_as_it_is(profile, services, ask):
@@ -135,32 +138,32 @@ def test_asking_leaves_an_unfinished_fetch_as_it_is(profile, services, ask):
     services.budget = 2
     fetch(profile, services)
     queued, services.budget = fetch_queue.queued(profile.db), 1000
-    assert queued and ask(ops.lookup.search, "quasars")
+    assert queued and ask(on_request.search, "quasars")
     assert fetch_queue.queued(profile.db) == queued and ops.online.last_fetch(profile).ending is Ending.BUDGET
 
 
 @pytest.mark.parametrize(
     ("op", "argument"),
     [
-        (ops.lookup.search, "how limpets cling"),
-        (ops.lookup.references, 1),
-        (ops.lookup.citers, 1),
-        (ops.lookup.people, "Nobody Known"),
-        (ops.lookup.works_by, [f"orcid:{ORCID}"]),
-        (ops.lookup.records, [Record(doi="10.5555/cling")]),
+        (on_request.search, "how limpets cling"),
+        (on_request.references, 1),
+        (on_request.citers, 1),
+        (on_request.people, "Nobody Known"),
+        (on_request.works_by, [f"orcid:{ORCID}"]),
+        (on_request.look_up, [Record(doi="10.5555/cling")]),
     ],
 )
 def test_each_needs_consent_and_says_plainly_and_soon_why_it_failed(profile, services, ask, op, argument):
     link(profile, [as_csl(WORLD[0])])
-    with pytest.raises(ConsentError):
-        op(profile, argument)
+    with pytest.raises(ConsentError), opened(profile, False) as session:
+        op(session, argument)
     assert services.requests == []
     services.fault = lambda request: HANG_UP
     with pytest.raises(ServiceError, match="Check the network"):
         ask(op, argument)
     assert services.clock.elapsed < 10
     services.fault, services.budget = lambda request: None, 0
-    if op is ops.lookup.references:
+    if op is on_request.references:
         assert len(ask(op, argument)) == 2
     else:
         with pytest.raises(ServiceError, match="budget is spent"):

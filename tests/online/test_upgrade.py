@@ -55,5 +55,5 @@ def test_a_doubt_from_before_the_upgrade_can_be_accepted(profile, services, corp
 
 def test_a_key_that_was_stored_before_the_upgrade_is_still_used(profile, services, monkeypatch):
     monkeypatch.setattr(keyring, "get_password", lambda *entry: KEY)
-    ops.lookup.search(profile, "10.5555/p1", clock=services.clock)
+    ops.search.search(profile, "10.5555/p1", online=True)
     assert services.requests[0].headers["Authorization"] == f"Bearer {KEY}"

@@ -1,19 +1,24 @@
-"""What the user asks for and waits on. It goes past the stored queue, and leaves it as it is."""
+"""What the user asks for and waits on. What is found joins the pool, and the stored queue stays as it is."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.intentions import PAGE_SIZE, Intention, Listing, Order, Query, Works
+from spinshelf_engine.domain.online import parse_identifier
+from spinshelf_engine.domain.people import Person
 from spinshelf_engine.domain.records import Record
-from spinshelf_engine.fetch import routes
+from spinshelf_engine.domain.text import tidy
+from spinshelf_engine.fetch import routes, searching
 from spinshelf_engine.fetch.harvesting import answer
 from spinshelf_engine.fetch.matching import own_records
 from spinshelf_engine.fetch.routes import ROUTES, Ground, Seed, chunks
-from spinshelf_engine.fetch.session import Session
+from spinshelf_engine.fetch.session import Session, also_named
 from spinshelf_engine.fetch.versions import attach_published
 from spinshelf_engine.fetch.ways import Sought, ways
+from spinshelf_engine.identity.published import is_published
 from spinshelf_engine.identity.same_paper import is_preprint
 from spinshelf_engine.services.replies import Refused, Unavailable
 from spinshelf_engine.store import fetch_queue, online_records, papers
@@ -23,13 +28,19 @@ from spinshelf_engine.store.fetch_queue import Lookup
 _MOST_PAGES = 10
 _PAGES_AROUND_A_PERSON = 8
 _PAGES_AROUND_RECORDS = 32
+_YEAR = re.compile(r"\d{1,4}")
 
 
-def keep(session: Session, works: Sequence[Record]) -> list[int]:
-    """Stores the index's records, and gives their papers in the same order."""
-    with writing(session.db):
-        online_records.keep(session.db, session.source(), works)
-        return _paper_ids(session, [work.key for work in works])
+def search(session: Session, text: str) -> list[int]:
+    """The papers for some words, a question, a title, or a DOI or other id, best first."""
+    text = _given(text)
+    session.progress("Searching online", 0, 0)
+    if not _YEAR.fullmatch(text) and (name := parse_identifier(text)):
+        if work := session.index.work(name):
+            return _keep(session, [also_named(work, name)])
+        if len(text.split()) <= 2:
+            return list(_papers_of(session, {0: Record(ids=(name,))}, explore=False).values())
+    return _keep(session, searching.search(session, text))
 
 
 def references(session: Session, paper_id: int) -> list[int]:
@@ -42,6 +53,7 @@ def references(session: Session, paper_id: int) -> list[int]:
 
 
 def citers(session: Session, paper_id: int) -> list[int]:
+    """Of more than 1,000: the newest 500, and the 500 most cited."""
     work = _work(session, paper_id)
     query = Query(citing=tuple(each.ids[0] for each in session.described([paper_id]).get(paper_id, [work])))
     orders = list(Order) if (work.cited_by_count or 0) > _MOST_PAGES * PAGE_SIZE else [Order.NEWEST]
@@ -49,7 +61,14 @@ def citers(session: Session, paper_id: int) -> list[int]:
     return _paper_ids(session, [each.key for each in _carry_out(session, lists)])
 
 
-def works_by(session: Session, keys: Iterable[str], *, with_references: bool) -> list[int]:
+def people(session: Session, name_or_orcid: str) -> list[Person]:
+    """The namesakes, each with a hint to choose by and their keys. Nothing is stored."""
+    session.progress("Finding people", 0, 0)
+    return session.index.people(_given(name_or_orcid))
+
+
+def works_by(session: Session, keys: Iterable[str], *, with_references: bool = False) -> list[int]:
+    """The papers of the person with these keys, newest first. References and citers only join the pool."""
     if not (known := session.index.person_keys(keys)):
         raise InputError(
             f"{session.index.name} cannot be asked about this person. Find them by name or ORCID."
@@ -63,7 +82,14 @@ def works_by(session: Session, keys: Iterable[str], *, with_references: bool) ->
     return _paper_ids(session, [work.key for work in works])
 
 
-def look_up(session: Session, records: Mapping[int, Record], *, explore: bool) -> dict[int, int]:
+def look_up(session: Session, cited: Sequence[Record]) -> list[int | None]:
+    """The paper of each of a manuscript's references, and those around them. None if unpublished or not found."""
+    public = {number: record for number, record in enumerate(cited) if is_published(record)}
+    found = _papers_of(session, public, explore=True)
+    return [found.get(number) for number in range(len(cited))]
+
+
+def _papers_of(session: Session, records: Mapping[int, Record], *, explore: bool) -> dict[int, int]:
     """The paper of each bare record that is found, under the record's number."""
     found, paper_ids = _find(session, records), {}
     with writing(session.db):
@@ -71,9 +97,8 @@ def look_up(session: Session, records: Mapping[int, Record], *, explore: bool) -
             for service, record in each.items():
                 source = online_records.source_of(session.db, service)
                 online_records.keep(session.db, source, [record])
-                paper_ids[number] = online_records.with_keys(session.db, source, [record.key])[
-                    record.key
-                ].paper_id
+                stored = online_records.with_keys(session.db, source, [record.key])
+                paper_ids[number] = stored[record.key].paper_id
     latest = {number: list(each.values())[-1] for number, each in found.items()}
     attach_published(session, {paper_ids[n]: record for n, record in latest.items() if is_preprint(record)})
     if explore:
@@ -130,7 +155,7 @@ def _work(session: Session, paper_id: int) -> Record:
         session.progress("Finding the paper", 0, 0)
         fresh = session.index.work(works[-1].ids[0])
         if fresh and fresh.key == works[-1].key:
-            keep(session, [fresh])
+            _keep(session, [fresh])
         return fresh or works[-1]
     if paper_id in fetch_queue.rejected(session.db):
         raise InputError(
@@ -171,6 +196,19 @@ def _carry_out(
         works += found.works
         online_records.keep(session.db, session.source(), found.works)
     return works
+
+
+def _keep(session: Session, works: Sequence[Record]) -> list[int]:
+    """Stores the index's records, and gives their papers in the same order."""
+    with writing(session.db):
+        online_records.keep(session.db, session.source(), works)
+        return _paper_ids(session, [work.key for work in works])
+
+
+def _given(text: str) -> str:
+    if not tidy(text):
+        raise InputError("There is nothing to search for. Give some words, a name or an identifier.")
+    return tidy(text)
 
 
 def _paper_ids(session: Session, keys: Sequence[str]) -> list[int]:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.online import RECOMMENDATIONS_UPDATED, Ending, Outcome
-from spinshelf_engine.domain.progress import Progress
+from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.sources import Source
 from spinshelf_engine.domain.text import distinct
@@ -22,7 +22,7 @@ from spinshelf_engine.profile.profile import Profile, default_home
 from spinshelf_engine.services import keys
 from spinshelf_engine.services.abilities import Index
 from spinshelf_engine.services.replies import Refused, Unavailable
-from spinshelf_engine.services.web import Clock, Service
+from spinshelf_engine.services.web import CLOCK, Clock, Service
 from spinshelf_engine.store import fetch_queue, online_records, settings
 from spinshelf_engine.store.database import writing
 
@@ -168,7 +168,12 @@ class Session:
 
 
 def opened(
-    profile: Profile, agreed: bool, clock: Clock, progress: Progress, *, is_patient: bool = False
+    profile: Profile,
+    agreed: bool,
+    progress: Progress = quiet,
+    clock: Clock = CLOCK,
+    *,
+    is_patient: bool = False,
 ) -> closing[Session]:
     """A session with the services that the user has agreed to. `agreed` is consent for this once."""
     kinds, db = consent.allowed(profile, agreed), profile.db

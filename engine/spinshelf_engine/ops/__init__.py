@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from spinshelf_engine.ops import last_list as last_list
     from spinshelf_engine.ops import learning as learning
     from spinshelf_engine.ops import linking as linking
-    from spinshelf_engine.ops import lookup as lookup
     from spinshelf_engine.ops import manuscript as manuscript
     from spinshelf_engine.ops import mapping as mapping
     from spinshelf_engine.ops import notes as notes

@@ -6,7 +6,9 @@ from spinshelf_engine.domain.people import Person, parse_orcid
 from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.text import tidy
-from spinshelf_engine.ops import lookup, recommending
+from spinshelf_engine.fetch import on_request
+from spinshelf_engine.fetch.session import Session
+from spinshelf_engine.ops import recommending
 from spinshelf_engine.ops.exploring import asked_online, with_outcome
 from spinshelf_engine.profile import graph, people
 from spinshelf_engine.profile.filters import named_by
@@ -25,17 +27,17 @@ _TASTE = 0.12
 
 def answer(profile: Profile, text: str, top: int, *, online: bool, agreed: bool, progress: Progress) -> Found:
     text, readings = tidy(text), people.readings_of(text)
+    namesakes_online: list[Person] = []
 
-    abroad: list[Person] = []
+    def ask(session: Session) -> list[int]:
+        orcid = parse_orcid(text)
+        found = [] if orcid else on_request.search(session, text)
+        if orcid or _may_be_a_name(profile, text):
+            offered = on_request.people(session, text)
+            namesakes_online.extend(each for each in offered if orcid or people.goes_by(each, readings))
+        return on_request.works_by(session, namesakes_online[0].keys) if namesakes_online else found
 
-    def ask() -> list[int]:
-        found = [] if parse_orcid(text) else lookup.search(profile, text, agreed=agreed, progress=progress)
-        if parse_orcid(text) or _may_be_a_name(profile, text):
-            offered = lookup.people(profile, text, agreed=agreed, progress=progress)
-            abroad.extend(each for each in offered if parse_orcid(text) or people.goes_by(each, readings))
-        return lookup.works_by(profile, abroad[0].keys, agreed=agreed, progress=progress) if abroad else found
-
-    fetched, trouble = asked_online(profile, ask, progress) if online else ([], "")
+    fetched, trouble = asked_online(profile, ask, agreed, progress) if online else ([], "")
     corpus = graph.corpus(profile, progress)
     if named := named_by(profile, text):
         return with_outcome(Found(papers_by_id(profile, list(named))), trouble)
@@ -51,7 +53,9 @@ def answer(profile: Profile, text: str, top: int, *, online: bool, agreed: bool,
     found = _in_order(profile, text, scores, top)
     note = "" if found or not text else _why_empty(profile, online and not trouble)
     here = [person for person, _ in called]
-    others = [each for each in abroad if not any(set(each.keys) & set(person.keys) for person in here)]
+    others = [
+        each for each in namesakes_online if not any(set(each.keys) & set(person.keys) for person in here)
+    ]
     return with_outcome(Found(found, here + others, note=note), trouble)
 
 

@@ -13,11 +13,12 @@ from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.ranking import Mode, Recommendation
 from spinshelf_engine.domain.records import Paper, Problem, Record
 from spinshelf_engine.domain.wording import counted
+from spinshelf_engine.fetch import on_request
+from spinshelf_engine.fetch.session import opened
 from spinshelf_engine.graph.facts import Node
 from spinshelf_engine.identity import published, same_paper, titles
 from spinshelf_engine.importers.documents.drafts import DRAFT_ENDINGS as DRAFT_ENDINGS
 from spinshelf_engine.importers.documents.drafts import NoBibliography as NoBibliography
-from spinshelf_engine.ops import lookup
 from spinshelf_engine.ops.recommending import explained
 from spinshelf_engine.profile import graph, readers
 from spinshelf_engine.profile.library import library_by_id
@@ -150,7 +151,8 @@ def check_manuscript(
     trouble = ""
     if online:
         try:
-            found = lookup.records(profile, records, agreed=agreed, progress=progress, clock=clock)
+            with opened(profile, agreed, progress, clock) as session:
+                found = on_request.look_up(session, records)
         except ServiceError as error:
             trouble = str(error)
     references = _references(profile, records, found)

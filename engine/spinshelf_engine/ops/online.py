@@ -106,7 +106,7 @@ def fetch(
             "There is nothing to start from. Import a library, add a topic about a question, or say who you are."
         )
     before = last_fetch(profile)
-    with _only_fetch(profile), opened(profile, agreed, clock, progress, is_patient=True) as session:
+    with _only_fetch(profile), opened(profile, agreed, progress, clock, is_patient=True) as session:
         outcome = run(session)
     matches = coverage(profile)
     states = Counter(found.state for found in matches)
@@ -197,7 +197,7 @@ def set_match(
     paper_id, name = _correctable(profile, paper_id), parse_identifier(identifier)
     if not name:
         raise InputError(f"{identifier!r} is not a DOI, PubMed id, arXiv id or OpenAlex id.")
-    with opened(profile, agreed, clock, progress) as session:
+    with opened(profile, agreed, progress, clock) as session:
         work = session.index.work(name)
     if work is None:
         raise InputError(

@@ -10,10 +10,12 @@ from spinshelf_engine.domain.people import ORCID, Person, parse_orcid
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.domain.wording import counted
-from spinshelf_engine.ops import lookup, recommending, triage
+from spinshelf_engine.fetch import on_request
+from spinshelf_engine.fetch.session import Session, opened
+from spinshelf_engine.ops import recommending, triage
 from spinshelf_engine.ops.exploring import asked_online, of_person, with_outcome
 from spinshelf_engine.profile import graph, people
-from spinshelf_engine.profile.library import library_by_id, papers_by_id
+from spinshelf_engine.profile.library import library_by_id, paper_id_of, papers_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.store import people as stored_people
@@ -33,7 +35,8 @@ def find_people(profile: Profile, text: str, *, online: bool = False, agreed: bo
     if not online:
         return here
     try:
-        found = lookup.people(profile, text, agreed=agreed)
+        with opened(profile, agreed) as session:
+            found = on_request.people(session, text)
     except ServiceError:
         if here:
             return here
@@ -113,23 +116,21 @@ def _fetch(
 ) -> str:
     """Says what went wrong, if anything did. A name is never sent: it may be known only from a private paper."""
 
-    def ask() -> list[int]:
+    def ask(session: Session) -> list[int]:
         keys = _service_keys(person)
         for paper_id, _ in () if keys else person.authorships:
             # A published paper of theirs, once it is found online, says who they are there.
             with suppress(InputError):
-                lookup.references(profile, paper_id, agreed=agreed, progress=progress)
+                on_request.references(session, paper_id_of(profile, paper_id))
             if keys := _service_keys(
                 people.completed(profile, graph.current_corpus(profile, progress), person)[0]
             ):
                 break
         if not keys:
             raise ServiceError(f"No paper by {person.name} was found online. Search for their name or ORCID.")
-        return lookup.works_by(
-            profile, keys, with_references=with_references, agreed=agreed, progress=progress
-        )
+        return on_request.works_by(session, keys, with_references=with_references)
 
-    return asked_online(profile, ask, progress)[1]
+    return asked_online(profile, ask, agreed, progress)[1]
 
 
 def _service_keys(person: Person) -> list[str]:
