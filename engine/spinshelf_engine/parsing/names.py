@@ -26,6 +26,10 @@ _STRAY_COMMA = re.compile(r"\b[A-Z]\., (?:[JS]r\.|I{1,3}|I?V) \w\w")
 _CJK = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\s]+")
 _NOBODY = frozenset({"", "others", "et al", "no author name available"})
 _ET_AL = re.compile(r",? et\.? al\.?$")
+_USUAL = re.compile(
+    r"(?![JS]n?[Rr]\b|I[IV])([A-Z][A-Za-z]*+\.?(?: [A-Z]\.?(?= ))*+) (?![JS]n?r$)([A-Z][a-z]++)"
+)
+"""As in "Ida M. Marl" and "IM Marl". Most names are so, and need none of the other rules."""
 _LIST_MARK = re.compile(r"[;；|、\n]| %A ")
 _AND = re.compile(r",? (?:and|AND|&) ")
 _ASIDE = re.compile(r"\[[^\[\]]*+\]|\(\d[\d-]{5,}+X?\)|…|\.{3}")
@@ -109,7 +113,8 @@ def name_from_parts(family: str, given: str = "", key: str = "") -> Author:
 
 def is_somebody(author: Author) -> bool:
     """False for an empty name and for "et al." and its like, which only end a list."""
-    return author.family.lower().strip("[].") not in _NOBODY and author.name.lower() != "et al."
+    family = author.family.lower()
+    return author.given.lower() != "et" if family == "al." else family.strip("[].") not in _NOBODY
 
 
 def _words(text: str, keep: int) -> list[str]:
@@ -122,6 +127,8 @@ def _words(text: str, keep: int) -> list[str]:
 
 @lru_cache(maxsize=1 << 16)
 def _parse(text: str) -> Author:
+    if (usual := _USUAL.fullmatch(text)) and not _ORGANISATION.search(text.lower()):
+        return Author(usual[2], usual[1])
     text = _ET_AL.sub("", tidy(text)).strip(" ,;")
     if " " not in text and "," not in text:
         return Author(text)

@@ -1,6 +1,7 @@
 """Pool files and OpenAlex JSON Lines, which may hold millions of papers."""
 
 from functools import lru_cache, partial
+from itertools import repeat
 from typing import Any, TypedDict
 
 import msgspec
@@ -11,7 +12,7 @@ from spinshelf_engine.domain.text import distinct, tidy
 from spinshelf_engine.importers import fields, limits
 from spinshelf_engine.importers.source import Entry, Format
 from spinshelf_engine.importers.structured import json_items
-from spinshelf_engine.parsing.names import parse_name
+from spinshelf_engine.parsing.names import is_somebody, parse_name
 from spinshelf_engine.parsing.openalex import work_to_record
 
 Texts = list[str | None] | str | None
@@ -71,7 +72,9 @@ def _paper(item: str, where: str) -> Entry:
     if not key.strip():
         return Problem(where, 'It has no "id".')
     own, title = _identifier(key), tidy(paper.title or "")
-    doi = identifiers.parse_doi(paper.doi or (key if own.startswith("doi:") else ""))
+    doi = paper.doi or (key if own.startswith("doi:") else "")
+    if not (doi == key and own == f"doi:{key}"):  # An id that is a bare DOI has just been parsed.
+        doi = identifiers.parse_doi(doi)
     authors = _authors(paper)
     if not (title or authors or doi):
         return Problem(where, 'It has no "title".', key)
@@ -93,10 +96,14 @@ def _paper(item: str, where: str) -> Entry:
 
 def _authors(paper: _Paper) -> tuple[Author, ...]:
     names = paper.authors.split(";") if isinstance(paper.authors, str) else paper.authors or []
-    if not paper.author_keys or len(paper.author_keys) != len(names):
-        return fields.people([parse_name(name) for name in names if name])
-    keys = ["" if key in (None, "") else f"key:{key}" for key in paper.author_keys]
-    return fields.people([parse_name(name, key) for name, key in zip(names, keys, strict=True) if name])
+    keys = paper.author_keys if paper.author_keys and len(paper.author_keys) == len(names) else repeat(None)
+    return tuple(filter(None, map(_author, names, keys)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _author(name: str | None, key: str | int | None) -> Author | None:
+    author = parse_name(name or "", "" if key in (None, "") else f"key:{key}")
+    return author if is_somebody(author) else None
 
 
 def _keywords(value: Texts) -> list[str]:
