@@ -6,11 +6,7 @@ import click
 import msgspec
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli.common import (
-    ANY_PATH,
-    print_json,
-    progress_bar,
-)
+from spinshelf_engine.cli.common import ANY_PATH, print_json, progress_bar
 from spinshelf_engine.domain.models import MODELS
 
 
@@ -23,10 +19,7 @@ def bench() -> None:
 @click.option("--pool", "pool_file", required=True, metavar="FILE", type=ANY_PATH)
 @click.option("--readers", "readers_file", required=True, metavar="FILE", type=ANY_PATH)
 @click.option(
-    "--model",
-    type=click.Choice(list(MODELS), case_sensitive=False),
-    default="paths",
-    show_default=True,
+    "--model", type=click.Choice(list(MODELS), case_sensitive=False), default="paths", show_default=True
 )
 @click.option("--colleagues", is_flag=True, help="Make all the other readers each reader's colleagues.")
 @click.option("--json", is_flag=True, expose_value=False, hidden=True)

@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from spinshelf_engine import ops
 from spinshelf_engine.domain.progress import Progress
+from spinshelf_engine.domain.topics import Topic
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 top_option = click.option(
@@ -38,6 +39,10 @@ def progress_bar() -> Iterator[Progress]:
             bar.update(done - bar.n)
 
         yield show
+
+
+def topic_named(profile: ops.Profile, name: str | None) -> Topic | None:
+    return ops.topics.find_topic(profile, name) if name else None
 
 
 def print_json(document: object) -> None:

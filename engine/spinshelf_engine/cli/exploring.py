@@ -10,8 +10,6 @@ from spinshelf_engine.cli.online import agreement, yes_option
 from spinshelf_engine.cli.shapes import paper_json, paper_line
 from spinshelf_engine.domain.errors import InputError, ServiceError
 from spinshelf_engine.domain.found import Found
-from spinshelf_engine.domain.people import Person
-from spinshelf_engine.domain.wording import counted
 
 online_option = click.option("--online", is_flag=True, help="Also ask OpenAlex, and keep what it finds.")
 
@@ -74,16 +72,6 @@ def conclude(found: Found) -> None:
         raise ServiceError(found.note)
     if found.note:
         say(found.note, err=True)
-
-
-def person_line(person: Person) -> str:
-    facts = (
-        person.name,
-        counted(person.paper_count, "paper") * bool(person.paper_count),
-        person.hint,
-        person.orcid,
-    )
-    return " · ".join(filter(None, facts))
 
 
 COMMANDS = (

@@ -96,20 +96,13 @@ def list_(words: str, as_json: bool) -> None:
 @json_option
 def show(paper_id: str, as_json: bool) -> None:
     """Print a paper, and the records that were merged into it."""
-    profile = open_profile()
-    detail = ops.papers.paper(profile, ops.papers.paper_id_of(profile, paper_id))
+    detail = ops.papers.paper(open_profile(), paper_id)
     if as_json:
         records = [
             {"record": s.record_id, "source": s.source.name, "title": s.record.title} for s in detail.said
         ]
-        print_json(
-            paper_json(detail.paper)
-            | {
-                "abstract": detail.paper.record.abstract or None,
-                "note": detail.note or None,
-                "records": records,
-            }
-        )
+        texts = {"abstract": detail.paper.record.abstract or None, "note": detail.note or None}
+        print_json(paper_json(detail.paper) | texts | {"records": records})
         return
     say(f"{paper_line(detail.paper)}\n{detail.paper.record.abstract}")
     if detail.note:
@@ -135,9 +128,7 @@ def separate(record: int) -> None:
 def merge(paper_id: str, other_id: str) -> None:
     """Make two papers one."""
     profile = open_profile()
-    ops.papers.merge(
-        profile, ops.papers.paper_id_of(profile, paper_id), ops.papers.paper_id_of(profile, other_id)
-    )
+    ops.papers.merge(profile, paper_id, other_id)
     back_up_daily(profile, "correction")
 
 

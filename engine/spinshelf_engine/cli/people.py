@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from spinshelf_engine import ops
 from spinshelf_engine.cli.common import json_option, open_profile, print_json, progress_bar, say
-from spinshelf_engine.cli.exploring import conclude, online_option, papers_json, person_line, print_found
+from spinshelf_engine.cli.exploring import conclude, online_option, papers_json, print_found
 from spinshelf_engine.cli.online import agreement, yes_option
 from spinshelf_engine.cli.shapes import Json, paper_line
 from spinshelf_engine.domain.errors import InputError
@@ -16,7 +16,7 @@ from spinshelf_engine.domain.found import Found
 from spinshelf_engine.domain.people import Person, as_one
 from spinshelf_engine.domain.preferences import Facet, Leaning, Preference
 from spinshelf_engine.domain.text import fold
-from spinshelf_engine.domain.wording import quoted
+from spinshelf_engine.domain.wording import counted, quoted
 
 _who_argument = click.argument("who", metavar="[NAME|ORCID]", nargs=-1)
 _pick_option = click.option(
@@ -57,7 +57,7 @@ def author(who: tuple[str, ...], pick: tuple[int, ...], online: bool, yes: bool,
             err=True,
         )
     else:
-        say(person_line(person), err=True)
+        say(_person_line(person), err=True)
     with progress_bar() as progress:
         papers = ops.people.papers_by(
             profile, person, online=found.online, agreed=found.agreed, progress=progress
@@ -166,7 +166,7 @@ def me(
     if as_json:
         print_json((_person_json(own.people[0]) | {"papers": papers_json(own)}) if own.people else None)
     elif own.people:
-        say("\n".join([person_line(own.people[0]), *map(paper_line, own.papers)]))
+        say("\n".join([_person_line(own.people[0]), *map(paper_line, own.papers)]))
     conclude(replace(own, failed=own.failed and not own.papers))
 
 
@@ -216,12 +216,25 @@ def _chosen(found: _Namesakes, pick: tuple[int, ...], as_json: bool) -> Person:
 
 def _list(people: list[Person]) -> None:
     for number, person in enumerate(people, 1):
-        say(f"{number:3}. {person_line(person)}", err=True)
+        say(f"{number:3}. {_person_line(person)}", err=True)
+
+
+def _person_line(person: Person) -> str:
+    facts = (
+        person.name,
+        counted(person.paper_count, "paper") * bool(person.paper_count),
+        person.hint,
+        person.orcid,
+    )
+    return " · ".join(filter(None, facts))
 
 
 def _person_json(person: Person) -> Json:
-    return {"name": person.name, "orcid": person.orcid or None, "hint": person.hint or None} | {
-        "paper_count": person.paper_count
+    return {
+        "name": person.name,
+        "orcid": person.orcid or None,
+        "hint": person.hint or None,
+        "paper_count": person.paper_count,
     }
 
 
@@ -243,7 +256,7 @@ def _print_preferences(profile: ops.Profile, preferences: list[Preference], as_j
         return
     for each in preferences:
         name = (
-            person_line(known[each.person_id]) if each.person_id else f"the {each.facet} {quoted(each.name)}"
+            _person_line(known[each.person_id]) if each.person_id else f"the {each.facet} {quoted(each.name)}"
         )
         say(f"You {'follow' if each.leaning is Leaning.FOLLOW else 'ask for less of'} {name}")
     if not preferences:

@@ -5,7 +5,15 @@ from typing import Any
 import click
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli.common import json_option, open_profile, print_json, progress_bar, say, top_option
+from spinshelf_engine.cli.common import (
+    json_option,
+    open_profile,
+    print_json,
+    progress_bar,
+    say,
+    top_option,
+    topic_named,
+)
 from spinshelf_engine.cli.shapes import print_recommendations, recommendation_json
 from spinshelf_engine.domain.models import MODELS
 from spinshelf_engine.domain.ranking import Filters
@@ -25,10 +33,7 @@ def train(topic: str | None, model: str | None, as_json: bool) -> None:
     profile = open_profile()
     with progress_bar() as progress:
         learned = ops.learning.train(
-            profile,
-            topic=ops.topics.find_topic(profile, topic) if topic else None,
-            model=model,
-            progress=progress,
+            profile, topic=topic_named(profile, topic), model=model, progress=progress
         )
     if as_json:
         print_json({name: getattr(learned, name) for name in ("weights", "personal", "note", "self_test")})
@@ -57,7 +62,7 @@ def recommend(
     if like and (topic or model):
         raise click.UsageError("--like cannot be combined with --topic or --model.")
     profile, filters = open_profile(), Filters(**limits)
-    chosen = ops.topics.find_topic(profile, topic) if topic else None
+    chosen = topic_named(profile, topic)
     with progress_bar() as progress:
         if like:
             ranking = ops.recommending.more_like(
@@ -83,7 +88,7 @@ def recommend(
 def why(paper_id: str, topic: str | None, as_json: bool) -> None:
     """Explain the rank of any paper, with all of its reasons."""
     profile = open_profile()
-    chosen = ops.topics.find_topic(profile, topic) if topic else None
+    chosen = topic_named(profile, topic)
     standing = ops.recommending.why_not(profile, ops.papers.paper_id_of(profile, paper_id), topic=chosen)
     item = standing.recommendation
     ops.recommending.remember_list(profile, [item] if item else [], chosen)

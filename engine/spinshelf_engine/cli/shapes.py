@@ -64,9 +64,8 @@ def print_recommendations(items: Sequence[Recommendation]) -> None:
     for rank, item in enumerate(items, 1):
         say(f"{rank:3}. {paper_line(item.paper)}")
         say(f"     {item.strength.capitalize()}: {item.headline}")
-        for reason in [reason for reason in item.reasons if reason.kind is not Kind.ADJUSTMENT][
-            :_REASONS_PRINTED
-        ]:
+        links = [reason for reason in item.reasons if reason.kind is not Kind.ADJUSTMENT]
+        for reason in links[:_REASONS_PRINTED]:
             say(f"       {reason.label}: {reason.text}")
 
 

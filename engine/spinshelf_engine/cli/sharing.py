@@ -3,7 +3,7 @@
 import click
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli.common import open_profile, say
+from spinshelf_engine.cli.common import open_profile, say, topic_named
 from spinshelf_engine.domain.wording import counted
 
 
@@ -21,7 +21,7 @@ def export(format_: str, whole_library: bool, name: str | None) -> None:
     if whole_library and name:
         raise click.UsageError("--all cannot be combined with --topic.")
     profile = open_profile()
-    topic = ops.topics.find_topic(profile, name) if name else None
+    topic = topic_named(profile, name)
     if format_ == "csv":
         text = ops.sharing.export_decisions(profile, topic, whole_library=whole_library)
     elif topic:

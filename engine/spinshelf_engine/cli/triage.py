@@ -7,7 +7,7 @@ import click
 
 from spinshelf_engine import ops
 from spinshelf_engine.cli.backups import back_up_daily
-from spinshelf_engine.cli.common import json_option, open_profile, print_json, say
+from spinshelf_engine.cli.common import json_option, open_profile, print_json, say, topic_named
 from spinshelf_engine.cli.shapes import paper_json, paper_line
 from spinshelf_engine.domain.text import fold
 from spinshelf_engine.domain.user_data import Rating
@@ -27,9 +27,7 @@ def rate(paper_id: str, rating: str, topic: str | None, as_json: bool) -> None:
     """Record a judgement. A kept paper joins the library."""
     profile = open_profile()
     chosen = None if rating == "clear" else Rating(rating)
-    ops.triage.rate_as_shown(
-        profile, paper_id, chosen, ops.topics.find_topic(profile, topic) if topic else None
-    )
+    ops.triage.rate_as_shown(profile, paper_id, chosen, topic_named(profile, topic))
     back_up_daily(profile, "rating")
     if as_json:
         print_json({"id": paper_id, "rating": chosen})

@@ -44,30 +44,20 @@ def best_first(profile: Profile, top: int) -> list[int]:
     return sorted(places, key=lambda paper_id: (places[paper_id], paper_id))[:top]
 
 
-def best_for(profile: Profile, topic: Topic, top: int) -> list[int]:
+def best_for(profile: Profile, topic: Topic | None, request: Request) -> list[int]:
     corpus = graph.current_corpus(profile)
-    reader, learned = (
-        readers.reader_of(profile, corpus, topic),
-        learning.train(profile, topic=topic, model=_MODEL),
-    )
-    scores = rank(model_named(_MODEL), corpus, reader, Request(count=top), learned)
-    return corpus.spin.ids(scores.papers[scores.best(top)])
+    reader = readers.reader_of(profile, corpus, topic)
+    learned = learning.train(profile, topic=topic, model=_MODEL)
+    scores = rank(model_named(_MODEL), corpus, reader, request, learned)
+    return corpus.spin.ids(scores.papers[scores.best(request.count)])
 
 
 def _lists(profile: Profile, top: int) -> Iterator[tuple[int, list[int]]]:
-    corpus = graph.current_corpus(profile)
-    years = corpus.spin.papers["year"].astype(np.int64)
+    years = graph.current_corpus(profile).spin.papers["year"].astype(np.int64)
     if not len(years):
         return
     # Not the greatest year: a few works carry dates far in the future.
     recent = years > np.percentile(years, 99) - _RECENT_YEARS
-    requests = {
-        1: Request(Mode.FOR_YOU, count=top),
-        _STRIDE_OF_NEW: Request(Mode.NEW, recent, count=top // _STRIDE_OF_NEW + 1),
-    }
     for topic in (None, *topics(profile)):
-        reader = readers.reader_of(profile, corpus, topic)
-        learned = learning.train(profile, topic=topic, model=_MODEL)
-        for stride, request in requests.items():
-            scores = rank(model_named(_MODEL), corpus, reader, request, learned)
-            yield stride, corpus.spin.ids(scores.papers[scores.best(request.count)])
+        yield 1, best_for(profile, topic, Request(count=top))
+        yield _STRIDE_OF_NEW, best_for(profile, topic, Request(Mode.NEW, recent, top // _STRIDE_OF_NEW + 1))

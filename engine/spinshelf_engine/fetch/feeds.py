@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from functools import partial
 
-from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.fetch import advice, verifying
 from spinshelf_engine.fetch.consent import public_library
 from spinshelf_engine.fetch.routes import chunks
-from spinshelf_engine.fetch.session import Session, candidate_ids
+from spinshelf_engine.fetch.session import Session, by_name, candidate_ids
 from spinshelf_engine.identity.merging import as_shown
 from spinshelf_engine.profile.privacy import outgoing
 from spinshelf_engine.services.abilities import Feed, Supplement
@@ -38,10 +37,8 @@ def fill_gaps(session: Session) -> None:
     for service in session.services:
         if not (isinstance(service, Supplement) and service.serves(list(library.values()))):
             continue
-        asked, what = (
-            fetch_queue.explored(session.db, service.name),
-            f"abstracts and terms from {service.name}",
-        )
+        asked = fetch_queue.explored(session.db, service.name)
+        what = f"abstracts and terms from {service.name}"
         named = (
             (service.known_as(own), paper_id, own) for paper_id, own in (library | _best(session)).items()
         )
@@ -76,13 +73,10 @@ def _best(session: Session) -> dict[int, Record]:
 
 
 def _fill(session: Session, service: Supplement, wanted: Mapping[str, tuple[int, Record]]) -> None:
-    found = {name: record for record in service.works(list(wanted)) for name in identifiers.assigned(record)}
+    found = by_name(service.works(list(wanted)))
     with writing(session.db):
         for name, (paper_id, own) in wanted.items():
-            record, current = (
-                verifying.by_identifier(own, found.get(name)).match,
-                papers.current_id(session.db, paper_id),
-            )
-            if record and current:
+            record = verifying.by_identifier(own, found.get(name)).match
+            if record and (current := papers.current_id(session.db, paper_id)):
                 online_records.attach(session.db, session.source(service), current, record)
         fetch_queue.mark_explored(session.db, service.name, wanted)

@@ -12,7 +12,7 @@ from spinshelf_engine.domain.records import Record
 from spinshelf_engine.fetch.matching import keep_apart
 from spinshelf_engine.fetch.planning import RECHECK
 from spinshelf_engine.fetch.searching import search
-from spinshelf_engine.fetch.session import Session, also_named, candidate_ids
+from spinshelf_engine.fetch.session import Session, also_named, by_name, candidate_ids
 from spinshelf_engine.store import fetch_queue, online_records
 from spinshelf_engine.store.database import writing
 from spinshelf_engine.store.fetch_queue import Queued
@@ -58,7 +58,7 @@ def answer(session: Session, intention: Intention) -> Answer:
         case Works(singly=True):
             return _single(session, intention.names[0])
     works = session.works(intention.names)
-    returned = {name for work in works for name in identifiers.assigned(work)}
+    returned = by_name(works)
     missed = [name for name in intention.names if name not in returned]
     followed = missed if intention.route == RECHECK else missed[:_MISSES_FOLLOWED]
     return Answer(works, [Works(intention.route, (name,), singly=True) for name in followed])

@@ -127,11 +127,8 @@ def _take(
                 session.log.searches = session.log.began or session.today, _searches_today(session) + 1
             with writing(session.db):
                 for place, sought in enumerate(batch):
-                    _save(
-                        session,
-                        every_way,
-                        _settled(session, way, sought, verdicts[place] if verdicts else None),
-                    )
+                    verdict = verdicts[place] if verdicts else None
+                    _save(session, every_way, _settled(session, way, sought, verdict))
                 session.save()
 
 

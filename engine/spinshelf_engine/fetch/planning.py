@@ -74,10 +74,8 @@ def around_the_library(session: Session) -> Plan:
 def bring_back(session: Session) -> None:
     """After a restore, asks for the pool by its ids, at a credit a hundred."""
     with writing(session.db):
-        stored, forgotten = (
-            session.stored_names(),
-            fetch_queue.take_forgotten(session.db, session.source().id),
-        )
+        stored = session.stored_names()
+        forgotten = fetch_queue.take_forgotten(session.db, session.source().id)
         names = [
             name
             for key in forgotten

@@ -13,6 +13,7 @@ from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.records import Record
 
 T = TypeVar("T")
+KeysOf = Callable[[Record], Sequence[str]]
 
 _IDS_PER_FILTER = 50
 _AUTHORS_PER_PAGE = 4
@@ -69,16 +70,14 @@ def chunks(items: Sequence[T], size: int) -> Iterator[tuple[T, ...]]:
 
 def references(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
     """The works that most seeds cite. A place in a short reference list says more than one in a survey's."""
-    return _most_named(name, ground, pages, lambda work: list(work.references))
+    return _most_named(name, ground, pages, lambda work: work.references)
 
 
 def related(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
-    return _most_named(name, ground, pages, lambda work: list(work.related))
+    return _most_named(name, ground, pages, lambda work: work.related)
 
 
-def _most_named(
-    name: str, ground: Ground, pages: int, named: Callable[[Record], list[str]]
-) -> Iterator[Works]:
+def _most_named(name: str, ground: Ground, pages: int, named: KeysOf) -> Iterator[Works]:
     scores = _tally(ground.seeds, named, damping=0.25)
     wanted = {key for seed in ground.fresh for key in named(seed.work)} - ground.stored
     for keys in chunks([key for key in _ranked(scores) if key in wanted][: pages * PAGE_SIZE], PAGE_SIZE):
@@ -107,26 +106,19 @@ def citing(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
 
 
 def by_authors(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
-    chosen = _unexplored(ground, Facet.AUTHOR)[: pages * _AUTHORS_PER_PAGE]
-    ground.explored.update(chosen)
+    chosen = _claim(ground, Facet.AUTHOR, pages * _AUTHORS_PER_PAGE)
     for keys in chunks(chosen, _AUTHORS_PER_LISTING):
         yield Listing(name, Query(authors=keys), Order.NEWEST, math.ceil(len(keys) / _AUTHORS_PER_PAGE))
 
 
 def in_venues(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
-    chosen = _unexplored(ground, Facet.VENUE, among=max(_VENUES, pages // 2))[: math.ceil(pages / 2)]
-    ground.explored.update(chosen)
-    for key in chosen:
-        query = _in_venues(ground, (key,))
-        yield from _shared_among(name, [(query, order) for order in Order], pages // len(chosen))
+    chosen = _claim(ground, Facet.VENUE, math.ceil(pages / 2), among=max(_VENUES, pages // 2))
+    return _in_every_order(name, [_in_venues(ground, (key,)) for key in chosen], pages)
 
 
 def on_topics(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
-    chosen = _unexplored(ground, Facet.TAG, among=_SUBJECTS)[: math.ceil(pages / 2)]
-    ground.explored.update(chosen)
-    for key in chosen:
-        query = Query(subjects=(key,))
-        yield from _shared_among(name, [(query, order) for order in Order], pages // len(chosen))
+    chosen = _claim(ground, Facet.TAG, math.ceil(pages / 2), among=_SUBJECTS)
+    return _in_every_order(name, [Query(subjects=(key,)) for key in chosen], pages)
 
 
 def watch_citing(name: str, ground: Ground, since: date, today: date) -> Iterator[Listing]:
@@ -175,6 +167,11 @@ def _in_venues(ground: Ground, venues: tuple[str, ...]) -> Query:
     return Query(venues=venues, subjects=tuple(_favourites(ground, Facet.TAG)[:_SUBJECTS]))
 
 
+def _in_every_order(name: str, queries: Sequence[Query], pages: int) -> Iterator[Listing]:
+    for query in queries:
+        yield from _shared_among(name, [(query, order) for order in Order], pages // len(queries))
+
+
 def _shared_among(name: str, views: Sequence[tuple[Query, Order]], pages: int) -> Iterator[Listing]:
     for place, (query, order) in enumerate(views):
         if share := len(range(place, pages, len(views))):
@@ -205,9 +202,12 @@ def _similarly_cited(seeds: Sequence[Seed], level: float) -> Iterator[list[Seed]
         yield group
 
 
-def _unexplored(ground: Ground, facet: Facet, among: int | None = None) -> list[str]:
+def _claim(ground: Ground, facet: Facet, most: int, among: int | None = None) -> list[str]:
+    """The favourites of the fresh seeds that this route has not explored, which it then has."""
     offered = {key for seed in ground.fresh for key in _KEYS_OF[facet](seed.work)} - ground.explored
-    return [key for key in _favourites(ground, facet)[:among] if key in offered]
+    chosen = [key for key in _favourites(ground, facet)[:among] if key in offered][:most]
+    ground.explored.update(chosen)
+    return chosen
 
 
 def _favourites(ground: Ground, facet: Facet) -> list[str]:
@@ -217,7 +217,7 @@ def _favourites(ground: Ground, facet: Facet) -> list[str]:
     return [*followed, *(key for key in _ranked(scores) if key not in leanings)]
 
 
-def _tally(seeds: Iterable[Seed], keys_of: Callable[[Record], list[str]], damping: float) -> dict[str, float]:
+def _tally(seeds: Iterable[Seed], keys_of: KeysOf, damping: float) -> dict[str, float]:
     scores: dict[str, float] = defaultdict(float)
     for seed in seeds:
         keys = keys_of(seed.work)
@@ -235,19 +235,11 @@ def _citations(seed: Seed) -> int:
     return max(seed.work.cited_by_count or 0, 1)
 
 
-def _author_keys(work: Record) -> list[str]:
-    return [author.key for author in work.authors if author.key]
-
-
-def _venue_keys(work: Record) -> list[str]:
-    return [work.venue_id] if work.venue_id else []
-
-
-def _topic_keys(work: Record) -> list[str]:
-    return list(work.topic_ids)
-
-
-_KEYS_OF = {Facet.AUTHOR: _author_keys, Facet.VENUE: _venue_keys, Facet.TAG: _topic_keys}
+_KEYS_OF: dict[Facet, KeysOf] = {
+    Facet.AUTHOR: lambda work: [author.key for author in work.authors if author.key],
+    Facet.VENUE: lambda work: [work.venue_id] if work.venue_id else [],
+    Facet.TAG: lambda work: work.topic_ids,
+}
 
 ROUTES = (
     Route(

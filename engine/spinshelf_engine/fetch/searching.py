@@ -1,6 +1,5 @@
 """Searching for a text: a few words, a question, a title or an abstract."""
 
-import re
 from itertools import zip_longest
 
 from spinshelf_engine.domain.intentions import Reading
@@ -9,6 +8,7 @@ from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.text import distinct, fold, title_key
 from spinshelf_engine.fetch.session import Session
 from spinshelf_engine.graph.stop_words import STOP_WORDS
+from spinshelf_engine.services.abilities import search_words
 from spinshelf_engine.services.replies import Refused, Unavailable
 
 _ENOUGH = 10
@@ -20,7 +20,7 @@ _MOST_WORDS = 30
 
 def search(session: Session, text: str) -> list[Record]:
     """Best first. The readings of the text take turns, and one that the service cannot do is left out."""
-    every_word = re.findall(r"[^\W_]+(?:'[^\W_]+)*", text.lower().replace("’", "'"))
+    every_word = search_words(text)
     words = distinct(word for word in every_word if fold(word) not in STOP_WORDS) or distinct(every_word)
     readings = {
         Reading.ALL_WORDS: len(words) <= _MOST_REQUIRED,

@@ -76,6 +76,11 @@ def also_named(record: Record, identifier: str) -> Record:
     return record if known else replace(record, ids=distinct([*record.ids, identifier]))
 
 
+def by_name(records: Iterable[Record]) -> dict[str, Record]:
+    """Each record under each of its identifiers."""
+    return {name: record for record in records for name in identifiers.assigned(record)}
+
+
 class Session:
     def __init__(
         self, profile: Profile, kinds: Iterable[type[Service]], clock: Clock, progress: Progress

@@ -10,6 +10,7 @@ from spinshelf_engine.identity.likeness import surname
 from spinshelf_engine.profile.library import library_by_id, linked_papers
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_paper_ids, topics
+from spinshelf_engine.rank.model import Request
 from spinshelf_engine.store import papers, people, preferences
 
 _MOST_TOPIC_WEIGHT = 4.0
@@ -31,7 +32,8 @@ def guess(session: Session) -> list[int]:
     if not (about and papers.count(session.db)):
         return []
     advice.prepare(session.profile, session.progress, to_decide=False)
-    return [paper_id for topic in about for paper_id in advice.best_for(session.profile, topic, _GUESSES)]
+    request = Request(count=_GUESSES)
+    return [paper_id for topic in about for paper_id in advice.best_for(session.profile, topic, request)]
 
 
 def starting_points(session: Session) -> dict[int, float]:

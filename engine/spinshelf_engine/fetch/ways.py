@@ -9,7 +9,7 @@ from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.fetch import verifying
 from spinshelf_engine.fetch.routes import chunks
-from spinshelf_engine.fetch.session import Session, also_named
+from spinshelf_engine.fetch.session import Session, also_named, by_name
 from spinshelf_engine.fetch.verifying import Verdict
 from spinshelf_engine.identity.same_paper import is_preprint
 from spinshelf_engine.services.abilities import Catalogue, Supplement, TitleFinder
@@ -118,7 +118,7 @@ def _by_found_id(session: Session) -> Way:
     def ask(batch: Sequence[Sought]) -> list[Verdict]:
         names = [sought.lookup.found for sought in batch]
         found = session.works(names) if session.index.batch_of(names[0]) else []
-        returned = {name for work in found for name in identifiers.assigned(work)}
+        returned = by_name(found)
         for name in names:
             if name not in returned and (work := session.index.work(name)):
                 found.append(also_named(work, name))
@@ -128,10 +128,10 @@ def _by_found_id(session: Session) -> Way:
 
 
 def _verified(batch: Sequence[Sought], names: Sequence[str], found: Sequence[Record]) -> list[Verdict]:
-    by_name = {name: record for record in found for name in identifiers.assigned(record)}
+    returned = by_name(found)
     return [
-        Verdict(by_name.get(name))
+        Verdict(returned.get(name))
         if sought.lookup.by_user
-        else verifying.by_identifier(also_named(sought.own, name), by_name.get(name))
+        else verifying.by_identifier(also_named(sought.own, name), returned.get(name))
         for sought, name in zip(batch, names, strict=True)
     ]

@@ -65,10 +65,8 @@ def new_papers(
     corpus = graph.corpus(profile, progress)
     if corpus is None:
         return Arrivals(note=NOT_PREPARED)
-    sifted, changes = (
-        _sift(profile, corpus, channel, top, progress),
-        library_changes(profile, corpus, channel),
-    )
+    sifted = _sift(profile, corpus, channel, top, progress)
+    changes = library_changes(profile, corpus, channel)
     spin, alerted = corpus.spin, sifted.alerted
     good = sorted(sifted.good, key=lambda pick: (not pick.topic, pick.topic))
     weak = sifted.weak if channel == _WINDOW else []

@@ -185,11 +185,8 @@ def remember_manuscript(profile: Profile, bib: Path, cited: Path | None = None) 
 
 def forget_manuscript(profile: Profile, manuscript: Manuscript) -> None:
     with writing(profile.db):
-        settings.put(
-            profile.db,
-            "manuscripts",
-            [other for other in manuscripts(profile) if other.bib != manuscript.bib],
-        )
+        others = [each for each in manuscripts(profile) if each.bib != manuscript.bib]
+        settings.put(profile.db, "manuscripts", others)
 
 
 def _suggestions(

@@ -16,7 +16,7 @@ from spinshelf_engine.rank.subjects.clusters import clusters, neighbours
 from spinshelf_engine.rank.subjects.layout import places
 from spinshelf_engine.store import papers
 
-_NEAREST_OWN = 25
+_RECOMMENDED, _MOST_OWN, _NEAREST_OWN = 60, 280, 25
 
 
 class Dot(Struct, frozen=True):
@@ -43,20 +43,19 @@ class PaperMap(Struct, frozen=True):
     """How many more library papers there are."""
 
 
-def paper_map(
-    profile: Profile, *, topic: Topic | None = None, around: int | None = None, top: int = 60, most: int = 280
-) -> PaperMap:
+def paper_map(profile: Profile, *, topic: Topic | None = None, around: int | None = None) -> PaperMap:
     """Of the library, of one topic, or of the neighbourhood of one paper."""
     corpus = graph.corpus(profile)
     if corpus is None:
         return PaperMap()
     spin, reader = corpus.spin, readers.reader_of(profile, corpus, topic)
     if around is None:
-        found = recommend(profile, top=top, topic=topic, brief=True).recommendations
+        found = recommend(profile, top=_RECOMMENDED, topic=topic, brief=True).recommendations
         # Every so many, so that each subject keeps its share.
-        own = reader.papers[np.linspace(0, len(reader.papers) - 1, min(most, len(reader.papers)), dtype=int)]
+        count = len(reader.papers)
+        own = reader.papers[np.linspace(0, count - 1, min(_MOST_OWN, count), dtype=int)]
     else:
-        found = more_like(profile, around, top=top, brief=True).recommendations
+        found = more_like(profile, around, top=_RECOMMENDED, brief=True).recommendations
         own = _near(spin, spin.known_positions([around]), reader.papers)
     offered = {item.paper.id: item for item in found}
     shown = np.union1d(own, spin.known_positions(offered))

@@ -215,6 +215,7 @@ def doctor(*, progress: Progress = quiet, clock: Clock = CLOCK) -> list[Checkup]
     for done, kind in enumerate(in_use):
         progress(f"Asking {kind.name}", done, len(in_use))
         with closing(kind(clock, home=default_home())) as service:
+            service.attempts = 1
             try:
                 healthy, detail = True, service.check()
             except ServiceError as error:

@@ -78,7 +78,7 @@ def separate(profile: Profile, record_id: int) -> int:
         return writer.separate(statement, with_its_work=True)
 
 
-def merge(profile: Profile, paper_id: int, other_id: int) -> None:
+def merge(profile: Profile, paper_id: int | str, other_id: int | str) -> None:
     """Makes two papers one, under the first one's id."""
     with writing_papers(profile.db) as writer:
         survivor, other = paper_id_of(profile, paper_id), paper_id_of(profile, other_id)

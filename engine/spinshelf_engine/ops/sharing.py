@@ -10,7 +10,7 @@ from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.exporters import decisions
 from spinshelf_engine.identity.merging import as_public
-from spinshelf_engine.ops.papers import library, paper
+from spinshelf_engine.ops.papers import paper
 from spinshelf_engine.profile.library import library_by_id, papers_by_id
 from spinshelf_engine.profile.privacy import outgoing
 from spinshelf_engine.profile.profile import Profile
@@ -28,9 +28,7 @@ def export_papers(profile: Profile, paper_ids: Iterable[int], format: str) -> st
 
 
 def export_kept(profile: Profile, format: str, *, whole_library: bool = False) -> str:
-    chosen = (
-        [owned.id for owned in library(profile)] if whole_library else sorted(papers.kept_ids(profile.db))
-    )
+    chosen = library_by_id(profile) if whole_library else sorted(papers.kept_ids(profile.db))
     return export_papers(profile, chosen, format)
 
 

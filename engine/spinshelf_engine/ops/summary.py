@@ -10,11 +10,11 @@ from spinshelf_engine.store import papers, user_data
 
 
 class Overview(Struct, frozen=True):
-    library: int
-    pool: int
+    library: int = 0
+    pool: int = 0
     """Papers outside the library."""
-    to_read: int
-    new: int
+    to_read: int = 0
+    new: int = 0
 
 
 def overview(profile: Profile, *, with_new: bool = True) -> Overview:

@@ -1,5 +1,6 @@
 """What a service can answer. It declares each ability by inheriting it."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
@@ -10,6 +11,11 @@ from spinshelf_engine.domain.intentions import Listing, Reading
 from spinshelf_engine.domain.people import ORCID, Person
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.services.web import Service
+
+
+def search_words(text: str) -> list[str]:
+    """In lower case and without punctuation, none is an operator. "Alzheimer's" is one word in the index."""
+    return re.findall(r"[^\W_]+(?:'[^\W_]+)*", text.lower().replace("’", "'"))
 
 
 class Page(NamedTuple):

@@ -173,7 +173,6 @@ class Arxiv(Catalogue, Feed):
         return self.get(f"{self.addresses_in_use()[0]}/api/query", params, parse)
 
     def check(self) -> str:
-        self.attempts = 1
         papers = self._announced(["cs.DL"])
         if not all(paper.authors and paper.abstract for paper in papers):
             raise Refused("arXiv answered, but its entries lack authors or abstracts.")

@@ -28,8 +28,6 @@ _KINDS = {
     "proceedings-article": "paper-conference",
     "report": "report",
 }
-
-
 _NOTICES = frozenset({"correction", "corrigendum", "erratum", "expression_of_concern", "retraction"})
 _PULLED = frozenset({"retraction", "withdrawal", "removal"})
 
@@ -137,12 +135,12 @@ class Crossref(Catalogue, TitleFinder):
 
     def check(self) -> str:
         params: Params = {"query.bibliographic": "the structure and analysis of data", "rows": 1}
-        if not any(work.title for work in self._list(params, parse_list, attempts=1)):
+        if not any(work.title for work in self._list(params, parse_list)):
             raise Refused("Crossref answered, but not with a work that has a title.")
         return "It found a work by its title."
 
-    def _list(self, params: Params, parse: Callable[[bytes], T], **options: Any) -> T:
-        return self.get(f"{self.addresses_in_use()[0]}/works", params, parse, **options)
+    def _list(self, params: Params, parse: Callable[[bytes], T]) -> T:
+        return self.get(f"{self.addresses_in_use()[0]}/works", params, parse)
 
     def _inspect(self, reply: Reply) -> None:
         """Takes the pace that the headers allow, until that proves too fast."""

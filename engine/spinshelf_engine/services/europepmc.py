@@ -129,7 +129,6 @@ class EuropePmc(Supplement, Feed):
                 mark = following
 
     def check(self) -> str:
-        self.attempts = 1
         return f"It answered a search for one PubMed id, with {len(self.works(['pmid:13054692']))} found."
 
     def _search(self, query: str, size: int, mark: str = "*") -> tuple[list[Record], str]:

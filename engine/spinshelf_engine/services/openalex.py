@@ -19,7 +19,7 @@ from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.text import distinct
 from spinshelf_engine.parsing.openalex import author_to_person, work_to_record
 from spinshelf_engine.services import keys
-from spinshelf_engine.services.abilities import Index, Page, TitleFinder
+from spinshelf_engine.services.abilities import Index, Page, TitleFinder, search_words
 from spinshelf_engine.services.replies import Params, Partial, Refused, Reply, Unavailable
 from spinshelf_engine.services.web import T
 
@@ -69,11 +69,6 @@ def _parse_people(body: bytes) -> list[Person]:
         with suppress(InputError):
             people.append(author_to_person(author))
     return people
-
-
-def _words(text: str) -> list[str]:
-    """In lower case and without punctuation, none is an operator. "Alzheimer's" is one word in the index."""
-    return re.findall(r"[^\W_]+(?:'[^\W_]+)*", text.lower().replace("’", "'"))
 
 
 def _shortened(text: str) -> str:
@@ -146,7 +141,7 @@ class OpenAlex(Index, TitleFinder):
         return self._list({**params, "sort": _SORTS[listing.order]})
 
     def titled(self, record: Record) -> list[Record]:
-        words = _shortened(" ".join(_words(record.title)[:30]))
+        words = _shortened(" ".join(search_words(record.title)[:30]))
         return (
             self._list({"filter": f"title.search:{words}", "per_page": 10}, attempts=2).works if words else []
         )
@@ -156,7 +151,9 @@ class OpenAlex(Index, TitleFinder):
             params = {"search.semantic": _shortened(text)}
         else:
             params = {
-                "search": _shortened((" OR " if reading is Reading.ANY_WORD else " ").join(_words(text)))
+                "search": _shortened(
+                    (" OR " if reading is Reading.ANY_WORD else " ").join(search_words(text))
+                )
             }
         return self._list({**params, "per_page": _SEARCHED}, attempts=2).works
 
@@ -168,7 +165,7 @@ class OpenAlex(Index, TitleFinder):
         family, comma, given = name_or_orcid[:200].partition(",")
         name = f"{given.strip()} {family}" if comma else family
         return self._people_if_possible("/autocomplete/authors", {"q": name}) or self._people(
-            "/authors", {"search": " ".join(_words(name)), "per_page": 10}
+            "/authors", {"search": " ".join(search_words(name)), "per_page": 10}
         )
 
     def _people(self, path: str, params: Params) -> list[Person]:
@@ -189,7 +186,7 @@ class OpenAlex(Index, TitleFinder):
 
     def check(self) -> str:
         params: Params = {"filter": "type:article", "sort": _SORTS[Order.MOST_CITED], "per_page": 1}
-        page = self._list(params, attempts=1)
+        page = self._list(params)
         if not any(work.title and work.year for work in page.works):
             raise Refused("OpenAlex answered, but not with a work that has a title and a year.")
         left = "" if self.credits_left is None else f"; {self.credits_left:,} credits are left today"
