@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from anyascii import anyascii
 
 _WORD = re.compile(r"[a-z0-9]+[+#]*")
+_SPACED = bytes(byte if chr(byte).isalnum() else ord(" ") for byte in range(256))
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _LONG = 1000
 _STRETCH = re.compile(rf"\S{{1,{_LONG}}}")
@@ -18,7 +19,7 @@ _SUPERSCRIPTS = str.maketrans(_SCRIPTABLE, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻
 def tidy(text: str) -> str:
     """NFC, without control characters, and with each run of white space made one space."""
     if text.isascii() and text.isprintable():
-        return " ".join(text.split())
+        return " ".join(text.split()) if "  " in text else text.strip()
     if not text.isprintable():
         text = _CONTROL.sub("", text)
     if len(text) > _LONG and not unicodedata.is_normalized("NFC", text):
@@ -30,7 +31,10 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """Lower-case ASCII words: what stays the same however a title, tag or name was typed."""
-    return " ".join(_WORD.findall((text if text.isascii() else anyascii(text)).lower()))
+    text = (text if text.isascii() else anyascii(text)).lower()
+    # The table gives the same words as the pattern, in a third of the time.
+    has_signs = "+" in text or "#" in text
+    return " ".join(_WORD.findall(text) if has_signs else text.encode().translate(_SPACED).decode().split())
 
 
 def title_key(title: str) -> str:

@@ -15,9 +15,12 @@ from spinshelf_engine.graph.arrays import Array, Matrix, Ragged, incidence, loca
 from spinshelf_engine.graph.stop_words import STOP_WORDS, WORKFLOW_TAGS
 
 # Scripts without spaces are cut into characters, so their pairs stand for words.
-_UNSPACED = "\u0e01-\u0e30\u3040-\u30ff\u3400-\u9fff"
-_TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+|[.,;:!?()]")
-_ASCII_TOKEN = re.compile(r"[a-z0-9]+|[.,;:!?()]")
+_UNSPACED = re.compile("[\u0e01-\u0e30\u3040-\u30ff\u3400-\u9fff]")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_SPACED = bytes(
+    byte if byte > 127 or chr(byte).isalnum() else ord("." if chr(byte) in ".,;:!?()" else " ")
+    for byte in range(256)
+)
 _TAG_WORD = re.compile(r"[^\W_]+[+#]*")
 _TERMS_PER_PAPER, _TERMS_IN_A_LARGE_POOL, _LARGE_POOL = 256, 96, 100_000
 """A large pool keeps only each paper's weightiest terms, to save memory and time."""
@@ -35,7 +38,18 @@ def _plain(text: str) -> str:
 
 
 def _tokens(text: str) -> list[str]:
-    return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text.lower())
+    """Words in lower case, and "." for punctuation. One regular expression would take three times as long."""
+    text = text.lower()
+    if not text.isascii():
+        text = _NOT_ASCII.sub(lambda found: _spaced(found[0]), text)
+    return text.encode().translate(_SPACED).decode().replace(".", " . ").split()
+
+
+@lru_cache(maxsize=1 << 12)
+def _spaced(characters: str) -> str:
+    return "".join(
+        f" {each} " if _UNSPACED.match(each) else each if each.isalnum() else " " for each in characters
+    )
 
 
 def singular(word: str) -> str:
@@ -48,7 +62,7 @@ def singular(word: str) -> str:
 def _word_hash(token: str) -> int:
     """0 for what is no word and also ends a pair: punctuation, a number or a stop word."""
     word = _plain(token)
-    if word in STOP_WORDS or word.isdigit() or (len(word) < 2 and word < _UNSPACED[0]):
+    if word in STOP_WORDS or word.isdigit() or (len(word) < 2 and word < "\u0e01"):
         return 0
     return hash64(singular(word))
 

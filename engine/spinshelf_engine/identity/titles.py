@@ -103,8 +103,8 @@ def similar(a: str, b: str) -> bool:
 
 def are_siblings(a: str, b: str) -> bool:
     """Whether one has a word that sets a paper apart from its kin: "Part II", "Erratum to", "Comment on"."""
-    ours, theirs = ([word for word in _words(title) if _SIBLING_WORD.fullmatch(word)] for title in (a, b))
-    return sorted(ours) != sorted(theirs) and not same(a, b)
+    ours, theirs = (sorted(filter(_SIBLING_WORD.fullmatch, _words(title))) for title in (a, b))
+    return ours != theirs and not same(a, b)
 
 
 @lru_cache(maxsize=1 << 10)
