@@ -21,52 +21,10 @@ _OTHER_LANGUAGES = """
 """
 STOP_WORDS = frozenset(f"{_ENGLISH} {_PUBLISHERS} {_OTHER_LANGUAGES}".split())
 
-WORKFLOW_TAGS = frozenset(
-    tag.strip()
-    for tag in [
-        "\n    to read",
-        " toread",
-        " read",
-        " unread",
-        " reading",
-        " read later",
-        " to do",
-        " todo",
-        " done",
-        " important",
-        " interesting",
-        " favorite",
-        "\n    favourite",
-        " favorites",
-        " favourites",
-        " starred",
-        " printed",
-        " print",
-        " skimmed",
-        " cited",
-        " to cite",
-        " must read",
-        " new",
-        " pdf",
-        "\n    no pdf",
-        " tablet",
-        " tablet modified",
-        " notion",
-        " inbox",
-        " imported",
-        " duplicate",
-        " no doi found",
-        " nosource",
-        " misc",
-        " article",
-        "\n    journal article",
-        " priority journal",
-        " no tag",
-        " file import",
-        " to print",
-        " own",
-        " mine",
-        " my papers",
-        " not read\n    ",
-    ]
-)
+_WORKFLOW = """
+    to read, toread, read, unread, reading, read later, to do, todo, done, important, interesting, favorite,
+    favourite, favorites, favourites, starred, printed, print, skimmed, cited, to cite, must read, new, pdf,
+    no pdf, tablet, tablet modified, notion, inbox, imported, duplicate, no doi found, nosource, misc, article,
+    journal article, priority journal, no tag, file import, to print, own, mine, my papers, not read
+"""
+WORKFLOW_TAGS = frozenset(map(str.strip, _WORKFLOW.split(",")))
