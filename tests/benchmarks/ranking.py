@@ -289,7 +289,7 @@ def survey(longest=4, readers_of_each=12):
                 tuple(step(leave=int(step.edges(spin, reader).forward is not None)) for step in c)
                 for c in chains
             ]
-            reached = np.stack([listed.walker.at(walk, listed.papers)[:, 0] for walk in walks], axis=1)
+            reached = np.stack([listed.walker.at(walk, listed.papers)[0] for walk in walks], axis=1)
             found.append(
                 (reached, np.isin(listed.papers, task.pool.find(task.answers[question.reader].wanted)))
             )

@@ -32,10 +32,10 @@ def test_a_walk_equals_the_dense_product_of_its_discounted_matrices():
     wrote = np.array([[author in record.authors for author in authors] for record in RECORDS], float)
     step = wrote / np.sqrt(wrote.sum(axis=1, keepdims=True))
     expected = step / np.sqrt(wrote.sum(axis=0)) @ step[POOL.find(OWNED)].sum(axis=0)
-    walker = Walker(POOL.corpus.spin, reader_of(POOL, OWNED), np.ones((len(OWNED), 1)))
-    assert walker.at(catalogue.SAME_AUTHOR.steps, np.arange(400))[:, 0] == pytest.approx(expected, rel=1e-5)
+    walker = Walker(POOL.corpus.spin, reader_of(POOL, OWNED), np.ones((1, len(OWNED))))
+    assert walker.at(catalogue.SAME_AUTHOR.steps, np.arange(400))[0] == pytest.approx(expected, rel=1e-5)
     nodes, values = walker.reach(catalogue.SAME_AUTHOR.steps)
-    assert values[:, 0] == pytest.approx(expected[nodes], rel=1e-5)
+    assert values[0] == pytest.approx(expected[nodes], rel=1e-5)
 
 
 def test_every_path_of_the_catalogue_is_among_those_that_the_schema_allows():

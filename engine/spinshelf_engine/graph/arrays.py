@@ -43,23 +43,19 @@ class Ragged:
 
 
 class Remembered:
-    """A function of papers that gives a row for each. It is called only for those that the last call did not have."""
+    """A function that gives a row for each paper, and is called only if its last call lacked one of them."""
 
     def __init__(self, compute: Callable[[Array], Array]) -> None:
         self._compute = compute
         self._last: tuple[Array, Array] | None = None
 
-    def __call__(self, papers: Array) -> Array:
-        last, distinct = self._last, np.unique(papers)
-        if last is None:
-            rows = self._compute(distinct)
-        else:
-            places = locate(last[0], distinct)
-            rows = last[1][places]
-            if (places < 0).any():
-                rows[places < 0] = self._compute(distinct[places < 0])
-        self._last = (distinct, rows) if len(distinct) else last
-        return rows[locate(distinct, papers)]
+    def __call__(self, papers: Array, soon: Array) -> Array:
+        """`soon` are those that the next calls may add."""
+        if self._last is None or (locate(self._last[0], papers) < 0).any():
+            known = np.union1d(papers, soon)
+            self._last = known, self._compute(known)
+        known, rows = self._last
+        return rows[locate(known, papers)]
 
 
 def ranges(starts: Array, lengths: Array) -> Array:
@@ -82,13 +78,21 @@ def locate(ordered: Array, values: Array) -> Array:
     return np.where(ordered[places] == values, places, -1)
 
 
+def among_largest(values: Array, count: int) -> Array:
+    """The positions of the largest values, rising. Ties go to the earlier position."""
+    if not 0 < count < len(values):
+        return np.arange(min(count, len(values)))
+    floor = np.partition(values, -count)[-count]
+    found = np.flatnonzero(values >= floor)
+    if surplus := len(found) - count:
+        found = np.delete(found, np.flatnonzero(values[found] == floor)[-surplus:])
+    return found
+
+
 def largest(values: Array, count: int) -> Array:
-    """The positions of the largest values, in falling order. Ties go to the earlier position."""
-    if count < len(values):
-        floor = np.partition(values, len(values) - count)[len(values) - count]
-        contenders = np.flatnonzero(values >= floor)
-        return contenders[np.argsort(-values[contenders], kind="stable")[:count]]
-    return np.argsort(-values, kind="stable")
+    """The same positions, the largest value first."""
+    found = among_largest(values, count)
+    return found[np.argsort(-values[found], kind="stable")]
 
 
 def evenly(values: Array, most: int) -> Array:
@@ -108,3 +112,13 @@ def incidence(rows: Array, columns: Array, shape: tuple[int, int]) -> Matrix:
     matrix = csr_array((np.ones(len(rows), np.float32), places), shape=shape)
     matrix.data[:] = 1
     return matrix
+
+
+def owners(matrix: Matrix) -> Array:
+    """The row of each entry."""
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def with_values(matrix: Matrix, values: Array) -> Matrix:
+    """The same entries, with other values."""
+    return csr_array((values, matrix.indices, matrix.indptr), matrix.shape)

@@ -1,9 +1,11 @@
 """The SPIN: facts joined into one sparse matrix per relation."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,6 +13,8 @@ from spinshelf_engine.graph.arrays import Array, Matrix, Ragged, incidence, loca
 from spinshelf_engine.graph.facts import Facts
 from spinshelf_engine.graph.terms import Lexicon
 from spinshelf_engine.identity.venues import unify
+
+T = TypeVar("T")
 
 _LARGEST_TEAM = 30
 """The references of a paper with more authors say little about what each of them reads."""
@@ -148,6 +152,18 @@ def connect(facts: Facts) -> Spin:
         facts.lexicon,
         standing,
     )
+
+
+def once_per_graph(make: Callable[[Spin], T]) -> Callable[[Spin], T]:
+    """Keeps what is made for as long as the graph is in use. It must not refer to the graph itself."""
+    made: WeakKeyDictionary[Spin, T] = WeakKeyDictionary()
+
+    def kept(spin: Spin) -> T:
+        if spin not in made:
+            made[spin] = make(spin)
+        return made[spin]
+
+    return kept
 
 
 def degrees(matrix: Matrix) -> Array:

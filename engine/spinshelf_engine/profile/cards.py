@@ -15,6 +15,7 @@ from spinshelf_engine.rank.explain.naming import Whose
 from spinshelf_engine.rank.explain.pairs import Pairs
 from spinshelf_engine.rank.explain.ties import Ties
 from spinshelf_engine.rank.model import Corpus
+from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.store import papers, people
 
 _LISTS_KEPT = 6
@@ -30,12 +31,8 @@ def cards(
     for pick in picks:
         by_strand[id(pick.strand)].append(pick)
 
-    own = own_papers(profile, corpus)
-    # A manuscript's graph has the version of the profile's, but its papers at other positions.
-    pairs = profile.remember("pairs", id(corpus), lambda: Pairs(corpus))
     corpus.records([pick.paper for pick in picks])  # They are read faster together.
-    counted = {id(pick.strand.counted): pick.strand.counted for pick in picks}
-    ties = {key: Ties(pairs, reader, own) for key, reader in counted.items()}
+    ties = _ties(profile, corpus, {id(pick.strand.counted): pick.strand.counted for pick in picks})
     reasons, is_brief = {}, {}
     for key, its_picks in by_strand.items():
         strand, places = its_picks[0].strand, np.array([pick.place for pick in its_picks])
@@ -64,6 +61,26 @@ def cards(
     if brief:
         _latest_lists(profile, corpus).appendleft(origins)
     return found
+
+
+def _ties(profile: Profile, corpus: Corpus, readers: dict[int, Reader]) -> dict[int, Ties]:
+    """Those of the last list serve again, unless a reader has gained or lost a paper."""
+    own = own_papers(profile, corpus)
+    # A manuscript's graph has the version of the profile's, but its papers at other positions.
+    pairs = profile.remember("pairs", id(corpus), lambda: Pairs(corpus))
+    kept: dict[object, Ties] = profile.remember(
+        "ties", (pairs, papers.state(profile.db), own.tobytes()), dict
+    )
+    bases = {
+        key: (each.papers.tobytes(), each.about, each.noun, each.are_own, each.preferences)
+        for key, each in readers.items()
+    }
+    for unused in kept.keys() - bases.values():
+        del kept[unused]
+    for key, basis in bases.items():
+        if basis not in kept:
+            kept[basis] = Ties(pairs, readers[key], own)
+    return {key: kept[basis] for key, basis in bases.items()}
 
 
 def kept_reasons(profile: Profile, corpus: Corpus, item: Recommendation) -> tuple[Reason, ...] | None:

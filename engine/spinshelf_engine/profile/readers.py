@@ -33,10 +33,14 @@ def reader_of(profile: Profile, corpus: Corpus, topic: Topic | None = None) -> R
     def with_kept() -> Reader:
         kept = {paper_id: owned[paper_id] for paper_id in owned.keys() - linked_papers(profile).keys()}
         kept |= papers.load(profile.db, own - owned.keys())
-        return as_user(profile, corpus, _with(corpus.spin, linked, kept, judged))
+        return _with(corpus.spin, linked, kept, judged)
 
+    dated = (each for each in judged.values() if each.paper_id in owned or each.paper_id in own)
+    starting = profile.remember("starting reader", (version, *dated), with_kept)
     asked = *stored_preferences.preferences(profile.db), *people.people(profile.db).values()
-    user = profile.remember("reader", (version, *judged.values(), *asked), with_kept)
+    user = profile.remember(
+        "reader", (version, *judged.values(), *asked), lambda: as_user(profile, corpus, starting)
+    )
     if topic is None:
         return user
     members = topic_paper_ids(profile, topic)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from spinshelf_engine.graph.arrays import Array, Matrix
+from spinshelf_engine.graph.arrays import Array, Matrix, with_values
 from spinshelf_engine.graph.spin import Links, Spin
 from spinshelf_engine.rank.reader import Reader
 
@@ -47,11 +47,14 @@ class Mentions:
 
     def __getitem__(self, papers: Array) -> Matrix:
         words = self.spin.words[papers]
-        weights = csr_array(words @ self.terms)
-        found = csr_array(words.sign() @ self.terms)
-        needed = np.bincount(self.terms.indices, minlength=self.terms.shape[1])[found.indices]
-        # Both products have one pattern, so their entries line up.
-        weights.data *= (found.data == needed) / needed
+        # One product sums both: the weights of the terms as its real part, and their number as its imaginary part.
+        sums = (
+            csr_array((words.data + np.complex64(1j), words.indices, words.indptr), words.shape) @ self.terms
+        )
+        needed = np.bincount(self.terms.indices, minlength=self.terms.shape[1])[sums.indices]
+        weights = with_values(
+            sums, (sums.data.real * ((sums.data.imag == needed) / needed)).astype(np.float32)
+        )
         weights.eliminate_zeros()
         return weights
 

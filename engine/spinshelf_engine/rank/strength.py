@@ -8,11 +8,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from spinshelf_engine.domain.ranking import Strength
-from spinshelf_engine.graph.arrays import Array, Matrix, evenly, largest
-from spinshelf_engine.graph.spin import Spin, degrees, degrees_at
+from spinshelf_engine.graph.arrays import Array, Matrix, evenly, largest, owners, with_values
+from spinshelf_engine.graph.spin import Spin, degrees_at
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.traits import Traits, traits_of, usual_traits
 
@@ -67,8 +66,9 @@ class Yardstick:
         is_shared_link = (rows.indices >= 2 * self.spin.words.shape[1]) & (
             standard.ours.counts[rows.indices] > 0
         )
-        owners = np.repeat(np.arange(len(papers)), degrees(rows))
-        clues = degrees_at(self.spin.words, papers) + 2 * np.bincount(owners, is_shared_link, len(papers))
+        clues = degrees_at(self.spin.words, papers) + 2 * np.bincount(
+            owners(rows), is_shared_link, len(papers)
+        )
         links = self.spin.citations.forward[papers] + self.spin.citations.backward[papers]
         cited = np.minimum(_PER_CITATION * (links.sign() @ standard.is_ours), STRONG + 1e-6) + 1e-6
         # Stand-ins for a text fit each other however little they fit the text.
@@ -107,7 +107,7 @@ class Yardstick:
         expected = usual_traits(self.spin).counts[rows.indices] * (size - without_itself)
         favour = np.maximum(np.log((counts + _ADDED) / (expected + _ADDED)), 0)
         sums: list[Array] = [
-            csr_array((rows.data * each, rows.indices, rows.indptr), rows.shape).sum(axis=1)
+            with_values(rows, rows.data * each).sum(axis=1)
             for each in (likeness, favour, likeness * (favour > _NOTABLY))
         ]
         return np.stack(sums, axis=1)

@@ -5,16 +5,17 @@ The product of two rows says how alike two papers are, on a scale that owes noth
 
 from collections.abc import Iterator
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from spinshelf_engine.graph.arrays import Array, Matrix, evenly, incidence
-from spinshelf_engine.graph.spin import Spin, degrees, degrees_at
+from spinshelf_engine.graph.arrays import Array, Matrix, evenly, incidence, owners, with_values
+from spinshelf_engine.graph.spin import Spin, degrees_at, once_per_graph
 
 _SAMPLE = 3_000
+_ROWS_KEPT = 8_000
 
 
 class Trait(Enum):
@@ -40,7 +41,33 @@ def _blocks(spin: Spin) -> tuple[tuple[float, Matrix, Matrix | None], ...]:
     )
 
 
+_kept_rows = once_per_graph(lambda _: dict[int, tuple[Array, Array]]())
+
+
 def traits_of(spin: Spin, papers: Array) -> Matrix:
+    """Rows are kept, because the list after a rating needs nearly the same as the list before it."""
+    if not 0 < len(papers) <= _ROWS_KEPT // 2:
+        return _computed(spin, papers)
+    kept, wanted = _kept_rows(spin), papers.tolist()
+    if len(kept) > _ROWS_KEPT:
+        kept.clear()
+    if missing := [paper for paper in wanted if paper not in kept]:
+        new = _computed(spin, np.array(missing))
+        for paper, (start, end) in zip(missing, pairwise(new.indptr.tolist()), strict=True):
+            kept[paper] = new.data[start:end], new.indices[start:end]
+    values, columns = zip(*(kept[paper] for paper in wanted), strict=True)
+    starts = np.cumsum([0, *map(len, values)], dtype=np.int32)
+    return csr_array(
+        (np.concatenate(values), np.concatenate(columns), starts), (len(papers), _starts(spin)[-1])
+    )
+
+
+def _starts(spin: Spin) -> Array:
+    """The first column of each trait, and then their number."""
+    return np.cumsum([0, *(forward.shape[1] for _, forward, _ in _blocks(spin))])
+
+
+def _computed(spin: Spin, papers: Array) -> Matrix:
     blocks = []
     for trait, (weight, forward, backward) in zip(Trait, _blocks(spin), strict=True):
         rows = forward[papers]
@@ -50,9 +77,8 @@ def traits_of(spin: Spin, papers: Array) -> Matrix:
         values = rows.data
         if backward is not None:
             values = np.log1p(len(spin) / (1 + degrees_at(backward, rows.indices))).astype(np.float32)
-            owners = np.repeat(np.arange(len(papers)), degrees(rows))
-            values /= np.sqrt(np.bincount(owners, values**2))[owners]
-        blocks.append(csr_array((np.float32(weight) * values, rows.indices, rows.indptr), shape=rows.shape))
+            values /= np.sqrt(np.bincount(owners(rows), values**2))[owners(rows)]
+        blocks.append(with_values(rows, np.float32(weight) * values))
     return hstack(blocks, format="csr")
 
 
@@ -65,23 +91,19 @@ class Traits(NamedTuple):
     @classmethod
     def of(cls, rows: Matrix, each: float = 1) -> "Traits":
         """Their sums, with each paper counting `each`."""
-        ones = csr_array((np.ones(rows.nnz, np.float32), rows.indices, rows.indptr), rows.shape)
+        ones = with_values(rows, np.ones(rows.nnz, np.float32))
         return cls(*(matrix.T @ np.full(rows.shape[0], each, np.float32) for matrix in (rows, ones)))
 
 
-_usual: WeakKeyDictionary[Spin, Traits] = WeakKeyDictionary()
-
-
+@once_per_graph
 def usual_traits(spin: Spin) -> Traits:
     """Those of the average paper."""
-    if spin not in _usual:
-        sample = evenly(np.arange(len(spin)), _SAMPLE)
-        _usual[spin] = Traits.of(traits_of(spin, sample), 1 / len(sample))
-    return _usual[spin]
+    sample = evenly(np.arange(len(spin)), _SAMPLE)
+    return Traits.of(_computed(spin, sample), 1 / len(sample))
 
 
 def trait_at(spin: Spin, columns: Array) -> Iterator[tuple[Trait, int]]:
     """What each column stands for: a kind of trait, and a node of that kind."""
-    starts = np.cumsum([0, *(forward.shape[1] for _, forward, _ in _blocks(spin))])
+    starts = _starts(spin)
     for column, block in zip(columns, np.searchsorted(starts, columns, "right") - 1, strict=True):
         yield list(Trait)[block], int(column - starts[block])

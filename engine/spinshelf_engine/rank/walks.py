@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from spinshelf_engine.domain.preferences import Leaning
-from spinshelf_engine.graph.arrays import Array, Matrix, largest, locate
+from spinshelf_engine.graph.arrays import Array, Matrix, among_largest, locate, owners, with_values
 from spinshelf_engine.graph.spin import Spin, degrees_at
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.schema import AUTHORS_READING, Edges, NodeKind, Relation, Step
@@ -24,7 +24,10 @@ class Frontier(NamedTuple):
     nodes: Array
     """Rising."""
     values: Array
-    """A column for each weighting of the starting papers. The first covers every node that the others do."""
+    """A row for each weighting of the starting papers. The first covers every node that the others do."""
+
+    def take(self, places: Array) -> "Frontier":
+        return Frontier(self.nodes[places], self.values.take(places, 1))
 
 
 class Walker:
@@ -43,44 +46,40 @@ class Walker:
     def reach(self, walk: Walk) -> Frontier:
         """All that a walk reaches."""
         if walk not in self._reached:
-            step = walk[-1]
-            forward, backward = self.edges(step)
-            nodes, values = self.leaving(walk)
-            if step.lift:
-                self._reached[walk] = self._lifted(walk)
-                return self._reached[walk]
-            if forward is None:
-                assert isinstance(backward, csr_array), (
-                    "a relation that is computed on demand can only end a walk"
-                )
-                arrived = _scan(backward, _dense(nodes, values, backward.shape[1]))
-            elif len(walk) > 1 and len(nodes) > _WIDTH:
-                nodes, values = self._senders[walk] = _strongest(nodes, values)
-                arrived = forward[nodes].T @ values
-            else:
-                arrived = self.rows_from(walk).T @ values
-            nodes = np.flatnonzero(arrived[:, 0] != 0)
-            self._reached[walk] = Frontier(
-                nodes, _discounted(arrived.take(nodes, 0), backward, nodes, step.arrive)
-            )
+            self._reached[walk] = self._lifted(walk) if walk[-1].lift else self._arrived(walk)
         return self._reached[walk]
+
+    def _arrived(self, walk: Walk) -> Frontier:
+        forward, backward = self.edges(walk[-1])
+        leaving = self.leaving(walk)
+        if forward is None:
+            assert isinstance(backward, csr_array), (
+                "a relation that is computed on demand can only end a walk"
+            )
+            arrived = _scan(backward, self._outset(walk, backward.shape[1]))
+        elif len(walk) > 1 and len(leaving.nodes) > _WIDTH:
+            strengths = _reciprocal_peaks(leaving.values) @ leaving.values
+            nodes, values = self._senders[walk] = leaving.take(among_largest(strengths, _WIDTH))
+            arrived = _times(forward[nodes].T, values)
+        else:
+            arrived = _times(self.rows_from(walk).T, leaving.values)
+        nodes = np.flatnonzero(arrived[0] != 0)
+        return Frontier(nodes, _discounted(arrived.take(nodes, 1), backward, nodes, walk[-1].arrive))
 
     def at(self, walk: Walk, papers: Array) -> Array:
         """How strongly a walk reaches these papers. Its last step is taken for them alone."""
         step = walk[-1]
         if len(walk) > 1 and not self.rows_from(walk[:1]).nnz:
-            return np.zeros((len(papers), self._reached[()].values.shape[1]), np.float32)
+            return np.zeros((len(self._reached[()].values), len(papers)), np.float32)
         into = self._into(step, papers)
         if self._turns_back(walk):
-            owners = np.repeat(np.arange(len(papers)), np.diff(into.indptr))
             places = locate(self.leaving(walk).nodes, into.indices)
             real = np.flatnonzero(places >= 0)
-            by_edge = csr_array(
-                (into.data[real], (owners[real], np.arange(len(real)))), (len(papers), len(real))
-            )
-            arrived = by_edge @ self.sent(walk, places[real], papers[owners[real]])
+            ends = owners(into)[real]
+            sent = into.data[real] * self.sent(walk, places[real], papers[ends])
+            arrived = np.array([np.bincount(ends, each, len(papers)) for each in sent], np.float32)
         else:
-            arrived = into @ _dense(*self.leaving(walk), into.shape[1])
+            arrived = _times(into, self._outset(walk, into.shape[1]))
         return _discounted(arrived, self.edges(step).backward, papers, step.arrive)
 
     def sent(self, walk: Walk, places: Array, targets: Array) -> Array:
@@ -88,17 +87,24 @@ class Walker:
 
         No walk passes through the paper that it ends at, so what a node had from its target does not count.
         """
-        nodes, values = (each.take(places, 0) for each in self.leaving(walk))
+        nodes, values = self.leaving(walk).take(places)
         if not self._turns_back(walk):
             return values
         there, back = walk[-2:]
         senders, sent = self._senders.get(walk[:-1]) or self.leaving(walk[:-1])
-        rows = locate(senders, targets)
-        echo = np.zeros_like(values)
-        echo[rows >= 0] = sent[rows[rows >= 0]]
+        found = locate(senders, targets)
+        echo = sent.take(found, 1) * (found >= 0) if len(senders) else np.zeros_like(values)
         echo = _discounted(echo, self.edges(there).backward, nodes, there.arrive)
         rest = values - _discounted(echo, self.edges(back).forward, nodes, back.leave)
         return np.where(rest > 1e-4 * values, rest, 0)
+
+    def _outset(self, walk: Walk, size: int) -> Array:
+        """`leaving`, with a column for every node."""
+        nodes, values = self.leaving(walk)
+        dense = np.zeros((len(values), size), np.float32)
+        for whole, part in zip(dense, values, strict=True):
+            whole[nodes] = part
+        return dense
 
     def _turns_back(self, walk: Walk) -> bool:
         """Whether the last step is the one before it in reverse, from papers outside the start."""
@@ -107,15 +113,15 @@ class Walker:
     def _lifted(self, walk: Walk) -> Frontier:
         step, values = walk[-1], self.leaving(walk).values
         rows = self.rows_from(walk)
-        counts = csr_array((np.ones(rows.nnz, np.float32), rows.indices, rows.indptr), rows.shape).T @ values
-        nodes = np.flatnonzero(counts[:, 0] != 0)
+        counts = _times(with_values(rows, np.ones(rows.nnz, np.float32)).T, values)
+        nodes = np.flatnonzero(counts[0] != 0)
         if step.relation.shares:
             shares = step.relation.shares(self.spin, nodes)
         else:
             backward = self.edges(step).backward
             assert isinstance(backward, csr_array)
             shares = degrees_at(backward, nodes).astype(np.float32) / len(self.spin)
-        lifts = log_lift(counts.take(nodes, 0), values.sum(axis=0), shares[:, None], step.lift)
+        lifts = log_lift(counts.take(nodes, 1), values.sum(axis=1, keepdims=True), shares, step.lift)
         return Frontier(nodes, np.maximum(lifts, 0))
 
     def rows_from(self, walk: Walk) -> Matrix:
@@ -155,14 +161,13 @@ class Walker:
                     self.reach(walk[: 0 if step.relation.source is NodeKind.PAPER else 1]).nodes,
                 ]
             if closed:
-                passable = _except(nodes, np.concatenate(closed))
-                nodes, values = nodes[passable], values.take(passable, 0)
+                nodes, values = Frontier(nodes, values).take(_except(nodes, np.concatenate(closed)))
             if step.ridge:
                 nodes, values = _shared_out(nodes, values, self.edges(step).forward, step.ridge)
             if step.power != 1:
-                values = (values * _reciprocal_peaks(values)) ** np.float32(step.power)
+                values = (values * _reciprocal_peaks(values)[:, None]) ** np.float32(step.power)
             if step.recent:
-                values = values * self.spin.standing.recency[nodes, None]
+                values = values * self.spin.standing.recency[nodes]
             self._leaving[walk] = Frontier(
                 nodes, _discounted(values, self.edges(step).forward, nodes, step.leave)
             )
@@ -173,11 +178,6 @@ def log_lift(counts: Array, out_of: Array | float, shares: Array, added: float) 
     """The log of how many times more often than by chance something was counted."""
     lifts: Array = np.log((counts + _BY_CHANCE * shares + added) / ((out_of + _BY_CHANCE) * shares + added))
     return lifts
-
-
-def _strongest(nodes: Array, values: Array) -> Frontier:
-    places = np.sort(largest(_strength(values), _WIDTH))
-    return Frontier(nodes[places], values[places])
 
 
 def _closed_nodes(reader: Reader) -> dict[NodeKind, list[Array]]:
@@ -204,29 +204,28 @@ def _shared_out(nodes: Array, values: Array, forward: Matrix | None, ridge: floa
     """The mixture of the strongest nodes' rows that best rebuilds the library, without its negative parts."""
     assert forward is not None
     sizes = degrees_at(forward, nodes)
-    strongest = np.sort(largest(values[:, 0] / np.sqrt(sizes + ridge), _REGRESSED))
+    strongest = among_largest(values[0] / np.sqrt(sizes + ridge), _REGRESSED)
     rows = forward[nodes[strongest]]
     likeness = (rows @ rows.T).toarray() + ridge * np.eye(len(strongest), dtype=np.float32)
-    return Frontier(nodes[strongest], np.maximum(np.linalg.solve(likeness, values[strongest]), 0))
+    return Frontier(nodes[strongest], np.maximum(np.linalg.solve(likeness, values[:, strongest].T).T, 0))
+
+
+def _times(matrix: Matrix | csc_array[np.float32], values: Array) -> Array:
+    """The product with each row of values. Taken together, a few take twice as long."""
+    return np.array([matrix @ each for each in values])
 
 
 def _scan(backward: Matrix, sent: Array) -> Array:
-    """`backward @ sent`, exact for the strongest rows. For speed, the others get a blend of the columns."""
-    if sent.shape[1] == 1 or backward.shape[0] <= 2 * _WIDTH:
-        return backward @ sent
-    sizes = np.array([np.linalg.norm(column) for column in sent.T], np.float32)
-    blended: Array = sent @ (1 / np.maximum(sizes, 1e-9) / len(sizes))
+    """`_times`, exact for the strongest targets. For speed, the others get a blend of the rows."""
+    if len(sent) == 1 or backward.shape[0] <= 2 * _WIDTH:
+        return _times(backward, sent)
+    sizes = np.array([np.linalg.norm(each) for each in sent], np.float32)
+    blended: Array = (1 / np.maximum(sizes, 1e-9) / len(sizes)) @ sent
     blend = backward @ blended
-    strongest = largest(blend, 2 * _WIDTH)
-    arrived: Array = blend[:, None] @ sizes[None]
-    arrived[strongest] = backward[strongest] @ sent
+    strongest = among_largest(blend, 2 * _WIDTH)
+    arrived: Array = sizes[:, None] * blend
+    arrived[:, strongest] = _times(backward[strongest], sent)
     return arrived
-
-
-def _dense(nodes: Array, values: Array, size: int) -> Array:
-    dense = np.zeros((size, values.shape[1]), np.float32)
-    dense[nodes] = values
-    return dense
 
 
 def _discounted(values: Array, matrix: object, nodes: Array, exponent: float) -> Array:
@@ -234,15 +233,10 @@ def _discounted(values: Array, matrix: object, nodes: Array, exponent: float) ->
         return values
     assert isinstance(matrix, csr_array), "degrees are known only on the side by which a relation is stored"
     degrees = np.maximum(degrees_at(matrix, nodes), 1).astype(np.float32)
-    discounted: Array = values * (degrees ** np.float32(-exponent))[:, None]
+    discounted: Array = values * degrees ** np.float32(-exponent)
     return discounted
 
 
 def _reciprocal_peaks(values: Array) -> Array:
-    # Column by column, because numpy reduces a tall and narrow array slowly.
-    return 1 / np.array([column.max(initial=1e-30) for column in values.T], np.float32)
-
-
-def _strength(values: Array) -> Array:
-    strength: Array = values @ _reciprocal_peaks(values)
-    return strength
+    reciprocals: Array = 1 / values.max(axis=1, initial=1e-30)
+    return reciprocals

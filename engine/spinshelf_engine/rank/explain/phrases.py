@@ -8,7 +8,7 @@ import numpy as np
 
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.graph.arrays import Array
-from spinshelf_engine.graph.spin import Spin
+from spinshelf_engine.graph.spin import Spin, once_per_graph
 from spinshelf_engine.graph.terms import phrase_terms, singular
 from spinshelf_engine.rank.explain.generic_words import is_filler, is_generic
 
@@ -114,15 +114,7 @@ class Vocabulary:
         return self._words[word]
 
 
-_vocabularies: dict[int, tuple[object, Vocabulary]] = {}
-
-
-def vocabulary_of(spin: Spin) -> Vocabulary:
-    """Kept for the latest graph."""
-    if id(spin.lexicon) not in _vocabularies:
-        _vocabularies.clear()
-        _vocabularies[id(spin.lexicon)] = spin.lexicon, Vocabulary(spin)
-    return _vocabularies[id(spin.lexicon)][1]
+vocabulary_of = once_per_graph(Vocabulary)
 
 
 def text_of(record: Record) -> str:

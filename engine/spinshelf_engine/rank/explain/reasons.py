@@ -44,7 +44,7 @@ class Share(NamedTuple):
     path: Path
     contributions: Array
     mix: Array
-    """How much each of the walker's columns counts in it."""
+    """How much each of the walker's rows counts in it."""
 
 
 def path_reasons(

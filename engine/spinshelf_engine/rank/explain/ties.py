@@ -1,7 +1,8 @@
 """What ties a paper to the reader's, as clauses. All is counted in the graph, whatever the model's weights."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import tee
 from typing import NamedTuple
 
 import numpy as np
@@ -49,9 +50,22 @@ class Ties:
         self._has, self._wrote = np.zeros((2, len(pairs.spin)), bool)
         self._has[reader.papers], self._wrote[own] = True, True
         self._leanings = {(each.facet, each.node): each for each in reader.preferences}
+        self._found: dict[tuple[Callable[..., object], int], Iterator[Tie]] = {}
 
     def countable(self, paper: int) -> Iterator[Tie]:
         """The most convincing first."""
+        return self._again(Ties._countable, paper)
+
+    def likenesses(self, paper: int) -> Iterator[Tie]:
+        """What else there is to say of a paper, the most convincing first."""
+        return self._again(Ties._likenesses, paper)
+
+    def _again(self, find: Callable[["Ties", int], Iterator[Tie]], paper: int) -> Iterator[Tie]:
+        """Each tie is sought only when it is first needed, and then serves later lists too."""
+        self._found[find, paper], ties = tee(self._found.get((find, paper)) or find(self, paper))
+        return ties
+
+    def _countable(self, paper: int) -> Iterator[Tie]:
         citations, whose = self._spin.citations, self.whose
         cited, citing = row(citations.forward, paper), row(citations.backward, paper)
         yield from self._own_work(paper, cited[self._wrote[cited]], citing[self._wrote[citing]])
@@ -80,8 +94,7 @@ class Ties:
             yield from self._built_on(paper)
         yield from self._versions(paper)
 
-    def likenesses(self, paper: int) -> Iterator[Tie]:
-        """What else there is to say of a paper, the most convincing first."""
+    def _likenesses(self, paper: int) -> Iterator[Tie]:
         citations = self._spin.citations
         if self._reader.about:
             yield from self._with_the_text(paper)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spinshelf_engine.graph.arrays import Array, Matrix, Ragged, locate, places_in_rows
+from spinshelf_engine.graph.arrays import Array, Matrix, Ragged, locate, owners, places_in_rows
 from spinshelf_engine.rank.schema import NodeKind
 from spinshelf_engine.rank.walks import Walk, Walker
 
@@ -26,8 +26,8 @@ class Trails(NamedTuple):
 
 
 def trace(walker: Walker, walk: Walk, papers: Array, mix: Array) -> Trails:
-    """The strongest trails to each paper. `mix` weighs the walker's columns."""
-    owners, chain, counts = np.arange(len(papers)), [papers], np.zeros(len(papers), np.int64)
+    """The strongest trails to each paper. `mix` weighs the walker's rows."""
+    ends, chain, counts = np.arange(len(papers)), [papers], np.zeros(len(papers), np.int64)
     while len(chain) <= len(walk):
         depth = len(walk) + 1 - len(chain)
         targets, inverse = np.unique(chain[0], return_inverse=True)
@@ -43,16 +43,16 @@ def trace(walker: Walker, walk: Walk, papers: Array, mix: Array) -> Trails:
         if may_be_the_end:
             branches = _avoiding(branches, chain[-1], most)
         parents = branches.owners
-        owners, counts = owners[parents], linked[inverse][parents]
+        ends, counts = ends[parents], linked[inverse][parents]
         chain = [*branches.values.T, *(nodes[parents] for nodes in chain)]
-    return Trails(owners, np.stack(chain, axis=1), counts)
+    return Trails(ends, np.stack(chain, axis=1), counts)
 
 
 def _avoiding(branches: Ragged, ends: Array, most: int) -> Ragged:
     """Each row's first few branches, without that through its own end if it has another."""
-    owners = branches.owners
-    kept = np.flatnonzero((branches.values[:, 0] != ends[owners]) | (branches.lengths[owners] == 1))
-    lengths = np.bincount(owners[kept], minlength=len(ends))
+    rows = branches.owners
+    kept = np.flatnonzero((branches.values[:, 0] != ends[rows]) | (branches.lengths[rows] == 1))
+    lengths = np.bincount(rows[kept], minlength=len(ends))
     return Ragged.of(branches.values[kept[places_in_rows(lengths) < most]], np.minimum(lengths, most))
 
 
@@ -68,12 +68,12 @@ def _sources(
     else:
         edges = walker.rows_from(walk)[:, targets].T.tocsr()
         places = edges.indices
-    rows, real = np.repeat(np.arange(len(targets)), np.diff(edges.indptr)), np.flatnonzero(places >= 0)
+    rows, real = owners(edges), np.flatnonzero(places >= 0)
     rows, places = rows[real], places[real]
     linked = np.bincount(rows, minlength=len(targets))
 
-    sent = walker.sent(walk, places, targets[rows]) if is_last else values.take(places, 0)
-    best = _strongest(rows, edges.data[real] * (sent @ mix), most)
+    sent = walker.sent(walk, places, targets[rows]) if is_last else values.take(places, 1)
+    best = _strongest(rows, edges.data[real] * (mix @ sent), most)
     return Ragged.of(nodes[places[best], None], np.bincount(rows[best], minlength=len(targets))), linked
 
 
@@ -90,7 +90,7 @@ def _through_words(
     ours, theirs = walker.rows_from(walk[:-1]), backward[targets]
     nearest = np.concatenate(
         [
-            _nearest(ours, values @ mix, theirs[start : start + _BLOCK], _NEAREST if is_last else 1)
+            _nearest(ours, mix @ values, theirs[start : start + _BLOCK], _NEAREST if is_last else 1)
             for start in range(0, len(targets), _BLOCK)
         ]
     )
@@ -98,7 +98,7 @@ def _through_words(
     rows, places = np.repeat(np.arange(len(targets)), counts), nearest[nearest >= 0]
 
     shared = theirs[rows].multiply(ours[places]).tocsr()
-    pairs = np.repeat(np.arange(len(rows)), np.diff(shared.indptr))
+    pairs = owners(shared)
     most = np.where((places_in_rows(counts) == 0) & is_last, _WORDS_OF_THE_NEAREST, 1)
     best = _strongest(pairs, shared.data, most[pairs])
     found = np.stack([nodes[places[pairs[best]]], shared.indices[best]], axis=1)

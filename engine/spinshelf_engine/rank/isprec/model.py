@@ -81,7 +81,7 @@ class Isprec:
 
         def explain(places: Array) -> list[tuple[Reason, ...]]:
             # A preference for less of something lowers its papers afterwards; this walk passes through it all the same.
-            walker = Walker(corpus.spin, replace(reader, preferences=()), network.starts(theta)[:, None])
+            walker = Walker(corpus.spin, replace(reader, preferences=()), network.starts(theta)[None])
             shares = [Share(path, parts[path.name][papers[places]], np.ones(1)) for path in META_PATHS]
             return [
                 largest_first(reasons) for reasons in path_reasons(corpus, walker, papers[places], shares)

@@ -19,6 +19,8 @@ CURVES = ("linear", "concave")
 
 _PEAK = 10
 """A path is scaled so that this many of its strongest candidates average 1."""
+_SPARE = 30
+"""Each rating makes room on the shortlist. Walking to this many more papers at once is quicker than to each in turn."""
 
 
 class Feature(NamedTuple):
@@ -47,10 +49,10 @@ def features_of(paths: tuple[Path, ...] = PATHS) -> list[Feature]:
 
 class Walking(NamedTuple):
     walker: Walker
-    start_columns: Array
-    """For each start, its column in the walker. Starts that are alike share one."""
+    start_rows: Array
+    """For each start, its row in the walker. Starts that are alike share one."""
     reached: Remembered
-    """Papers × walks × the walker's columns."""
+    """Papers × walks × the walker's rows."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class Shortlist:
     scales: Array
     """Walks × starts: what each was divided by."""
     walker: Walker
-    start_columns: Array
+    start_rows: Array
 
 
 def shortlist(
@@ -77,15 +79,16 @@ def shortlist(
 
     Scales come from the first `SHORTLIST` papers alone, so that asking for more changes no score.
     """
-    walker, start_columns, reached = walks_from or start_walking(spin, reader)
-    promising = _promising(walker, eligible, max(size, SHORTLIST))
+    walker, start_rows, reached = walks_from or start_walking(spin, reader)
+    size = max(size, SHORTLIST)
+    promising, spare = np.split(_promising(walker, eligible, size + _SPARE), [size])
     if len(first):
         promising = _in_turns(first, promising) if len(reader.papers) else first
     papers = np.concatenate([promising, np.setdiff1d(also, promising)])
     usual = slice(min(len(promising), SHORTLIST) or None)
 
     walks = walks_of(PATHS)
-    raw = np.ascontiguousarray(reached(papers).transpose(1, 2, 0))[:, start_columns]
+    raw = np.ascontiguousarray(reached(papers, spare).transpose(1, 2, 0))[:, start_rows]
     peaks = peak(raw[..., usual]) + np.float32(1e-30)
     coverage = _coverage(spin, reader)
     trust: dict[str, float] = {}
@@ -100,7 +103,7 @@ def shortlist(
         for each in ADJUSTMENTS
     ]
     features = np.vstack([scaled, concave(scaled), *adjustments], dtype=np.float32)
-    return Shortlist(papers, features.T, scales, walker, start_columns)
+    return Shortlist(papers, features.T, scales, walker, start_rows)
 
 
 def _in_turns(ours: Array, theirs: Array) -> Array:
@@ -128,9 +131,9 @@ def start_walking(spin: Spin, reader: Reader) -> Walking:
         is_new = mask.any() and not mask.all()
         distinct += [mask] if is_new else []
         columns.append(len(distinct) - 1 if is_new else 0)
-    walker = Walker(spin, reader, np.stack(distinct, axis=1) * reader.interest[:, None])
+    walker = Walker(spin, reader, np.array(distinct) * reader.interest)
     reached = Remembered(
-        lambda papers: np.stack([walker.at(walk, papers) for _, walk in walks_of(PATHS)], axis=1)
+        lambda papers: np.array([walker.at(walk, papers) for _, walk in walks_of(PATHS)]).transpose(2, 0, 1)
     )
     return Walking(walker, np.array(columns), reached)
 
@@ -142,7 +145,7 @@ def _promising(walker: Walker, eligible: Array, size: int) -> Array:
         if path.scout:
             nodes, values = walker.reach(path.steps)
             wanted = np.flatnonzero(eligible[nodes])
-            by_start = values.take(wanted, 0).T
+            by_start = values.take(wanted, 1)
             weights = path.scout / len(by_start) / (peak(by_start) + np.float32(path.floor or 1e-30))
             promise[nodes[wanted]] += weights @ by_start
     shortlisted: Array = candidates[largest(promise[candidates], size)]

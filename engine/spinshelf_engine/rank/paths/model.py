@@ -96,7 +96,7 @@ class Paths:
 
 
 def _mixes(found: Shortlist, weights: Weights) -> Iterator[Array]:
-    """For each path, how much each of the walker's columns counts, so that evidence comes from what scored."""
+    """For each path, how much each of the walker's rows counts, so that evidence comes from what scored."""
     walks = walks_of(PATHS)
     by_start = (
         weights.by_feature[: -len(ADJUSTMENTS)].reshape(len(CURVES), len(walks), len(STARTS)).sum(axis=0)
@@ -104,7 +104,7 @@ def _mixes(found: Shortlist, weights: Weights) -> Iterator[Array]:
     for path in PATHS:
         rows = [number for number, (owner, _) in enumerate(walks) if owner is path]
         scales = np.maximum(found.scales[rows[0]], found.scales[rows[0]].max() / 1000)
-        mix = np.bincount(found.start_columns, by_start[rows].sum(axis=0) / scales)
+        mix = np.bincount(found.start_rows, by_start[rows].sum(axis=0) / scales)
         yield mix / (mix.max() or 1)
 
 

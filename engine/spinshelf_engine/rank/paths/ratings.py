@@ -62,9 +62,8 @@ class FromRatings:
         shares = np.array([1, _DISMISSED * min(1, 3 * sizes[1] / max(sizes[0], 1)), _POOL])
         importance = np.repeat(rated * shares / np.maximum(sizes, 1) / shares.sum(), sizes)
         self._terms = traits_of(spin, papers)
-        self._terms.data *= _ridge(
-            examples, average, np.repeat([1.0, -1, -1], sizes), importance, self._terms.indices
-        )
+        weights = _ridge(examples, average, np.repeat([1.0, -1, -1], sizes), importance)
+        self._terms.data *= weights[self._terms.indices]
         self.values: Array = self._terms.sum(axis=1).astype(float)
 
     def reason(self, corpus: Corpus, place: int, contribution: float) -> Reason:
@@ -99,8 +98,8 @@ class FromRatings:
                 yield f"{'citing' if trait is Trait.REFERENCE else 'being cited by'} {quoted(other.title)}"
 
 
-def _ridge(examples: Matrix, average: Array, targets: Array, importance: Array, columns: Array) -> Array:
-    """The weights of these columns. The dual problem has an unknown for each example, and for the average."""
+def _ridge(examples: Matrix, average: Array, targets: Array, importance: Array) -> Array:
+    """The weight of each column. The dual problem has an unknown for each example, and for the average."""
     # Imported here, because it would slow every launch.
     from scipy.sparse.linalg import LinearOperator, cg
 
@@ -118,6 +117,6 @@ def _ridge(examples: Matrix, average: Array, targets: Array, importance: Array, 
         return product
 
     duals, _ = cg(LinearOperator((len(targets),) * 2, times, dtype=float), targets, maxiter=_STEPS, rtol=1e-3)
-    learned = np.append(np.asarray(transposed @ duals[:-1]), 0)
-    weights: Array = learned[locate(used, columns)] + duals[-1] * average[columns]
+    weights: Array = np.float32(duals[-1]) * average
+    weights[used] += transposed @ duals[:-1]
     return weights

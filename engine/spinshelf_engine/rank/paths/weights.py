@@ -73,7 +73,7 @@ def citedness(reader: Reader) -> float:
 
 def libraryness(reader: Reader) -> float:
     """From 0, for a few seeds, to 1. Keeping papers does not make seeds a library."""
-    return _share(len(np.setdiff1d(reader.papers, reader.liked)) / _SEEDS, 4)
+    return _share(int(np.isin(reader.papers, reader.liked, invert=True).sum()) / _SEEDS, 4)
 
 
 def situation(reader: Reader) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 from scipy.sparse.linalg import eigsh
 
-from spinshelf_engine.graph.arrays import Array, Matrix, incidence
+from spinshelf_engine.graph.arrays import Array, Matrix, incidence, owners
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.subjects.names import names_of
@@ -78,10 +78,8 @@ def _by_rarity(links: Matrix) -> Matrix:
     weighed = links.astype(np.float32)
     holders = np.bincount(weighed.indices, minlength=1)[weighed.indices]
     weighed.data = np.log(1 + links.shape[0] / holders).astype(np.float32)
-    owners = np.repeat(np.arange(links.shape[0]), np.diff(weighed.indptr))
-    weighed.data /= np.sqrt(np.bincount(owners, weighed.data**2) + 2 * np.log(1 + links.shape[0]) ** 2)[
-        owners
-    ]
+    rows = owners(weighed)
+    weighed.data /= np.sqrt(np.bincount(rows, weighed.data**2) + 2 * np.log(1 + links.shape[0]) ** 2)[rows]
     return weighed
 
 
