@@ -90,10 +90,16 @@ def _as_owned(paper, chance):
         year=paper["year"],
         venue=paper["venue"] or "",
         abstract=paper["abstract"] or "",
-        doi=paper["doi"],
+        doi=paper["doi"] or "",
         tags=tuple(paper["keywords"]),
         collections=(TOPICS[0] if is_visualisation else chance.choice(TOPICS[1:]),),
         added=f"{chance.randint(2015, 2025)}-{chance.randint(1, 12):02}-{chance.randint(1, 28):02}",
+    )
+
+
+def write_library(file, papers, chance):
+    file.write_text(
+        exporters.export([_as_owned(each, chance) for each in papers], "bibtex"), encoding="utf-8"
     )
 
 
@@ -107,10 +113,7 @@ def write(folder, pool_size, library_size=LIBRARY_SIZE, seed=0):
         pool.with_suffix(".partial").replace(pool)
     if not library.exists():
         chance = random.Random(seed)
-        owned = chance.sample(list(grown(25_000, seed)), library_size)
-        library.write_text(
-            exporters.export([_as_owned(p, chance) for p in owned], "bibtex"), encoding="utf-8"
-        )
+        write_library(library, chance.sample(list(grown(25_000, seed)), library_size), chance)
     return library, pool
 
 

@@ -6,30 +6,36 @@
 With no argument it prints them all, which takes about an hour.
 """
 
+import gzip
+import json
+import random
 import sys
 import time
 import timeit
 from collections import defaultdict
 from functools import cache
-from statistics import mean, median
+from pathlib import Path
+from statistics import mean
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from msgspec import structs
 
+from spinshelf_engine import ops
 from spinshelf_engine.domain.progress import quiet
 from spinshelf_engine.domain.ranking import Mode, Strength
+from spinshelf_engine.domain.records import Role
 from spinshelf_engine.evaluation import bench, metrics, refit, selection
 from spinshelf_engine.evaluation.simulate import Cut
-from spinshelf_engine.evaluation.tasks import Pool, Question, Task, read_tasks
+from spinshelf_engine.evaluation.tasks import Pool, Task, read_tasks
 from spinshelf_engine.graph.arrays import largest
 from spinshelf_engine.rank.catalogue import COLLEAGUE, PATHS
-from spinshelf_engine.rank.model import Request
 from spinshelf_engine.rank.models import model_named, rank
 from spinshelf_engine.rank.paths.features import shortlist
 from spinshelf_engine.rank.paths.model import PATHS_MODEL, Paths
 from spinshelf_engine.rank.paths.weights import GROUPS
 from spinshelf_engine.rank.strength import Yardstick, strength_of
-from tests.benchmarks import peers
+from tests.benchmarks import grow, peers, scale
 from tests.benchmarks.tables import print_table
 from tests.real_data import DATA
 
@@ -315,30 +321,27 @@ def survey(longest=4, readers_of_each=12):
 
 
 def speed():
-    pool = Pool.read(DATA / "corpora" / "archaeology.jsonl.gz")
-    library = np.random.default_rng(0).choice(len(pool.records), 1000, replace=False)
-    added = {key: 2010 + number % 15 for number, key in enumerate(pool.keys(library))}
-    reader = pool.reader(Question("", Mode.FOR_YOU, list(added), added, list(added)[:20]))
-    learned, machine = PATHS_MODEL.learn(pool.corpus, reader, quiet), peers.text_peers(pool)["arxiv-sanity"]
-
-    def re_rank():
-        scores = rank(PATHS_MODEL, pool.corpus, reader, Request(count=50), learned)
-        scores.strength(scores.best(50))
-        return scores
-
-    jobs = {
-        "re-rank, with the strength of the top 50": re_rank,
-        "the same, with every reason and its evidence": lambda: (scores := re_rank()).explain(
-            scores.best(50)
-        ),
-        "arxiv-sanity's SVM refit": lambda: machine(library),
-        "learning": lambda: PATHS_MODEL.learn(pool.corpus, reader, quiet),
-    }
-    rows = [
-        [name, f"{1000 * median(timeit.repeat(job, timer=time.process_time, number=1, repeat=9)):.0f}"]
-        for name, job in jobs.items()
-    ]
-    print_table([f"1,000 library papers, {len(pool.records):,} in the pool", "median CPU ms"], rows)
+    """1,000 library papers among 21,466. Each re-rank is followed by a refit, so that both meet the same load."""
+    corpus = DATA / "corpora" / "archaeology.jsonl.gz"
+    with gzip.open(corpus, "rt", encoding="utf-8") as lines:
+        owned = random.Random(0).sample(list(map(json.loads, lines)), 1000)
+    pool = Pool.read(corpus)
+    machine, library = peers.text_peers(pool)["arxiv-sanity"], pool.find([each["id"] for each in owned])
+    runs = defaultdict(list)
+    with TemporaryDirectory() as folder, ops.Profile(Path(folder, "profile")) as profile:
+        grow.write_library(Path(folder, "owned.bib"), owned, random.Random(0))
+        ops.linking.import_source(profile, Path(folder, "owned.bib"))
+        ops.linking.import_source(profile, corpus, role=Role.POOL)
+        ops.learning.prepare(profile)
+        for rating, seconds in scale.re_ranks(profile, 9):
+            refit_seconds = timeit.timeit(lambda: machine(library), timer=time.process_time, number=1)
+            for name in ("any rating", rating):
+                runs[name].append((seconds, refit_seconds))
+    medians = {name: 1000 * np.median(times, axis=0) for name, times in runs.items()}
+    rows = [[name, f"{ours:.0f}", f"{svm:.0f}", f"{ours / svm:.2f}"] for name, (ours, svm) in medians.items()]
+    print_table(
+        ["50 cards ready to paint, after", "median CPU ms", "arxiv-sanity's SVM refit", "ratio"], rows
+    )
 
 
 def citeulike():

@@ -1,4 +1,4 @@
-"""Time and peak memory of each stage, with a library of 6,000 papers and pools of several sizes.
+"""CPU time and peak memory of each stage, with a library of 6,000 papers and pools of several sizes.
 
     python -m tests.benchmarks.scale FOLDER [30000 300000 1000000]
 
@@ -12,13 +12,13 @@ import shutil
 import subprocess
 import sys
 import time
-import timeit
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import median
 
 from spinshelf_engine import ops
 from spinshelf_engine.domain.records import Role
+from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.profile import graph
 from tests.benchmarks import grow
 from tests.benchmarks.tables import print_table
@@ -45,9 +45,25 @@ def first_recommendations(profile, library, pool):
     assert len(ops.recommending.recommend(profile).recommendations) == 50
 
 
-def re_rank_with_reasons(profile, library, pool):
-    ops.recommending.recommend(profile)
-    return median(timeit.repeat(lambda: ops.recommending.recommend(profile), number=1, repeat=9))
+def re_ranks(profile, rounds):
+    """Rates the top paper in each way in turn, and yields the CPU time until the next 50 cards are ready to paint."""
+    profile.auto_refresh = False  # As in the window, where learning follows in the background.
+    cards, ratings = ops.recommending.recommend(profile, brief=True).recommendations, list(Rating) * rounds
+    for rating in ratings:
+        ops.triage.rate(profile, [cards[0].paper.id], rating)
+        began = time.process_time()
+        cards = ops.recommending.recommend(profile, brief=True).recommendations
+        yield rating, time.process_time() - began
+    for _ in ratings:
+        ops.triage.undo_rating(profile)
+
+
+def re_rank(profile, library, pool):
+    return median(seconds for _, seconds in re_ranks(profile, 5))
+
+
+def re_rank_after_a_keep(profile, library, pool):
+    return median(seconds for rating, seconds in re_ranks(profile, 5) if rating is Rating.KEEP)
 
 
 def update_graph_after_one_new_paper(profile, library, pool):
@@ -57,13 +73,13 @@ def update_graph_after_one_new_paper(profile, library, pool):
     graph.corpus(profile)
 
 
-STAGES = (import_library, add_pool, build_graph, learn, first_recommendations, re_rank_with_reasons)
+STAGES = (import_library, add_pool, build_graph, learn, first_recommendations, re_rank, re_rank_after_a_keep)
 
 
 def _measured(stage, home, files):
-    began = time.perf_counter()
+    began = time.process_time()
     with ops.Profile(home) as profile:
-        seconds = stage(profile, *files) or time.perf_counter() - began
+        seconds = stage(profile, *files) or time.process_time() - began
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
