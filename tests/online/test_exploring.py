@@ -129,3 +129,18 @@ def test_a_name_that_is_searched_online_gives_the_person_and_their_namesakes(pro
     found = ops.search.search(profile, "ida marsh", online=True, agreed=True)
     assert {each.record.title for each in found.papers[:2]} == {WORLD[0]["title"], WORLD[1]["title"]}
     assert [each.orcid for each in found.people] == [ORCID, ""]
+
+
+def test_one_question_is_told_what_it_sends_and_asks_for_no_host_that_it_would_not_use(
+    profile, services, monkeypatch
+):
+    link(profile, [as_csl(WORLD[0], PMID="101")])
+    refused = run("search", "limpets", "--online")
+    assert all(name in refused.stderr for name in ("OpenAlex (http://127.0.0.1", "Crossref", "arXiv"))
+    assert refused.stdout == "" and "Europe PMC" not in refused.stderr
+    with monkeypatch.context() as earlier:
+        earlier.delenv("SPINSHELF_EUROPEPMC_URL")
+        run("consent", "give")
+    assert "Europe PMC" not in run("search", "limpets", "--online").output
+    run("references", 1, "--yes")
+    assert services.sent_to("openalex") and not services.sent_to("europepmc")

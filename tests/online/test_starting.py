@@ -55,6 +55,7 @@ def test_a_week_later_the_pool_has_the_paper_that_cites_me_and_the_one_by_whom_i
     )
     assert fetch(profile, services).outcome.ending is Ending.FINISHED
     assert pool(profile).keys() == {CLING["title"], "glue", "stars"} and services.credits <= 150
+    assert ORCID in repr(services.sent_to("openalex")) and "ORCID" in ops.online.disclosures()[0].sent
 
     services.catalogue.add(paper("citing", year=2026, references=["cling"]))
     services.catalogue.add(paper("followed", year=2026, authors=["Otto Reed"]))

@@ -71,11 +71,11 @@ def unlink(profile, name):
 
 
 def test_the_weak_are_left_out_of_the_list_the_count_and_the_digest(profile):
-    assert ops.summary.overview(profile).new == 2
+    assert ops.arrivals.count_new(profile) == 2
     assert titles(visit(profile)) == titles_of(POOL[7:9])
     strangers = [on("Basalt", n, authors=["Ada Fenn"] * (n == 30)) for n in range(30, 40)]
     add_pool(profile, strangers, "more")
-    assert ops.summary.overview(profile).new == 2
+    assert ops.arrivals.count_new(profile) == 2
     assert strangers[0].title in {item.paper.record.title for item in ops.arrivals.new_papers(profile).weak}
     arrivals = visit(profile)
     assert not titles(arrivals)
@@ -93,7 +93,7 @@ def test_a_strong_paper_is_not_lost_to_a_cap(profile):
 
 def test_a_strong_paper_outlasts_a_glance_at_new_until_it_is_rated(profile):
     first, second = visit(profile, "window").by_topic[""]
-    assert ops.summary.overview(profile).new == 0
+    assert ops.arrivals.count_new(profile) == 0
     ops.triage.rate(profile, [first.paper.id], Rating.LATER)
     later = visit(profile, "window")
     assert (later.by_topic, [item.paper for item in later.waiting]) == ({}, [second.paper])

@@ -6,9 +6,10 @@ import sys
 
 import pytest
 
+from spinshelf_engine import ops
 from tests.importers.zotero_fixture import make_zotero
 from tests.real_data import DATA, needs_real_data
-from tests.store.libraries import MOTHS, OWLS, VOLES, assert_refused, entry, json_of, run, write
+from tests.store.libraries import MOTHS, OWLS, VOLES, assert_refused, entry, json_of, run, write, write_pool
 
 AWKWARD = OWLS | {
     "title": r"50\% of C++ \& {DNA} in CO$_2$: a < b, “über” 猫",
@@ -184,3 +185,56 @@ def test_dump_holds_the_users_own_work(library):
     assert [(topic["name"], topic["papers"]) for topic in dump["topics"]] == [("Prey", [2])]
     assert [(placed["key"], placed["paper"]) for placed in dump["placed_records"]] == [("v", 2), ("again", 3)]
     assert [paper["id"] for paper in dump["papers"]] == [1, 2, 3]
+
+
+def test_every_command_that_reads_a_file_says_what_the_file_lacks(tmp_path):
+    table = write(tmp_path / "a.csv", "Title,Year", "Owls hunt at noon,2020")
+    warning, *_ = json_of("import", table)["warnings"]
+    write(table, "Title,Year", "Owls hunt at noon,2020", "Voles dig in snow,2021")
+    assert warning in json_of("sync")[0]["warnings"]
+    write(table, "Title,Year", "Owls hunt at noon,2020")
+    assert warning in run("sync").stderr
+    assert warning in run("topic", "add", "Review", "--screen", table).stderr
+    assert run("list").stdout == "[1] Owls hunt at noon (2020)\n"
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["topic add Owls --paper 1", "follow Cedar", "me Cedar", "release 2", "match 1 reject", "tag 1 owls"],
+)
+def test_the_days_first_work_of_any_kind_is_backed_up(library, command):
+    assert run(*command.split()).exit_code == 0
+    assert len(run("backups").stdout.splitlines()) == 1
+
+
+def test_dump_holds_a_rejected_match(library):
+    run("match", 2, "reject")
+    assert json.loads(run("dump").stdout)["rejected_matches"] == [2]
+
+
+def test_pool_search_says_when_it_leaves_papers_out(tmp_path):
+    pool = [{"id": number, "title": f"Owl number {number}"} for number in range(100, 151)]
+    run("pool", "add", write_pool(tmp_path / "pool.jsonl", pool))
+    many, one = run("pool", "search", "owl"), run("pool", "search", "owl", "150")
+    assert len(many.stdout.splitlines()) == 50 and "only the first 50" in many.stderr
+    assert one.output == "[51] Owl number 150\n"
+
+
+def test_a_published_paper_is_not_said_to_be_held_back(library):
+    assert_refused(run("release", 1, "--undo"), "cannot be held back")
+
+
+def test_a_screening_takes_any_name_and_no_tag_that_is_mistyped(library, tmp_path):
+    results = write(tmp_path / "results.bib", entry("m", MOTHS))
+    assert run("topic", "add", "2024", "--screen", results).exit_code == 0
+    assert [each["title"] for each in json_of("recommend", "--topic", "2024")] == [MOTHS["title"]]
+    assert_refused(run("topic", "add", "Typo", "--screen", results, "--tag", "nooon"), "would be empty")
+    assert "This topic has no papers" in run("export", "--format", "ris", "--topic", "2024").stderr
+
+
+def test_an_open_profile_gives_a_colleague_their_new_name(profile, library, tmp_path):
+    theirs = write(tmp_path / "theirs.bib", entry("v", VOLES), entry("m", MOTHS))
+    for name in ("Ines", "Ines Lund"):
+        run("import", theirs, "--colleague", name)
+        (item,) = ops.recommending.recommend(profile).recommendations
+        assert [each.evidence[0].via for each in item.reasons if each.path == "colleague"] == [name]

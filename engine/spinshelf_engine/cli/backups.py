@@ -6,6 +6,7 @@ import click
 
 from spinshelf_engine import ops
 from spinshelf_engine.cli.common import ANY_PATH, open_profile, progress_bar, say
+from spinshelf_engine.cli.shapes import print_troubles
 from spinshelf_engine.domain.errors import DamagedProfileError, ProfileError
 from spinshelf_engine.domain.records import Role
 
@@ -44,9 +45,7 @@ def restore(file: Path | None) -> None:
         reports = ops.linking.sync_sources(profile, only=Role.POOL, progress=progress)
     for report in reports:
         say(f"{report.source}: its candidates were read again.", err=True)
-    for source in (each.source for each in ops.linking.sources(profile)):
-        if source.trouble:
-            say(f"{source.name}: {source.trouble}", err=True)
+    print_troubles(profile)
 
 
 @click.command()

@@ -8,31 +8,23 @@ import msgspec
 from spinshelf_engine import ops
 from spinshelf_engine.cli.backups import back_up_daily
 from spinshelf_engine.cli.common import ANY_PATH, json_option, open_profile, print_json, progress_bar, say
-from spinshelf_engine.cli.shapes import paper_json, paper_line, print_papers, print_report, report_json
+from spinshelf_engine.cli.shapes import (
+    paper_json,
+    paper_line,
+    print_papers,
+    print_report,
+    print_troubles,
+    report_json,
+)
 from spinshelf_engine.domain.records import Role
-from spinshelf_engine.domain.sources import Report
 from spinshelf_engine.domain.wording import byline, counted
 
+_MOST_FOUND = 50
 _trust_option = click.option(
     "--trust-removals",
     is_flag=True,
     help="Apply deletions even if the source looks cut off or has lost most entries.",
 )
-
-
-def _show_report(report: Report, as_json: bool) -> None:
-    if as_json:
-        print_json(report_json(report) | {"warnings": report.warnings})
-    else:
-        print_report(report)
-    for warning in report.warnings:
-        say(warning, err=True)
-    if report.held:
-        say(
-            f"The source looks incomplete, so {counted(report.held, 'missing paper')} stayed. "
-            "If you deleted them, import it again with --trust-removals.",
-            err=True,
-        )
 
 
 @click.command("import")
@@ -52,7 +44,7 @@ def import_(path: Path, colleague: str | None, trust_removals: bool, as_json: bo
             trust_removals=trust_removals,
             progress=progress,
         )
-    _show_report(report, as_json)
+    print_report(report, as_json)
 
 
 @click.group()
@@ -70,7 +62,7 @@ def pool_add(file: Path, trust_removals: bool, as_json: bool) -> None:
         report = ops.linking.import_source(
             open_profile(), file, role=Role.POOL, trust_removals=trust_removals, progress=progress
         )
-    _show_report(report, as_json)
+    print_report(report, as_json)
 
 
 @pool.command("search")
@@ -78,7 +70,10 @@ def pool_add(file: Path, trust_removals: bool, as_json: bool) -> None:
 @json_option
 def pool_search(words: tuple[str, ...], as_json: bool) -> None:
     """Find pool papers, and their ids."""
-    print_papers(ops.search.search_pool(open_profile(), " ".join(words)), as_json)
+    found = ops.search.search_pool(open_profile(), " ".join(words), _MOST_FOUND + 1)
+    print_papers(found[:_MOST_FOUND], as_json)
+    if found[_MOST_FOUND:]:
+        say(f"These are only the first {_MOST_FOUND}. Add words to narrow the search.", err=True)
 
 
 @click.command("list")
@@ -171,9 +166,7 @@ def sync(as_json: bool) -> None:
     else:
         for report in reports:
             print_report(report)
-    for entry in ops.linking.sources(profile):
-        if entry.source.trouble:
-            say(f"{entry.source.name}: {entry.source.trouble}", err=True)
+    print_troubles(profile)
 
 
 @click.command()

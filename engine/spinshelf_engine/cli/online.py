@@ -6,6 +6,7 @@ from collections import Counter
 import click
 
 from spinshelf_engine import ops
+from spinshelf_engine.cli.backups import back_up_daily
 from spinshelf_engine.cli.common import json_option, open_profile, print_json, progress_bar, say
 from spinshelf_engine.cli.shapes import Json, paper_json, paper_line
 from spinshelf_engine.domain.errors import ConsentError, InputError, ServiceError
@@ -31,11 +32,11 @@ _KEY_PLACES = {
 
 
 def agreement(profile: ops.Profile, yes: bool, as_json: bool = False) -> bool:
-    """Consent for this once. Shows what has not been agreed to yet, and asks on a terminal."""
-    if yes or not (disclosures := ops.online.to_agree(profile)):
+    """Consent for one question. Unless it has been given, says what is sent, and asks on a terminal."""
+    if yes or ops.online.may_go_online(profile):
         return yes
-    _disclose(disclosures, err=as_json)
-    return sys.stdin.isatty() and not as_json and click.confirm("Agree to this, for this once?")
+    say(ops.online.sent_for_one_question(), err=True)
+    return _confirmed(as_json)
 
 
 @click.command()
@@ -47,7 +48,9 @@ def fetch(yes: bool, pool_limit: int | None, as_json: bool) -> None:
     profile = open_profile()
     if pool_limit is not None:
         ops.settings.change_settings(profile, pool_limit=pool_limit)
-    yes = agreement(profile, yes, as_json)
+    if not yes and (disclosures := ops.online.to_agree(profile)):
+        _disclose(disclosures, err=as_json)
+        yes = _confirmed(as_json)
     try:
         with progress_bar() as progress:
             report = ops.online.fetch(profile, agreed=yes, progress=progress)
@@ -135,6 +138,7 @@ def match(paper_id: str, verdict: str, yes: bool) -> None:
     else:
         work = ops.online.set_match(profile, paper_id, verdict, agreed=agreement(profile, yes))
         say(f"Matched to: {_described(work)}")
+    back_up_daily(profile, "correction")
 
 
 @click.command()
@@ -155,6 +159,10 @@ def doctor(as_json: bool) -> None:
         raise ServiceError(
             f"Not as expected: {', '.join(failed)}. If the network is fine, please report this."
         )
+
+
+def _confirmed(as_json: bool) -> bool:
+    return sys.stdin.isatty() and not as_json and click.confirm("Agree to this, for this once?", err=True)
 
 
 def _disclose(disclosures: list[Disclosure], *, err: bool) -> None:

@@ -7,6 +7,7 @@ import click
 from msgspec.structs import replace
 
 from spinshelf_engine import ops
+from spinshelf_engine.cli.backups import back_up_daily
 from spinshelf_engine.cli.common import json_option, open_profile, print_json, progress_bar, say
 from spinshelf_engine.cli.exploring import conclude, online_option, papers_json, print_found
 from spinshelf_engine.cli.online import agreement, yes_option
@@ -102,6 +103,7 @@ def follow(
     else:
         paper_id, name = ops.exploring.find_subject(profile, facet, text)
         preference = ops.preferences.set_preference(profile, paper_id, facet, name, leaning)
+    back_up_daily(profile, "preference")
     _print_preferences(profile, [preference], as_json)
     if outcome.failed:
         say(f"Their papers will come with the next fetch. {outcome.note}", err=True)
@@ -161,6 +163,7 @@ def me(
             own = ops.people.set_me(
                 profile, person, online=found.online, agreed=found.agreed, progress=progress
             )
+        back_up_daily(profile, "choice")
     else:
         own = ops.people.publications(profile)
     if as_json:

@@ -3,8 +3,11 @@
 import click
 
 from spinshelf_engine import ops
+from spinshelf_engine.cli.backups import back_up_daily
 from spinshelf_engine.cli.common import json_option, open_profile, print_json, say
 from spinshelf_engine.cli.shapes import paper_json, paper_line
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.wording import listed
 
 
 @click.command()
@@ -26,8 +29,15 @@ def private(as_json: bool) -> None:
 def release(paper_ids: tuple[str, ...], undo: bool) -> None:
     """Let papers that are held back be looked up online and shared."""
     profile = open_profile()
-    for paper_id in [ops.papers.paper_id_of(profile, each) for each in paper_ids]:
+    chosen = [ops.papers.paper_id_of(profile, each) for each in paper_ids]
+    for paper_id in chosen:
         ops.privacy.release(profile, paper_id, not undo)
+    back_up_daily(profile, "choice")
+    if undo and (published := ops.privacy.may_leave(profile, chosen)):
+        which = listed([str(each) for each in published])
+        raise InputError(
+            f"A paper that is known to be published cannot be held back, so {which} may still leave."
+        )
 
 
 COMMANDS = (private, release)

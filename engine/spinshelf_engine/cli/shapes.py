@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from spinshelf_engine import ops
 from spinshelf_engine.cli.common import print_json, say
 from spinshelf_engine.domain.ranking import Kind, Reason, Recommendation
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.sources import Report
-from spinshelf_engine.domain.wording import byline
+from spinshelf_engine.domain.wording import byline, counted
 
 Json = dict[str, object]
 _REASONS_PRINTED = 2
@@ -50,14 +51,14 @@ def recommendation_json(item: Recommendation) -> Json:
 
 def report_json(report: Report) -> Json:
     counts: Json = {name: getattr(report, name) for name in ("records", "added", "merged", "removed", "held")}
-    return counts | {
-        "problems": [{"where": problem.where, "why": problem.why} for problem in report.problems]
-    }
+    problems = [{"where": problem.where, "why": problem.why} for problem in report.problems]
+    return counts | {"problems": problems, "warnings": report.warnings}
 
 
 def paper_line(paper: Paper) -> str:
-    flag = "RETRACTED: " if paper.record.retracted else ""
-    return f"[{paper.id}] {flag}{paper.record.title or paper.record.doi or '(no title)'} ({byline(paper.record)})"
+    record = paper.record
+    flag, about = "RETRACTED: " * record.retracted, byline(record)
+    return f"[{paper.id}] {flag}{record.title or record.doi or '(no title)'}" + f" ({about})" * bool(about)
 
 
 def print_recommendations(items: Sequence[Recommendation]) -> None:
@@ -69,13 +70,30 @@ def print_recommendations(items: Sequence[Recommendation]) -> None:
             say(f"       {reason.label}: {reason.text}")
 
 
-def print_report(report: Report) -> None:
-    say(
-        f"{report.source} ({report.format}): {report.records} found, {report.added} added, {report.merged} merged, "
-        f"{len(report.problems)} unreadable" + (f", {report.removed} removed." if report.removed else ".")
-    )
-    for problem in report.problems:
-        say(f"  {problem.where}: {problem.why}")
+def print_report(report: Report, as_json: bool = False) -> None:
+    if as_json:
+        print_json(report_json(report))
+    else:
+        say(
+            f"{report.source} ({report.format}): {report.records} found, {report.added} added, {report.merged} merged, "
+            f"{len(report.problems)} unreadable" + (f", {report.removed} removed." if report.removed else ".")
+        )
+        for problem in report.problems:
+            say(f"  {problem.where}: {problem.why}")
+    for warning in report.warnings:
+        say(warning, err=True)
+    if report.held:
+        say(
+            f"The source looks incomplete, so {counted(report.held, 'missing paper')} stayed. "
+            "If you deleted them, import it again with --trust-removals.",
+            err=True,
+        )
+
+
+def print_troubles(profile: ops.Profile) -> None:
+    for source in (each.source for each in ops.linking.sources(profile)):
+        if source.trouble:
+            say(f"{source.name}: {source.trouble}", err=True)
 
 
 def print_papers(papers: list[Paper], as_json: bool) -> None:

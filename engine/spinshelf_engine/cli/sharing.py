@@ -32,7 +32,8 @@ def export(format_: str, whole_library: bool, name: str | None) -> None:
         text = ops.sharing.export_kept(profile, format_, whole_library=whole_library)
     click.echo(text, nl=False)
     if not whole_library and not text.strip("[] \n"):
-        say("You have kept no papers yet. --all exports the whole library.", err=True)
+        cause = "This topic has no papers yet" if topic else "You have kept no papers yet"
+        say(f"{cause}. --all exports the whole library.", err=True)
 
 
 @click.command()

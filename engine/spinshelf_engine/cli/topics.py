@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from spinshelf_engine import ops
+from spinshelf_engine.cli.backups import back_up_daily
 from spinshelf_engine.cli.common import ANY_PATH, json_option, open_profile, print_json, progress_bar, say
 from spinshelf_engine.cli.shapes import print_papers, print_report
 from spinshelf_engine.domain.topics import Topic, TopicKind
@@ -36,13 +37,14 @@ def topic_add(name: str, results: Path | None, **start: Any) -> None:
         results or any(start.values())
     ):
         raise click.UsageError("Give one of --collection, --tag, --about and --paper.")
+    profile = open_profile()
     if results is None:
-        ops.topics.create_topic(open_profile(), name, **start)
-        return
-    with progress_bar() as progress:
-        print_report(
-            ops.screening.start_screening(open_profile(), name, results, progress=progress, **start)[1]
-        )
+        ops.topics.create_topic(profile, name, **start)
+    else:
+        with progress_bar() as progress:
+            _, report = ops.screening.start_screening(profile, name, results, progress=progress, **start)
+        print_report(report)
+    back_up_daily(profile, "topic")
 
 
 @topic.command("list")
@@ -83,6 +85,7 @@ def topic_include(name: str, paper_ids: tuple[str, ...]) -> None:
     """Put papers in a topic."""
     profile = open_profile()
     ops.topics.add_papers(profile, _saved(profile, name).id, paper_ids)
+    back_up_daily(profile, "topic")
 
 
 @topic.command("exclude")
@@ -92,6 +95,7 @@ def topic_exclude(name: str, paper_ids: tuple[str, ...]) -> None:
     """Take papers out of a topic. They stay in the library."""
     profile = open_profile()
     ops.topics.remove_papers(profile, _saved(profile, name).id, paper_ids)
+    back_up_daily(profile, "topic")
 
 
 @topic.command("propose")

@@ -18,7 +18,16 @@ from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_paper_ids
 from spinshelf_engine.services import keys
 from spinshelf_engine.store import backups as stored
-from spinshelf_engine.store import database, paper_writer, papers, people, settings, sources, user_data
+from spinshelf_engine.store import (
+    database,
+    fetch_queue,
+    paper_writer,
+    papers,
+    people,
+    settings,
+    sources,
+    user_data,
+)
 from spinshelf_engine.store import preferences as stored_preferences
 from spinshelf_engine.store import topics as stored_topics
 from spinshelf_engine.store.schema import FORMAT_NAMES, USER_WORK
@@ -29,6 +38,7 @@ _IRREPLACEABLE = (
     "people",
     "settings",
     "records WHERE pinned",
+    "lookups WHERE json_extract(data, '$.by_user')",
     "departed WHERE data NOT NULL",
     f"sources WHERE kind = '{SourceKind.PASTED}'",
 )
@@ -111,6 +121,7 @@ def export_user_data(profile: Profile) -> str:
                 }
                 for said in papers.statements(db, "pinned")
             ],
+            "rejected_matches": sorted(fetch_queue.rejected(db)),
             "sources": sources.linked(db),
             "settings": settings.everything(db),
         }

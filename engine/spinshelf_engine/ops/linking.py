@@ -8,6 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from msgspec import Struct
+from sqlite_utils import Database
 
 from spinshelf_engine import importers
 from spinshelf_engine.domain.errors import Cancelled, InputError, ProfileError
@@ -169,6 +170,14 @@ def _ignore(profile: Profile, group: Source) -> int:
     return removed
 
 
+def _rename(db: Database, source: Source, name: str) -> None:
+    with paper_writer.writing_papers(db) as writer:
+        stored.update(db, source.id, name=name)
+        # Reasons name a colleague, and an open window reads the name again only with a new revision.
+        if source.role is Role.COLLEAGUE and source.name != name:
+            writer.touch([])
+
+
 def _on_disk(profile: Profile) -> list[Source]:
     return [s for s in stored.linked(profile.db) if s.kind.is_on_disk]
 
@@ -209,7 +218,7 @@ class _Link:
         self.source = self.source or stored.ensure(
             self._db, place.kind, place.role, place.name, place.location
         )
-        stored.update(self._db, self.source.id, name=place.name)
+        _rename(self._db, self.source, place.name)
         # Importing the file that a link points to does not stop the link from being followed.
         if os.path.realpath(self.source.location) != place.location:
             stored.update(self._db, self.source.id, location=place.location)
@@ -284,7 +293,7 @@ def _sync_zotero(
                 group = stored.ensure(
                     profile.db, SourceKind.ZOTERO_GROUP, role, library.name, str(library.group_id), main.id
                 )
-                stored.update(profile.db, group.id, name=library.name)
+                _rename(profile.db, group, library.name)
                 entries[group.id] = library.entries
         for part in stored.linked(profile.db):
             if main.id in (part.id, part.parent_id) and part.role is not Role.IGNORED:

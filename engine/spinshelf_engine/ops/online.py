@@ -23,6 +23,7 @@ from spinshelf_engine.domain.online import (
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.text import distinct
+from spinshelf_engine.domain.wording import listed
 from spinshelf_engine.fetch import consent
 from spinshelf_engine.fetch.run import run
 from spinshelf_engine.fetch.session import also_named, candidate_ids, opened, read_log
@@ -34,14 +35,16 @@ from spinshelf_engine.profile.privacy import outgoing
 from spinshelf_engine.profile.profile import Profile, default_home
 from spinshelf_engine.profile.settings import get_settings
 from spinshelf_engine.services import keys, registry
+from spinshelf_engine.services.abilities import Supplement
 from spinshelf_engine.services.web import CLOCK, Clock, Service
 from spinshelf_engine.store import fetch_queue, online_records, papers
 from spinshelf_engine.store.database import reading, writing
 from spinshelf_engine.store.fetch_queue import Lookup
 
 NEVER_SENT = (
-    "The references of a manuscript that you check count as your papers. Its text is never sent. Nor are your "
-    "notes, tags, collections, ratings and file paths, or any paper that does not look published."
+    "Papers that you look up, and the references of a manuscript that you check, count as your papers. The "
+    "manuscript's text is never sent. Nor are your notes, tags, collections, ratings and file paths, or any paper "
+    "that does not look published."
 )
 
 
@@ -53,6 +56,16 @@ def disclosures() -> list[Disclosure]:
 def to_agree(profile: Profile) -> list[Disclosure]:
     """What to show before going online: everything at first, and later only a new host that is of use."""
     return _disclosed(consent.still_to_ask(profile))
+
+
+def sent_for_one_question() -> str:
+    """What a search, or a question about one paper or person, would send. A supplement is not asked for those."""
+    asked = (each for each in registry.in_use() if not issubclass(each, Supplement))
+    index, *others = (f"{each.name} ({', '.join(each.addresses_in_use())})" for each in asked)
+    return (
+        f"This sends {index} only what you are asking about: the text or name, or a published paper's identifier "
+        f"or title; and any key that you set. A paper that it lacks is sought at {listed(others)}."
+    )
 
 
 def has_consent(profile: Profile) -> bool:

@@ -1,5 +1,7 @@
 """Seeing which papers stay on the machine, and releasing one."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from spinshelf_engine.domain.records import Paper
@@ -24,6 +26,10 @@ def private_papers(profile: Profile) -> list[PrivatePaper]:
         for paper in library.values()
         if paper.id not in leaving or paper.id in let_go
     ]
+
+
+def may_leave(profile: Profile, paper_ids: Iterable[int]) -> list[int]:
+    return sorted(outgoing(profile, paper_ids))
 
 
 def release(profile: Profile, paper_id: int | str, is_released: bool = True) -> None:

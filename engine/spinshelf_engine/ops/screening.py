@@ -52,7 +52,8 @@ def start_screening(
     source = next((s for s in linked if Path(s.location).exists() and results.samefile(s.location)), None)
     if source is None:
         raise InputError(f"{results.name} cannot be screened. Choose a file that a database exported.")
-    about = about or ("" if paper_ids or collection or tag else name)
+    if not (about or paper_ids or collection or tag) and any(map(str.isalpha, name)):
+        about = name
     topic = create_topic(
         profile, name, about=about, paper_ids=paper_ids, collection=collection, tag=tag, results_id=source.id
     )

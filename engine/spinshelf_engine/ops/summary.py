@@ -17,7 +17,7 @@ class Overview(Struct, frozen=True):
     new: int = 0
 
 
-def overview(profile: Profile, *, with_new: bool = True) -> Overview:
+def overview(profile: Profile, *, with_new: bool = False) -> Overview:
     """Counting what is new takes a ranking once papers have arrived."""
     owned = len(library_by_id(profile))
     judgements = user_data.judgements(profile.db).values()

@@ -41,7 +41,8 @@ def create_topic(
         name = free_name(profile, name or _name_for(profile, value))
         topic = stored_topics.add_topic(profile.db, name, kind, value, results_id)
         add_papers(profile, topic.id, paper_ids)
-        if not (topic_paper_ids(profile, topic) or kind is TopicKind.ABOUT or results_id):
+        may_be_empty = kind is TopicKind.ABOUT or (kind is TopicKind.PAPERS and results_id)
+        if not (may_be_empty or topic_paper_ids(profile, topic)):
             raise InputError("That topic would be empty. Choose a collection, a tag, papers or a text.")
     return topic
 

@@ -110,8 +110,8 @@ class OpenAlex(Index, TitleFinder):
     variable = "SPINSHELF_OPENALEX_URL"
     sent = (
         "DOIs, PubMed ids and arXiv ids of your papers; titles of those found in no other way; OpenAlex's "
-        "own ids of papers, authors, venues and subjects in and around your library; what you ask to search "
-        "for online; any key that you set."
+        "own ids of papers, authors, venues and subjects in and around your library; the author ids or ORCIDs "
+        "of you and those whom you follow; what you ask to search for online; any key that you set."
     )
     interval = 0.11
     optional = False
