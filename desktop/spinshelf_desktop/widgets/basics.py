@@ -86,19 +86,34 @@ class Marked(Selectable):
     """Markup that names colours of the scheme, and so is made anew when the scheme changes."""
 
     def __init__(self, markup: Callable[[], str], tone: str = "", font: QFont | None = None) -> None:
-        super().__init__("", tone, font)
         self._markup = markup
+        self._heights: dict[int, int] = {}
+        super().__init__("", tone, font)
 
     def redraw(self) -> None:
         markup = self._markup()
         # Setting the same text again would drop what the user has selected in it.
         if markup != self.text():
+            self._heights.clear()
             self.set_markup(markup)
         # Without a parent it would open as a window.
         if self.parentWidget():
             self.setVisible(bool(markup))
 
+    def heightForWidth(self, width: int) -> int:
+        """A scrolling pane asks some twenty times for each text, and Qt would lay it out anew each time."""
+        if width not in self._heights:
+            self._heights[width] = super().heightForWidth(width)
+        return self._heights[width]
+
+    def sizeHint(self) -> QSize:
+        """It takes the width that it gets, so Qt need not try several."""
+        return QSize(self.minimumWidth(), 0)
+
+    minimumSizeHint = sizeHint
+
     def changeEvent(self, event: QEvent) -> None:
+        self._heights.clear()
         if event.type() is QEvent.Type.PaletteChange and self.text():
             self.redraw()
         super().changeEvent(event)
