@@ -58,7 +58,7 @@ def _fill_file(menu: QMenu, session: Session) -> None:
     _add(menu, "Add a &folder of PDFs…", partial(sources.import_folder, session))
     _add(menu, "Link &Zotero…", partial(sources.link_zotero, session))
     _add(menu, "&Paste DOIs or entries…", partial(sources.paste, session), "Ctrl+Shift+V")
-    _add(menu, "Add papers &to choose from…", partial(sources.add_metadata, session), "Ctrl+Shift+O")
+    _add(menu, "Add papers &to choose from…", partial(sources.add_to_pool, session), "Ctrl+Shift+O")
     _add(menu, "Link a co&lleague…", partial(sources.add_colleague, session))
     menu.addSeparator()
     _add(menu, "Find papers &online…", partial(online.fetch, session), "Ctrl+Shift+F")

@@ -193,8 +193,6 @@ class Panes(QSplitter):
         self._show_selected()
 
     def _reveal(self, paper_id: int) -> None:
-        """Shows a paper in the library if it is there, and otherwise in the detail pane."""
-
         def show(paper: Paper) -> None:
             if paper.in_library:
                 self.session.visit(View.LIBRARY, paper_id=paper.id)

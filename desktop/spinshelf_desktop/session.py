@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import Flag, StrEnum, auto
+from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
@@ -35,7 +36,9 @@ class Change(Flag):
     """The user asked for a different ranking, so a list may reorder even where they are looking."""
     NOTES = auto()
     """Nothing that a ranking depends on."""
-    ALL = PAPERS | RATINGS | TOPICS | LEARNED | ORDER
+    DATA = PAPERS | RATINGS | TOPICS | LEARNED
+    """What may change without the user asking."""
+    ALL = DATA | ORDER
 
 
 class View(StrEnum):
@@ -74,12 +77,15 @@ class Session(QObject):
     rating = Signal(object, object)
     """Papers are about to get a rating."""
     unrated = Signal(object)
+    """The last rating of these papers was undone."""
     job_wanted = Signal()
     """The user is about to start a job, which housekeeping should not hold up."""
     remarked = Signal(str, object)
     visited = Signal(object)
     revealed = Signal(object)
+    """Show the paper with this id: in the library if it is there, and otherwise as `peeked` does."""
     peeked = Signal(object)
+    """Show this paper in the detail pane, and leave the list as it is."""
     profile_wanted = Signal(object)
     sync_wanted = Signal()
 
@@ -110,36 +116,33 @@ class Session(QObject):
     def change(
         self, touched: Change, op: Callable[Concatenate[ops.Profile, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> Reply[T]:
-        return self._announcing(self.tasks.run(op, *args, **kwargs), touched).otherwise(
-            self.tasks.failed.emit
-        )
+        """It is announced even if it fails: a part may be stored, and a list may have run ahead of it."""
+        return self.tasks.run(op, *args, **kwargs).always(partial(self.announce, touched))
+
+    def change_settings(self, touched: Change, **changes: Any) -> None:
+        self.change(touched, partial(ops.settings.change_settings, **changes))
 
     def start(
         self, title: str, op: Callable[..., T], touched: Change = Change.ALL, lane: Lane = Lane.LOCAL
     ) -> Job[T]:
+        """A `change` that is long, and so runs as a job."""
         if lane is Lane.LOCAL:
             self.job_wanted.emit()
-        job = self.tasks.start(title, op, lane)
-        self._announcing(job, touched).otherwise(self.tasks.failed.emit)
-        return job
+        return self.tasks.start(title, op, lane).always(partial(self.announce, touched))
 
     def announce(self, touched: Change) -> None:
         self._snapshot_query.ask(queries.snapshot).then(self._keep_snapshot)
         self._counting.start()
         self.changed.emit(touched)
 
+    def learn_now(self) -> None:
+        self.announce(Change.ORDER)
+
     def say(self, text: str, offer: Offer | None = None) -> None:
         self.remarked.emit(text, offer)
 
     def visit(self, view: View, subject: Subject = None, paper_id: int | None = None) -> None:
         self.visited.emit(Place(view, subject, paper_id))
-
-    def _announcing(self, reply: Reply[T], touched: Change) -> Reply[T]:
-        # Also after a failure: a part may have been stored, and a list may have run ahead of the database.
-        def announce(outcome: Any) -> None:
-            self.announce(touched)
-
-        return reply.then(announce).otherwise(announce)
 
     def _keep_snapshot(self, snapshot: queries.Snapshot) -> None:
         self.snapshot = snapshot

@@ -55,7 +55,7 @@ class Upkeep(QObject):
     def _act_on(self, glance: queries.Glance) -> None:
         now = time.monotonic()
         if glance.outside_version != self._session.snapshot.outside_version:
-            self._session.announce(Change.ALL & ~Change.ORDER)
+            self._session.announce(Change.DATA)
         elif self._session.tasks.jobs:
             return
         elif glance.sources_changed and now >= self._next_sync:
@@ -67,7 +67,7 @@ class Upkeep(QObject):
         elif glance.refresh_due and now >= self._next_refresh:
             self._next_refresh = now + _SECONDS_BETWEEN_REFRESHES
             # New counts what arrives, and says there if a service failed.
-            self._do("Looking for new papers", ops.online.fetch, Change.ALL & ~Change.ORDER, Lane.ONLINE)
+            self._do("Looking for new papers", ops.online.fetch, Change.DATA, Lane.ONLINE)
 
     def _follow(self, change: Change) -> None:
         if change & (Change.PAPERS | Change.TOPICS | Change.ORDER):
@@ -91,12 +91,11 @@ class Upkeep(QObject):
 
     def _do(self, title: str, op: Callable[..., Any], touched: Change, lane: Lane = Lane.LOCAL) -> Job[Any]:
         def failed(error: Exception) -> None:
-            self._session.announce(touched)
             if not isinstance(error, Cancelled):
                 self._session.say(f"{title} failed", ("Why?", lambda: self._session.tasks.failed.emit(error)))
 
         job = self._session.tasks.start(title, op, lane)
-        return job.then(lambda _: self._session.announce(touched)).otherwise(failed)
+        return job.always(lambda: self._session.announce(touched)).otherwise(failed)
 
     def _tell(self, reports: list[Report]) -> None:
         if news := report.changes(reports):

@@ -32,7 +32,9 @@ def test_a_kind_of_link_can_be_switched_off_and_only_kinds_that_apply_are_offere
 
 def test_a_weight_can_be_overruled_and_reset(user):
     visit(user, View.TASTE)
-    user.click("Show every single link")
+    user.find("Every single link").setFocus()
+    user.press("Space")
+    assert user.window.focusWidget().text() == "Hide every single link"
     QTest.keyClick(user.find("Weight of same author"), Qt.Key.Key_Home)
     user.wait_until(user.find("Back to what was learned").isEnabled)
     assert ("author", "same-author") not in reasons(user)

@@ -187,12 +187,12 @@ def test_choosing_cah_without_its_extra_says_how_to_install_it(user, monkeypatch
 def test_the_marks_in_an_abstract_follow_the_reasons_when_those_change(user):
     with ops.Profile(user.window.session.home) as profile:
         best = ops.recommending.recommend(profile, top=1).recommendations[0]
-    card = Card(best.paper, best.reasons)
-    paper = replace(card.paper, record=replace(card.paper.record, abstract="Talons and feathers."))
-    words = next(reason for reason in card.reasons if reason.kind is Kind.WORDS)
+    paper = replace(best.paper, record=replace(best.paper.record, abstract="Talons and feathers."))
+    words = next(reason for reason in best.reasons if reason.kind is Kind.WORDS)
     for word, other in (("Talons", "feathers"), ("feathers", "Talons")):
         reason = replace(words, text=f"It shares “{word}”.", evidence=(replace(words.evidence[0], via=word),))
-        user.window.detail.show_cards([replace(card, paper=paper, reasons=(reason,))], user.page.context)
+        card = Card.of(replace(best, paper=paper, reasons=(reason,)))
+        user.window.detail.show_cards([card], user.page.context)
         user.settle()
         assert f">{word}</span>" in user.text()
         assert f">{other}</span>" not in user.text()

@@ -10,6 +10,7 @@ from spinshelf_engine import ops
 from spinshelf_engine.domain.wording import quoted
 
 _DOCUMENT_ENDINGS = (".docx", ".odt")
+_LIST_ENDINGS = (".pdf", ".bbl", ".ris", ".txt")
 _KEYED_ENDINGS = (".bib", ".bibtex", ".json", ".yaml", ".yml")
 """Files that a text cites from by key, and that may hold more than it cites."""
 
@@ -20,32 +21,18 @@ def is_text(path: Path) -> bool:
 
 def choose(session: Session, path: Path | None = None) -> None:
     """Starts from the manuscript itself, or from any file of its references."""
-    endings = (
-        *ops.manuscript.DRAFT_ENDINGS,
-        *_DOCUMENT_ENDINGS,
-        *_KEYED_ENDINGS,
-        ".pdf",
-        ".bbl",
-        ".ris",
-        ".txt",
-    )
-    if path := path or files.to_open(
-        session.window, "The manuscript", _filter("Manuscripts and references", endings)
-    ):
+    endings = (*ops.manuscript.DRAFT_ENDINGS, *_DOCUMENT_ENDINGS, *_KEYED_ENDINGS, *_LIST_ENDINGS)
+    if path := path or files.to_open(session.window, "The manuscript", "Manuscripts and references", endings):
         (_ask_what_is_cited if path.suffix.lower() in _KEYED_ENDINGS else _check)(session, path)
 
 
 def choose_bibliography(session: Session, text: "ops.manuscript.Manuscript") -> None:
     """For a manuscript that does not say where its entries are."""
     if bib := files.to_open(
-        session.window, "The manuscript’s bibliography", _filter("Bibliographies", _KEYED_ENDINGS)
+        session.window, "The manuscript’s bibliography", "Bibliographies", _KEYED_ENDINGS
     ):
         session.tasks.run(ops.manuscript.forget_manuscript, text)
         _check(session, bib, Path(text.bib))
-
-
-def _filter(name: str, endings: tuple[str, ...]) -> str:
-    return f"{name} (*{' *'.join(endings)})"
 
 
 def _check(session: Session, bib: Path, cited: Path | None = None) -> None:
@@ -56,7 +43,7 @@ def _check(session: Session, bib: Path, cited: Path | None = None) -> None:
 def _ask_what_is_cited(session: Session, bib: Path) -> None:
     def choose_text() -> None:
         if cited := files.to_open(
-            dialog, "The manuscript’s text", _filter("Manuscripts", ops.manuscript.DRAFT_ENDINGS)
+            dialog, "The manuscript’s text", "Manuscripts", ops.manuscript.DRAFT_ENDINGS
         ):
             dialog.accept()
             _check(session, bib, cited)

@@ -8,7 +8,7 @@ from spinshelf_desktop.session import Change, Session
 from spinshelf_desktop.widgets.basics import Button, aside, field
 from spinshelf_desktop.widgets.layout import row
 from spinshelf_desktop.work import jobs
-from spinshelf_desktop.work.tasks import Lane, Latest, Pause
+from spinshelf_desktop.work.tasks import Lane, Latest, Pause, Reply
 from spinshelf_engine import ops
 from spinshelf_engine.domain.found import Found
 from spinshelf_engine.domain.people import Person
@@ -29,6 +29,7 @@ class MeDialog(Dialog):
         self._agreed: bool | None = None
         """None unless these people were found online, where their papers are too."""
         self._query = Latest(session.tasks)
+        self._search: Reply[list[Person]] = Reply()
         self._typing = Pause(session.tasks, 150, self._find_here)
         self._name = field("Your name or ORCID")
         self._name.textChanged.connect(self._follow_typing)
@@ -46,11 +47,10 @@ class MeDialog(Dialog):
         self._claim = self.offer("This is me", self._claim_chosen)
         self._online.setEnabled(False)
         self._follow_choice()
-        self._is_open = True
         self.finished.connect(self._stop)
 
     def _stop(self) -> None:
-        self._is_open = False
+        self._search.dropped = True
         self._query.drop()
         self._typing.stop()
         self._typing.deleteLater()
@@ -72,15 +72,14 @@ class MeDialog(Dialog):
             self._query.drop()
             self._status.setText("Searching online…")
             op = partial(jobs.find_people, text=self._name.text(), agreed=agreed)
-            job = self._session.tasks.start("Searching online", op, Lane.LOOKUP)
-            job.then(partial(self._show, agreed)).otherwise(self._show_failure)
+            self._search.dropped = True
+            self._search = self._session.tasks.start("Searching online", op, Lane.LOOKUP)
+            self._search.then(partial(self._show, agreed)).otherwise(self._show_failure)
 
         self._typing.stop()
         online.for_one_question(self._session, go)
 
     def _show(self, agreed: bool | None, people: list[Person]) -> None:
-        if not self._is_open:
-            return
         self._people, self._agreed = people, agreed
         self._list.clear()
         for person in people:
@@ -98,8 +97,7 @@ class MeDialog(Dialog):
         self._status.setText(said)
 
     def _show_failure(self, error: Exception) -> None:
-        if self._is_open:
-            self._status.setText("The search failed.")
+        self._status.setText("The search failed.")
         self._session.tasks.failed.emit(error)
 
     def _claim_chosen(self) -> None:

@@ -29,16 +29,15 @@ STOPPED = {
     Ending.CANCELLED: "The search was stopped",
     Ending.CRASHED: "The search was interrupted",
 }
-_BUT_ORDER = Change.ALL & ~Change.ORDER
 
 
 def fetch(session: Session) -> None:
     def stepped(step: JobProgress) -> None:
         if step.stage == RECOMMENDATIONS_UPDATED:
-            session.announce(_BUT_ORDER)
+            session.announce(Change.DATA)
 
     def go() -> None:
-        job = session.start("Finding papers online", ops.online.fetch, _BUT_ORDER, Lane.ONLINE)
+        job = session.start("Finding papers online", ops.online.fetch, Change.DATA, Lane.ONLINE)
         job.then(partial(_tell_ending, session)).on_step = stepped
 
     if any(job.op is ops.online.fetch for job in session.tasks.jobs):

@@ -61,7 +61,7 @@ class Selection(QObject):
         self.papers = [card.paper for card in cards]
         names = {card.topic for card in cards}
         self._topic = topic or (self._session.topic_named(*names) if len(names) == 1 else None)
-        self._headlines = {card.paper.id: card.sentence for card in cards if card.recommended or card.reasons}
+        self._headlines = {card.paper.id: card.sentence for card in cards if card.recommended}
         self._update()
 
     def current_ratings(self) -> set[Rating | None]:

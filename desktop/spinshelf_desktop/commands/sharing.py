@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 from spinshelf_desktop.dialogs import files
 from spinshelf_desktop.dialogs.frame import Dialog, confirm
 from spinshelf_desktop.dialogs.private import held_back
-from spinshelf_desktop.session import Session
+from spinshelf_desktop.session import Change, Session
 from spinshelf_desktop.widgets.basics import offer
 from spinshelf_desktop.work import jobs
 from spinshelf_engine import ops
@@ -45,9 +45,8 @@ def fill_export_menu(session: Session, paper_ids: Callable[[], list[int]], menu:
 
 def export(session: Session, paper_ids: list[int], format: str) -> None:
     text = partial(ops.sharing.export_papers, paper_ids=paper_ids, format=format)
-    _save(
-        session, counted(len(paper_ids), "paper"), f"papers{ops.sharing.EXPORT_FORMATS[format].ending}", text
-    )
+    ending = ops.sharing.EXPORT_FORMATS[format].ending
+    _save(session, counted(len(paper_ids), "paper"), f"papers{ending}", text)
 
 
 def share_library(session: Session) -> None:
@@ -91,8 +90,7 @@ def add_to_zotero(session: Session, paper_ids: list[int]) -> None:
         else:
             session.tasks.failed.emit(error)
 
-    session.job_wanted.emit()
-    job = session.tasks.start("Adding to Zotero", partial(jobs.add_to_zotero, paper_ids=paper_ids))
+    job = session.start("Adding to Zotero", partial(jobs.add_to_zotero, paper_ids=paper_ids), Change(0))
     job.then(lambda _: session.say(f"Added {counted(len(paper_ids), 'paper')} to Zotero")).otherwise(failed)
 
 

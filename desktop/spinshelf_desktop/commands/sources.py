@@ -5,16 +5,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QPlainTextEdit
-
 from spinshelf_desktop.commands import manuscripts
 from spinshelf_desktop.dialogs import files, report
 from spinshelf_desktop.dialogs.frame import Dialog, ask_text, confirm
 from spinshelf_desktop.look import wording
 from spinshelf_desktop.session import Change, Session
-from spinshelf_desktop.widgets.basics import notice
+from spinshelf_desktop.widgets.basics import notice, text_box
 from spinshelf_desktop.widgets.choice import Choice
 from spinshelf_desktop.work.child import Bug
+from spinshelf_desktop.work.tasks import Job
 from spinshelf_engine import ops
 from spinshelf_engine.domain.records import Paper, Role
 from spinshelf_engine.domain.sources import Report, Source
@@ -25,7 +24,7 @@ _POOL_NAME = re.compile(r".*\.jsonl(\.gz)?|[^.]*\.gz", re.IGNORECASE)
 
 
 def import_file(session: Session) -> None:
-    if path := files.to_open(session.window, "Import a library", files.LIBRARIES):
+    if path := files.to_open(session.window, "Import a library"):
         link(session, path)
 
 
@@ -34,13 +33,13 @@ def import_folder(session: Session) -> None:
         link(session, path)
 
 
-def add_metadata(session: Session) -> None:
-    if path := files.to_open(session.window, "Add papers to choose from", files.METADATA):
+def add_to_pool(session: Session, path: Path | None = None) -> None:
+    if path := path or files.to_open(session.window, "Add papers to choose from"):
         link(session, path, Role.POOL)
 
 
 def add_colleague(session: Session, path: Path | None = None) -> None:
-    if path := path or files.to_open(session.window, "Link a colleague’s library", files.LIBRARIES):
+    if path := path or files.to_open(session.window, "Link a colleague’s library"):
         why = "Spinshelf recommends from what they read, and names them."
         use = partial(link, session, path, Role.COLLEAGUE)
         ask_text(session.window, f"Whose library is {quoted(path.name)}?", why, path.stem, "Link", use)
@@ -70,27 +69,19 @@ def link_zotero(session: Session) -> None:
 def paste(session: Session, refused: str = "", why: str = "") -> None:
     """Text that could not be read comes back, with the cause, to be corrected."""
 
-    def add() -> None:
+    def add(typed: str) -> None:
         def failed(error: Exception) -> None:
-            session.announce(Change.ALL)
             if isinstance(error, Bug):
                 session.tasks.failed.emit(error)
             paste(session, typed, str(error))
 
-        typed = text.toPlainText()
-        session.job_wanted.emit()
-        job = session.tasks.start("Adding papers", partial(ops.linking.import_text, text=typed))
-        job.then(lambda _: session.announce(Change.ALL)).then(partial(_tell, session)).otherwise(failed)
+        _read(session, "Adding papers", partial(ops.linking.import_text, text=typed)).otherwise(failed)
 
     hint = "DOIs or arXiv ids, one a line; a reference list; or BibTeX or RIS entries."
     dialog = Dialog(session.window, "Paste papers", hint, letters=84)
-    text = QPlainTextEdit(tabChangesFocus=True)
-    text.setAccessibleName("Papers to add")
+    text = text_box("Papers to add", refused, lines=12)
     dialog.add(text, notice(why, tone="danger") if why else None)
-    button = dialog.offer("Add to library", add)
-    button.setEnabled(False)
-    text.textChanged.connect(lambda: button.setEnabled(bool(text.toPlainText().strip())))
-    text.setPlainText(refused)
+    dialog.offer_once_filled("Add to library", text, add)
     dialog.open()
 
 
@@ -107,7 +98,7 @@ def remove(session: Session, paper: Paper) -> None:
 def receive(session: Session, path: Path) -> None:
     """A file was dropped on the window, or opened with Spinshelf, with no word of what it is for."""
     if _POOL_NAME.fullmatch(path.name):
-        link(session, path, Role.POOL)
+        add_to_pool(session, path)
     elif manuscripts.is_text(path):
         manuscripts.choose(session, path)
     elif session.snapshot.overview.library and path.suffix.lower() != ".pdf":
@@ -172,8 +163,8 @@ def merge(session: Session, paper_id: int, other_id: int) -> None:
     confirm(session.window, "Merge these two papers?", why, "Merge", both)
 
 
-def _read(session: Session, title: str, op: Callable[..., Report]) -> None:
-    session.start(title, op).then(partial(_tell, session))
+def _read(session: Session, title: str, op: Callable[..., Report]) -> Job[Report]:
+    return session.start(title, op).then(partial(_tell, session))
 
 
 def _tell(session: Session, result: Report) -> None:
@@ -186,33 +177,19 @@ def _tell(session: Session, result: Report) -> None:
 
 def _ask_what_for(session: Session, path: Path) -> None:
     dialog = Dialog(session.window, f"What is {quoted(path.name)}?")
-    for icon, title, text, action in (
-        (
-            "library",
-            "Part of my library",
-            "Papers that I have. They shape my recommendations.",
-            partial(link, session, path),
-        ),
-        (
-            "manuscript",
-            "A manuscript’s references",
-            "Check them, and leave my library alone.",
-            partial(manuscripts.choose, session, path),
-        ),
-        (
-            "people",
-            "A colleague’s library",
-            "Recommend from what they read.",
-            partial(add_colleague, session, path),
-        ),
-        (
-            "sources",
-            "Papers to choose from",
-            "Recommend the best of them.",
-            partial(link, session, path, Role.POOL),
-        ),
-    ):
-        choice = Choice(icon, title, text, dialog.accept)
-        choice.clicked.connect(lambda _, chosen=action: chosen())
-        dialog.add(choice)
+
+    def choice(icon: str, title: str, text: str, command: Callable[[Session, Path], None]) -> None:
+        button = Choice(icon, title, text, dialog.accept)
+        button.clicked.connect(lambda: command(session, path))
+        dialog.add(button)
+
+    choice("library", "Part of my library", "Papers that I have. They shape my recommendations.", link)
+    choice(
+        "manuscript",
+        "A manuscript’s references",
+        "Check them, and leave my library alone.",
+        manuscripts.choose,
+    )
+    choice("people", "A colleague’s library", "Recommend from what they read.", add_colleague)
+    choice("sources", "Papers to choose from", "Recommend the best of them.", add_to_pool)
     dialog.open()

@@ -3,19 +3,21 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QPlainTextEdit
+from PySide6.QtWidgets import QMenu
 
 from spinshelf_desktop.commands import sharing
 from spinshelf_desktop.dialogs import files, report
 from spinshelf_desktop.dialogs.frame import Dialog, ask_text, confirm
 from spinshelf_desktop.dialogs.topics import TopicsDialog
 from spinshelf_desktop.session import Change, Session, View
-from spinshelf_desktop.widgets.basics import aside, field, offer
+from spinshelf_desktop.widgets.basics import aside, field, offer, text_box
 from spinshelf_desktop.work import catalogue
 from spinshelf_engine import ops
 from spinshelf_engine.domain.sources import Report
 from spinshelf_engine.domain.topics import Topic, TopicKind
 from spinshelf_engine.domain.wording import counted, quoted
+
+_ABOUT = "What the topic is about"
 
 
 def add(session: Session) -> None:
@@ -43,7 +45,7 @@ def from_text(session: Session, text: str = "") -> None:
 
 
 def screen(session: Session) -> None:
-    path = files.to_open(session.window, "Choose the results of your search", files.METADATA)
+    path = files.to_open(session.window, "Choose the results of your search")
     if not path:
         return
 
@@ -52,22 +54,19 @@ def screen(session: Session) -> None:
         if found[1].problems:
             report.show(session.window, found[1])
 
-    def start() -> None:
-        job = partial(
-            ops.screening.start_screening, name=name.text(), results=path, about=about.toPlainText()
-        )
+    def start(named: str) -> None:
+        job = partial(ops.screening.start_screening, name=named, results=path, about=about.toPlainText())
         session.start(f"Reading {path.name}", job).then(begun)
 
     hint = (
         "Its papers come in an order that learns from each rating. Dismissing one counts only in this topic."
     )
     dialog = Dialog(session.window, f"Screen {quoted(path.name)}", hint)
-    name = field("Name")
+    name, about = field("Name"), text_box(_ABOUT)
     name.setText(path.name.partition(".")[0])
     dialog.add(aside("Name"), name, aside("What should be included? A sentence or two sets the first order."))
-    about = _text_box(dialog)
-    button = dialog.offer("Start", start)
-    name.textChanged.connect(lambda typed: button.setEnabled(bool(typed.strip())))
+    dialog.add(about)
+    dialog.offer_once_filled("Start", name, start)
     dialog.open()
 
 
@@ -121,17 +120,7 @@ def fill_menu(session: Session, topic: Topic, menu: QMenu) -> None:
 def _ask_about(session: Session, text: str, caption: str, use: Callable[[str], object]) -> None:
     hint = "Type a question, or paste an abstract. It stays on this machine unless you search online with it."
     dialog = Dialog(session.window, "What is the topic about?", hint)
-    about = _text_box(dialog)
-    button = dialog.offer(caption, lambda: use(about.toPlainText()))
-    about.textChanged.connect(lambda: button.setEnabled(bool(about.toPlainText().strip())))
-    button.setEnabled(False)
-    about.setPlainText(text)
+    about = text_box(_ABOUT, text)
+    dialog.add(about)
+    dialog.offer_once_filled(caption, about, use)
     dialog.open()
-
-
-def _text_box(dialog: Dialog) -> QPlainTextEdit:
-    box = QPlainTextEdit(tabChangesFocus=True)
-    box.setAccessibleName("What the topic is about")
-    box.setFixedHeight(7 * box.fontMetrics().height())
-    dialog.add(box)
-    return box

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 
 from spinshelf_desktop.look import wording
 from spinshelf_desktop.session import Change, Session
-from spinshelf_desktop.widgets.basics import offer
+from spinshelf_desktop.widgets.basics import Button, menu_button, offer
 from spinshelf_engine import ops
 from spinshelf_engine.domain.people import Person
 from spinshelf_engine.domain.preferences import Facet, Leaning, Preference
@@ -34,9 +34,8 @@ def rate(
 
     # The list moves on before the rating is stored, so that a quick second key rates the next paper.
     session.rating.emit(paper_ids, rating)
-    session.change(Change.RATINGS, ops.triage.rate, paper_ids, rating, reason=reasons, topic=topic).then(
-        stored
-    )
+    rated = session.change(Change.RATINGS, ops.triage.rate, paper_ids, rating, reason=reasons, topic=topic)
+    rated.then(stored)
     session.say(f"{done}: {which}", ("Undo", partial(undo, session)))
 
 
@@ -60,14 +59,14 @@ def mark_read(session: Session, papers: Sequence[Paper], read: bool) -> None:
     session.say(f"Marked as {'read' if read else 'unread'}: {wording.named(papers)}", ("Undo", again))
 
 
-def lean(session: Session, paper_id: int, facet: Facet, name: str, leaning: Leaning) -> None:
-    leant = session.change(Change.ORDER, ops.preferences.set_preference, paper_id, facet, name, leaning)
-    leant.then(partial(_tell_leaning, session))
+def prefer(session: Session, paper_id: int, facet: Facet, name: str, leaning: Leaning) -> None:
+    stored = session.change(Change.ORDER, ops.preferences.set_preference, paper_id, facet, name, leaning)
+    stored.then(partial(_tell_leaning, session))
 
 
-def lean_on(session: Session, person: Person, leaning: Leaning) -> None:
-    leant = session.change(Change.ORDER, ops.preferences.prefer_person, person, leaning)
-    leant.then(partial(_tell_leaning, session))
+def prefer_person(session: Session, person: Person, leaning: Leaning) -> None:
+    stored = session.change(Change.ORDER, ops.preferences.prefer_person, person, leaning)
+    stored.then(partial(_tell_leaning, session))
 
 
 def take_back(session: Session, preference: Preference) -> None:
@@ -84,8 +83,16 @@ def fill_leaning_menu(session: Session, paper_id: int, facet: Facet, names: list
             continue
         for caption, leaning in (("Less of", Leaning.LESS), ("Follow", Leaning.FOLLOW)):
             offer(
-                menu, f"{caption} {quoted(name, 50)}", partial(lean, session, paper_id, facet, name, leaning)
+                menu,
+                f"{caption} {quoted(name, 50)}",
+                partial(prefer, session, paper_id, facet, name, leaning),
             )
+
+
+def adjust_button(session: Session, what: str, paper_id: int, facet: Facet, names: list[str]) -> Button:
+    button = menu_button("Adjust", partial(fill_leaning_menu, session, paper_id, facet, names), "", "link")
+    button.setAccessibleName(f"Adjust {what}")
+    return button
 
 
 def leaning_phrase(preference: Preference) -> str:

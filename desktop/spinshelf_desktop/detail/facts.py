@@ -47,8 +47,10 @@ class Heading(QWidget):
 
     def show_paper(self, paper: Paper) -> None:
         record = paper.record
-        notices = [notice("This paper has been retracted.", tone="danger")] if record.retracted else []
-        refill(self._notices, *notices)
+        refill(
+            self._notices,
+            notice("This paper has been retracted.", tone="danger") if record.retracted else None,
+        )
         self._title.setText(wording.shortened(wording.title(record), 500))
         authors = _linked(self._session, paper, Facet.AUTHOR, (person.name for person in record.authors))
         self._authors.show_parts(authors or [(person.name, None) for person in record.editors])
@@ -121,7 +123,7 @@ def _provenance(session: Session, said: tuple[ops.papers.Said, ...]) -> QLayout:
             continue
         separate = Button("Separate", partial(sources.separate, session, each.record_id), look="link")
         separate.setToolTip("This record is a different paper.")
-        record = each.record
-        words = wording.joined([wording.title(record), wording.creators(record), record.year, record.venue])
-        layout.addLayout(column(row(name, STRETCH, separate), aside(words), 4, gap=0))
+        layout.addLayout(
+            column(row(name, STRETCH, separate), aside(wording.described(each.record)), 4, gap=0)
+        )
     return layout

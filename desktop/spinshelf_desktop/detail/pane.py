@@ -158,7 +158,6 @@ class DetailPane(QWidget):
                 queries.explanation,
                 card.paper,
                 card.recommended,
-                card.reasons,
                 context.topic,
                 context.says_rank,
                 card.paper.id == self._explained,

@@ -17,7 +17,6 @@ from spinshelf_desktop.widgets.basics import (
     Label,
     Line,
     Link,
-    menu_button,
     offer,
     passing_menu,
 )
@@ -82,13 +81,7 @@ class Why(QWidget):
         top = row(Glyph(reason.kind, reason.kind), label, amount, STRETCH)
         names = list(dict.fromkeys(evidence.via for evidence in reason.evidence if evidence.via))
         if reason.facet and names:
-            adjust = menu_button(
-                "Adjust",
-                partial(triage.fill_leaning_menu, self._session, self._paper_id, reason.facet, names),
-                "",
-                "link",
-            )
-            adjust.setAccessibleName(f"Adjust {reason.label}")
+            adjust = triage.adjust_button(self._session, reason.label, self._paper_id, reason.facet, names)
             adjust.setFont(theme.font(0.93))
             top.addWidget(adjust)
         titles = {evidence.paper: evidence.title for evidence in reason.evidence}

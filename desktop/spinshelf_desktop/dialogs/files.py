@@ -1,16 +1,17 @@
 """The system's own dialogs for choosing files."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from spinshelf_engine.domain.endings import LIBRARY_ENDINGS
 
-LIBRARIES = METADATA = f"Papers (*{' *'.join(LIBRARY_ENDINGS)})"
 
-
-def to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, title, "", f"{kinds};;All files (*)")
+def to_open(
+    parent: QWidget, title: str, kind: str = "Papers", endings: Iterable[str] = LIBRARY_ENDINGS
+) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, "", f"{kind} (*{' *'.join(endings)});;All files (*)")
     return Path(name) if name else None
 
 

@@ -54,6 +54,15 @@ class Dialog(QDialog):
         button.setDefault(primary)
         return button
 
+    def offer_once_filled(
+        self, caption: str, box: QLineEdit | QPlainTextEdit, use: Callable[[str], object]
+    ) -> None:
+        """A button that hands on what is in the box, and is disabled while that is blank."""
+        typed = box.text if isinstance(box, QLineEdit) else box.toPlainText
+        button = self.offer(caption, lambda: use(typed()))
+        button.setEnabled(bool(typed().strip()))
+        box.textChanged.connect(lambda *_: button.setEnabled(bool(typed().strip())))
+
     def open(self) -> None:
         # Laid out only now, so that the buttons come last for the Tab key.
         layout = column(self._body, 8, self._buttons, margins=(22, 20, 22, 18))
@@ -95,12 +104,10 @@ def ask_text(
 ) -> None:
     dialog = Dialog(parent, title, text)
     name = field(title, " ")
-    dialog.add(name)
-    button = dialog.offer(caption, lambda: use(name.text()))
-    name.textChanged.connect(lambda typed: button.setEnabled(bool(typed.strip())))
-    button.setEnabled(False)
     name.setText(proposed)
     name.selectAll()
+    dialog.add(name)
+    dialog.offer_once_filled(caption, name, use)
     dialog.open()
 
 

@@ -52,8 +52,5 @@ def _line(report: Report, counts: dict[str, int]) -> str:
 
 def _counts(report: Report) -> dict[str, int]:
     counts = {"found": report.records, "new": report.added, "already known": report.merged}
-    return (
-        counts
-        | {"unreadable": len(report.problems)}
-        | ({"removed": report.removed} if report.removed else {})
-    )
+    counts["unreadable"] = len(report.problems)
+    return counts | ({"removed": report.removed} if report.removed else {})

@@ -3,13 +3,13 @@
 from functools import partial
 
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit
+from PySide6.QtWidgets import QLayout, QLineEdit
 
 from spinshelf_desktop.commands import online, profile
 from spinshelf_desktop.dialogs.frame import Dialog, confirm, tell
 from spinshelf_desktop.look import appearance
 from spinshelf_desktop.session import Change, Session
-from spinshelf_desktop.widgets.basics import Button, Chooser, Label, aside, field
+from spinshelf_desktop.widgets.basics import Button, Chooser, Label, aside, check_box, field
 from spinshelf_desktop.widgets.layout import STRETCH, Part, column, row, rule
 from spinshelf_desktop.work.tasks import Latest
 from spinshelf_engine import ops
@@ -41,16 +41,12 @@ class SettingsDialog(Dialog):
             {str(limit): f"Keep at most {limit:,} papers from online services" for limit in limits},
         )
         self._limit.activated.connect(self._change_limit)
-        self.consent = QCheckBox("Allow looking for papers online")
-        self.consent.setAccessibleName(self.consent.text())
+        self.consent = check_box("Allow looking for papers online")
         self.consent.clicked.connect(self._change_consent)
-        self._daily = QCheckBox("Look for new papers once a day")
-        self._daily.setAccessibleName(self._daily.text())
+        self._daily = check_box("Look for new papers once a day")
         self._daily.clicked.connect(self._change_daily)
-        self._key, self._key_place = (
-            field("OpenAlex key", "Paste your key"),
-            aside(_KEY_PLACES[KeyPlace.NOWHERE]),
-        )
+        self._key = field("OpenAlex key", "Paste your key")
+        self._key_place = aside(_KEY_PLACES[KeyPlace.NOWHERE])
         self._key.setEchoMode(QLineEdit.EchoMode.Password)
         backups = row(
             Button("Back up now", partial(profile.back_up, session)),
@@ -102,9 +98,7 @@ class SettingsDialog(Dialog):
         self._key_place.setText(_KEY_PLACES[state[1]])
 
     def _change_daily(self, wanted: bool) -> None:
-        change = partial(
-            self._session.change, Change(0), partial(ops.settings.change_settings, refresh_daily=wanted)
-        )
+        change = partial(self._session.change_settings, Change(0), refresh_daily=wanted)
         self._daily.setChecked(False)
         if wanted:
             online.with_consent(self._session, change)
@@ -112,9 +106,7 @@ class SettingsDialog(Dialog):
             change()
 
     def _change_limit(self) -> None:
-        self._session.change(
-            Change(0), partial(ops.settings.change_settings, pool_limit=int(self._limit.currentData()))
-        )
+        self._session.change_settings(Change(0), pool_limit=int(self._limit.currentData()))
 
     def _choose_model(self) -> None:
         name = self.model.currentData()
@@ -156,4 +148,4 @@ def _check_encoder(session: Session, name: str, status: ops.encoder.EncoderStatu
 def _use_model(session: Session, name: str) -> None:
     # Learning for the old model, which may take many minutes, is of no more use.
     session.job_wanted.emit()
-    session.change(Change.ORDER, partial(ops.settings.change_settings, model=name))
+    session.change_settings(Change.ORDER, model=name)

@@ -73,6 +73,11 @@ def byline(record: Record) -> str:
     return joined([names, record.year, record.venue])
 
 
+def described(record: Record) -> str:
+    """Enough to tell two records apart."""
+    return joined([title(record), creators(record), record.year, record.venue])
+
+
 def day(moment: str | datetime) -> str:
     """A stored time as "today, 14:05" or "3 Mar 2026"."""
     local = (datetime.fromisoformat(moment) if isinstance(moment, str) else moment).astimezone()
@@ -141,4 +146,5 @@ def person(who: Person) -> str:
 
 def tally(found: Found) -> str:
     owned = sum(paper.in_library for paper in found.papers)
-    return f"{counted(len(found.papers), 'paper')}, {owned or 'none'} in your library" if found.papers else ""
+    some = f"{owned:,}" if owned else "none"
+    return f"{counted(len(found.papers), 'paper')}, {some} in your library" if found.papers else ""

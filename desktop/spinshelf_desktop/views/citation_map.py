@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QBuffer, Qt
+from PySide6.QtCore import QBuffer, QSignalBlocker, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -78,11 +78,8 @@ class MapPage(CardPage):
         self._topics.show_topic(self.topic)
         self._lay_out()
         self._show_ratings()
-        self.regions.blockSignals(True)
-        self.regions.clear()
-        for name in ("", *mapped.regions):
-            self.regions.addItem(name or "All regions", name)
-        self.regions.blockSignals(False)
+        with QSignalBlocker(self.regions):
+            self.regions.fill({name: name or "All regions" for name in ("", *mapped.regions)})
         self.regions.setVisible(bool(mapped.regions))
         self.controls.setVisible(bool(mapped.dots))
         self._list_region()

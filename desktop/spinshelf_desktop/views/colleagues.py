@@ -22,7 +22,6 @@ from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.wording import counted, listed
 
 _SHOWN = 150
-_EVERYONE = "Everyone"
 
 
 class Shelves(Struct, frozen=True):
@@ -67,14 +66,13 @@ class ColleaguesPage(CardPage):
         self.reload_from_top()
 
     def _show(self, shelves: Shelves) -> None:
+        everyone = {"": "Everyone"} if len(shelves.names) > 1 else {}
         with QSignalBlocker(self.who):
-            self.who.clear()
-            for name in ["", *shelves.names] if len(shelves.names) > 1 else shelves.names:
-                self.who.addItem(name or _EVERYONE, name)
+            self.who.fill(everyone | {name: name for name in shelves.names})
             self.who.show_value(shelves.name)
         self.controls.setVisible(bool(shelves.names))
         tally = f"{counted(shelves.total, 'paper')}, {shelves.shared:,} of them in your library too"
-        part = f"The {_SHOWN} best for you, of " if len(shelves.cards) >= _SHOWN < shelves.total else ""
+        part = f"The {_SHOWN} best for you, of " if shelves.total > len(shelves.cards) >= _SHOWN else ""
         self.subtitle.setText(part + tally if shelves.names else "")
         self.show_cards(shelves.cards)
         if shelves.cards:

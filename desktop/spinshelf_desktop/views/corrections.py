@@ -39,16 +39,12 @@ class MergesPage(CardPage):
         self.load(self._show, ops.papers.merged_papers)
 
     def _show(self, papers: list[Paper]) -> None:
-        self.subtitle.setText(
-            f"{counted(len(papers), 'paper')} made of several records. Separate any under “Merged from”."
-        )
+        about = f"{counted(len(papers), 'paper')} made of several records. Separate any under “Merged from”."
+        self.subtitle.setText(about if papers else "")
         self.show_cards([Card(paper) for paper in papers])
         if not papers:
-            self.show_empty(
-                "similar",
-                "Nothing was merged",
-                "To merge two papers yourself, select both and use the Paper menu.",
-            )
+            how = "To merge two papers yourself, select both and use the Paper menu."
+            self.show_empty("similar", "Nothing was merged", how)
 
 
 class MatchesPage(CardPage):
@@ -108,14 +104,10 @@ class MatchesPage(CardPage):
     @staticmethod
     def _card(match: PaperMatch) -> Card:
         if match.held_back:
-            return Card(match.paper, note=_PRIVATE, icon="info")
-        found = match.found
-        said = (
-            wording.joined([wording.title(found), wording.creators(found), found.year, found.venue])
-            if found
-            else ""
-        )
-        return Card(match.paper, note=said or "No match online", icon="online" if said else "info")
+            return Card(match.paper, note=_PRIVATE)
+        if match.found:
+            return Card(match.paper, note=wording.described(match.found), icon="online")
+        return Card(match.paper, note="No match online")
 
     def _correct(self, op: Callable[[ops.Profile, int], None]) -> None:
         for card in self.selected():

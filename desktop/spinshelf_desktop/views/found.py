@@ -109,7 +109,7 @@ class SearchPage(FoundPage):
         self._people.show_parts(
             [(wording.person(each), partial(self.session.visit, View.LINKED, each)) for each in found.people]
         )
-        refill(self._trouble, *([notice(found.note, tone="danger")] if found.failed and found.papers else []))
+        refill(self._trouble, notice(found.note, tone="danger") if found.failed and found.papers else None)
         if not self._text:
             text = "Find a paper to rate it, to follow its references, or to see why it ranks where it does."
             self.show_empty("search", "Search for a paper or a person", text)
@@ -189,9 +189,9 @@ class LinkedPage(FoundPage):
         if standing and standing.leaning is leaning:
             triage.take_back(self.session, standing)
         elif isinstance(question, Named):
-            triage.lean(self.session, question.paper_id, question.facet, question.name, leaning)
+            triage.prefer(self.session, question.paper_id, question.facet, question.name, leaning)
         elif isinstance(question, Person):
-            triage.lean_on(self.session, question, leaning)
+            triage.prefer_person(self.session, question, leaning)
 
     def _complete(self) -> None:
         online.complete(self.session, self._question)

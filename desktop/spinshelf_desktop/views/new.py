@@ -60,10 +60,12 @@ class NewPage(TriagePage):
         self._fresh, self._is_seen = fresh, False
         cards = self.folded(self._with_earlier(self._cards(fresh)))
         stopped = last_fetch if last_fetch and last_fetch.ending is not Ending.FINISHED else None
-        trouble = stopped and cards and f"{online.STOPPED[stopped.ending]}, so there may be more than these."
-        again = Button("Try again", self._fetch, look="link") if trouble else None
-        refill(self._trouble, *([notice(trouble, again, tone="danger")] if trouble else []))
-        self.controls.setVisible(bool(trouble))
+        if stopped:
+            trouble = f"{online.STOPPED[stopped.ending]}, so there may be more than these."
+            refill(
+                self._trouble, notice(trouble, Button("Try again", self._fetch, look="link"), tone="danger")
+            )
+        self.controls.setVisible(bool(stopped and cards))
         if not has_news:
             since = "Nothing newer has arrived since you looked at these"
         elif fresh.first_visit:
@@ -109,7 +111,7 @@ class NewPage(TriagePage):
         else:
             rest = note.rpartition(": ")[2]
             text = wording.sentence_case(rest) or "You have been through all the good ones."
-            add = ("Add a file…", partial(sources.add_metadata, self.session))
+            add = ("Add a file…", partial(sources.add_to_pool, self.session))
             title = "Nothing good this week" if self.weaker and rest else "Nothing new"
             self.show_empty("check", title, text, ("Look online…", self._fetch), *(unfold or [add]))
 

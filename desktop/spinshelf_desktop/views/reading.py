@@ -114,17 +114,12 @@ class HistoryPage(CardPage):
         self.load(self._show, ops.triage.history)
 
     def _show(self, entries: list[ops.triage.HistoryEntry]) -> None:
-        self.subtitle.setText(f"{counted(len(entries), 'rating')}, the latest first")
+        self.subtitle.setText(f"{counted(len(entries), 'rating')}, the latest first" if entries else "")
         self._undo.setEnabled(bool(entries))
         self.show_cards([self._card(entry) for entry in entries])
         if not entries:
             text = "Every Keep, Later and Dismiss is listed here, and can be changed."
-            self.show_empty(
-                "history",
-                "No ratings yet",
-                text,
-                self.way_to(View.FOR_YOU),
-            )
+            self.show_empty("history", "No ratings yet", text, self.way_to(View.FOR_YOU))
 
     @staticmethod
     def _card(entry: ops.triage.HistoryEntry) -> Card:

@@ -13,7 +13,7 @@ from spinshelf_desktop.session import Change, Place, Session, View
 from spinshelf_desktop.views.triage import WEAKER, TriagePage
 from spinshelf_desktop.views.welcome import Welcome
 from spinshelf_desktop.widgets.basics import Button, Label, menu_button, offer
-from spinshelf_desktop.widgets.cards import Card, CardList
+from spinshelf_desktop.widgets.cards import Card
 from spinshelf_desktop.widgets.feedback import Offer
 from spinshelf_desktop.widgets.filters import FilterBar
 from spinshelf_desktop.widgets.layout import row
@@ -51,9 +51,7 @@ class Specificity(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._show_setting()
         self.slider.valueChanged.connect(
-            lambda step: session.change(
-                Change.ORDER, partial(ops.settings.change_settings, specificity=step / _STEPS)
-            )
+            lambda step: session.change_settings(Change.ORDER, specificity=step / _STEPS)
         )
         session.snapshot_changed.connect(self._show_setting)
 
@@ -66,8 +64,8 @@ class Specificity(QWidget):
 class RankedPage(TriagePage):
     """A ranking that can be filtered, and that grows as the user nears its end."""
 
-    def __init__(self, session: Session, around: Callable[[CardList], QWidget] | None = None) -> None:
-        super().__init__(session, around)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.filters = FilterBar("Search recommendations")
         self.specificity = Specificity(session)
         self.stand_in = StandInNotice(session)
@@ -142,10 +140,7 @@ class RankedPage(TriagePage):
     def explain_empty(self, note: str) -> None:
         session = self.session
         overview = session.snapshot.overview
-        widen = (
-            self.way_online(),
-            ("Add a file…", partial(sources.add_metadata, session)),
-        )
+        widen = self.way_online(), ("Add a file…", partial(sources.add_to_pool, session))
         if self.filters.active:
             self.show_empty(
                 "filter",
@@ -163,12 +158,7 @@ class RankedPage(TriagePage):
             text = "Spinshelf needs papers to choose from. It can look for them online, or read them from a file."
             self.show_empty("online", "One more step", text, *widen)
         elif note == _UNPREPARED:
-            self.show_empty(
-                "for-you",
-                "Not ranked yet",
-                note,
-                ("Learn now", partial(session.announce, Change.ORDER)),
-            )
+            self.show_empty("for-you", "Not ranked yet", note, ("Learn now", session.learn_now))
         else:
             self.show_empty("for-you", "Nothing to recommend", note, *widen)
 

@@ -75,6 +75,5 @@ class ScreeningPage(TriagePage):
 def _next_papers(
     profile: ops.Profile, topic: Topic
 ) -> tuple[ops.recommending.Ranking, ops.screening.Screening]:
-    return ops.recommending.recommend(profile, top=_SHOWN, topic=topic, brief=True), ops.screening.screening(
-        profile, topic
-    )
+    ranking = ops.recommending.recommend(profile, top=_SHOWN, topic=topic, brief=True)
+    return ranking, ops.screening.screening(profile, topic)

@@ -114,7 +114,7 @@ class SourcesPage(Page):
                     "Papers to choose from",
                     "Files of papers that you might read, such as a conference’s proceedings.",
                     (Role.POOL,),
-                    ("Add a file…", partial(sources.add_metadata, session)),
+                    ("Add a file…", partial(sources.add_to_pool, session)),
                 ),
                 section(
                     "Colleagues",

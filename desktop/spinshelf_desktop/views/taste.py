@@ -8,7 +8,7 @@ from spinshelf_desktop.commands import triage
 from spinshelf_desktop.look import theme, wording
 from spinshelf_desktop.session import Change, Session, View
 from spinshelf_desktop.views.page import SIDE, Page
-from spinshelf_desktop.widgets.basics import Button, Chooser, Glyph, Label, Line, aside, heading, menu_button
+from spinshelf_desktop.widgets.basics import Button, Chooser, Glyph, Label, Line, aside, heading
 from spinshelf_desktop.widgets.layout import STRETCH, Part, Scroller, boxed, column, row
 from spinshelf_desktop.widgets.stand_in import StandInNotice
 from spinshelf_desktop.widgets.topic_chooser import TopicChooser
@@ -65,16 +65,12 @@ class TastePage(Page):
                 "taste", "Spinshelf learns from your papers which kinds of link matter to you."
             )
         elif not taste.weights:
-            self.show_empty(
-                "taste",
-                "Nothing learned yet",
-                taste.note,
-                ("Learn now", partial(self.session.announce, Change.ORDER)),
-            )
+            self.show_empty("taste", "Nothing learned yet", taste.note, ("Learn now", self.session.learn_now))
         elif not any(slider.in_use for slider in self.findChildren(WeightSlider)):
             more = Button(
                 f"{'Hide' if self._unfolded else 'Show'} every single link", self._fold, look="link"
             )
+            more.setAccessibleName("Every single link")
             main = column(
                 Label(_summary(taste.influences), font=theme.font(1.05), wrap=True),
                 14,
@@ -89,13 +85,8 @@ class TastePage(Page):
             both = row(boxed(main), boxed(side), gap=32, margins=(SIDE, 8, SIDE, 24))
             both.setStretch(0, 3)
             both.setStretch(1, 2)
-            focused = self.focusWidget()
-            name = focused.accessibleName().removeprefix("Show").removeprefix("Hide") if focused else ""
             self._scroller.fill(both)
             self.show_content()
-            for control in self._scroller.findChildren(QWidget) if name else ():
-                if control.accessibleName().endswith(name):
-                    control.setFocus()
 
     def _fold(self) -> None:
         self._unfolded = not self._unfolded
@@ -126,10 +117,7 @@ class TastePage(Page):
         paths = [weight for weight in weights if weight.kind is not Kind.ADJUSTMENT]
         others = [weight for weight in weights if weight.kind is Kind.ADJUSTMENT]
         legend = "A bar is how much a link counts for you, and its grey line where every reader starts."
-        parts: list[Part] = [
-            aside(legend),
-            self._chart(paths, signed=False),
-        ]
+        parts: list[Part] = [aside(legend), self._chart(paths, signed=False)]
         if others:
             parts += [
                 12,
@@ -151,12 +139,11 @@ class TastePage(Page):
         return grid
 
     def _chart_row(self, weight: ops.taste.PathWeight, most: float, signed: bool) -> list[QWidget]:
-        override = partial(
-            self.session.change,
-            Change.ORDER,
-            partial(ops.settings.override_weight, topic=self.topic),
-            weight.path,
-        )
+        def override(value: float | None) -> None:
+            self.session.change(
+                Change.ORDER, ops.settings.override_weight, weight.path, value, topic=self.topic
+            )
+
         letter = self.fontMetrics().horizontalAdvance("0")
         name = Line(wording.sentence_case(weight.label))
         name.setFixedWidth(26 * letter)
@@ -166,7 +153,7 @@ class TastePage(Page):
         )
         amount.setFixedWidth(5 * letter)
         slider.valueChanged.connect(lambda: amount.setText(f"{slider.weight:.2f}"))
-        slider.settled.connect(lambda value: override(value))
+        slider.settled.connect(override)
         reset = Button(
             f"Back to the learned weight of {weight.label}", partial(override, None), "undo", "icon"
         )
@@ -197,13 +184,7 @@ class TastePage(Page):
         return _panel("Behind many of your recommendations", *lines) if lines else None
 
     def _pull(self, facet: Facet, pull: ops.taste.Pull) -> QLayout:
-        adjust = menu_button(
-            "Adjust",
-            partial(triage.fill_leaning_menu, self.session, pull.paper_id, facet, [pull.name]),
-            "",
-            "link",
-        )
-        adjust.setAccessibleName(f"Adjust {pull.name}")
+        adjust = triage.adjust_button(self.session, pull.name, pull.paper_id, facet, [pull.name])
         return row(Glyph(facet, Kind(facet), 14), Line(pull.name), STRETCH, adjust)
 
 

@@ -1,13 +1,9 @@
 """A list of recommendations that the user works through, and that never jumps under the hand."""
 
-from collections.abc import Callable
-
-from PySide6.QtWidgets import QWidget
-
 from spinshelf_desktop.session import Change, Place, Session
 from spinshelf_desktop.views.page import CardPage
 from spinshelf_desktop.widgets.basics import Button
-from spinshelf_desktop.widgets.cards import Card, CardList
+from spinshelf_desktop.widgets.cards import Card
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.domain.wording import counted
 
@@ -18,14 +14,15 @@ WEAKER = "Weaker papers"
 class TriagePage(CardPage):
     """Once the user is at work, the cards in sight and above keep their order; the rest re-rank at once."""
 
-    def __init__(self, session: Session, around: Callable[[CardList], QWidget] | None = None) -> None:
-        super().__init__(session, around)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.resort = Button("New order", self.sort_afresh, "sync", "quiet")
         self.resort.setToolTip(
             "The papers in sight have kept their places. Show the list as it now ranks (F5)."
         )
         self.resort.hide()
         self.at_work = False
+        """The user has rated or moved down, so the cards that they have reached keep their places."""
         self._papers_changed = False
         self._before_rating: dict[int, list[Card]] = {}
         self._restored: list[Card] | None = None

@@ -15,12 +15,14 @@ from PySide6.QtGui import (
     QPaintEvent,
 )
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QFrame,
     QLabel,
     QLineEdit,
     QListView,
     QMenu,
+    QPlainTextEdit,
     QPushButton,
     QSizePolicy,
     QTabBar,
@@ -48,10 +50,6 @@ class Label(QLabel):
 
     def setText(self, text: str) -> None:
         super().setText(wording.breakable(text) if self.wordWrap() else text)
-
-    def set_markup(self, escaped: str) -> None:
-        self.setTextFormat(Qt.TextFormat.RichText)
-        super().setText(escaped)
 
 
 class Selectable(Label):
@@ -89,13 +87,14 @@ class Marked(Selectable):
         self._markup = markup
         self._heights: dict[int, int] = {}
         super().__init__("", tone, font)
+        self.setTextFormat(Qt.TextFormat.RichText)
 
     def redraw(self) -> None:
         markup = self._markup()
         # Setting the same text again would drop what the user has selected in it.
         if markup != self.text():
             self._heights.clear()
-            self.set_markup(markup)
+            QLabel.setText(self, markup)
         # Without a parent it would open as a window.
         if self.parentWidget():
             self.setVisible(bool(markup))
@@ -129,8 +128,7 @@ class Links(Marked):
         self._separator, self._most = separator, most
         self.parts: list[tuple[str, Callback | None]] = []
         self.setAccessibleName(name)
-        flag = Qt.TextInteractionFlag
-        self.setTextInteractionFlags(flag.TextBrowserInteraction)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.linkActivated.connect(self._follow)
 
@@ -246,19 +244,34 @@ class Chooser(QComboBox):
         self.setView(QListView())
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(16)
-        for value, caption in (choices or {}).items():
+        self.fill(choices or {})
+
+    def fill(self, choices: dict[str, str]) -> None:
+        self.clear()
+        for value, caption in choices.items():
             self.addItem(caption, value)
 
     def show_value(self, value: str) -> None:
         self.setCurrentIndex(self.findData(value))
 
 
-def field(name: str, placeholder: str = "", width: int | None = None) -> QLineEdit:
+def field(name: str, placeholder: str = "") -> QLineEdit:
     made = QLineEdit()
     made.setAccessibleName(name)
     made.setPlaceholderText(placeholder or name)
-    if width:
-        made.setFixedWidth(width)
+    return made
+
+
+def check_box(name: str) -> QCheckBox:
+    made = QCheckBox(name)
+    made.setAccessibleName(name)
+    return made
+
+
+def text_box(name: str, text: str = "", lines: int = 7) -> QPlainTextEdit:
+    made = QPlainTextEdit(text, tabChangesFocus=True)
+    made.setAccessibleName(name)
+    made.setFixedHeight(lines * made.fontMetrics().height())
     return made
 
 

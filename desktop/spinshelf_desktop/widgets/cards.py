@@ -35,7 +35,6 @@ _STRENGTH_TONES = {Strength.STRONG: "good", Strength.FAIR: "muted", Strength.WEA
 
 class Card(Struct, frozen=True):
     paper: Paper
-    reasons: tuple[Reason, ...] = ()
     note: str = ""
     """Said in the place of the headline; where there are no reasons, beside `icon`."""
     icon: str = "info"
@@ -51,7 +50,6 @@ class Card(Struct, frozen=True):
     def of(cls, recommended: Recommendation, section: str = "", with_topic: bool = False) -> "Card":
         return cls(
             recommended.paper,
-            recommended.reasons,
             topic=recommended.topic if with_topic else "",
             section=section,
             recommended=recommended,
@@ -64,12 +62,16 @@ class Card(Struct, frozen=True):
         if not (recommended and recommended.reasons) or paper.in_library:
             return cls(paper)
         strength = None if recommended.strength is Strength.WEAK else recommended.strength
-        return cls(paper, recommended.reasons, recommended=recommended, strength=strength)
+        return cls(paper, recommended=recommended, strength=strength)
+
+    @property
+    def reasons(self) -> tuple[Reason, ...]:
+        return self.recommended.reasons if self.recommended else ()
 
     @property
     def is_explained(self) -> bool:
         """Its sentence is a reason or the user's own words, and no mere remark."""
-        return bool(self.recommended or self.reasons or self.marks)
+        return bool(self.recommended or self.marks)
 
     @property
     def sentence(self) -> str:
@@ -106,10 +108,7 @@ class CardDelegate(QStyledItemDelegate):
         super().__init__(view)
         self._view = view
         self._title, self._small = theme.strong(1.05), theme.font(0.93)
-        self._title_height, self._line = (
-            drawing.line_height(self._title),
-            drawing.line_height(self._small),
-        )
+        self._title_height, self._line = drawing.line_height(self._title), drawing.line_height(self._small)
         self._strength_width = round(drawing.width_of("Strong", self._small)) + 30
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
@@ -268,7 +267,7 @@ class CardList(QListView):
         self.source.cards = list(cards)
         self.source.endResetModel()
         self.executeDelayedItemsLayout()
-        self._select_rows(rows, current if current in rows else next(iter(rows), 0))
+        select_rows(self, rows, current if current in rows else next(iter(rows), 0))
         self.verticalScrollBar().setValue(place)
         self._replacing = False
         self.chosen.emit()
@@ -276,7 +275,7 @@ class CardList(QListView):
     def select_paper(self, paper_id: int) -> bool:
         row = next((row for row, card in enumerate(self.cards) if card.paper.id == paper_id), None)
         if row is not None:
-            self._select_rows([row], row)
+            select_rows(self, [row], row)
             self.scrollTo(self.source.index(row))
         return row is not None
 
@@ -314,10 +313,14 @@ class CardList(QListView):
     def keyboardSearch(self, search: str) -> None:
         """Letters are commands here, so a stray one must not move the selection."""
 
-    def _select_rows(self, rows: list[int], current: int) -> None:
-        selection = QItemSelection()
-        for row in rows:
-            selection.select(self.source.index(row), self.source.index(row))
-        flag = QItemSelectionModel.SelectionFlag
-        self.selectionModel().setCurrentIndex(self.source.index(current), flag.NoUpdate)
-        self.selectionModel().select(selection, flag.ClearAndSelect)
+
+def select_rows(view: QAbstractItemView, rows: list[int], current: int) -> None:
+    """The rows are in order. They are selected in runs, since thousands of single ranges would be slow."""
+    selection, chosen, index = QItemSelection(), set(rows), view.model().index
+    firsts = [row for row in rows if row - 1 not in chosen]
+    lasts = [row for row in rows if row + 1 not in chosen]
+    for first, last in zip(firsts, lasts, strict=True):
+        selection.select(index(first, 0), index(last, 0))
+    flag = QItemSelectionModel.SelectionFlag
+    view.selectionModel().setCurrentIndex(index(current, 0), flag.NoUpdate)
+    view.selectionModel().select(selection, flag.ClearAndSelect | flag.Rows)

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from msgspec import structs
 from PySide6.QtCore import QRegularExpression, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator
-from PySide6.QtWidgets import QCheckBox, QCompleter, QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QCompleter, QDialog, QLineEdit, QWidget
 
 from spinshelf_desktop.look import icons
-from spinshelf_desktop.widgets.basics import Button, field
+from spinshelf_desktop.widgets.basics import Button, check_box, field
 from spinshelf_desktop.widgets.layout import boxed, column, row
 from spinshelf_engine.domain.ranking import Filters
 
@@ -42,8 +42,7 @@ class FilterBar(QWidget):
         self.words = SearchField(prompt)
         self.author, self.venue, self.tag = field("Author"), field("Venue"), field("Tag")
         self.since, self.until = self._year_field("From year", "From"), self._year_field("To year", "To")
-        self.open_access = QCheckBox("Open access")
-        self.open_access.setAccessibleName("Open access")
+        self.open_access = check_box("Open access")
         self.toggle = Button("Filters", icon="filter", look="quiet")
         self.toggle.setCheckable(True)
         self._fields = (self.words, self.author, self.venue, self.tag, self.since, self.until)
@@ -84,7 +83,8 @@ class FilterBar(QWidget):
             each.setCompleter(completer)
 
     def _year_field(self, name: str, placeholder: str) -> QLineEdit:
-        made = field(name, placeholder, self.fontMetrics().horizontalAdvance("00000") + 20)
+        made = field(name, placeholder)
+        made.setFixedWidth(self.fontMetrics().horizontalAdvance("00000") + 20)
         made.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{4}"), made))
         return made
 

@@ -99,12 +99,12 @@ def tab_stops(pane: QWidget) -> list[QWidget]:
     return sorted(stops, key=place)
 
 
-def refill(layout: QLayout, *widgets: QWidget) -> None:
+def refill(layout: QLayout, *widgets: QWidget | None) -> None:
     while item := layout.takeAt(0):
         if old := item.widget():
             old.hide()
             old.deleteLater()
-    for widget in widgets:
+    for widget in filter(None, widgets):
         layout.addWidget(widget)
         # Qt would show it a moment later, and a scrolled page would jump in between.
         if widget.parentWidget():

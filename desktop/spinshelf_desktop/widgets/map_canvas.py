@@ -156,10 +156,6 @@ class MapCanvas(QWidget):
             -self._centre.x(), -self._centre.y()
         )
 
-    def _places(self) -> dict[int, QPointF]:
-        transform = self._transform()
-        return {key: transform.map(QPointF(dot.x, dot.y)) for key, dot in self.plot.dots.items()}
-
     def _look_at(self, centre: QPointF) -> None:
         self._hovered = None
         edge = 0.5 / self.zoom
@@ -167,6 +163,10 @@ class MapCanvas(QWidget):
         self.update()
 
     def _dot_at(self, point: QPointF) -> Dot | None:
-        distances = (((place - point).manhattanLength(), key) for key, place in self._places().items())
+        to_screen = self._transform().map
+        distances = (
+            ((to_screen(QPointF(dot.x, dot.y)) - point).manhattanLength(), key)
+            for key, dot in self.plot.dots.items()
+        )
         distance, key = min(distances, default=(_REACH, 0))
         return self.plot.dots[key] if distance < _REACH else None

@@ -1,10 +1,8 @@
 """Saying that Paths ranks in the place of CAH, which can take many minutes to get ready."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QWidget
 
-from spinshelf_desktop.session import Change, Session
+from spinshelf_desktop.session import Session
 from spinshelf_desktop.widgets.basics import Button, notice
 from spinshelf_desktop.widgets.layout import column
 
@@ -13,7 +11,7 @@ class StandInNotice(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._resume = Button("Resume", partial(session.announce, Change.ORDER), look="link")
+        self._resume = Button("Resume", session.learn_now, look="link")
         self.setLayout(column(notice("Until CAH has read your papers, Paths ranks them.", self._resume)))
         session.tasks.jobs_changed.connect(self._follow_jobs)
         self._follow_jobs()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QRectF, Qt
+from PySide6.QtCore import QAbstractTableModel, QRectF, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from spinshelf_desktop.look import drawing, icons, theme, wording
-from spinshelf_desktop.widgets.cards import ROOT, Index
+from spinshelf_desktop.widgets.cards import ROOT, Index, select_rows
 from spinshelf_desktop.work import catalogue
 from spinshelf_engine.domain.records import Paper, Record
 
@@ -133,7 +133,9 @@ class PaperTable(QTableView):
         self._has_dates = self._has_dates or any(paper.record.added for paper in papers)
         self._fit_columns()
         if papers:
-            self._select([row for row, paper in enumerate(papers) if paper.id in paper_ids] or [0])
+            rows = [row for row, paper in enumerate(papers) if paper.id in paper_ids] or [0]
+            select_rows(self, rows, rows[0])
+            self.scrollTo(self.currentIndex())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -147,14 +149,3 @@ class PaperTable(QTableView):
         letters, sorted_by = self.width() / self._letter, self.sorting[0]
         self.setColumnHidden(_ADDED, sorted_by != _ADDED and (letters < 110 or not self._has_dates))
         self.setColumnHidden(_VENUE, sorted_by != _VENUE and letters < 92)
-
-    def _select(self, rows: list[int]) -> None:
-        selection, chosen = QItemSelection(), set(rows)
-        firsts = [row for row in rows if row - 1 not in chosen]
-        lasts = [row for row in rows if row + 1 not in chosen]
-        for first, last in zip(firsts, lasts, strict=True):
-            selection.select(self.source.index(first, 0), self.source.index(last, _ADDED))
-        flag, current = QItemSelectionModel.SelectionFlag, self.source.index(rows[0], 0)
-        self.selectionModel().setCurrentIndex(current, flag.NoUpdate)
-        self.selectionModel().select(selection, flag.ClearAndSelect)
-        self.scrollTo(current)

@@ -77,7 +77,6 @@ def explanation(
     profile: ops.Profile,
     paper: Paper,
     recommended: Recommendation | None,
-    reasons: tuple[Reason, ...],
     topic: Topic | None,
     says_rank: bool,
     in_full: bool = False,
@@ -88,7 +87,7 @@ def explanation(
         notes.append("You wrote it.")
     elif judgement and judgement.reason:
         notes.append(f"Why it came here: {judgement.reason}")
-    if paper.in_library and not (reasons or in_full):
+    if paper.in_library and not (in_full or (recommended and recommended.reasons)):
         return Explanation(notes, (), has_more=True)
     if says_rank and not (judgement or paper.in_library):
         standing = ops.recommending.why_not(profile, paper.id, topic=topic)
@@ -97,7 +96,7 @@ def explanation(
         reasons = standing.recommendation.reasons if standing.recommendation else ()
     elif recommended:
         reasons = ops.recommending.with_reasons(profile, recommended).reasons
-    elif not reasons:
+    else:
         found = ops.recommending.best_first(profile, [paper.id], topic=topic)
         reasons = found[0].reasons if found else ()
         if reasons and paper.in_library:

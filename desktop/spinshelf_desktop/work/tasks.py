@@ -37,8 +37,14 @@ class Reply(Generic[T]):
 
     def __init__(self) -> None:
         self.dropped = False
+        self.on_end: list[Callable[[], object]] = []
         self.on_value: list[Callable[[T], object]] = []
         self.on_error: list[Callable[[Exception], object]] = []
+
+    def always(self, do: Callable[[], object]) -> Self:
+        """Whether it succeeds or fails, and before the outcome is passed on."""
+        self.on_end.append(do)
+        return self
 
     def then(self, receive: Callable[[T], object]) -> Self:
         self.on_value.append(receive)
@@ -141,6 +147,7 @@ class Tasks(QObject):
         self._profile: ops.Profile | None = None
         self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="profile")
         self.awaited = 0
+        """How many ops the worker thread has yet to answer."""
         self._closed = False
         self._heard.connect(self._receive, Qt.ConnectionType.QueuedConnection)
         # One paint takes the interpreter hundreds of times, and waits this long for a busy worker each time.
@@ -257,6 +264,8 @@ class Tasks(QObject):
             self._deliver(reply, message)
 
     def _deliver(self, reply: Reply[Any], outcome: Outcome) -> None:
+        for do in reply.on_end:
+            do()
         if outcome.error is None:
             for receive in reply.on_value:
                 receive(outcome.value)
