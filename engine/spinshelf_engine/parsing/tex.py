@@ -15,7 +15,7 @@ from spinshelf_engine.parsing.markup import JOINER
 Change = Callable[[str], str]
 
 _DEEPEST = 100
-_NEEDS_READING = re.compile(r"[\\$~`]|--")
+_NEEDS_READING = re.compile(r"[\\$~`]")
 _TOKEN = re.compile(
     r"""\\(?:url|path|doi)\{(?P<verbatim>[^{}]*)\}
     | \\(?P<command>[a-zA-Z]+|.)(?:(?<=[a-zA-Z])(?P<space>\s+))?
@@ -114,7 +114,7 @@ _SYMBOLS = {
 def to_text(tex: str) -> str:
     """Never loses a word: an unknown command gives its argument, or else its own name."""
     if not _NEEDS_READING.search(tex):
-        return tidy(tex.replace("{", "").replace("}", ""))
+        return tidy(tex.replace("---", "—").replace("--", "–").replace("{", "").replace("}", ""))
     return tidy(_Reader(tex).read())
 
 

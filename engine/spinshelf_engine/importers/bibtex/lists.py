@@ -12,11 +12,13 @@ _AND = re.compile(r"\\.|[{}]|( (?:and |AND |And )+|; |(?<=[.,]) \\?& |[；、])"
 _COMMA = re.compile(r"\\.|[{}]|(,)")
 _SEMICOLON = re.compile(r"\\.|[{}]|([;；])")
 _SPACE = re.compile(r"\\[a-zA-Z] |\\.|[{}]|([ ~])")
-_LETTERS = r"(?:[^\W\dA-Z_]++|-[A-Z]|\{\\(?:[^\w\s{}]|[a-zA-Z] )?[a-zA-Z]\})++"
+_LETTERS = r"(?:[^\W\dA-Z_]++|-[A-Za-z]|\{\\(?:[^\w\s{}]|[a-zA-Z] )?[a-zA-Z]\})++"
 _USUAL = re.compile(
-    rf"((?:Ma?c)?[A-Z]{_LETTERS}), ((?:(?![JS]n?r\b|And\b)[A-Z](?:{_LETTERS}|\.(?:-?[A-Z]\.)*+)?(?: (?!$)|\Z))++)"
+    rf"((?:Ma?c|O')?[A-Z]{_LETTERS}|\{{[A-Z]{_LETTERS}\}}), "
+    rf"((?:(?![JS]n?r\b|And\b)[A-Z](?:{_LETTERS}|\.(?:-?[A-Z]\.)*+)?(?: (?!$)|\Z))++)"
 )
 _NAME_PART = re.compile(r" ?(family|given|prefix) ?=(.*)")
+_GARBLED_TILDE = re.compile(r"\\\\?textasciitilde ")
 _ET_AL = re.compile(r",? et\.?[ ~]al\.?$")
 
 
@@ -27,8 +29,8 @@ def names(tex: str) -> tuple[Author, ...]:
     if all(usual) and (len(usual) != 2 or " " not in tex.partition(",")[0]):
         return tuple(filter(None, usual))
     # NASA ADS and DBLP garble the accent in "Mu{\~n}oz", and no name holds a tilde of its own.
-    tex = re.sub(r"\\\\?textasciitilde ", r"\\~", tex)
-    listed = _split(_ET_AL.sub("", " ".join(tex.split())), _AND)
+    tex = " ".join(_GARBLED_TILDE.sub(r"\\~", tex).split())
+    listed = _split(_ET_AL.sub("", tex) if tex.endswith(("al", "al.")) else tex, _AND)
     # In "Ida Marl, Osk Penhale and Sam Wicken" the comma parts two people.
     commas_invert = len(listed) != 2 or "," in listed[1] or "{" in tex or " " not in listed[1]
     return fields.people([author for name in listed for author in _people(name.strip(" ,"), commas_invert)])
@@ -75,6 +77,8 @@ def _usual_name(tex: str) -> Author | None:
 
 @lru_cache(maxsize=1 << 16)
 def _people(tex: str, commas_invert: bool) -> tuple[Author, ...]:
+    if usual := _usual_name(tex):
+        return (usual,)
     parts = _split(tex, _COMMA)
     if len(parts) == 1:
         return (_given_name_first(tex),)

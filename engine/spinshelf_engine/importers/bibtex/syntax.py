@@ -23,7 +23,9 @@ Value = str | list[tuple[str, bool]]
 _OPENER = re.compile(r"^[ \t]*+@[ \t]*+(\w++)\s*+([{(])", re.MULTILINE)
 _BLOCK = re.compile(r"@(\w++)[ \t]*+[{(]")
 _INLINE_BLOCK = re.compile(r"@(?:\w++ *+\{[^\s,@]*+\s*+,|string|preamble|comment)", re.IGNORECASE)
-_COMMENT_LINE = re.compile(r"^[ \t]*+%.*+", re.MULTILINE)
+# Searching for a newline is several times faster than searching for "^".
+_NEXT_OPENER = re.compile(_OPENER.pattern.replace("^", r"\n"))
+_COMMENT_LINE = re.compile(r"\n[ \t]*+%.*+")
 _KEY = re.compile(r"\s*+([^,\n=]*+(?=\s*+,)|[^\s,={}]++(?=[ \t]*+\n(?!\s*+=)))|")
 _NAME = re.compile(r"[^\s=,{}\"%@#()][^\n=,{}\"%@#]{0,80}+")
 _BARE = r"""[^\s,#{}"%=)]*+(?:[ \t]++[^\s,#{}"%=)]++(?![ \t]*+=))*+"""
@@ -43,7 +45,7 @@ class Block(NamedTuple):
 
 
 def split(text: str, progress: Progress) -> Iterator[Block | Problem]:
-    text = _COMMENT_LINE.sub(lambda line: line[0].replace("@", " "), text)
+    text = _COMMENT_LINE.sub(lambda line: line[0].replace("@", " "), f"\n{text}")[1:]
     lines = LineCounter(text)
     for start, end in _stretches(text):
         progress(STAGE, start, len(text))
@@ -54,7 +56,7 @@ def split(text: str, progress: Progress) -> Iterator[Block | Problem]:
 
 def _stretches(text: str) -> Iterator[tuple[int, int]]:
     """The text cut before each line that opens a block, so that a broken block spoils no other."""
-    starts = [0, *(opener.start() for opener in _OPENER.finditer(text, 1)), len(text)]
+    starts = [0, *(opener.start() + 1 for opener in _NEXT_OPENER.finditer(text)), len(text)]
     surpluses = [text.count("{", start, end) - text.count("}", start, end) for start, end in pairwise(starts)]
     index = 0
     while index < len(surpluses):
@@ -73,7 +75,9 @@ def _stretches(text: str) -> Iterator[tuple[int, int]]:
 
 def _blocks(stretch: str, line: int, is_last: bool) -> Iterator[Block | Problem]:
     # bibtexparser wants the brace on the line of the "@", and would take a quoted entry for the next one.
-    stretch = _OPENER.sub(lambda at: f"{{}}{at[0]}" if at.start() else f"@{at[1]}{at[2]}", stretch)
+    stretch = _OPENER.sub(
+        lambda at: f"{{}}{at[0]}" if at.start() else f"@{at[1]}{at[2]}", stretch, count=stretch.count("@")
+    )
     found, start, end = [], -1, 0
     for parsed in Splitter(stretch).split().blocks:
         if (opener := _BLOCK.match(parsed.raw or "")) and not isinstance(parsed, model.ImplicitComment):
