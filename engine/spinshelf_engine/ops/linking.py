@@ -304,9 +304,9 @@ def _sync_zotero(
 def _stamp(place: _Place | Source) -> str:
     path = Path(os.path.realpath(place.location))
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on an overlong name)
-        from spinshelf_engine.importers.documents import folder_stamp
+        from spinshelf_engine.importers.documents.pdf_folder import stamp_of
 
-        return folder_stamp(path)
+        return stamp_of(path)
     files = importers.zotero_files(path) if place.kind is SourceKind.ZOTERO else [path]
     return " ".join(map(_size_and_time, files))
 
