@@ -20,6 +20,7 @@ from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.text import fold, title_key
 from spinshelf_engine.identity.likeness import surname
 from spinshelf_engine.importers import documents, read_file
+from spinshelf_engine.importers.documents.reference_list import read_list
 from spinshelf_engine.importers.source import open_source
 from tests.real_data import DATA
 
@@ -85,7 +86,7 @@ def by_bibtex(folder, style):
 
 def read_back(folder, lines):
     (folder / "list.txt").write_text("\n".join(lines), encoding="utf-8")
-    return list(documents.read_reference_list(open_source(folder / "list.txt", quiet)))
+    return list(read_list(open_source(folder / "list.txt", quiet)))
 
 
 def score(truth, entries, lines=()):

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from uuid import NAMESPACE_URL, uuid5
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from spinshelf_engine.domain.identifiers import doi_link
+from spinshelf_engine.domain.identifiers import doi_link, value_of
 from spinshelf_engine.domain.news import CHANGES, Arrivals, LibraryChange
 from spinshelf_engine.domain.ranking import Recommendation
 from spinshelf_engine.domain.records import Record
@@ -82,8 +82,7 @@ def _change(change: LibraryChange) -> _Entry:
 
 
 def _links(record: Record, doi: str) -> dict[str, str]:
-    arxiv = next((name.removeprefix("arxiv:") for name in record.ids if name.startswith("arxiv:")), "")
-    pubmed = next((name.removeprefix("pmid:") for name in record.ids if name.startswith("pmid:")), "")
+    arxiv, pubmed = value_of(record, "arxiv"), value_of(record, "pmid")
     links = {
         "Read it": doi_link(doi) if doi else record.url,
         "Free copy": record.open_access_url or (arxiv and f"https://arxiv.org/abs/{arxiv}"),
@@ -111,10 +110,8 @@ def _html(digest: _Digest) -> Iterator[str]:
 
 
 def _html_entry(entry: _Entry) -> Iterator[str]:
-    title, links = (
-        escape(entry.record.title),
-        [(caption, escape(link)) for caption, link in entry.links.items()],
-    )
+    title = escape(entry.record.title)
+    links = [(caption, escape(link)) for caption, link in entry.links.items()]
     title = f'<a href="{links[0][1]}">{title}</a>' if links else title
     yield f'<article>\n<h3 dir="auto">{title}</h3>\n<p class="quiet">{escape(byline(entry.record))}</p>'
     yield f'<p><b class="{entry.label.lower()}">{entry.label}</b> · {escape(entry.sentence)}</p>'

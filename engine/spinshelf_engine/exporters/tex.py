@@ -8,7 +8,7 @@ from functools import cache
 from anyascii import anyascii
 
 from spinshelf_engine.parsing.markup import JOINER
-from spinshelf_engine.parsing.tex import to_text
+from spinshelf_engine.parsing.tex import ACCENTS, to_text
 
 _ESCAPES = str.maketrans(
     {
@@ -25,13 +25,7 @@ _ESCAPES = str.maketrans(
         JOINER: r"\nolinebreak{}",
     }
 )
-_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327",
-        "`'^~=u.\"rHvdc",
-        strict=True,
-    )
-)
+_ACCENT_COMMANDS = {ACCENTS[command]: command for command in "`'^~=u.\"rHvdc"}
 _LETTERS = "ss ae AE oe OE o O l L i"
 _MATHEMATICS = """alpha beta gamma delta epsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho sigma
 varsigma tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega times pm mp div
@@ -85,7 +79,12 @@ def _command(character: str) -> str:
     if character.isascii():
         return character
     letter, *marks = list(unicodedata.normalize("NFD", character))
-    if letter.isascii() and letter.isalpha() and len(marks) == 1 and (accent := _ACCENTS.get(marks[0])):
+    if (
+        letter.isascii()
+        and letter.isalpha()
+        and len(marks) == 1
+        and (accent := _ACCENT_COMMANDS.get(marks[0]))
+    ):
         return f"{{\\{accent}{{{letter}}}}}" if accent.isalpha() else f"{{\\{accent}{letter}}}"
     return _symbols().get(character, character)
 

@@ -15,6 +15,9 @@ from spinshelf_engine.importers import limits
 from spinshelf_engine.importers.source import Entry
 from spinshelf_engine.parsing.names import is_somebody
 
+NO_PAPERS = frozenset({"attachment", "note", "annotation"})
+"""Zotero's item types that are left out, from its database and from its exports."""
+
 _YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:[01]\d[0-3]\d|\d\d)?(?!\d)")
 _DAY = re.compile(r"(\d{4})[-./](\d\d?)[-./](\d\d?)")
 _ISSN = re.compile(r"(?<![\d-])\d{4}-?\d{3}[\dXx](?![\d-])")
@@ -116,8 +119,6 @@ def finished(record: Record, where: str, links: Iterable[str] = (), remarks: str
 
     if not (record.title or record.authors or record.editors or doi or ids):
         return Problem(where, "It has no title, author or identifier.", record.key)
-    if len(record.title) > limits.TITLE_CHARACTERS:
-        return overlong_title(where, record.key)
     url, isbn, issn = tidy(web_links[0]) if web_links else "", "", ""
     if record.isbn or record.issn:
         # RIS and EndNote have one field for both numbers, and Mendeley mixes them up.
@@ -128,7 +129,14 @@ def finished(record: Record, where: str, links: Iterable[str] = (), remarks: str
     )
     if venue and not kind and not published.is_registered(record):
         record = replace(record, kind=kinds.UNKNOWN)
-    return _with_status(record, f"{remarks}\n{venue}\n{record.publisher}\n{record.volume}\n{record.pages}")
+    remarks = f"{remarks}\n{venue}\n{record.publisher}\n{record.volume}\n{record.pages}"
+    return within_limits(_with_status(record, remarks), where)
+
+
+def within_limits(record: Record, where: str) -> Entry:
+    if len(record.title) > limits.TITLE_CHARACTERS:
+        return Problem(where, f"Its title is longer than {limits.TITLE_CHARACTERS:,} characters.", record.key)
+    return record
 
 
 def _with_status(record: Record, remarks: str) -> Record:
@@ -138,10 +146,6 @@ def _with_status(record: Record, remarks: str) -> Record:
     if not (is_message or published.says_unpublished(remarks)) or published.is_printed(record):
         return record
     return replace(record, kind="personal_communication" if is_message else "manuscript")
-
-
-def overlong_title(where: str, key: str) -> Problem:
-    return Problem(where, f"Its title is longer than {limits.TITLE_CHARACTERS:,} characters.", key)
 
 
 def _is_on_a_server(doi: str, ids: set[str]) -> bool:

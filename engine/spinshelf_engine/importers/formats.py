@@ -55,12 +55,13 @@ def _is_workbook(source: Source) -> bool:
 
 def _without_a_sign(source: Source, opening: str) -> tuple[str, Iterator[Entry]]:
     from spinshelf_engine.importers import id_list
+    from spinshelf_engine.importers.documents import reference_list
     from spinshelf_engine.importers.tables import delimited, rows
 
     table = delimited.top_rows(opening)
     has_headings = bool(table) and sum(map(bool, table[0])) > 1 and not re.search(r"\d{4}", "".join(table[0]))
-    if not has_headings and documents.is_reference_list(opening):
-        return "a reference list", documents.read_reference_list(source)
+    if not has_headings and reference_list.is_list(opening):
+        return "a reference list", reference_list.read_list(source)
     if not has_headings and id_list.is_id_list(opening):
         return "a list of identifiers", id_list.read_id_list(source)
     kind = foreign.text_kind(opening) or (rows.why_not_read(table) if table else foreign.plain_text(opening))

@@ -10,7 +10,7 @@ TITLE_CHARACTERS = 10_000
 NESTING = 100
 
 EXPANSION = 20
-"""How many times its own size a BibTeX file may grow through its abbreviations and macros."""
+"""How many times its own size a file may grow through abbreviations, aliases or links."""
 
 LEADING_PROBLEMS = 10_000
 """A file that starts with this many unreadable entries is no library."""
@@ -34,3 +34,8 @@ PDF_BYTES = 2**30
 PDF_PAGES = 1000
 """Those that are searched for a reference list."""
 FOLDER_ENTRIES = 200_000
+
+
+def allowance(size: int) -> int:
+    """The characters to which a text of this size may grow."""
+    return EXPANSION * size + FIELD_CHARACTERS

@@ -76,7 +76,7 @@ def bibliographies(path: Path) -> list[Path]:
 def read_draft(path: Path) -> Draft:
     """Raises `InputError` for a file that is no text that cites by key."""
     source = open_source(path, quiet)
-    if documents.is_pdf(path) or source.head.startswith(b"PK\3\4") or foreign.binary_kind(source.head):
+    if documents.is_pdf(path) or foreign.binary_kind(source.head):
         raise InputError(f"{path.name} is no text that cites by key. {_CHOICE}")
     text = source.text()
     read = _READERS.get(path.suffix.lower(), read_latex if "\\" in text or "<bcf:" in text else read_markdown)

@@ -74,9 +74,7 @@ class Source:
                     while data.tell() <= limits.FILE_BYTES and (more := stream.read(_HEAD_BYTES)):
                         data.write(more)
             except CutShort as error:
-                raise InputError(
-                    f"{self.name} is a damaged or unfinished gzip file. Copy it again."
-                ) from error
+                raise self._damaged() from error
         if max(self._size, data.tell()) > limits.FILE_BYTES:
             raise InputError(
                 f"{self.name} is larger than the limit of {limits.FILE_BYTES // 2**20} MB. "
@@ -111,20 +109,14 @@ class Source:
         import chardet
 
         found = chardet.detect(data, max_bytes=examined, include_encodings=_ENCODINGS, compat_names=False)
-        encoding = found["encoding"]
-        # ASCII, with or without control characters, may go on as UTF-8.
-        if encoding in (None, "ascii"):
-            return "utf-8"
-        assert encoding
-        # Any bytes pass for a legacy encoding, in which all of a UTF-8 file's accents would be garbled.
-        if not encoding.startswith("utf"):
-            as_utf8 = data.decode("utf-8", "replace")
-            strays = as_utf8.count("\ufffd")
-            sound = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - strays
-            # Chinese, Japanese and Korean make sound UTF-8 by chance about as often as not.
-            if sound >= strays * (4 if len(data.decode(encoding, "replace")) < len(data) else 0.25) > 0:
-                raise self._mixed(data)
+        # What starts as ASCII, with or without control characters, may go on as UTF-8.
+        encoding = (found["encoding"] or "ascii").replace("ascii", "utf-8")
+        if not encoding.startswith("utf") and _is_mostly_utf8(data, encoding):
+            raise self._mixed(data)
         return encoding
+
+    def _damaged(self) -> InputError:
+        return InputError(f"{self.name} is a damaged or unfinished gzip file. Copy it again.")
 
     def _mixed(self, data: bytes) -> InputError:
         text = data.decode("utf-8", "surrogateescape")
@@ -143,9 +135,7 @@ class Source:
                     head += more
         except CutShort as error:
             if not head:
-                raise InputError(
-                    f"{self.name} is a damaged or unfinished gzip file. Copy it again."
-                ) from error
+                raise self._damaged() from error
         return head
 
     @contextmanager
@@ -194,6 +184,15 @@ class LineCounter:
         self._line += self._text.count("\n", self._position, position)
         self._position = position
         return self._line
+
+
+def _is_mostly_utf8(data: bytes, legacy: str) -> bool:
+    """After one stray byte chardet names a legacy encoding, which would garble every accent in the file."""
+    as_utf8 = data.decode("utf-8", "replace")
+    strays = as_utf8.count("\ufffd")
+    sound = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - strays
+    # Chinese, Japanese and Korean make sound UTF-8 by chance about as often as not.
+    return sound >= strays * (4 if len(data.decode(legacy, "replace")) < len(data) else 0.25) > 0
 
 
 def _regular(text: str) -> str:

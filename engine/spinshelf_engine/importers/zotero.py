@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import replace
-
+from spinshelf_engine.domain import identifiers, kinds
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.progress import Progress, quiet
-from spinshelf_engine.domain.records import Author
+from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.domain.text import distinct, tidy
 from spinshelf_engine.importers import fields
 from spinshelf_engine.importers.source import Entry
 from spinshelf_engine.importers.zotero_folder import snapshot
-from spinshelf_engine.importers.zotero_items import NO_PAPERS, item_record
+from spinshelf_engine.parsing.markup import plain
 from spinshelf_engine.parsing.names import name_from_parts
 
 _STAGE = "Reading Zotero"
@@ -90,7 +89,7 @@ def read_zotero(database: Path, progress: Progress = quiet) -> list[ZoteroLibrar
             ) from error
     for done, (library_id, item, key, item_type, added) in enumerate(items):
         progress(_STAGE, done, len(items))
-        if library_id in libraries and item_type not in NO_PAPERS:
+        if library_id in libraries and item_type not in fields.NO_PAPERS:
             library = libraries[library_id]
             library.entries.append(details.entry(item, str(key), item_type, added or "", library.group_id))
     return list(libraries.values())
@@ -135,8 +134,29 @@ class _Details:
                 editors.append(name)
         pdfs, last_read = self._pdfs[item], self._last_read[item]
         values = dict(self._values[item])
-        record = replace(
-            item_record(key, item_type, values),
+
+        def first(*names: str) -> str:
+            return next((tidy(values[name]) for name in names if values.get(name)), "")
+
+        record = Record(
+            key=key,
+            title=plain(first("title")),
+            kind=kinds.ZOTERO.kind(item_type),
+            year=fields.year_in(first("date")),
+            venue=plain(first("publicationtitle", "conferencename", "journalabbreviation")),
+            abstract=plain(first("abstractnote")),
+            volume=first("volume"),
+            issue=first("issue"),
+            pages=fields.page_range(first("pages")),
+            publisher=plain(first("publisher")),
+            isbn=first("isbn"),
+            issn=first("issn"),
+            url=first("url"),
+            doi=identifiers.parse_doi(first("doi")),
+            ids=(
+                identifiers.parse_pmid(first("pmid")),
+                identifiers.parse_labelled(first("number", "archiveid")),
+            ),
             authors=fields.people(authors),
             editors=fields.people(editors),
             tags=fields.tags(self._tags[item]),
@@ -150,4 +170,6 @@ class _Details:
             zotero_link=f"zotero://select/{library}/items/{key}",
             zotero_pdf_link=f"zotero://open-pdf/{library}/items/{pdfs[0]}" if pdfs else "",
         )
-        return fields.finished(record, f"Zotero item {key}", remarks=values.get("type") or "")
+        return fields.finished(
+            fields.with_extra(record, first("extra")), f"Zotero item {key}", remarks=first("type")
+        )

@@ -6,11 +6,11 @@ from functools import lru_cache
 from spinshelf_engine.domain.records import Author
 from spinshelf_engine.domain.text import fold, tidy
 
-_PARTICLE = re.compile(
+PARTICLES = (
     r"v[ao]n|vom|vander|d[aeiou]|d[aeo]s|de[lnr]|dell[ao]|degli|dal|l[aeo]|l[aeo]s|te[nr]?|op|zu[mr]?"
-    r"|a[flv]|el|ibn|bin|'t|st\.",
-    re.IGNORECASE,
+    r"|a[flv]|el|ibn|bin"
 )
+_PARTICLE = re.compile(rf"{PARTICLES}|'t|st\.", re.IGNORECASE)
 _ORGANISATION = re.compile(
     r"\b(?:academy|administration|agency|alliance|association|authority|bureau|cent(?:er|re)s?|collaborations?"
     r"|collaborators|commission|committee|community|consortium|contributors|corporation|council|department"

@@ -26,7 +26,7 @@ _FORMULA = re.compile(r"\$((?:[^$\\]|\\.){1,1000}+)\$(\d?)", re.DOTALL)
 _DELIMITER = re.compile(r'\\.|["{}]', re.DOTALL)
 _LIGATURES = {"--": "–", "---": "—", "``": "“", "''": "”"}
 
-_ACCENTS = {
+ACCENTS = {
     "`": "\u0300",
     "'": "\u0301",
     "^": "\u0302",
@@ -213,7 +213,7 @@ def _is_mathematics(between: str, digit_after: str) -> bool:
 
 
 def _change(name: str) -> Change | None:
-    if name in _ACCENTS:
+    if name in ACCENTS:
         return partial(_accented, name)
     if _HIDING.fullmatch(name):
         return lambda argument: ""
@@ -234,7 +234,7 @@ def _accented(accent: str, letters: str) -> str:
     if not letters:
         return "" if accent.isalpha() else accent
     dotted = {"ı": "i", "ȷ": "j"}.get(letters[0], letters[0])
-    return unicodedata.normalize("NFC", dotted + _ACCENTS[accent] + letters[1:])
+    return unicodedata.normalize("NFC", dotted + ACCENTS[accent] + letters[1:])
 
 
 def _raised(text: str) -> str:

@@ -59,7 +59,7 @@ _ADS_JOURNALS = {
 class Macros:
     def __init__(self, file_name: str, file_size: int) -> None:
         self._file_name = file_name
-        self._allowance = limits.EXPANSION * file_size + limits.FIELD_CHARACTERS
+        self._allowance = limits.allowance(file_size)
         self._strings: dict[str, str] = {}
         self._commands = dict(_ADS_JOURNALS)
 

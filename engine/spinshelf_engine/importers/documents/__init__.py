@@ -44,12 +44,6 @@ def is_reference_list(opening: str) -> bool:
     return is_list(opening)
 
 
-def read_reference_list(source: Source) -> Iterator[Entry]:
-    from spinshelf_engine.importers.documents.reference_list import read_list
-
-    return read_list(source)
-
-
 def _read_bbl(source: Source) -> Iterator[Entry]:
     from spinshelf_engine.importers.documents.bbl import read_bbl
 

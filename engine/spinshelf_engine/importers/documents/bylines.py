@@ -5,13 +5,10 @@ from typing import NamedTuple
 
 from spinshelf_engine.domain.records import Author
 from spinshelf_engine.importers import fields
-from spinshelf_engine.parsing.names import name_from_parts, parse_name
+from spinshelf_engine.parsing.names import PARTICLES, name_from_parts, parse_name
 
 _CAPITAL = "[" + "".join(filter(str.isupper, map(chr, [*range(0x530), *range(0x1E00, 0x1F00)]))) + "]"
-_PARTICLE = (
-    r"(?:v[ao]n|vom|vander|d[aeiou]|d[aeo]s|de[lnr]|dell[ao]|degli|dal|l[aeo]|l[aeo]s|te[nr]?|op|zu[mr]?"
-    r"|a[flv]|el|ibn|bin|['’]t|St\.|[yie])"
-)
+_PARTICLE = rf"(?:{PARTICLES}|['’]t|St\.|[yie])"
 _WORD = rf"(?:[dl]['’]|[ae]l-|{_PARTICLE})?{_CAPITAL}(?:[^\W\d_]|['’‐-](?=[^\W\d_])){{1,40}}+"
 _FAMILY = rf"(?:{_PARTICLE} |Ó ){{0,3}}{_WORD}(?: (?:{_PARTICLE} ){{0,2}}{_WORD}){{0,3}}?"
 _INITIAL = rf"(?:{_CAPITAL}(?:-[^\W\d_])?|Yu|Ch|Th|Ph)\."

@@ -68,7 +68,7 @@ def describe(lines: Sequence[Line], stated_title: str) -> Record:
     return replace(
         place,
         title=title,
-        authors=_authors(upright[end:], title) if title else (),
+        authors=_authors(upright[end:]) if title else (),
         year=place.year or next(iter(years), None),
         abstract=_abstract(upright),
     )
@@ -151,7 +151,7 @@ def _names(text: str) -> list[str]:
     return names if sum(map(is_name, names)) >= max(1, 0.7 * len(names)) and not _is_banner(text) else []
 
 
-def _authors(lines: Sequence[Line], title: str) -> tuple[Author, ...]:
+def _authors(lines: Sequence[Line]) -> tuple[Author, ...]:
     first = next((place for place, line in enumerate(lines[:3]) if _names(line.cells)), None)
     if first is None:
         return ()

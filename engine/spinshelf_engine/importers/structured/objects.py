@@ -10,10 +10,10 @@ import msgspec
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Problem
 from spinshelf_engine.importers import limits, named
+from spinshelf_engine.importers.fields import NO_PAPERS
 from spinshelf_engine.importers.source import STAGE, Entry, Format, Source
 from spinshelf_engine.importers.structured import json_items
 from spinshelf_engine.importers.vocabularies import LABELS, label_key
-from spinshelf_engine.importers.zotero_items import NO_PAPERS
 
 _DEPTH = 3
 _AUTHORS = frozenset({"author", "presenter", "programmer", "inventor", "interviewee", "director", "artist"})

@@ -9,7 +9,7 @@ import msgspec
 from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Author, Problem, Record
 from spinshelf_engine.domain.text import distinct, tidy
-from spinshelf_engine.importers import fields, limits
+from spinshelf_engine.importers import fields
 from spinshelf_engine.importers.source import Entry, Format
 from spinshelf_engine.importers.structured import json_items
 from spinshelf_engine.parsing.names import is_somebody, parse_name
@@ -78,9 +78,7 @@ def _paper(item: str, where: str) -> Entry:
     authors = _authors(paper)
     if not (title or authors or doi):
         return Problem(where, 'It has no "title".', key)
-    if len(title) > limits.TITLE_CHARACTERS:
-        return fields.overlong_title(where, key)
-    return Record(
+    record = Record(
         key=key,
         title=title,
         authors=authors,
@@ -92,6 +90,7 @@ def _paper(item: str, where: str) -> Entry:
         tags=distinct(_keywords(paper.keywords) + _keywords(paper.index_terms)),
         references=tuple([_identifier(cited) for cited in paper.references or () if cited not in (None, "")]),
     )
+    return fields.within_limits(record, where)
 
 
 def _authors(paper: _Paper) -> tuple[Author, ...]:
@@ -111,8 +110,7 @@ def _keywords(value: Texts) -> list[str]:
 
 
 def _work(item: str, where: str) -> Entry:
-    record = work_to_record(dict(_decode_work(item)))
-    return fields.overlong_title(where, record.key) if len(record.title) > limits.TITLE_CHARACTERS else record
+    return fields.within_limits(work_to_record(dict(_decode_work(item))), where)
 
 
 POOL = Format("pool JSON Lines", json_items.sign(), partial(json_items.read_items, convert=_paper))

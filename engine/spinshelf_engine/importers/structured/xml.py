@@ -12,8 +12,8 @@ from defusedxml.ElementTree import iterparse
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Problem
 from spinshelf_engine.importers import limits, named
+from spinshelf_engine.importers.fields import NO_PAPERS
 from spinshelf_engine.importers.source import STAGE, Entry, Format, Source
-from spinshelf_engine.importers.zotero_items import NO_PAPERS
 from spinshelf_engine.parsing.markup import plain
 
 MOST_ELEMENTS = 200_000
@@ -25,7 +25,6 @@ MOST_IN_A_FILE = 1_500_000
 _FORBIDDEN = re.compile(
     r"[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#x0*(?:[0-8bcef]|1[0-9a-f]);", re.IGNORECASE
 )
-_ATTRIBUTE_LIST = re.compile(r"<!ATTLIST")
 _SCRIPTS = {"sub": "sub", "sup": "sup", "subscript": "sub", "superscript": "sup"}
 
 _ENDNOTE = named.tags(
@@ -117,7 +116,7 @@ class _Stream:
 def _elements(source: Source, wanted: tuple[str, ...]) -> Iterator[Element | Problem]:
     """Each wanted element when it ends, with all names in lower case and without their namespaces."""
     text = _FORBIDDEN.sub(" ", source.text()).lstrip()
-    if _ATTRIBUTE_LIST.search(text):
+    if "<!ATTLIST" in text:
         raise InputError(f"{source.name} declares XML attributes, which are never expanded. Export it again.")
     is_whole = wanted == ("rdf",)
     most = MOST_IN_A_FILE if is_whole else MOST_ELEMENTS
@@ -206,11 +205,8 @@ def endnote_record(element: Element, where: str) -> Entry:
 
 def _read(records: tuple[str, ...], names: named.Names, source: Source) -> Iterator[Entry]:
     for number, element in enumerate(_elements(source, records), 1):
-        yield (
-            element
-            if isinstance(element, Problem)
-            else named.record(_values(element, names), f"record {number}")
-        )
+        where = f"record {number}"
+        yield element if isinstance(element, Problem) else named.record(_values(element, names), where)
 
 
 def _read_rdf(source: Source) -> Iterator[Entry]:
@@ -223,20 +219,17 @@ def _read_rdf(source: Source) -> Iterator[Entry]:
         holders = defaultdict(list)
         for collection in root.iter("collection"):
             for part in collection.iterfind("haspart"):
-                holders[part.get("resource") or next((each.get("about") for each in part), "")].append(
-                    collection
-                )
+                address = part.get("resource") or next((each.get("about") for each in part), "")
+                holders[address].append(collection)
         items = [each for each in root.iter() if each.findtext("itemtype", "note") not in NO_PAPERS]
-        allowance = limits.EXPANSION * sum(map(len, root.itertext())) + limits.FIELD_CHARACTERS
+        allowance = limits.allowance(sum(map(len, root.itertext())))
         for number, item in enumerate(items, 1):
             for link in item.iterfind("ispartof"):
-                if (container := by_address.get(link.get("resource", ""))) is not None and container.find(
-                    "itemtype"
-                ) is None:
+                container = by_address.get(link.get("resource", ""))
+                if container is not None and container.find("itemtype") is None:
                     link.append(_shallow(container))
-            values = _values(item, _ZOTERO).in_order + [
-                ("collection", name) for name in _around(item, holders)
-            ]
+            values = _values(item, _ZOTERO).in_order
+            values += [("collection", name) for name in _around(item, holders)]
             if (allowance := allowance - sum(len(text) for _, text in values)) < 0:
                 raise InputError(
                     f"{source.name} grows to more than {limits.EXPANSION} times its size when it is read."

@@ -48,7 +48,7 @@ def _loaded(source: Source) -> tuple[Any, str]:
     open_values: list[tuple[Any, str | None, int]] = [(document, None, 0)]
     keys: list[str | None] = [None]
     anchors: dict[str | None, tuple[Any, int]] = {}
-    size, allowance = 0, limits.EXPANSION * len(text) + limits.FIELD_CHARACTERS
+    size, allowance = 0, limits.allowance(len(text))
     too_much = InputError(
         f"{source.name} passes the limits for YAML: {MOST_VALUES:,} values, {limits.NESTING} levels, "
         f"and {limits.EXPANSION} times its size when its aliases are spelled out."
@@ -56,6 +56,7 @@ def _loaded(source: Source) -> tuple[Any, str]:
     # Counting the marks between values spares the seconds that parsing up to the limit would take.
     if sum(map(text.count, (",", ": ", "- "))) > MOST_VALUES:
         raise too_much
+    fault = ""
     try:
         for count, event in enumerate(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))):
             if isinstance(event, yaml.DocumentEndEvent):
@@ -85,10 +86,10 @@ def _loaded(source: Source) -> tuple[Any, str]:
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = f" at line {mark.line + 1}" if mark else ""
-        return next(
-            iter(document), None
-        ), f"The YAML breaks off{place}, so nothing after it can be read. Check its indentation and colons."
-    return next(iter(document), None), ""
+        fault = (
+            f"The YAML breaks off{place}, so nothing after it can be read. Check its indentation and colons."
+        )
+    return next(iter(document), None), fault
 
 
 def _place(value: Any, container: Any, keys: list[str | None]) -> None:

@@ -14,6 +14,7 @@ from spinshelf_engine.importers.tables.rows import Header, Row
 
 _SEPARATORS = ",;\t|"
 _LINE = re.compile(r".+")
+_BY_FIELD = re.compile(r'^"?TITLE"?([,;\t])(?=(?:.*+\n){1,3}"?AUTHOR NAMES"?\1)', re.MULTILINE)
 _MOST_SEPARATORS = 20_000_000
 _LONGEST_HEADER = 20_000
 _LINES_AFTER_A_FAULT = 30
@@ -141,7 +142,6 @@ def _key(cells: list[str], head: Header) -> str:
 
 def _read_by_field(source: Source) -> Iterator[Entry]:
     """Embase's default layout: each row is a label and its values, and "TITLE" starts a record."""
-    csv.field_size_limit(limits.FILE_BYTES)
     lines = source.text().split("\n")
     records: list[tuple[str, list[tuple[str, str]]]] = []
     separator = sign[1] if (sign := _BY_FIELD.search(source.opening())) else ","
@@ -156,10 +156,7 @@ def _read_by_field(source: Source) -> Iterator[Entry]:
         yield named.record(named.Values(vocabularies.LABELS, given, has_markup=True), where)
 
 
-_BY_FIELD = re.compile(r'^"?TITLE"?([,;\t])(?=(?:.*+\n){1,3}"?AUTHOR NAMES"?\1)', re.MULTILINE)
-
-
-def _sign(is_zotero: bool) -> Format:
+def _by_headings(is_zotero: bool) -> Format:
     def find(opening: str) -> re.Match[str] | None:
         found = _header(opening)
         return found[0] if found and found[2].is_zotero == is_zotero else None
@@ -167,4 +164,8 @@ def _sign(is_zotero: bool) -> Format:
     return Format("Zotero CSV" if is_zotero else "CSV", find, _read)
 
 
-FORMATS = (Format("CSV", _BY_FIELD, _read_by_field), _sign(is_zotero=True), _sign(is_zotero=False))
+FORMATS = (
+    Format("CSV", _BY_FIELD, _read_by_field),
+    _by_headings(is_zotero=True),
+    _by_headings(is_zotero=False),
+)

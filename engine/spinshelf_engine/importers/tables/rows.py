@@ -7,9 +7,9 @@ from typing import NamedTuple
 from spinshelf_engine.domain.records import Problem
 from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.importers import named, vocabularies
+from spinshelf_engine.importers.fields import NO_PAPERS
 from spinshelf_engine.importers.source import STAGE, Entry, Source
 from spinshelf_engine.importers.tables import cells
-from spinshelf_engine.importers.zotero_items import NO_PAPERS
 
 ROWS_ABOVE = 50
 """How far down the headings may stand."""
