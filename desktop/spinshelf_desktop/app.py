@@ -34,7 +34,7 @@ class Spinshelf(QObject):
     def receive(self, file: Path) -> None:
         session = self.window.session
         # What the file may be for depends on the library, which is still being read.
-        session.tasks.run(ops.summary.overview, with_new=False).then(lambda _: sources.receive(session, file))
+        session.tasks.run(ops.summary.overview).then(lambda _: sources.receive(session, file))
 
     def report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         session = self.window.session
@@ -51,7 +51,7 @@ class Spinshelf(QObject):
                 session.start("Opening the sample", ops.sample.install_sample)
 
         if home == ops.sample.sample_home():
-            session.tasks.run(ops.summary.overview, with_new=False).then(fill_if_empty)
+            session.tasks.run(ops.summary.overview).then(fill_if_empty)
         return window
 
     def _switch(self, home: Path) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTreeWidget
 
 from spinshelf_desktop.session import View
+from spinshelf_desktop.upkeep import Upkeep
 from spinshelf_desktop.work.child import JobProgress
 from spinshelf_desktop.work.tasks import Job, Lane
 from spinshelf_engine import ops
@@ -15,6 +16,7 @@ from spinshelf_engine.domain.errors import ProfileError
 from spinshelf_engine.domain.ranking import Strength
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.user_data import Rating
+from spinshelf_engine.store.database import writing
 from tests.desktop import birds
 from tests.desktop.test_triage import stored_ratings
 from tests.documents.makers import front, write_pdf
@@ -248,3 +250,37 @@ def test_progress_only_rises_when_a_stage_counts_from_zero():
         seen.append(job.advance)
     assert seen == sorted(seen)
     assert seen[1] < seen[-1] < 1
+
+
+def test_a_source_that_was_not_read_since_the_upgrade_is_read_before_sharing(
+    birder, launch, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(Upkeep, "look", lambda self: None)  # Or it might read the source first.
+    draft = tmp_path / "draft.bib"
+    draft.write_text(birds.entry("d", "Owl secrets", journal="Night Birds", year=2020, doi="10.5555/d"))
+    ops.linking.import_source(birder, draft)
+    ops.learning.prepare(birder)
+    draft.write_text("@unpublished{d, title = {Owl secrets}, author = {Ann Ash}, year = 2020}")
+    with writing(birder.db):
+        birder.db.execute("UPDATE sources SET stamp = ''")
+    user = launch()
+    user.choose("Share my library", file=tmp_path / "shared.bib")
+    assert "Held back as private: 1 paper" in user.text()
+    user.click("Save the file")
+    assert "secrets" not in (tmp_path / "shared.bib").read_text(encoding="utf-8")
+
+
+def test_the_retraction_of_a_kept_paper_is_still_in_new_on_coming_back(birder, launch, tmp_path):
+    work = {
+        "id": "https://openalex.org/W1",
+        "authorships": [],
+        "title": "Owls see ghosts",
+        "is_retracted": True,
+    }
+    ops.linking.import_source(birder, birds.write_pool(tmp_path, [work]), role=Role.POOL)
+    ops.learning.prepare(birder)
+    ops.triage.rate(birder, [ops.search.search(birder, work["title"]).papers[0].id], Rating.KEEP)
+    user = launch()
+    for view in ("New", "Library", "New"):
+        user.go(view)
+    assert work["title"] in user.titles

@@ -250,3 +250,23 @@ def test_the_daily_refresh_runs_only_once_it_is_chosen_and_agreed(owner, service
     owner.click("Close")
     owner.wait_until(lambda: WORLD[2]["title"] in owner.titles)
     assert owner.dialog is None
+
+
+@pytest.mark.parametrize("trouble", ["offline", "budget"])
+def test_a_daily_refresh_that_is_stopped_says_so_in_new_and_does_not_interrupt(
+    owner, services, home, monkeypatch, closed_address, trouble
+):
+    cause = "allowance is spent" if trouble == "budget" else "could not be reached"
+    services.budget = 0
+    for variable in VARIABLES.values() if trouble == "offline" else ():
+        monkeypatch.setenv(variable, closed_address)
+    with ops.Profile(home) as profile:
+        ops.online.set_consent(profile, True)
+        ops.settings.change_settings(profile, refresh_daily=True)
+    owner.go("New")
+    owner.wait_until(lambda: cause in owner.text())
+    owner.settle()
+    assert owner.dialog is None
+    assert owner.find("Try again").isEnabled()
+    with ops.Profile(home) as profile:
+        assert not ops.online.refresh_is_due(profile)

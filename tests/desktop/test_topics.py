@@ -55,3 +55,13 @@ def test_a_search_is_screened_to_its_end_with_undo_and_exported(user, tmp_path):
     user.click("Export decisions", file=tmp_path / "decisions.csv")
     rows = csv.DictReader((tmp_path / "decisions.csv").read_text(encoding="utf-8-sig").splitlines())
     assert [row["decision"] for row in rows] == ["keep", *["dismiss"] * 4]
+
+
+def test_two_finished_screenings_each_lead_to_their_own_papers(user, tmp_path):
+    for name, paper in zip(("first", "second"), birds._pool(), strict=False):
+        user.choose("Screen a search", file=birds.write_pool(tmp_path, [paper], f"{name}.jsonl"))
+        user.click("Start")
+        user.wait_until(lambda paper=paper: user.titles == [paper["title"]])
+        user.press("K")
+    user.click("Show those that you kept")
+    assert user.page.title.text() == "Papers in second"

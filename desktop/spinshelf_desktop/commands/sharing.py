@@ -15,6 +15,7 @@ from spinshelf_desktop.widgets.basics import offer
 from spinshelf_desktop.work import jobs
 from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import ServiceError
+from spinshelf_engine.domain.sources import Source
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.wording import counted
 
@@ -53,6 +54,9 @@ def share_library(session: Session) -> None:
     save = partial(_save, session, "a library to share", "shared-library.bib", ops.sharing.share_file)
 
     def ask(private: list[ops.privacy.PrivatePaper]) -> None:
+        if not private:
+            save()
+            return
         text = (
             "The file lists your published papers for a colleague, with no notes, paths or dismissed papers."
         )
@@ -61,7 +65,16 @@ def share_library(session: Session) -> None:
         dialog.offer("Save the file…", save)
         dialog.open()
 
-    session.tasks.run(ops.privacy.private_papers).then(lambda private: ask(private) if private else save())
+    def go(_: object = None) -> None:
+        session.tasks.run(ops.privacy.private_papers).then(ask)
+
+    def sync_first(changed: list[Source]) -> None:
+        if changed:
+            session.start("Syncing sources", ops.linking.sync_if_unread, Change.PAPERS).then(go)
+        else:
+            go()
+
+    session.tasks.run(ops.linking.changed_sources).then(sync_first)
 
 
 def export_decisions(session: Session, topic: Topic | None = None) -> None:

@@ -90,7 +90,7 @@ class MapPage(CardPage):
             self.show_empty("map", "Nothing to map yet", text, self.way_to(View.FOR_YOU))
             return
         self.show_content()
-        if self._centre:
+        if self._centre and self._centre.id in mapped.dots:
             self._choose(self._centre)
 
     def _lay_out(self) -> None:

@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -20,6 +21,9 @@ from spinshelf_engine.domain.errors import Cancelled
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.wording import counted, listed
 
+Manuscript: TypeAlias = ops.manuscript.Manuscript
+Check: TypeAlias = ops.manuscript.ManuscriptCheck
+
 _TABS = {
     "In library": "Nothing else in your library is linked to these references.",
     "Elsewhere": "Spinshelf knows no other paper that is linked to these references.",
@@ -36,12 +40,12 @@ class ManuscriptsPage(CardPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.mark_ratings()
-        self._known: list[ops.manuscript.Manuscript] = []
-        self._shown: ops.manuscript.Manuscript | None = None
-        self._results: dict[
-            ops.manuscript.Manuscript,
-            ops.manuscript.ManuscriptCheck | Job[ops.manuscript.ManuscriptCheck] | Exception,
-        ] = {}
+        self._known: list[Manuscript] = []
+        self._shown: Manuscript | None = None
+        self._results: dict[Manuscript, Check | Exception] = {}
+        self._jobs: dict[Manuscript, Job[Check]] = {}
+        self._is_due = False
+        """Any of a manuscript's files may have changed, so a visit checks again, behind the last result."""
         self._more = menu_button("Manuscript actions", self._fill_menu)
         self._coverage = column()
         self.tabs = tabs("Part of the check", *_TABS)
@@ -54,17 +58,14 @@ class ManuscriptsPage(CardPage):
         )
 
     @property
-    def check(self) -> ops.manuscript.ManuscriptCheck | None:
+    def check(self) -> Check | None:
         result = self._results.get(self._shown) if self._shown else None
-        return result if isinstance(result, ops.manuscript.ManuscriptCheck) else None
+        return result if isinstance(result, Check) else None
 
     def enter(self, place: Place, returning: bool = False) -> None:
-        if not returning:
-            # The file or the pool may have changed since the last visit.
-            self._shown = (
-                place.subject if isinstance(place.subject, ops.manuscript.Manuscript) else self._shown
-            )
-            self._drop_result()
+        self._is_due = not returning
+        if isinstance(place.subject, Manuscript) and not returning:
+            self._shown = place.subject
         super().enter(place, returning)
 
     def receive(self, path: Path) -> None:
@@ -77,7 +78,7 @@ class ManuscriptsPage(CardPage):
     def reload(self) -> None:
         self.load(self._show, ops.manuscript.manuscripts)
 
-    def _show(self, known: list[ops.manuscript.Manuscript]) -> None:
+    def _show(self, known: list[Manuscript]) -> None:
         self._known = known
         self._shown = shown = self._shown if self._shown in known else next(iter(known), None)
         self._more.setVisible(bool(known))
@@ -92,14 +93,18 @@ class ManuscriptsPage(CardPage):
                 "manuscript", "Check a manuscript’s references", text, ("Choose a file…", self._choose)
             )
             return
+        if self._is_due and not self.check:
+            self._results.pop(shown, None)
         result = self._results.get(shown)
+        is_wanted = self._is_due or result is None or shown in self._jobs
         # A restore ends jobs without a reply.
-        if result is None or (isinstance(result, Job) and result not in self.session.tasks.jobs):
-            result = self._start(shown)
-        if isinstance(result, ops.manuscript.ManuscriptCheck):
+        if is_wanted and self._jobs.get(shown) not in self.session.tasks.jobs:
+            self._start(shown)
+        self._is_due = False
+        if isinstance(result, Check):
             self._show_check(shown, result)
-        elif isinstance(result, Job):
-            self.show_empty("later", "Checking the references…", Path(shown.bib).name)
+        elif result is None:
+            self.show_empty("later", "Checking the references…", _name(shown))
         elif isinstance(result, ops.manuscript.NoBibliography):
             self.show_empty(
                 "manuscript",
@@ -122,44 +127,40 @@ class ManuscriptsPage(CardPage):
                 ("Remove from the list", self._forget),
             )
 
-    def _start(
-        self, manuscript: ops.manuscript.Manuscript, look_up: bool = False
-    ) -> Job[ops.manuscript.ManuscriptCheck]:
-        def ended(result: ops.manuscript.ManuscriptCheck | Exception) -> None:
-            self._results[manuscript] = result
+    def _start(self, manuscript: Manuscript, look_up: bool = False) -> None:
+        def ended(result: Check | Exception) -> None:
+            del self._jobs[manuscript]
+            before, self._results[manuscript] = self._results.get(manuscript), result
             if isinstance(result, Bug):
                 self.session.tasks.failed.emit(result)
-            if isinstance(result, ops.manuscript.ManuscriptCheck) and manuscript == self._shown:
-                self.tabs.setCurrentIndex(0 if result.in_library else 1 if result.not_in_library else 2)
-            if look_up:
-                self.session.announce(Change.PAPERS)
-            if self.isVisible():
-                self.reload_from_top()
+            if manuscript == self._shown:
+                if isinstance(result, Check) and not isinstance(before, Check):
+                    self.tabs.setCurrentIndex(0 if result.in_library else 1 if result.not_in_library else 2)
+                    self.from_top = True
+                if self.isVisible():
+                    self.reload()
 
+        if (old := self._jobs.get(manuscript)) and old in self.session.tasks.jobs:
+            old.dropped = True
+            self.session.tasks.cancel(old)
         cited = Path(manuscript.cited) if manuscript.cited else None
-        self.session.job_wanted.emit()
-        job = self.session.tasks.start(
-            "Checking a manuscript",
-            partial(ops.manuscript.check_manuscript, bib=Path(manuscript.bib), cited=cited, online=look_up),
-            Lane.ONLINE if look_up else Lane.LOCAL,
-        )
-        self._results[manuscript] = job.then(ended).otherwise(ended)
-        return job
+        op = partial(ops.manuscript.check_manuscript, bib=Path(manuscript.bib), cited=cited, online=look_up)
+        touched, lane = (Change.PAPERS, Lane.ONLINE) if look_up else (Change(0), Lane.LOCAL)
+        self._jobs[manuscript] = self.session.start("Checking a manuscript", op, touched, lane)
+        self._jobs[manuscript].then(ended).otherwise(ended)
+
+    def _check_again(self, look_up: bool = False) -> None:
+        if self._shown:
+            self._results.pop(self._shown, None)
+            self._start(self._shown, look_up)
+            self.reload()
 
     def _look_up(self) -> None:
-        def go() -> None:
-            if shown and not isinstance(self._results.get(shown), Job):
-                self._start(shown, look_up=True)
-                self.reload()
+        online.with_consent(self.session, partial(self._check_again, look_up=True))
 
-        shown = self._shown
-        online.with_consent(self.session, go)
-
-    def _show_check(
-        self, manuscript: ops.manuscript.Manuscript, check: ops.manuscript.ManuscriptCheck
-    ) -> None:
-        name = Path(manuscript.cited or manuscript.bib).name
-        self.subtitle.setText(f"What {name} does not cite yet")
+    def _show_check(self, manuscript: Manuscript, check: Check) -> None:
+        again = " · checking again…" if manuscript in self._jobs else ""
+        self.subtitle.setText(f"What {_name(manuscript)} does not cite yet{again}")
         counts = {"entries": check.records, "known": check.matched}
         # "0 retracted" is a claim about every reference.
         if check.retracted or not check.unchecked:
@@ -188,7 +189,7 @@ class ManuscriptsPage(CardPage):
                 *([("Find papers online…", self._look_up)] if part == 1 else []),
             )
 
-    def _offer(self, check: ops.manuscript.ManuscriptCheck) -> QWidget | None:
+    def _offer(self, check: Check) -> QWidget | None:
         if not (check.trouble or check.is_worth_looking_up):
             return notice(" ".join(check.remarks)) if check.remarks else None
         look_up = Button("Look up online…", self._look_up, look="link")
@@ -197,7 +198,7 @@ class ManuscriptsPage(CardPage):
         text = "Check for retractions and find related papers. Your text is never sent."
         return notice(" ".join([*check.remarks, text]), look_up)
 
-    def _warning(self, check: ops.manuscript.ManuscriptCheck) -> QWidget | None:
+    def _warning(self, check: Check) -> QWidget | None:
         faults = _faults(check)
         if not faults:
             return None
@@ -227,16 +228,7 @@ class ManuscriptsPage(CardPage):
         menu.addSeparator()
         for other in self._known:
             if other != self._shown:
-                name = Path(other.bib).name
-                offer(menu, f"Show {name}", partial(self.session.visit, self.view, other))
-
-    def _drop_result(self) -> None:
-        if self._shown and not isinstance(self._results.get(self._shown), Job):
-            self._results.pop(self._shown, None)
-
-    def _check_again(self) -> None:
-        self._drop_result()
-        self.reload()
+                offer(menu, f"Show {_name(other)}", partial(self.session.visit, self.view, other))
 
     def _forget(self) -> None:
         if self._shown:
@@ -244,7 +236,11 @@ class ManuscriptsPage(CardPage):
             self.reload()
 
 
-def _references(check: ops.manuscript.ManuscriptCheck) -> list[Card]:
+def _name(manuscript: Manuscript) -> str:
+    return Path(manuscript.cited or manuscript.bib).name
+
+
+def _references(check: Check) -> list[Card]:
     def card(reference: ops.manuscript.Reference) -> Card:
         keys = listed(reference.keys)
         if reference.retracted:
@@ -267,7 +263,7 @@ def _references(check: ops.manuscript.ManuscriptCheck) -> list[Card]:
     return sorted(map(card, check.references), key=lambda each: ("warning", "info", "check").index(each.icon))
 
 
-def _faults(check: ops.manuscript.ManuscriptCheck) -> list[tuple[str, str]]:
+def _faults(check: Check) -> list[tuple[str, str]]:
     return [
         *((listed(each.keys), f"Retracted: {each.paper.record.title}") for each in check.retracted),
         *((listed(each.keys), f"The same paper: {each.paper.record.title}") for each in check.duplicates),

@@ -95,8 +95,12 @@ class NewPage(TriagePage):
 
     def _with_earlier(self, cards: list[Card]) -> list[Card]:
         shown = {card.paper.id for card in cards}
-        unrated = (card for card in self._earlier.values() if not self.session.rating_of(card.paper.id))
-        return sorted(cards + [card for card in unrated if card.paper.id not in shown], key=_is_folded)
+        earlier = [
+            card
+            for paper_id, card in self._earlier.items()
+            if paper_id not in shown and not (card.recommended and self.session.rating_of(paper_id))
+        ]
+        return sorted(cards + earlier, key=_is_folded)
 
     def _explain_empty(self, note: str, stopped: Outcome | None) -> None:
         snapshot = self.session.snapshot

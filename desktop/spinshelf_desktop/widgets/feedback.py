@@ -1,5 +1,6 @@
 """How the window says what is happening: in place of an empty list, in passing, and for each job."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
@@ -22,19 +23,22 @@ class Placeholder(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.title = self.text = ""
+        self._offers: dict[str, Callback] = {}
         self._layout = column()
         self.setLayout(self._layout)
 
     def tell(self, icon: str, title: str, text: str = "", *offers: Offer) -> None:
-        if (title, text) == (self.title, self.text):
+        """Said again, it keeps its buttons and the keyboard, but they do what is offered now."""
+        before = self.title, self.text, list(self._offers)
+        self.title, self.text, self._offers = title, text, dict(offers)
+        if before == (title, text, list(self._offers)):
             return
-        self.title, self.text = title, text
         labels = Label(title, font=theme.strong(1.25), wrap=True), Label(text, "muted", wrap=True)
         for label in labels:
             label.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         buttons = [
-            Button(caption, action, look="" if place else "primary")
-            for place, (caption, action) in enumerate(offers)
+            Button(caption, partial(self._act, caption), look="" if place else "primary")
+            for place, caption in enumerate(self._offers)
         ]
         glyph = Glyph(icon, "danger" if icon == "warning" else "faint", 40)
         middle = boxed(column(row(STRETCH, glyph, STRETCH), 4, *labels, 8, row(STRETCH, *buttons, STRETCH)))
@@ -42,6 +46,9 @@ class Placeholder(QWidget):
         across = row(STRETCH, middle, STRETCH, margins=(20, 0, 20, 60))
         across.setStretch(1, 100)
         refill(self._layout, boxed(column(STRETCH, across, STRETCH)))
+
+    def _act(self, caption: str) -> None:
+        self._offers[caption]()
 
 
 class Toast(QFrame):

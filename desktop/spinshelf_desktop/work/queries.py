@@ -14,7 +14,7 @@ from spinshelf_engine.domain.user_data import Judgement
 class Snapshot(Struct, frozen=True):
     """The small facts of the profile, as of its last change."""
 
-    overview: ops.summary.Overview = ops.summary.Overview(0, 0, 0, 0)
+    overview: ops.summary.Overview = ops.summary.Overview()
     settings: ops.settings.Settings = ops.settings.Settings()
     topics: list[Topic] = []
     judgements: dict[int, Judgement] = {}
@@ -41,7 +41,7 @@ def snapshot(profile: ops.Profile) -> Snapshot:
     # Read first, so that a write which lands during the other questions is noticed afterwards.
     version = profile.outside_version()
     return Snapshot(
-        ops.summary.overview(profile, with_new=False),
+        ops.summary.overview(profile),
         ops.settings.get_settings(profile),
         ops.topics.topics(profile),
         ops.triage.judgements(profile),
