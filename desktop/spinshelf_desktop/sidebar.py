@@ -163,6 +163,8 @@ class Sidebar(QFrame):
             item = QStandardItem(entry.text)
             item.setEnabled(bool(entry.icon))
             item.setAccessibleText(f"{entry.text}, {entry.count}" if entry.count else entry.text)
+            if entry.place and entry.place.subject:
+                item.setToolTip(wording.tooltip(entry.text))
             self._model.appendRow(item)
         if self.place:
             self.show_place(self.place)

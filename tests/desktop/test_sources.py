@@ -139,3 +139,9 @@ def test_a_gzipped_library_that_is_dropped_is_no_pool(launch, tmp_path):
     user = launch()
     user.drop(path)
     assert library_size(user) == 1
+
+
+def test_a_paper_that_was_never_looked_up_is_not_said_to_have_no_match(user):
+    user.go("Sources")
+    user.click("Review matches")
+    assert {card.note for card in user.page.list.cards} == {"Not looked up yet"}

@@ -65,3 +65,17 @@ def test_two_finished_screenings_each_lead_to_their_own_papers(user, tmp_path):
         user.press("K")
     user.click("Show those that you kept")
     assert user.page.title.text() == "Papers in second"
+
+
+def test_results_that_are_already_owned_or_kept_can_be_screened_too(user, tmp_path):
+    kept = user.page.list.cards[0].paper.record
+    user.press("K")
+    results = [{"id": "a", "doi": kept.doi, "title": kept.title}]
+    results += [{"id": f"own{at}", "doi": f"10.5555/own{at}", "title": birds.OWNED[at]} for at in range(2)]
+    user.choose("Screen a search", file=birds.write_pool(tmp_path, results, "owls.jsonl"))
+    user.click("Start")
+    user.wait_until(lambda: len(user.titles) == 3)
+    user.click_row(user.page.list, user.titles.index(kept.title))
+    user.click("Keep")
+    user.press("D", "K")
+    assert "3 rated · 2 kept · 0 left" in user.text()

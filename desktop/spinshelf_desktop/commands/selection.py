@@ -24,6 +24,7 @@ class Selection(QObject):
         self._session = session
         self.papers: list[Paper] = []
         self._topic: Topic | None = None
+        self._screening = False
         self._headlines: dict[int, str] = {}
         self._conditions: dict[QAction, Callable[[], object]] = {}
         self.ratings = {
@@ -57,7 +58,8 @@ class Selection(QObject):
         session.snapshot_changed.connect(self._update)
         self._update()
 
-    def choose(self, cards: list[Card], topic: Topic | None) -> None:
+    def choose(self, cards: list[Card], topic: Topic | None, screening: bool) -> None:
+        self._screening = screening
         self.papers = [card.paper for card in cards]
         names = {card.topic for card in cards}
         self._topic = topic or (self._session.topic_named(*names) if len(names) == 1 else None)
@@ -65,7 +67,7 @@ class Selection(QObject):
         self._update()
 
     def current_ratings(self) -> set[Rating | None]:
-        return {self._session.rating_of(paper.id) for paper in self.papers}
+        return {None if self._screening else self._session.rating_of(paper.id) for paper in self.papers}
 
     def rate(self, rating: Rating | None) -> None:
         triage.rate(self._session, self.papers, rating, self._headlines, self._topic)
@@ -114,7 +116,7 @@ class Selection(QObject):
         def applies() -> bool:
             # Keep adds a paper to the library, which means nothing for one that a source put there.
             owned = all(paper.in_library for paper in self.papers) and self.current_ratings() == {None}
-            return rating is Rating.LATER or not owned
+            return rating is Rating.LATER or self._screening or not owned
 
         return self._action(text, partial(self.rate, rating), applies, *keys)
 

@@ -45,6 +45,8 @@ class Context(Struct, frozen=True):
     says_rank: bool = False
     """The list is not in the order of taste, so the pane says where a paper ranks."""
     peeking: bool = False
+    screening: bool = False
+    """Each paper awaits a decision in this list, even one that is owned or was rated elsewhere."""
 
 
 class DetailPane(QWidget):
@@ -82,7 +84,7 @@ class DetailPane(QWidget):
                 self._particulars,
                 STRETCH,
                 gap=14,
-                margins=(20, 14, 20, 24),
+                margins=(20, 14, 10, 24),
             )
         )
         self._placeholder = Placeholder()
@@ -99,7 +101,9 @@ class DetailPane(QWidget):
 
     def show_cards(self, cards: list[Card], context: Context) -> None:
         # A manuscript's reference that is stored nowhere has a negative id, and cannot be acted on.
-        self._selection.choose([card for card in cards if card.paper.id > 0], context.topic)
+        self._selection.choose(
+            [card for card in cards if card.paper.id > 0], context.topic, context.screening
+        )
         card, before = cards[0] if len(cards) == 1 else None, self.card
         if card and (card, context) == (before, self._context):
             return

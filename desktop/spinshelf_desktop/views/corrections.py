@@ -23,7 +23,7 @@ _STATES = {
     MatchState.MATCHED: "Matched",
     MatchState.WAITING: "Not looked up",
 }
-_PRIVATE = "Held back as private, so not looked up. You can release it under Sources."
+_PRIVATE = "Held back as private. You can release it under Sources"
 
 
 class MergesPage(CardPage):
@@ -54,9 +54,7 @@ class MatchesPage(CardPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.list.setUniformItemSizes(True)
-        self.subtitle.setText(
-            "A match brings a paper’s citations and abstract. A doubtful one is not used until you accept it."
-        )
+        self.subtitle.setText("A match brings citations and an abstract. A doubtful one waits for your word")
         self.tabs = tabs("State of the match", *_STATES.values())
         self.tabs.currentChanged.connect(self.reload_from_top)
         self._arriving = True
@@ -107,16 +105,19 @@ class MatchesPage(CardPage):
             return Card(match.paper, note=_PRIVATE)
         if match.found:
             return Card(match.paper, note=wording.described(match.found), icon="online")
-        return Card(match.paper, note="No match online")
+        return Card(
+            match.paper, note="Not looked up yet" if match.state is MatchState.WAITING else "No match online"
+        )
 
     def _correct(self, op: Callable[[ops.Profile, int], None]) -> None:
         for card in self.selected():
             self.session.change(Change.PAPERS, op, card.paper.id)
 
     def _follow_selection(self) -> None:
-        cards = self.selected()
+        cards, has_match = self.selected(), self._state in (MatchState.DOUBTFUL, MatchState.MATCHED)
         self._accept.setEnabled(bool(cards) and self._state is MatchState.DOUBTFUL)
-        self._reject.setEnabled(bool(cards) and self._state in (MatchState.DOUBTFUL, MatchState.MATCHED))
+        self._reject.setEnabled(bool(cards) and has_match)
+        self._found.setVisible(has_match)
         self._identify.setEnabled(len(cards) == 1)
         self._found.setText(
             f"Found online: {cards[0].note}" if len(cards) == 1 and cards[0].icon == "online" else ""

@@ -169,9 +169,7 @@ class ManuscriptsPage(CardPage):
             counts["could not be checked"] = check.unchecked
         if check.duplicates:
             counts["duplicated"] = len(check.duplicates)
-        each = list(counts.items())
-        rows = [dict(each[:2]), dict(each[2:])] if len(each) > 3 else [counts]
-        refill(self._coverage, boxed(column(*map(figures, rows), self._warning(check), self._offer(check))))
+        refill(self._coverage, boxed(column(figures(counts), self._warning(check), self._offer(check))))
         parts = [
             list(map(Card.of, check.in_library)),
             list(map(Card.of, check.not_in_library)),

@@ -5,6 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from spinshelf_desktop.commands import sharing, topics
+from spinshelf_desktop.detail.pane import Context
 from spinshelf_desktop.session import Place, Session, View
 from spinshelf_desktop.views.triage import TriagePage
 from spinshelf_desktop.widgets.basics import Button, menu_button
@@ -20,9 +21,11 @@ _DRY_SPELL = 20
 
 class ScreeningPage(TriagePage):
     view = View.SCREENING
+    context = Context(screening=True)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self.mark_ratings()
         self.plot = KeepsPlot()
         export = Button("Export decisions…", self._export, "export", "quiet")
         more = menu_button("Topic actions", lambda menu: topics.fill_menu(session, self._topic, menu))

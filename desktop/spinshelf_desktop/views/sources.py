@@ -126,7 +126,7 @@ class SourcesPage(Page):
                 fetching,
                 STRETCH,
                 gap=28,
-                margins=(SIDE, 12, SIDE, 24),
+                margins=(SIDE, 12, 7, 24),
             )
         )
         self.show_content()

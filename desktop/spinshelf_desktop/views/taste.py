@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from spinshelf_desktop.commands import triage
-from spinshelf_desktop.look import theme, wording
+from spinshelf_desktop.look import drawing, theme, wording
 from spinshelf_desktop.session import Change, Session, View
 from spinshelf_desktop.views.page import SIDE, Page
 from spinshelf_desktop.widgets.basics import Button, Chooser, Glyph, Label, Line, aside, heading
@@ -82,7 +82,7 @@ class TastePage(Page):
                 STRETCH,
             )
             side = column(self._self_test(taste), self._preferences(), self._pulls(taste), STRETCH, gap=12)
-            both = row(boxed(main), boxed(side), gap=32, margins=(SIDE, 8, SIDE, 24))
+            both = row(boxed(main), boxed(side), gap=32, margins=(SIDE, 8, 7, 24))
             both.setStretch(0, 3)
             both.setStretch(1, 2)
             self._scroller.fill(both)
@@ -106,7 +106,7 @@ class TastePage(Page):
             choice.activated.connect(partial(self._weigh, each.kind))
             grid.addWidget(Glyph(each.kind, each.kind), place, 0)
             grid.addLayout(column(Line(name.capitalize()), aside(meaning), gap=0), place, 1)
-            grid.addWidget(Label(f"{each.share:.0%}", "muted"), place, 2)
+            grid.addWidget(Label(f"{each.share:.0%}", "muted"), place, 2, drawing.RIGHT)
             grid.addWidget(choice, place, 3)
         return grid
 

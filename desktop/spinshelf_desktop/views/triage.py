@@ -103,7 +103,7 @@ class TriagePage(CardPage):
             self.at_work = True
             self._before_rating |= dict.fromkeys(paper_ids, self._reached())
             self.list.show_cards(
-                [card for card in self.list.cards if card.paper.id not in paper_ids or card.paper.in_library]
+                [card for card in self.list.cards if card.paper.id not in paper_ids or not card.recommended]
             )
 
     def _bring_back(self, paper_ids: list[int]) -> None:
