@@ -61,13 +61,15 @@ def plain(text: str) -> str:
 def needles(text: str) -> list[str]:
     """What a `plain` text must hold to meet the `query` for this text."""
     words = (stem + signs for stem, signs in _WORD.findall(tidy(text))[:_MOST_WORDS])
-    return [plain(word).lstrip() if _UNSPACED.search(word) else plain(word) for word in words]
+    return [plain(word).strip() if _UNSPACED.search(word) else plain(word) for word in words]
 
 
 @lru_cache(maxsize=1 << 12)
 def _plain_letters(letters: str) -> str:
     bare = normalize("NFC", re.sub("[\u0300-\u036f]", "", normalize("NFD", letters)))
-    return "".join(letter if letter.isalnum() else " " for letter in bare)
+    spaced = "".join(letter if letter.isalnum() else " " for letter in bare)
+    # A Latin term inside Chinese or Japanese text is a word of its own.
+    return f" {spaced} " if _UNSPACED.search(bare) else spaced
 
 
 def words_of(text: str) -> list[str]:
