@@ -11,6 +11,8 @@ from scipy.sparse import csr_array
 Array: TypeAlias = NDArray[Any]
 Matrix: TypeAlias = csr_array[np.float32]
 
+_MIXER = -0x61C8864680B583EB
+
 
 @dataclass(frozen=True)
 class Ragged:
@@ -102,8 +104,13 @@ def evenly(values: Array, most: int) -> Array:
 
 def mixed(first: Array, second: Array) -> Array:
     """One 64-bit hash for each ordered pair of hashes."""
-    combined: Array = first * np.int64(-0x61C8864680B583EB) + second
+    combined: Array = first * np.int64(_MIXER) + second
     return combined
+
+
+def mixed_pair(first: int, second: int) -> int:
+    """The same for one pair, for which arrays would be slow."""
+    return (first * _MIXER + second + 2**63) % 2**64 - 2**63
 
 
 def incidence(rows: Array, columns: Array, shape: tuple[int, int]) -> Matrix:

@@ -6,12 +6,22 @@ from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise, starmap
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from spinshelf_engine.domain.hashing import hash64
-from spinshelf_engine.graph.arrays import Array, Matrix, Ragged, incidence, locate, mixed, places_in_rows
+from spinshelf_engine.graph.arrays import (
+    Array,
+    Matrix,
+    Ragged,
+    incidence,
+    locate,
+    mixed,
+    mixed_pair,
+    places_in_rows,
+)
 from spinshelf_engine.graph.stop_words import STOP_WORDS, WORKFLOW_TAGS
 
 # Scripts without spaces are cut into characters, so their pairs stand for words.
@@ -77,10 +87,10 @@ def tag_hash(tag: str) -> int:
 @lru_cache(maxsize=1 << 16)
 def phrase_terms(phrase: str) -> tuple[int, ...]:
     """The terms that a text must have to hold this phrase; none if terms cannot tell."""
-    words = np.array([_word_hash(token) for token in _tokens(phrase)], np.int64)
-    if not words.all():
+    words = list(map(_word_hash, _tokens(phrase)))
+    if not all(words):
         return ()
-    return tuple(words.tolist() if len(words) == 1 else mixed(words[:-1], words[1:]).tolist())
+    return tuple(words if len(words) == 1 else starmap(mixed_pair, pairwise(words)))
 
 
 class Spellings:

@@ -52,8 +52,9 @@ class Vocabulary:
         """The most telling first, no two with a word in common. With `every`, all but the generic."""
         titles = _grams(ours.title), _grams(theirs.title)
         texts = (ours.title, theirs.title) if titles_only else (text_of(ours), text_of(theirs))
+        lowered = texts[0].lower(), texts[1].lower()
         phrases = (
-            self._phrase(gram, sum(gram in title for title in titles), texts)
+            self._phrase(gram, sum(gram in title for title in titles), lowered)
             for gram in _grams(texts[0]) & _grams(texts[1])
         )
         chosen, used = [], set[str]()
@@ -89,7 +90,8 @@ class Vocabulary:
         if gram.endswith("ed") and " " in gram:
             rarity, is_subject = rarity / 2, False  # Its noun is missing, as in "randomised controlled".
         plural = gram + "s"
-        text = plural if all(re.search(rf"{re.escape(plural)}\b", each.lower()) for each in texts) else gram
+        is_plural = all(plural in each and re.search(rf"{re.escape(plural)}\b", each) for each in texts)
+        text = plural if is_plural else gram
         return Phrase(
             text, rarity * (1 + titles) * min(aboutness + 0.3, 1.3), is_telling, is_telling and is_subject
         )
