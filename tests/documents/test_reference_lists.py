@@ -8,8 +8,8 @@ from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.identity.published import is_published
-from spinshelf_engine.importers import documents, read_text
-from spinshelf_engine.importers.documents import citation
+from spinshelf_engine.importers import read_text
+from spinshelf_engine.importers.documents import citation, reference_list
 from tests.documents.makers import APA, TITLE
 from tests.online.libraries import fetch
 
@@ -128,7 +128,7 @@ def test_a_line_that_is_not_understood_is_reported_and_costs_no_other():
 
 
 def test_prose_is_no_reference_list():
-    assert not documents.is_reference_list("Title: A draft\nAuthor: Me\n\nSee\n10.5555/a\n")
+    assert not reference_list.is_list("Title: A draft\nAuthor: Me\n\nSee\n10.5555/a\n")
     with pytest.raises(InputError):
         read(
             "Dear Bo,\nIn 2020, we counted owls.\nAsh and Birch (2020) showed that owls fly.\nBest Wishes. Ann"

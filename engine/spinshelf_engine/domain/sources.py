@@ -73,6 +73,7 @@ class Report(Struct):
     problems: list[Problem] = []
     warnings: list[str] = []
     """Whole sentences about what the source as a whole lacks, such as a column."""
+    source_id: int = 0
 
     def include(self, other: "Report") -> None:
         self.records += other.records

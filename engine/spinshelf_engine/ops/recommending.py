@@ -21,9 +21,9 @@ from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.shown import remember_shown
 from spinshelf_engine.profile.strands import Pick, Strand, picks_of, plaited, strand_of, strands_of
 from spinshelf_engine.profile.topics import topics
-from spinshelf_engine.rank.model import Corpus, Request, Scores
+from spinshelf_engine.rank.model import Corpus, Request
 from spinshelf_engine.rank.models import model_named, rank
-from spinshelf_engine.rank.reader import NOBODY, Reader
+from spinshelf_engine.rank.reader import NOBODY
 
 NOT_PREPARED = "Spinshelf is still reading your papers."
 _GET_MORE = "Find papers online, or add a file of papers from your field."
@@ -134,16 +134,14 @@ def best_first(
     return found + [Recommendation(each, 0.0, (), strength=Strength.WEAK) for each in unranked]
 
 
-def taste_scores(
-    profile: Profile, paper_ids: Iterable[int], *, topic: Topic | None = None
-) -> dict[int, float]:
+def taste_scores(profile: Profile, paper_ids: Iterable[int]) -> dict[int, float]:
     """The scores behind `best_first`. A paper that has none is left out."""
     corpus = graph.corpus(profile)
     if corpus is None:
         return {}
     return {
         paper_id: score
-        for strand, places in _scored(profile, corpus, paper_ids, topic)
+        for strand, places in _scored(profile, corpus, paper_ids, None)
         for paper_id, score in zip(
             corpus.spin.ids(strand.scores.papers[places]), strand.scores.values[places].tolist(), strict=True
         )
@@ -186,20 +184,8 @@ def why_not(profile: Profile, paper_id: int, *, topic: Topic | None = None) -> S
     return Standing(len(above), out_of, found, _gap(found, cards(profile, corpus, above[:_LEADERS])))
 
 
-def explained(
-    profile: Profile, corpus: Corpus, scores: Scores, places: Sequence[int], *, reader: Reader
-) -> dict[int, Recommendation]:
-    """By place. A paper that was deleted or retracted after the graph was built is left out."""
-    if not places:
-        return {}
-    chosen = np.array(places)
-    by_id = dict(zip(corpus.spin.ids(scores.papers[chosen]), places, strict=True))
-    found = cards(profile, corpus, picks_of(Strand(scores, reader, reader), chosen))
-    return {by_id[item.paper.id]: item for item in found}
-
-
 def why_empty(strands: Sequence[Strand], corpus: Corpus, request: Request, topic: Topic | None = None) -> str:
-    started = [each.reader for each in strands if len(each.reader.papers) or each.reader.about]
+    started = [each.reader for each in strands if each.reader.has_start]
     reader, is_screening = (started or [strands[-1].reader])[0], bool(topic and topic.results_id)
     whose = "this topic" if topic else "your library" if len(reader.papers) else "your question"
     if not (started or is_screening):

@@ -36,7 +36,7 @@ def rank(model: Model, corpus: Corpus, reader: Reader, request: Request, learned
     eligible = request.eligible(spin, reader)
     screened = NOBODY if reader.among is None else np.flatnonzero(eligible)
     also = np.unique(np.concatenate([request.also, screened, followed_papers(spin, reader, eligible)]))
-    if not (len(reader.papers) or reader.about) or not (eligible.any() or len(also)):
+    if not reader.has_start or not (eligible.any() or len(also)):
         unranked = np.zeros(len(screened))
         return Scores(screened, unranked, unranked == 0, lambda places: [()] * len(places))
     # Only `paths` can start from a text, and learn from each decision of a screening.

@@ -125,6 +125,10 @@ class Reader:
     are_own: bool = True
     """False when walks start from one paper that the reader is only looking at."""
 
+    @property
+    def has_start(self) -> bool:
+        return bool(len(self.papers) or self.about)
+
     def starting_from(self, chosen: Array) -> "Reader":
         """The same reader, with walks starting only from the papers that a mask chooses."""
         return replace(

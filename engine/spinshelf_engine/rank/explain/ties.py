@@ -124,7 +124,7 @@ class Ties:
     @property
     def none(self) -> str:
         """What to say of a paper that has no ties."""
-        if len(self._reader.papers) or self._reader.about:
+        if self._reader.has_start:
             return f"Nothing in particular links it to {self.whose.all}."
         return f"There is nothing in {self.whose.all} yet to compare it with."
 
