@@ -32,6 +32,8 @@ FAMILY = st.from_regex(
         ("Center, Jo", "Center", "Jo"),
         ("World Health Organization", "World Health Organization", ""),
         ("University of California, Berkeley", "University of California, Berkeley", ""),
+        ("Fen Consortium", "Fen Consortium", ""),
+        ("Steele G. Jr", "Steele", "G."),
         ("ISO 17281:2002", "ISO 17281:2002", ""),
         ("山田 太郎", "山田 太郎", ""),
         ("Plato", "Plato", ""),

@@ -108,3 +108,24 @@ def test_a_pasted_list_of_identifiers():
         "arxiv:hep-th/9901001",
     ]
     assert found[4].where == "line 5"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Title,Year,Keywords\nT,2001,"R&amp;D, owls"\n',
+        "Title,Year,Keywords\nT,2001,R&amp;D; <i>owls</i>\n",
+        "TY  - JOUR\nTI  - T\nKW  - R&amp;D; owls\nER  - ",
+        "TY  - JOUR\nTI  - T\nKW  - R&amp;D\nKW  - <i>owls</i>\nER  - ",
+        r"@book{a, title = {T}, keywords = {R\&amp;D, owls}}",
+        r"@book{a, title = {T}, keywords = {R{\&}amp;D; owls}}",
+        '[{"title": "T", "type": "book", "keyword": "R&amp;D, owls"}]',
+    ],
+)
+def test_the_semicolon_of_an_entity_divides_no_keyword(text):
+    assert only(text).tags == ("R&D", "owls")
+
+
+def test_markup_in_a_table_s_names_is_read_before_they_are_divided():
+    record = only('Title,Authors\nT,"<b>M&uuml;ller, A.; Ash, B.</b>&nbsp;"\n')
+    assert record.authors == (Author("Müller", "A."), Author("Ash", "B."))

@@ -13,6 +13,7 @@ def write(records: Sequence[Record]) -> str:
 
 
 def _item(record: Record) -> dict[str, object]:
+    tags = list(map(as_rich_text, record.tags))
     item = {
         "id": record.key,
         "type": record.kind or "document",
@@ -32,8 +33,8 @@ def _item(record: Record) -> dict[str, object]:
         "URL": record.url,
         "note": "\n".join(name for name in public_ids(record) if not name.startswith("pmid:")),
         "abstract": as_rich_text(record.abstract),
-        "keyword": ", ".join(record.tags),
-        "categories": record.tags,
+        "keyword": ", ".join(tags),
+        "categories": tags,
         "custom": record.collections and {"collections": record.collections},
     }
     return {name: value for name, value in item.items() if value}

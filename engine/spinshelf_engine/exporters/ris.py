@@ -39,7 +39,7 @@ def _record(record: Record) -> str:
         *(("AN", name) for name in public_ids(record)),
         ("M3", {"GEN": kinds.named(record.kind), "UNPB": "Preprint"}.get(ris_type, "")),
         ("AB", as_rich_text(record.abstract)),
-        *(("KW", tag) for tag in tags),
+        *(("KW", as_text(tag)) for tag in tags),
     ]
     return "".join(f"{tag}  - {tidy(text)}\n" for tag, text in lines if text) + "ER  - \n"
 

@@ -178,7 +178,8 @@ def _ids(values: Values, database: str) -> tuple[str, ...]:
 def _tags(values: Values, database: str) -> tuple[str, ...]:
     def listed(field: str) -> list[str]:
         # Where a tag is repeated for each keyword, a semicolon is part of one.
-        lists = (re.split("[;；]", group[0]) if len(group) == 1 else group for group in values.groups(field))
+        groups = (list(map(unstyled, group)) for group in values.groups(field))
+        lists = (re.split("[;；]", group[0]) if len(group) == 1 else group for group in groups)
         return [keyword.strip() for keywords in lists for keyword in keywords]
 
     headings = [heading.partition("/")[0] for heading in listed("headings")]

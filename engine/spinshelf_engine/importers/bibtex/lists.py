@@ -19,6 +19,7 @@ _USUAL = re.compile(
 )
 _NAME_PART = re.compile(r" ?(family|given|prefix) ?=(.*)")
 _GARBLED_TILDE = re.compile(r"\\\\?textasciitilde ")
+_HTML_AMPERSAND = re.compile(r"(&\}?)amp;")
 _ET_AL = re.compile(r",? et\.?[ ~]al\.?$")
 
 
@@ -38,7 +39,7 @@ def names(tex: str) -> tuple[Author, ...]:
 
 def keywords(tex: str) -> list[str]:
     """Commas separate them only where no semicolon does."""
-    tex = unwrapped(tex.strip())
+    tex = unwrapped(_HTML_AMPERSAND.sub(r"\1", tex.strip()))
     listed = _split(tex, _SEMICOLON)
     return [to_text(keyword) for keyword in (listed if len(listed) > 1 else _split(tex, _COMMA))]
 

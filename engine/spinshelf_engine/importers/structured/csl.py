@@ -97,6 +97,7 @@ def _date(issued: object) -> str:
 
 
 def _tags(keywords: tuple[str, ...], categories: tuple[str, ...]) -> tuple[str, ...]:
+    keywords, categories = tuple(map(plain, keywords)), tuple(map(plain, categories))
     # A list that repeats the keywords tells which commas belong inside a tag.
     if keywords == (", ".join(categories),):
         return categories

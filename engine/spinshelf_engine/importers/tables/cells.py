@@ -7,6 +7,7 @@ from datetime import date, timedelta
 
 from spinshelf_engine.domain.records import Author
 from spinshelf_engine.importers import fields, named
+from spinshelf_engine.parsing.markup import plain
 from spinshelf_engine.parsing.names import parse_names
 
 _YEAR_LAST = re.compile(r"\s*(\d\d?)([-./])(\d\d?)\2(\d{4}|\d\d)\b")
@@ -16,7 +17,6 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _GROUPED = re.compile(r"(\d{1,3}(?:[,. '’]\d{3})+|\d+)(?:[.,]00?)?")
 _EXPONENT = re.compile(r"(\d)(?:[.,](\d+))?[eE]\+0?(\d)")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[-. ]+[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d\d|\d+/\d+/\d+")
-LIST_MARK = re.compile(r"[;；|\n]")
 _PYTHON_LIST = re.compile(r"""\[(['"]).*['"]]""", re.DOTALL)
 _RUN_TOGETHER = re.compile(r"(?<=[^\W\dA-Z_]|\.)(?<!\bMc)(?<!\bMac)(?=[^\W\d_a-z])")
 
@@ -69,12 +69,13 @@ def year(cell: str) -> list[str]:
 
 
 def _listed(cell: str) -> str:
-    """A script may write its list as it stands: ['Ann Ash', 'Bo Birch']."""
+    """Without markup, whose entities end in a semicolon. A script may write ['Ann Ash', 'Bo Birch']."""
+    cell = "\n".join(map(plain, cell.split("\n")))
     return re.sub(r"""['"], ?['"]""", ";", cell[2:-2]) if _PYTHON_LIST.fullmatch(cell) else cell
 
 
 def items(cell: str) -> list[str]:
-    return LIST_MARK.split(_listed(cell))
+    return re.split("[;；|\n]", _listed(cell))
 
 
 def between_commas(cell: str) -> list[str]:
@@ -107,7 +108,7 @@ def name_order(column: list[str]) -> tuple[int, str]:
 
 def springer_names(cell: str) -> list[str]:
     """Springer writes "Ann AshBo Birch". Each name has two words, which keeps "DuBois" whole."""
-    if re.search("[,;]", cell):
+    if re.search("[,;]", cell := _listed(cell)):
         return names(cell)
     people = [""]
     starts = [mark.start() for mark in _RUN_TOGETHER.finditer(cell) if cell[mark.start()].isupper()]

@@ -114,9 +114,8 @@ def _cell_readers(
     readers |= dict.fromkeys(head.columns("volume", "issue", "pages", "last_page", "pmid"), cells.number)
     readers |= dict.fromkeys(head.columns("tags", "headings", "collections"), cells.items)
     for place in head.columns("keywords"):
-        readers[place] = (
-            cells.items if any(map(cells.LIST_MARK.search, column(place))) else cells.between_commas
-        )
+        is_divided = any(len(cells.items(cell)) > 1 for cell in column(place))
+        readers[place] = cells.items if is_divided else cells.between_commas
     for place in head.columns("authors", "editors", "second_authors"):
         if "itemtitle" in head.keys:
             readers[place] = cells.springer_names
