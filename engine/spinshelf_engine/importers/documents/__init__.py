@@ -31,19 +31,6 @@ def read_document(
     return None
 
 
-def folder_stamp(folder: Path) -> str:
-    """It changes when a PDF is added, changed, moved or removed."""
-    from spinshelf_engine.importers.documents.pdf_folder import stamp_of
-
-    return stamp_of(folder)
-
-
-def is_reference_list(opening: str) -> bool:
-    from spinshelf_engine.importers.documents.reference_list import is_list
-
-    return is_list(opening)
-
-
 def _read_bbl(source: Source) -> Iterator[Entry]:
     from spinshelf_engine.importers.documents.bbl import read_bbl
 

@@ -21,6 +21,7 @@ _Said = dict[str, Record | str]
 
 
 def stamp_of(folder: Path) -> str:
+    """It changes when a PDF is added, changed, moved or removed."""
     try:
         stamps = _stamps(folder)
     except InputError:
