@@ -1,1 +1,1 @@
-"""Splits, metrics and the self-test."""
+"""Benchmark tasks, their metrics, and fitting the shipped weights."""

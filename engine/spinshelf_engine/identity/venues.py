@@ -31,9 +31,8 @@ def abbreviates(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
     """Whether each word of `short` is cut from its word in `full`. One-word names are never abbreviated."""
     if len(short) != len(full) or len(short) < 2:
         return short == full
-    if (
-        short[-1] in set("abcdex") and short[-1] != full[-1]
-    ):  # Physical Review A is not Physical Review Applied.
+    # Physical Review A is not Physical Review Applied.
+    if short[-1] in set("abcdex") and short[-1] != full[-1]:
         return False
     return all(_is_cut_from(word, whole) for word, whole in zip(short, full, strict=True))
 

@@ -10,6 +10,7 @@ from sqlite_utils import Database
 
 from spinshelf_engine.domain.intentions import Intention
 from spinshelf_engine.domain.records import Record
+from spinshelf_engine.store.sources import IS_ONLINE
 
 _MOST_REFUSALS = 3
 _BY_USER = "(json_extract(data, '$.by_user') IS NOT NULL)"
@@ -95,7 +96,7 @@ def mark_explored(db: Database, kind: str, keys: Iterable[str]) -> None:
 
 def forget_pool(db: Database) -> None:
     """For a copy that is about to lose its candidates: the next fetch brings them back, under their old ids."""
-    online = "FROM records WHERE source_id IN (SELECT id FROM sources WHERE kind = 'online')"
+    online = f"FROM records WHERE {IS_ONLINE}"
     db.execute(f"INSERT OR REPLACE INTO pruned SELECT key, paper_id, source_id {online}")
     db.execute(f"DELETE FROM lookups WHERE NOT {_BY_USER} AND paper_id IN (SELECT paper_id {online})")
     db.execute("DELETE FROM explored WHERE kind IN (SELECT location FROM sources WHERE kind = 'online')")

@@ -13,8 +13,6 @@ from spinshelf_engine.store import papers, sources, sync
 from spinshelf_engine.store.database import IN_LIST, id_list, writing
 from spinshelf_engine.store.paper_writer import worked_on, writing_papers
 
-_ONLINE = f"source_id IN (SELECT id FROM sources WHERE kind = '{SourceKind.ONLINE}')"
-
 
 def source_of(db: Database, service: str) -> Source:
     return sources.ensure(db, SourceKind.ONLINE, Role.POOL, service, service)
@@ -27,7 +25,7 @@ def source_ids(db: Database) -> dict[str, int]:
 
 def paper_ids(db: Database) -> set[int]:
     """The papers that some service has described."""
-    return {paper_id for (paper_id,) in db.execute(f"SELECT paper_id FROM records WHERE {_ONLINE}")}
+    return {paper_id for (paper_id,) in db.execute(f"SELECT paper_id FROM records WHERE {sources.IS_ONLINE}")}
 
 
 def last_paper_id(db: Database) -> int:
@@ -82,7 +80,7 @@ def detach(db: Database, paper_id: int, only: Collection[str] | None = None) -> 
     `only` limits that to the records with one of these identifiers. It gives those of the detached records.
     """
     with writing_papers(db) as writer:
-        said = list(papers.statements(db, f"paper_id = ? AND {_ONLINE}", [paper_id]))
+        said = list(papers.statements(db, f"paper_id = ? AND {sources.IS_ONLINE}", [paper_id]))
         said = [s for s in said if only is None or set(only) & set(identifiers.assigned(s.record))]
         parts = [writer.separate(statement) for statement in said]
         for other in parts[1:]:
@@ -100,7 +98,9 @@ def supersede(db: Database, source: Source, old: Statement, record: Record) -> N
 
 def prunable(db: Database) -> set[int]:
     """The papers that only services brought, and that the user has done nothing with."""
-    sql = f"SELECT paper_id FROM records GROUP BY paper_id HAVING min({_ONLINE}) AND NOT max(pinned)"
+    sql = (
+        f"SELECT paper_id FROM records GROUP BY paper_id HAVING min({sources.IS_ONLINE}) AND NOT max(pinned)"
+    )
     return {paper_id for (paper_id,) in db.execute(sql)} - worked_on(db)
 
 

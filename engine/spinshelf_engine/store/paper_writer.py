@@ -16,7 +16,6 @@ from spinshelf_engine.store import merges, papers, sources
 from spinshelf_engine.store.database import IN_LIST, id_list, writing
 
 _to_json = msgspec.json.Encoder().encode
-_RETAINED = f"source_id IN (SELECT id FROM sources WHERE kind = '{SourceKind.RETAINED}')"
 
 
 class _Place(msgspec.Struct, frozen=True):
@@ -229,7 +228,7 @@ class PaperWriter:
             is_copy = is_alike and twin.record.key == record.key
             pinned = place.pinned or (twin.pinned and (is_copy or (is_alike and was_merged)))
             place = _Place(pinned, twin.origin, twin.late if is_copy else is_worked_on)
-        for old in papers.statements(self._db, f"paper_id = ? AND +{_RETAINED}", [paper_id]):
+        for old in papers.statements(self._db, f"paper_id = ? AND +{sources.IS_RETAINED}", [paper_id]):
             if old.origin == place.origin and edits.are_alike(old.record, record):
                 self._index()
                 self._sql("DELETE FROM records WHERE id = ?", [old.id])

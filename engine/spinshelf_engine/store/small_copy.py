@@ -74,13 +74,12 @@ def _copy(db: Database, which: str) -> None:
 
 def _note_what_is_left_out(db: Database, renewable: str) -> None:
     """So that each paper comes back with the next sync or fetch, under its old id."""
-    online = f"(SELECT id FROM sources WHERE kind = '{SourceKind.ONLINE}')"
     read = db.execute(
         "INSERT OR REPLACE INTO departed (source_id, digest, former_id)"
-        f" SELECT source_id, digest, ifnull(origin, paper_id) {_LEFT_OUT} AND source_id NOT IN {online}"
+        f" SELECT source_id, digest, ifnull(origin, paper_id) {_LEFT_OUT} AND NOT {sources.IS_ONLINE}"
     )
     if read.rowcount:
         db.execute(f"UPDATE sources SET stamp = '' WHERE id IN ({renewable})")
-    if db.execute(f"SELECT 1 {_LEFT_OUT} AND source_id IN {online} LIMIT 1").fetchall():
+    if db.execute(f"SELECT 1 {_LEFT_OUT} AND {sources.IS_ONLINE} LIMIT 1").fetchall():
         fetch_queue.forget_pool(db)
-        db.execute(f"UPDATE sources SET trouble = ? WHERE id IN {online}", [sources.LEFT_OUT])
+        db.execute("UPDATE sources SET trouble = ? WHERE kind = ?", [sources.LEFT_OUT, SourceKind.ONLINE])

@@ -13,6 +13,11 @@ from spinshelf_engine.store.database import writing
 LEFT_OUT = (
     "A backup leaves out the fetched papers that you had not worked on. The next fetch brings them back."
 )
+IS_ONLINE, IS_RETAINED = (
+    f"source_id IN (SELECT id FROM sources WHERE kind = '{kind}')"
+    for kind in (SourceKind.ONLINE, SourceKind.RETAINED)
+)
+"""SQL conditions on `records`."""
 
 
 def linked(db: Database) -> list[Source]:

@@ -1,6 +1,6 @@
 """Named bundles of arrays, in a folder or in memory. Everything here can be computed again."""
 
-import weakref
+from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,6 +11,7 @@ from typing import Protocol
 import numpy as np
 
 from spinshelf_engine.graph.arrays import Array
+from spinshelf_engine.graph.spin import once_per_graph
 from spinshelf_engine.rank.cah.source import Source
 from spinshelf_engine.rank.model import Corpus
 
@@ -45,9 +46,8 @@ class Folder:
         try:
             with (self.path / f"{name}.npz").open("rb") as file, np.load(file, allow_pickle=False) as arrays:
                 return dict(arrays)
-        except (
-            Exception
-        ):  # A flipped bit in a zip's headers can raise nearly anything; in its data, a checksum fails.
+        # A flipped bit in a zip's headers can raise nearly anything; in its data, a checksum fails.
+        except Exception:
             self.discard(name)
             return None
 
@@ -80,15 +80,11 @@ class Memory:
         self.bundles.pop(name, None)
 
 
-_in_memory: dict[tuple[int, str], Memory] = {}
+_in_memory = once_per_graph(lambda _: defaultdict[str, Memory](Memory))
 
 
 def vault_of(corpus: Corpus, source: Source) -> Vault:
     """Each encoder has its own, so that trying another loses nothing. One in memory lasts as long as its graph."""
     if corpus.folder is not None:
         return Folder(corpus.folder / f"cah-{_LAYOUT}-{source.stamp}")
-    key = id(corpus.spin), source.stamp
-    if key not in _in_memory:
-        _in_memory[key] = Memory()
-        weakref.finalize(corpus.spin, _in_memory.pop, key)
-    return _in_memory[key]
+    return _in_memory(corpus.spin)[source.stamp]

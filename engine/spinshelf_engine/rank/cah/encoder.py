@@ -30,9 +30,8 @@ class Encoder:
             # Some models keep two of their positions for padding.
             self._most_tokens = min(_MOST_TOKENS, self._model.config.max_position_embeddings - 2)
             self._encode([Passage("A trial.", [(0, 8)], [0], [1])])
-        except (
-            Exception
-        ) as error:  # The loaders share no narrower class, and the tokenizer's raises this one.
+        # The loaders share no narrower class, and the tokenizer's raises this one.
+        except Exception as error:
             raise InputError(
                 f"The text encoder in {folder} cannot be used ({first_line(error)}). "
                 f"Delete or replace that folder, or set {VARIABLE} to a model like BERT."

@@ -58,12 +58,12 @@ _BROAD = """
     trend trial true type unified unit usability usage user value variable variation variety version view
     visible week whole work world year
 """
-_ENDINGS = ("", "d", "ed", "ing", "ly")
+_ENDINGS = ("d", "ed", "ing", "ly")
 
 
 def _inflected(words: str) -> frozenset[str]:
     stems = {stem for word in words.split() for stem in (word, word.removesuffix("e"), word + word[-1])}
-    forms = {stem + ending for stem in stems for ending in _ENDINGS[1:]}
+    forms = {stem + ending for stem in stems for ending in _ENDINGS}
     return frozenset({*map(singular, words.split()), *forms, *(word[:-1] + "ied" for word in words.split())})
 
 

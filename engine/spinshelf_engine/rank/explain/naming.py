@@ -9,7 +9,7 @@ from spinshelf_engine.graph import people
 from spinshelf_engine.graph.arrays import Array, Matrix
 from spinshelf_engine.graph.spin import Spin, degrees_at
 from spinshelf_engine.graph.terms import Spellings, singular, tag_hash
-from spinshelf_engine.rank.explain.phrases import vocabulary_of
+from spinshelf_engine.rank.explain.phrases import text_of, vocabulary_of
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.schema import NodeKind
 
@@ -115,8 +115,7 @@ class Namer:
 
     def _text(self, paper: int) -> str:
         if paper not in self._texts:
-            record = self._records.get(paper, Record())
-            self._texts[paper] = f"{record.title}. {record.abstract}".lower()
+            self._texts[paper] = text_of(self._records.get(paper, Record())).lower()
         return self._texts[paper]
 
 

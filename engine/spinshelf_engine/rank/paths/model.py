@@ -56,10 +56,8 @@ class Paths:
             weights = Weights((1 - say) * weights.by_feature + say * text.adjustments(NAMES))
         contributions = found.features @ (weights.by_feature[:, None] * MEMBERSHIP)
         say = say_of_ratings(reader)
-        ratings, from_ratings = (
-            FromRatings(spin, reader, found.papers) if say else None,
-            np.zeros(len(found.papers)),
-        )
+        ratings = FromRatings(spin, reader, found.papers) if say else None
+        from_ratings = np.zeros(len(found.papers))
         if ratings:
             # Both are measured by how they vary among the usual candidates.
             by_links = (contributions.sum(axis=1) + from_text.sum(axis=1))[:SHORTLIST]
