@@ -232,6 +232,20 @@ def test_a_screening_takes_any_name_and_no_tag_that_is_mistyped(library, tmp_pat
     assert "This topic has no papers" in run("export", "--format", "ris", "--topic", "2024").stderr
 
 
+def test_a_screening_finds_its_file_under_the_home_folder(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    write(tmp_path / "results.bib", entry("m", MOTHS))
+    assert run("topic", "add", "Review", "--screen", "~/results.bib").exit_code == 0
+    assert json_of("topic", "list")[0]["left"] == 1
+
+
+def test_the_reading_list_is_searched_as_the_library_is(tmp_path):
+    run("pool", "add", write(tmp_path / "pool.bib", entry("b", MOTHS, title="基于BERT的文本分类")))
+    run("rate", 1, "later")
+    assert [each["id"] for each in json_of("reading-list", "--search", "bert")] == ["1"]
+
+
 def test_an_open_profile_gives_a_colleague_their_new_name(profile, library, tmp_path):
     theirs = write(tmp_path / "theirs.bib", entry("v", VOLES), entry("m", MOTHS))
     for name in ("Ines", "Ines Lund"):

@@ -79,7 +79,7 @@ def new_papers(
     by_topic: dict[str, list[Recommendation]] = {}
     for item in items(good):
         by_topic.setdefault(item.topic, []).append(item)
-    is_set_up = spin.standing.latest and any(_has_start(strand) for strand in sifted.strands)
+    is_set_up = spin.standing.latest and any(strand.reader.has_start for strand in sifted.strands)
     passed = sifted.unseen.unsifted & bool(is_set_up)
     passed[_positions(sifted.later)] = False
     strong = [pick for pick in good if pick.strength is Strength.STRONG]
@@ -171,10 +171,6 @@ def _positions(picks: list[Pick]) -> Array:
     return np.array([pick.paper for pick in picks], np.int64)
 
 
-def _has_start(strand: Strand) -> bool:
-    return bool(len(strand.reader.papers) or strand.reader.about)
-
-
 def _version(profile: Profile, corpus: Corpus) -> Hashable:
     db = profile.db
     asked = *topics(profile), *stored_preferences.preferences(db), people.own_ids(db)
@@ -182,7 +178,7 @@ def _version(profile: Profile, corpus: Corpus) -> Hashable:
 
 
 def _why_none(corpus: Corpus, sifted: _Sifted) -> str:
-    started = [strand.reader for strand in sifted.strands if _has_start(strand)]
+    started = [strand.reader for strand in sifted.strands if strand.reader.has_start]
     if not started or not Request().eligible(corpus.spin, started[0]).any():
         return why_empty(sifted.strands, corpus, Request())
     if not sifted.arrived:

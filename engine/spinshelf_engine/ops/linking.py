@@ -256,7 +256,7 @@ def _read(profile: Profile, place: _Place | Source, trust_removals: bool, progre
         link.note(stamp=_FAILED + stamp, trouble="Reading it was cancelled. Sync to read the rest.")
         raise
     link.note(stamp=stamp)
-    report.source = place.name
+    report.source, report.source_id = place.name, link.source.id if link.source else 0
     return report
 
 

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.sources import Report
@@ -15,7 +14,6 @@ from spinshelf_engine.ops.linking import import_source
 from spinshelf_engine.ops.topics import create_topic, free_name
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_candidates, topic_decisions
-from spinshelf_engine.store import sources
 
 
 class Screening(Struct, frozen=True):
@@ -48,14 +46,16 @@ def start_screening(
     """The first order comes from the known papers or the text; with neither, from the topic's name."""
     name, paper_ids = free_name(profile, name), list(paper_ids)
     report = import_source(profile, results, role=Role.POOL, progress=progress)
-    linked = (s for s in sources.linked(profile.db) if s.role is Role.POOL and s.kind.is_on_disk)
-    source = next((s for s in linked if Path(s.location).exists() and results.samefile(s.location)), None)
-    if source is None:
-        raise InputError(f"{results.name} cannot be screened. Choose a file that a database exported.")
     if not (about or paper_ids or collection or tag) and any(map(str.isalpha, name)):
         about = name
     topic = create_topic(
-        profile, name, about=about, paper_ids=paper_ids, collection=collection, tag=tag, results_id=source.id
+        profile,
+        name,
+        about=about,
+        paper_ids=paper_ids,
+        collection=collection,
+        tag=tag,
+        results_id=report.source_id,
     )
     return topic, report
 

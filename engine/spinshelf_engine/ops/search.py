@@ -43,9 +43,11 @@ def filter_library(profile: Profile, filters: Filters, among: Collection[int] | 
     return found if among is None else found.intersection(among)
 
 
-def search_library(profile: Profile, text: str) -> set[int]:
-    """The library papers that have every word in their title, authors, venue, year, tags or abstract."""
-    return filter_library(profile, Filters(words=text)) if text.strip() else set(library_by_id(profile))
+def search_library(profile: Profile, text: str, among: Collection[int] | None = None) -> set[int]:
+    """The papers, of the library or else of those given, that have every word in their text, tags or note."""
+    if text.strip():
+        return filter_library(profile, Filters(words=text), among)
+    return set(library_by_id(profile) if among is None else among)
 
 
 def search_pool(profile: Profile, text: str, limit: int = 50) -> list[Paper]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
+from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.topics import Topic
@@ -102,7 +103,7 @@ def reading_list(profile: Profile, words: str = "") -> list[ReadingItem]:
     db = profile.db
     with reading(db):
         wanted = {j.paper_id: j for j in judgements(profile).values() if j.rating is not Rating.DISMISS}
-        found = papers.search(db, words, among=wanted) if words.strip() else wanted.keys()
+        found = ops.search.search_library(profile, words, wanted)
         loaded, notes, tags = papers.load(db, found), user_data.notes(db), user_data.tags(db)
         topics = stored_topics.topics(db)
         names = {topic.id: topic.name for topic in topics}
