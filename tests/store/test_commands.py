@@ -226,9 +226,12 @@ def test_a_published_paper_is_not_said_to_be_held_back(library):
 
 def test_a_screening_takes_any_name_and_no_tag_that_is_mistyped(library, tmp_path):
     results = write(tmp_path / "results.bib", entry("m", MOTHS))
+    assert_refused(run("topic", "add", "Typo", "--screen", results, "--tag", "nooon"), "would be empty")
+    assert "results.bib" not in run("sources").stdout
     assert run("topic", "add", "2024", "--screen", results).exit_code == 0
     assert [each["title"] for each in json_of("recommend", "--topic", "2024")] == [MOTHS["title"]]
     assert_refused(run("topic", "add", "Typo", "--screen", results, "--tag", "nooon"), "would be empty")
+    assert "results.bib" in run("sources").stdout
     assert "This topic has no papers" in run("export", "--format", "ris", "--topic", "2024").stderr
 
 

@@ -1,16 +1,18 @@
 """Screening a search: a topic whose only candidates are the papers of one file."""
 
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
 
+from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.sources import Report
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.user_data import Rating
-from spinshelf_engine.ops.linking import import_source
+from spinshelf_engine.ops.linking import import_source, sources, unlink
 from spinshelf_engine.ops.topics import create_topic, free_name
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_candidates, topic_decisions
@@ -45,19 +47,17 @@ def start_screening(
 ) -> tuple[Topic, Report]:
     """The first order comes from the known papers or the text; with neither, from the topic's name."""
     name, paper_ids = free_name(profile, name), list(paper_ids)
-    report = import_source(profile, results, role=Role.POOL, progress=progress)
     if not (about or paper_ids or collection or tag) and any(map(str.isalpha, name)):
         about = name
-    topic = create_topic(
-        profile,
-        name,
-        about=about,
-        paper_ids=paper_ids,
-        collection=collection,
-        tag=tag,
-        results_id=report.source_id,
-    )
-    return topic, report
+    was_linked = {each.source.id for each in sources(profile)}
+    report = import_source(profile, results, role=Role.POOL, progress=progress)
+    create = partial(create_topic, about=about, paper_ids=paper_ids, collection=collection, tag=tag)
+    try:
+        return create(profile, name, results_id=report.source_id), report
+    except InputError:
+        if report.source_id not in was_linked:
+            unlink(profile, report.source_id)
+        raise
 
 
 def screening(profile: Profile, topic: Topic) -> Screening:
