@@ -56,6 +56,12 @@ def test_a_block_that_fails_at_the_next_one_does_not_hide_it():
     assert titles(entries("@string{a @book{b, title = {B}}")) == ["B"]
 
 
+@pytest.mark.parametrize("extra", ["", 'note = "n = {1}",', "% title = {Old},\n", "note = {a@b = {c}},"])
+def test_entries_of_one_layout_each_keep_their_own_values(extra):
+    found = entries("".join(f"@book{{k{n},\n{extra} title = {{T{n}}}, volume = {{{n}}}}}\n" for n in (1, 2)))
+    assert [(each.key, each.title, each.volume) for each in found] == [("k1", "T1", "1"), ("k2", "T2", "2")]
+
+
 def test_entries_may_share_a_line():
     assert titles(entries("@book{a, title = {A}} @book{b, title = {B} year = 1999} @book{c, title={C}}")) == [
         "A",

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -34,6 +35,13 @@ _GAP = r"(?:[\s,;]++|%.*+)*+"
 _BETWEEN_VALUES = re.compile(
     rf"(?:{_GAP}[}})])?{_GAP}(?P<field>{_NAME.pattern}\s*+=)|{_GAP}(?P<end>[}})]|\Z)|{_GAP}(?P<stray>.{{,30}})"
 )
+_HEAD = re.compile(r'@(\w++)\{([^\s,={}"\\@]++),')
+_TEXT = r"[^{}\\@]++|\\[^\\@]"
+_BRACED_VALUE = re.compile(
+    rf"= *+\{{((?:{_TEXT}|\{{(?:{_TEXT}|\{{(?:{_TEXT}|\{{(?:{_TEXT})*+\}})*+\}})*+\}})*+)\}}"
+)
+_BLANK = "\0"
+"""No source's text holds one."""
 
 
 class Block(NamedTuple):
@@ -49,7 +57,11 @@ def split(text: str, progress: Progress) -> Iterator[Block | Problem]:
     lines = LineCounter(text)
     for start, end in _stretches(text):
         progress(STAGE, start, len(text))
-        yield from _blocks(text[start:end], lines.at(start), is_last=end == len(text))
+        stretch, line = text[start:end], lines.at(start)
+        if block := _by_layout(stretch, line):
+            yield block
+        else:
+            yield from _blocks(stretch, line, is_last=end == len(text))
     if re.fullmatch(r"@\w*", (text := text.rstrip()).rpartition("\n")[2]):
         yield Problem(f"line {lines.at(len(text))}", "The file ends inside this entry.", cut_short=True)
 
@@ -73,11 +85,31 @@ def _stretches(text: str) -> Iterator[tuple[int, int]]:
         index = last + 1
 
 
+def _by_layout(stretch: str, line: int) -> Block | None:
+    """Most entries differ only in their key and values, so bibtexparser is asked once, with those left blank."""
+    if not (head := _HEAD.match(stretch)):
+        return None
+    parts = _BRACED_VALUE.split(stretch[head.end() :].rstrip())
+    if not (form := _form(head[1].lower(), f"={{{_BLANK}}}".join(parts[::2]))):
+        return None
+    values = iter(parts[1::2])
+    fields = [(name, next(values) if value == _BLANK else value) for name, value in form.fields]
+    return Block(form.type, head[2], fields, line)
+
+
+@lru_cache(maxsize=1 << 10)
+def _form(kind: str, layout: str) -> Block | None:
+    """None unless the layout is that of one sound entry, in which each blank is a whole value."""
+    entry = f"@{kind}{{key,{layout}"
+    parsed = Splitter(entry).split().blocks[0]
+    if "@" in layout or parsed.raw != entry or not (form := _sound(parsed, kind, 0)):
+        return None
+    return form if sum(value == _BLANK for _, value in form.fields) == layout.count(_BLANK) else None
+
+
 def _blocks(stretch: str, line: int, is_last: bool) -> Iterator[Block | Problem]:
     # bibtexparser wants the brace on the line of the "@", and would take a quoted entry for the next one.
-    stretch = _OPENER.sub(
-        lambda at: f"{{}}{at[0]}" if at.start() else f"@{at[1]}{at[2]}", stretch, count=stretch.count("@")
-    )
+    stretch = _OPENER.sub(lambda at: f"{{}}{at[0]}" if at.start() else f"@{at[1]}{at[2]}", stretch)
     found, start, end = [], -1, 0
     for parsed in Splitter(stretch).split().blocks:
         if (opener := _BLOCK.match(parsed.raw or "")) and not isinstance(parsed, model.ImplicitComment):
