@@ -9,14 +9,13 @@ from functools import lru_cache
 from itertools import pairwise, starmap
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.graph.arrays import (
     Array,
     Matrix,
     Ragged,
-    incidence,
     locate,
     mixed,
     mixed_pair,
@@ -200,9 +199,16 @@ class Lexicon:
 
     def weigh(self, texts: Texts) -> Matrix:
         """A row of unit length for each text, holding its weightiest terms."""
-        rows = np.arange(len(texts))
-        parts = [self._weigh(texts, chunk) for chunk in _chunks(rows)]
-        return vstack(parts or [incidence(rows, rows, (0, len(self.terms)))], format="csr")
+        # Stacking the parts at the end would hold all of them twice.
+        values, columns, lengths = array("f"), array("i"), [np.zeros(1, np.int32)]
+        for rows in _chunks(np.arange(len(texts))):
+            part = self._weigh(texts, rows)
+            values.frombytes(part.data.tobytes())
+            columns.frombytes(part.indices.astype(np.int32).tobytes())
+            lengths.append(np.diff(part.indptr))
+        starts = np.cumsum(np.concatenate(lengths), dtype=np.int32)
+        entries = np.frombuffer(values, np.float32), np.frombuffer(columns, np.int32), starts
+        return csr_array(entries, shape=(len(texts), len(self.terms)))
 
     def _weigh(self, texts: Texts, rows: Array) -> Matrix:
         owners, terms = texts.terms(rows)
@@ -220,7 +226,7 @@ class Lexicon:
         matrix.data[by_weight[places_in_rows(lengths) >= self.terms_per_paper]] = 0
         matrix.data /= np.sqrt(np.bincount(row_of, matrix.data**2, len(rows)))[row_of]
         matrix.eliminate_zeros()
-        return matrix.copy()
+        return matrix
 
 
 def _chunks(rows: Array) -> Iterator[Array]:
