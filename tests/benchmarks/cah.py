@@ -24,15 +24,14 @@ from spinshelf_engine.domain.records import Role
 from spinshelf_engine.evaluation import bench, metrics, refit
 from spinshelf_engine.evaluation.selection import support
 from spinshelf_engine.evaluation.tasks import Pool
-from spinshelf_engine.graph.arrays import largest
+from spinshelf_engine.graph.arrays import largest, row
 from spinshelf_engine.graph.spin import degrees
-from spinshelf_engine.rank.cah.array_cache import Folder, vault_of
+from spinshelf_engine.rank.cah.array_cache import Folder, cache_of
 from spinshelf_engine.rank.cah.building import build
 from spinshelf_engine.rank.cah.encoding import encodings_of
 from spinshelf_engine.rank.cah.metapaths import AUTHORS, META_PATHS, VENUES
 from spinshelf_engine.rank.cah.source import Source
 from spinshelf_engine.rank.cah.text_network import TextNetwork
-from spinshelf_engine.rank.explain.naming import row
 from spinshelf_engine.rank.paths.features import shortlist
 from spinshelf_engine.rank.paths.fitting import Example, fit
 from spinshelf_engine.rank.paths.weights import SIGNED
@@ -59,13 +58,13 @@ class Prepared:
     def __init__(self, pool, name, texts_as):
         self.pool, self._folder = pool, Path(sys.argv[1], f"{name} {Source.chosen().stamp}")
         corpus = replace(pool.corpus, folder=Path(sys.argv[1], texts_as))
-        self.texts = encodings_of(corpus, Source.chosen(), vault_of(corpus, Source.chosen()), quiet)
+        self.texts = encodings_of(corpus, Source.chosen(), cache_of(corpus, Source.chosen()), quiet)
 
     def index(self, paths=META_PATHS):
-        vault, whole = Folder(self._folder / str(len(paths))), Folder(self._folder / str(len(META_PATHS)))
-        for name in {*whole.names("network")} - {"network-graph", *vault.names("network")}:
-            vault.save(name, whole.load(name))
-        return build(self.pool.corpus.spin, self.texts, vault, quiet, paths)
+        saved, whole = Folder(self._folder / str(len(paths))), Folder(self._folder / str(len(META_PATHS)))
+        for name in {*whole.names("network")} - {"network-graph", *saved.names("network")}:
+            saved.save(name, whole.load(name))
+        return build(self.pool.corpus.spin, self.texts, saved, quiet, paths)
 
     def variants(self, with_papers_paths=True):
         """Each is a function from a library to every paper's score."""

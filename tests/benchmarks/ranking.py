@@ -34,7 +34,7 @@ from spinshelf_engine.rank.models import model_named, rank
 from spinshelf_engine.rank.paths.features import shortlist
 from spinshelf_engine.rank.paths.model import PATHS_MODEL, Paths
 from spinshelf_engine.rank.paths.weights import GROUPS
-from spinshelf_engine.rank.strength import Yardstick, strength_of
+from spinshelf_engine.rank.strength import StrengthScale, strength_of
 from tests.benchmarks import grow, peers, scale
 from tests.benchmarks.tables import print_table
 from tests.real_data import DATA
@@ -195,7 +195,7 @@ def strength():
             papers = np.flatnonzero(task.pool.request(question).eligible(spin, reader))
             hits = np.isin(papers, task.pool.find(task.answers[question.reader].wanted))
             for level, hit in zip(
-                Yardstick(spin, reader).levels(papers).tolist(), hits.tolist(), strict=True
+                StrengthScale(spin, reader).levels(papers).tolist(), hits.tolist(), strict=True
             ):
                 wanted[strength_of(level)].append(hit)
     total = sum(map(len, wanted.values()))

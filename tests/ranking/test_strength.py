@@ -9,7 +9,7 @@ from spinshelf_engine.domain.ranking import Strength
 from spinshelf_engine.evaluation.tasks import Pool
 from spinshelf_engine.rank.model import Request
 from spinshelf_engine.rank.models import model_named, rank
-from spinshelf_engine.rank.strength import FAIR, Yardstick
+from spinshelf_engine.rank.strength import FAIR, StrengthScale
 from tests.ranking.worlds import literature, paper, ranked, reader_of
 
 WATERS = ["rivers", "lakes", "estuaries", "weirs", "floods", "marshes"]
@@ -92,8 +92,8 @@ def test_a_small_library_of_very_like_titles_still_finds_its_authors_next_paper_
     pool = Pool.of(
         [*owned, paper("new", "Owl hearing in Ghana", **alike), paper("other", "Basalt habits revisited")]
     )
-    yardstick = Yardstick(pool.corpus.spin, reader_of(pool, [each.key for each in owned]))
-    new, other = yardstick.levels(pool.find(["new", "other"]))
+    scale = StrengthScale(pool.corpus.spin, reader_of(pool, [each.key for each in owned]))
+    new, other = scale.levels(pool.find(["new", "other"]))
     assert new >= FAIR > other
 
 

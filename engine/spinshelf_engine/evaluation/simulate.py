@@ -13,8 +13,7 @@ from spinshelf_engine.domain.identifiers import LOCAL
 from spinshelf_engine.domain.ranking import Mode
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.evaluation.tasks import POOL_FILE, Answer, Pool, PoolId, Question
-from spinshelf_engine.graph.arrays import Array
-from spinshelf_engine.rank.explain.naming import row
+from spinshelf_engine.graph.arrays import Array, row
 
 _MOST_READERS = 300
 _FEWEST_REFERENCES, _SHOWN_REFERENCES = 8, 0.7

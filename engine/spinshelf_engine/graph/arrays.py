@@ -121,6 +121,11 @@ def incidence(rows: Array, columns: Array, shape: tuple[int, int]) -> Matrix:
     return matrix
 
 
+def row(matrix: Matrix, position: int) -> Array:
+    """The columns of one row's entries."""
+    return matrix.indices[matrix.indptr[position] : matrix.indptr[position + 1]]
+
+
 def owners(matrix: Matrix) -> Array:
     """The row of each entry."""
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))

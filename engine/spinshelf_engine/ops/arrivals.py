@@ -19,7 +19,7 @@ from spinshelf_engine.profile import graph, readers
 from spinshelf_engine.profile.cards import cards
 from spinshelf_engine.profile.news import Unseen, library_changes, unseen
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.profile.strands import Pick, Strand, picks_of, plaited, strands_of
+from spinshelf_engine.profile.sublists import Pick, Sublist, interleaved, picks_of, sublists_of
 from spinshelf_engine.profile.topics import topics
 from spinshelf_engine.rank.model import Corpus, Request
 from spinshelf_engine.store import news, people, user_data
@@ -36,7 +36,7 @@ _SIFTED = 5_000
 
 
 class _Sifted(NamedTuple):
-    strands: list[Strand]
+    sublists: list[Sublist]
     unseen: Unseen
     arrived: int
     alerts: dict[str, list[Pick]]
@@ -79,7 +79,7 @@ def new_papers(
     by_topic: dict[str, list[Recommendation]] = {}
     for item in items(good):
         by_topic.setdefault(item.topic, []).append(item)
-    is_set_up = spin.standing.latest and any(strand.reader.has_start for strand in sifted.strands)
+    is_set_up = spin.standing.latest and any(sublist.reader.has_start for sublist in sifted.sublists)
     passed = sifted.unseen.unsifted & bool(is_set_up)
     passed[_positions(sifted.later)] = False
     strong = [pick for pick in good if pick.strength is Strength.STRONG]
@@ -144,14 +144,14 @@ def _sift(profile: Profile, corpus: Corpus, channel: str, top: int | None, progr
     arrived = found.arrived & eligible
     count = min(int(arrived.sum()), _SIFTED)
     request = Request(Mode.NEW, arrived | always, count, np.flatnonzero(always))
-    strands = strands_of(profile, corpus, request, progress=progress)
-    picks = list(plaited(strands))
+    sublists = sublists_of(profile, corpus, request, progress=progress)
+    picks = list(interleaved(sublists))
     # An alert needs no link to the library.
-    for strand in reversed(strands):
+    for sublist in reversed(sublists):
         missing = np.setdiff1d(request.also, _positions(picks))
         picks += [
             pick._replace(topic="")
-            for pick in picks_of(strand, np.flatnonzero(np.isin(strand.scores.papers, missing)))
+            for pick in picks_of(sublist, np.flatnonzero(np.isin(sublist.scores.papers, missing)))
         ]
 
     alerts = {heading: [pick for pick in picks if mask[pick.paper]] for heading, mask in found.alerts.items()}
@@ -164,7 +164,7 @@ def _sift(profile: Profile, corpus: Corpus, channel: str, top: int | None, progr
     good += islice(fair, max((top or _USUAL) - len(good), 0))
     waiting = [pick for pick in picks if found.waiting[pick.paper]]
     weak = by_strength[Strength.WEAK][:_WEAK_SHOWN]
-    return _Sifted(strands, found, int(arrived.sum()), alerts, good, strong[top or _MOST :], waiting, weak)
+    return _Sifted(sublists, found, int(arrived.sum()), alerts, good, strong[top or _MOST :], waiting, weak)
 
 
 def _positions(picks: list[Pick]) -> Array:
@@ -178,9 +178,9 @@ def _version(profile: Profile, corpus: Corpus) -> Hashable:
 
 
 def _why_none(corpus: Corpus, sifted: _Sifted) -> str:
-    started = [strand.reader for strand in sifted.strands if strand.reader.has_start]
+    started = [sublist.reader for sublist in sifted.sublists if sublist.reader.has_start]
     if not started or not Request().eligible(corpus.spin, started[0]).any():
-        return why_empty(sifted.strands, corpus, Request())
+        return why_empty(sifted.sublists, corpus, Request())
     if not sifted.arrived:
         return "Nothing new has arrived for you since the last time."
     which = "it is not" if sifted.arrived == 1 else "none is"

@@ -23,7 +23,7 @@ from spinshelf_engine.profile import graph, readers
 from spinshelf_engine.profile.cards import cards
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.profile.strands import Strand, picks_of
+from spinshelf_engine.profile.sublists import Sublist, picks_of
 from spinshelf_engine.rank.model import Request
 from spinshelf_engine.rank.models import model_named, rank
 from spinshelf_engine.services.crossref import Crossref
@@ -210,8 +210,8 @@ def _suggestions(
     scores = rank(model_named("paths"), corpus, reader, Request(Mode.MANUSCRIPT, count=top), None)
     best = scores.best(len(scores.papers))
     is_owned = np.isin(scores.papers[best], corpus.spin.known_positions(library_by_id(profile)))
-    strand = Strand(scores, reader, reader)
-    return [cards(profile, corpus, picks_of(strand, best[part][:top])) for part in (is_owned, ~is_owned)]
+    sublist = Sublist(scores, reader, reader)
+    return [cards(profile, corpus, picks_of(sublist, best[part][:top])) for part in (is_owned, ~is_owned)]
 
 
 def _references(profile: Profile, records: list[Record], found: list[int | None]) -> list[Reference]:

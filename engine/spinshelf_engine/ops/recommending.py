@@ -19,7 +19,7 @@ from spinshelf_engine.profile.filters import in_graph
 from spinshelf_engine.profile.library import papers_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.shown import remember_shown
-from spinshelf_engine.profile.strands import Pick, Strand, picks_of, plaited, strand_of, strands_of
+from spinshelf_engine.profile.sublists import Pick, Sublist, interleaved, picks_of, sublist_of, sublists_of
 from spinshelf_engine.profile.topics import topics
 from spinshelf_engine.rank.model import Corpus, Request
 from spinshelf_engine.rank.models import model_named, rank
@@ -66,14 +66,14 @@ def recommend(
     if corpus is None:
         return Ranking([], NOT_PREPARED)
     request = Request(Mode.FOR_YOU, in_graph(profile, corpus.spin, filters), top)
-    strands = strands_of(profile, corpus, request, topic, model, progress)
-    picks = list(islice(plaited(strands, is_one_topic=bool(topic)), top))
+    sublists = sublists_of(profile, corpus, request, topic, model, progress)
+    picks = list(islice(interleaved(sublists, is_one_topic=bool(topic)), top))
     found = cards(profile, corpus, picks, brief=brief, retracted=bool(topic and topic.results_id))
     if not found:
-        return Ranking([], why_empty(strands, corpus, request, topic))
-    learned = strands[-1].learned
+        return Ranking([], why_empty(sublists, corpus, request, topic))
+    learned = sublists[-1].learned
     note, personal = (learned.note, learned.personal) if learned else ("", False)
-    return Ranking(found, note, personal, any(strand.scores.stand_in for strand in strands))
+    return Ranking(found, note, personal, any(sublist.scores.stand_in for sublist in sublists))
 
 
 def with_reasons(profile: Profile, item: Recommendation) -> Recommendation:
@@ -85,8 +85,8 @@ def with_reasons(profile: Profile, item: Recommendation) -> Recommendation:
     position = corpus.spin.known_positions([item.paper.id])
     topic = next((each for each in topics(profile) if each.name == item.topic), None)
     if len(position) and not item.paper.in_library:
-        strand = strands_of(profile, corpus, Request(also=position), topic)[-1]
-        picks = picks_of(strand, np.flatnonzero(strand.scores.papers == position))
+        sublist = sublists_of(profile, corpus, Request(also=position), topic)[-1]
+        picks = picks_of(sublist, np.flatnonzero(sublist.scores.papers == position))
     else:
         picks = _best_picks(profile, corpus, [item.paper.id], topic)
     for today in cards(profile, corpus, picks, retracted=True):
@@ -109,7 +109,7 @@ def more_like(
     reader = replace(reader, are_own=False)
     request = Request(Mode.MANUSCRIPT, in_graph(profile, corpus.spin, filters), top)
     scores = rank(model_named("paths"), corpus, reader, request, None)
-    found = cards(profile, corpus, picks_of(Strand(scores, reader, reader), scores.best(top)), brief=brief)
+    found = cards(profile, corpus, picks_of(Sublist(scores, reader, reader), scores.best(top)), brief=brief)
     among = "that Spinshelf knows" if filters == _NO_FILTERS else "that passes these filters"
     return Ranking(found, "" if found else f"Nothing {among} is linked to this paper.")
 
@@ -141,9 +141,11 @@ def taste_scores(profile: Profile, paper_ids: Iterable[int]) -> dict[int, float]
         return {}
     return {
         paper_id: score
-        for strand, places in _scored(profile, corpus, paper_ids, None)
+        for sublist, places in _scored(profile, corpus, paper_ids, None)
         for paper_id, score in zip(
-            corpus.spin.ids(strand.scores.papers[places]), strand.scores.values[places].tolist(), strict=True
+            corpus.spin.ids(sublist.scores.papers[places]),
+            sublist.scores.values[places].tolist(),
+            strict=True,
         )
     }
 
@@ -162,8 +164,8 @@ def why_not(profile: Profile, paper_id: int, *, topic: Topic | None = None) -> S
         return Standing(None, out_of, None, _why_ineligible(detail.paper, rating, topic, is_offered))
 
     for request in (Request(), Request(count=_WHY_NOT_DEPTH, also=position)):
-        strands = strands_of(profile, corpus, request, topic)
-        if any(each.scores.linked[each.scores.papers == position].any() for each in strands):
+        sublists = sublists_of(profile, corpus, request, topic)
+        if any(each.scores.linked[each.scores.papers == position].any() for each in sublists):
             break
     else:
         whose = "this topic" if topic else "your library"
@@ -171,7 +173,7 @@ def why_not(profile: Profile, paper_id: int, *, topic: Topic | None = None) -> S
             None, out_of, None, f"Nothing links it to {whose}: no author, tag, venue, citation or word."
         )
     above = []
-    for pick in plaited(strands, is_one_topic=bool(topic)):
+    for pick in interleaved(sublists, is_one_topic=bool(topic)):
         above.append(pick)
         if pick.paper == position[0]:
             break
@@ -184,9 +186,11 @@ def why_not(profile: Profile, paper_id: int, *, topic: Topic | None = None) -> S
     return Standing(len(above), out_of, found, _gap(found, cards(profile, corpus, above[:_LEADERS])))
 
 
-def why_empty(strands: Sequence[Strand], corpus: Corpus, request: Request, topic: Topic | None = None) -> str:
-    started = [each.reader for each in strands if each.reader.has_start]
-    reader, is_screening = (started or [strands[-1].reader])[0], bool(topic and topic.results_id)
+def why_empty(
+    sublists: Sequence[Sublist], corpus: Corpus, request: Request, topic: Topic | None = None
+) -> str:
+    started = [each.reader for each in sublists if each.reader.has_start]
+    reader, is_screening = (started or [sublists[-1].reader])[0], bool(topic and topic.results_id)
     whose = "this topic" if topic else "your library" if len(reader.papers) else "your question"
     if not (started or is_screening):
         return (
@@ -207,7 +211,7 @@ def why_empty(strands: Sequence[Strand], corpus: Corpus, request: Request, topic
 
 def _scored(
     profile: Profile, corpus: Corpus, paper_ids: Iterable[int], topic: Topic | None
-) -> list[tuple[Strand, Array]]:
+) -> list[tuple[Sublist, Array]]:
     """With the places of these papers. The reader's own are scored from the rest, or each would explain itself."""
     wanted, reader = corpus.spin.known_positions(paper_ids), readers.reader_of(profile, corpus, topic)
     reader = replace(reader, noun="this topic") if topic else reader
@@ -215,8 +219,8 @@ def _scored(
     noun = "the rest of this topic" if topic else "the rest of your library"
     for part, only in ((wanted[~is_start], None), (wanted[is_start], ~np.isin(reader.papers, wanted))):
         if len(part):
-            strand = strand_of(profile, corpus, reader, Request(also=part), topic, only=only, noun=noun)
-            found.append((strand, np.flatnonzero(np.isin(strand.scores.papers, part))))
+            sublist = sublist_of(profile, corpus, reader, Request(also=part), topic, only=only, noun=noun)
+            found.append((sublist, np.flatnonzero(np.isin(sublist.scores.papers, part))))
     return found
 
 
@@ -224,12 +228,12 @@ def _best_picks(profile: Profile, corpus: Corpus, paper_ids: list[int], topic: T
     given = {paper: number for number, paper in enumerate(corpus.spin.positions(paper_ids).tolist())}
     picks = [
         pick
-        for strand, places in _scored(profile, corpus, paper_ids, topic)
-        for pick in picks_of(strand, places)
+        for sublist, places in _scored(profile, corpus, paper_ids, topic)
+        for pick in picks_of(sublist, places)
     ]
 
     def order(pick: Pick) -> tuple[bool, float, int]:
-        scores = pick.strand.scores
+        scores = pick.sublist.scores
         is_linked = bool(scores.linked[pick.place])
         return not is_linked, -float(scores.values[pick.place]) * is_linked, given[pick.paper]
 

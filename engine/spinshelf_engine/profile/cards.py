@@ -9,7 +9,7 @@ from spinshelf_engine.domain.ranking import Reason, Recommendation
 from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.profile.strands import Pick, Strand
+from spinshelf_engine.profile.sublists import Pick, Sublist
 from spinshelf_engine.rank.explain.headlines import Headlines
 from spinshelf_engine.rank.explain.naming import Whose
 from spinshelf_engine.rank.explain.pairs import Pairs
@@ -27,25 +27,25 @@ def cards(
     """In the same order, without the papers that were deleted, or retracted, after the graph was built."""
     ids = corpus.spin.ids(np.array([pick.paper for pick in picks], np.int64))
     loaded = papers.load(profile.db, ids)
-    by_strand = defaultdict(list)
+    by_sublist = defaultdict(list)
     for pick in picks:
-        by_strand[id(pick.strand)].append(pick)
+        by_sublist[id(pick.sublist)].append(pick)
 
     corpus.records([pick.paper for pick in picks])  # They are read faster together.
-    ties = _ties(profile, corpus, {id(pick.strand.counted): pick.strand.counted for pick in picks})
+    ties = _ties(profile, corpus, {id(pick.sublist.counted): pick.sublist.counted for pick in picks})
     reasons, is_brief = {}, {}
-    for key, its_picks in by_strand.items():
-        strand, places = its_picks[0].strand, np.array([pick.place for pick in its_picks])
+    for key, its_picks in by_sublist.items():
+        sublist, places = its_picks[0].sublist, np.array([pick.place for pick in its_picks])
         # What a text adds to a score is not among its parts.
-        is_brief[key] = brief and bool(strand.scores.parts) and not strand.reader.about
-        explained = _outlines(strand, places) if is_brief[key] else strand.scores.explain(places)
+        is_brief[key] = brief and bool(sublist.scores.parts) and not sublist.reader.about
+        explained = _outlines(sublist, places) if is_brief[key] else sublist.scores.explain(places)
         reasons[key] = dict(zip(places.tolist(), explained, strict=True))
 
     headlines, found, origins = Headlines(), [], {}
     for pick, paper_id in zip(picks, ids, strict=True):
         if paper_id in loaded and (retracted or not loaded[paper_id].record.retracted):
-            key, score = id(pick.strand), float(pick.strand.scores.values[pick.place])
-            headline = headlines.next(ties[id(pick.strand.counted)], pick.paper)
+            key, score = id(pick.sublist), float(pick.sublist.scores.values[pick.place])
+            headline = headlines.next(ties[id(pick.sublist.counted)], pick.paper)
             found.append(
                 Recommendation(
                     loaded[paper_id],
@@ -87,7 +87,7 @@ def kept_reasons(profile: Profile, corpus: Corpus, item: Recommendation) -> tupl
     """A brief card's reasons in full, unless the scores that made it are gone."""
     for origins in _latest_lists(profile, corpus):
         if pick := origins.get((item.paper.id, item.score)):
-            return pick.strand.scores.explain(np.array([pick.place]))[0]
+            return pick.sublist.scores.explain(np.array([pick.place]))[0]
     return None
 
 
@@ -95,9 +95,9 @@ def _latest_lists(profile: Profile, corpus: Corpus) -> deque[dict[tuple[int, flo
     return profile.remember("latest lists", corpus.version, lambda: deque(maxlen=_LISTS_KEPT))
 
 
-def _outlines(strand: Strand, places: Array) -> list[tuple[Reason, ...]]:
-    scores, paths = strand.scores, list(strand.scores.parts)
-    labels = [Whose(strand.reader).label(path.label) for path in paths]
+def _outlines(sublist: Sublist, places: Array) -> list[tuple[Reason, ...]]:
+    scores, paths = sublist.scores, list(sublist.scores.parts)
+    labels = [Whose(sublist.reader).label(path.label) for path in paths]
     parts = np.stack([scores.parts[path][places] for path in paths], axis=1)
     return [
         tuple(

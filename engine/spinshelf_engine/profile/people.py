@@ -17,13 +17,13 @@ from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.domain.text import distinct, fold, tidy
 from spinshelf_engine.domain.wording import listed
-from spinshelf_engine.graph.arrays import Array, largest
+from spinshelf_engine.graph.arrays import Array, largest, row
 from spinshelf_engine.graph.people import could_be, identity_key, short_names
 from spinshelf_engine.identity.likeness import surname
 from spinshelf_engine.parsing.names import parse_name
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.rank.explain.naming import facet_names, row
+from spinshelf_engine.rank.explain.naming import facet_names
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.store import fulltext, papers
 from spinshelf_engine.store import people as stored_people

@@ -3,11 +3,10 @@
 import numpy as np
 
 from spinshelf_engine.domain.preferences import Facet, Preference
-from spinshelf_engine.graph.arrays import locate
+from spinshelf_engine.graph.arrays import locate, row
 from spinshelf_engine.graph.terms import tag_hash
 from spinshelf_engine.profile.people import Nodes, stored_nodes
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.rank.explain.naming import row
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.reader import ResolvedPreference
 from spinshelf_engine.store.preferences import preferences

@@ -14,7 +14,7 @@ from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.graph.spin import Spin
 from spinshelf_engine.rank.catalogue import Path as MetaPath
 from spinshelf_engine.rank.reader import NOBODY, Reader
-from spinshelf_engine.rank.strength import Yardstick, strength_of
+from spinshelf_engine.rank.strength import StrengthScale, strength_of
 
 T = TypeVar("T")
 
@@ -77,12 +77,12 @@ class Scores:
     """Each path's contributions to `values`, if the model has them at hand."""
     stand_in: bool = False
     """The model was not ready, and `paths` ranked in its place."""
-    yardstick: Yardstick | None = None
+    scale: StrengthScale | None = None
     """Set by `models.rank`."""
 
     def level(self, places: Array) -> Array:
         """The number behind `strength`. It can be compared between topics."""
-        return self.yardstick.levels(self.papers[places]) if self.yardstick else np.zeros(len(places))
+        return self.scale.levels(self.papers[places]) if self.scale else np.zeros(len(places))
 
     def strength(self, places: Array) -> list[Strength]:
         return [strength_of(level) for level in self.level(places).tolist()]

@@ -12,7 +12,7 @@ from spinshelf_engine.rank.cah.source import require_extra
 from spinshelf_engine.rank.model import Corpus, Indexing, Model, Request, Scores
 from spinshelf_engine.rank.preferences import followed_papers, with_preferences
 from spinshelf_engine.rank.reader import NOBODY, Reader
-from spinshelf_engine.rank.strength import Yardstick
+from spinshelf_engine.rank.strength import StrengthScale
 
 
 def model_named(name: str) -> Model:
@@ -47,5 +47,5 @@ def rank(model: Model, corpus: Corpus, reader: Reader, request: Request, learned
     return replace(
         scores,
         linked=scores.linked | (reader.among is not None),
-        yardstick=request.remember("yardstick", lambda: Yardstick(spin, reader)),
+        scale=request.remember("strength scale", lambda: StrengthScale(spin, reader)),
     )

@@ -9,9 +9,8 @@ import numpy as np
 from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.ranking import Reason
 from spinshelf_engine.domain.wording import quoted
-from spinshelf_engine.graph.arrays import Array, largest
+from spinshelf_engine.graph.arrays import Array, largest, row
 from spinshelf_engine.graph.spin import Links, Spin, degrees_at
-from spinshelf_engine.rank.explain.naming import row
 from spinshelf_engine.rank.explain.reasons import adjustment, largest_first
 from spinshelf_engine.rank.model import Corpus, Request, Scores
 from spinshelf_engine.rank.reader import NOBODY, Reader, ResolvedPreference

@@ -53,7 +53,7 @@ class _Standard(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Yardstick:
+class StrengthScale:
     spin: Spin
     reader: Reader
 

@@ -19,7 +19,7 @@ _LAYOUT = 1
 """Raise it whenever the arrays, or how they are computed, change."""
 
 
-class Vault(Hashable, Protocol):
+class ArrayCache(Hashable, Protocol):
     def names(self, kind: str) -> list[str]:
         """Those that start with this word, the oldest first."""
 
@@ -83,7 +83,7 @@ class Memory:
 _in_memory = once_per_graph(lambda _: defaultdict[str, Memory](Memory))
 
 
-def vault_of(corpus: Corpus, source: Source) -> Vault:
+def cache_of(corpus: Corpus, source: Source) -> ArrayCache:
     """Each encoder has its own, so that trying another loses nothing. One in memory lasts as long as its graph."""
     if corpus.folder is not None:
         return Folder(corpus.folder / f"cah-{_LAYOUT}-{source.stamp}")

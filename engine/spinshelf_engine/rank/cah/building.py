@@ -10,7 +10,7 @@ from torch import nn
 from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.graph.spin import Spin
-from spinshelf_engine.rank.cah.array_cache import Vault
+from spinshelf_engine.rank.cah.array_cache import ArrayCache
 from spinshelf_engine.rank.cah.graph_network import Graph, GraphNetwork, train_graph
 from spinshelf_engine.rank.cah.index import Index
 from spinshelf_engine.rank.cah.metapaths import META_PATHS, MetaPath, neighbours
@@ -22,33 +22,37 @@ _FEW_CITATIONS = 200
 
 
 def build(
-    spin: Spin, texts: Encodings, vault: Vault, progress: Progress, paths: Sequence[MetaPath] = META_PATHS
+    spin: Spin,
+    texts: Encodings,
+    saved: ArrayCache,
+    progress: Progress,
+    paths: Sequence[MetaPath] = META_PATHS,
 ) -> Index:
     """Each network is saved once it is trained, so a job that is stopped goes on from there."""
-    if _outgrown(vault, spin, texts):
-        for name in vault.names("network"):
-            vault.discard(name)
+    if _outgrown(saved, spin, texts):
+        for name in saved.names("network"):
+            saved.discard(name)
     width = texts.vectors.shape[2]
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(0)
         text_network, graph_network = TextNetwork(width), GraphNetwork(width, paths)
     taught = cache(lambda: lessons(spin))
 
-    if not _restore(vault, "network-text", text_network):
-        vault.discard("network-graph")
+    if not _restore(saved, "network-text", text_network):
+        saved.discard("network-graph")
         text_network.whiten_for(texts)
         train_text(text_network, texts, taught().groups, progress)
-        vault.save("network-basis", {"keys": texts.keys, "citations": np.array(spin.citations.forward.nnz)})
-        _keep(vault, "network-text", text_network)
+        saved.save("network-basis", {"keys": texts.keys, "citations": np.array(spin.citations.forward.nnz)})
+        _keep(saved, "network-text", text_network)
     text, word_attention = text_network.read(texts, progress)
     text[texts.keys == key_of(Record())] = 0  # A paper that is only a DOI counts through its links alone.
 
     progress("Walking the graph", 0, 0)
     found = neighbours(spin, paths)
-    if not _restore(vault, "network-graph", graph_network):
+    if not _restore(saved, "network-graph", graph_network):
         # A stand-in reader would otherwise lead straight from its library to the papers hidden from it.
         train_graph(graph_network, Graph.of(text, found.without(taught().readers)), taught(), progress)
-        _keep(vault, "network-graph", graph_network)
+        _keep(saved, "network-graph", graph_network)
     with torch.no_grad():
         embedded = graph_network(Graph.of(text, found), torch.arange(len(spin)))
     return Index(
@@ -64,21 +68,21 @@ def build(
     )
 
 
-def _outgrown(vault: Vault, spin: Spin, texts: Encodings) -> bool:
+def _outgrown(saved: ArrayCache, spin: Spin, texts: Encodings) -> bool:
     """Whether most of the papers, or most of the citations, have come since training."""
-    basis = vault.load("network-basis")
+    basis = saved.load("network-basis")
     if basis is None:
         return True
     seen = np.isin(texts.keys, basis["keys"]).mean()
     return bool(seen < 0.5 or spin.citations.forward.nnz > 2 * basis["citations"] + _FEW_CITATIONS)
 
 
-def _restore(vault: Vault, name: str, network: nn.Module) -> bool:
-    arrays = vault.load(name)
+def _restore(saved: ArrayCache, name: str, network: nn.Module) -> bool:
+    arrays = saved.load(name)
     if arrays:
         network.load_state_dict({key: torch.from_numpy(array) for key, array in arrays.items()})
     return bool(arrays)
 
 
-def _keep(vault: Vault, name: str, network: nn.Module) -> None:
-    vault.save(name, {key: tensor.numpy() for key, tensor in network.state_dict().items()})
+def _keep(saved: ArrayCache, name: str, network: nn.Module) -> None:
+    saved.save(name, {key: tensor.numpy() for key, tensor in network.state_dict().items()})

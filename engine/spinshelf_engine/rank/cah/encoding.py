@@ -8,7 +8,7 @@ from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.graph.arrays import Array, locate
-from spinshelf_engine.rank.cah.array_cache import Vault
+from spinshelf_engine.rank.cah.array_cache import ArrayCache
 from spinshelf_engine.rank.cah.source import Source
 from spinshelf_engine.rank.cah.words import Encodings, key_of, passage
 from spinshelf_engine.rank.model import Corpus
@@ -17,14 +17,14 @@ _SHARD = 256
 """Papers are saved in shards of this many, so a job that is stopped loses at most one."""
 
 
-def encodings_of(corpus: Corpus, source: Source, vault: Vault, progress: Progress) -> Encodings:
+def encodings_of(corpus: Corpus, source: Source, saved: ArrayCache, progress: Progress) -> Encodings:
     """A row for each paper of the graph, which must have some."""
     keys = np.zeros(len(corpus.spin), np.int64)
     for positions, records in _in_shards(corpus, np.arange(len(keys))):
         progress("Reading papers", int(positions[0]), len(keys))
         keys[positions] = [key_of(record) for record in records]
     distinct, holders = np.unique(keys, return_index=True)
-    parts = list(_kept(vault, distinct))
+    parts = list(_kept(saved, distinct))
     is_new = ~np.isin(distinct, np.concatenate([distinct[:0], *(part.keys for part in parts)]))
     new = np.sort(holders[is_new])
     if len(new):
@@ -39,7 +39,7 @@ def encodings_of(corpus: Corpus, source: Source, vault: Vault, progress: Progres
                 batches.append(batch)
                 done += len(batch.keys)
             parts.append(Encodings.joined(batches))
-            _save(vault, parts[-1])
+            _save(saved, parts[-1])
             # Another process may have changed a paper since it was first read.
             edited = dict(zip(keys[positions].tolist(), map(key_of, records), strict=True))
             for before, after in edited.items():
@@ -58,18 +58,18 @@ def _in_shards(corpus: Corpus, positions: Array) -> Iterator[tuple[Array, list[R
         yield chosen, [records.get(position, Record()) for position in chosen.tolist()]
 
 
-def _kept(vault: Vault, wanted: Array) -> Iterator[Encodings]:
-    """Also drops from the vault what has left the pool, once that is most of a shard."""
-    for name in vault.names("words"):
-        if arrays := vault.load(name):
+def _kept(saved: ArrayCache, wanted: Array) -> Iterator[Encodings]:
+    """Also discards what has left the pool, once that is most of a shard."""
+    for name in saved.names("words"):
+        if arrays := saved.load(name):
             shard = Encodings(**arrays)
             living = shard.take(locate(wanted, shard.keys) >= 0)
             if len(living.keys) < len(shard.keys) / 2:
                 if len(living.keys):
-                    _save(vault, living)
-                vault.discard(name)
+                    _save(saved, living)
+                saved.discard(name)
             yield living
 
 
-def _save(vault: Vault, shard: Encodings) -> None:
-    vault.save(f"words{hash64(shard.keys.tobytes()):+x}", shard._asdict())
+def _save(saved: ArrayCache, shard: Encodings) -> None:
+    saved.save(f"words{hash64(shard.keys.tobytes()):+x}", shard._asdict())

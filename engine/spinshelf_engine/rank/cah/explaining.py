@@ -7,14 +7,14 @@ import numpy as np
 from spinshelf_engine.domain.ranking import Evidence, Kind, Reason
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.wording import listed, quoted
-from spinshelf_engine.graph.arrays import Array, largest
+from spinshelf_engine.graph.arrays import Array, largest, row
 from spinshelf_engine.graph.terms import Spellings
 from spinshelf_engine.rank.cah.index import MEANING, MEANING_LABEL, Index, Parts
 from spinshelf_engine.rank.cah.metapaths import CITATIONS, META_PATHS, MetaPath
 from spinshelf_engine.rank.cah.tracing import SHOWN, Findings, Tie, Tracer
 from spinshelf_engine.rank.cah.words import text_of
 from spinshelf_engine.rank.explain.generic_words import is_generic
-from spinshelf_engine.rank.explain.naming import Namer, Whose, facet_names, row
+from spinshelf_engine.rank.explain.naming import Namer, Whose, facet_names
 from spinshelf_engine.rank.explain.reasons import largest_first
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.preferences import links_of

@@ -11,7 +11,7 @@ from spinshelf_engine.domain.ranking import Learned, Reason
 from spinshelf_engine.domain.wording import counted, listed, quoted
 from spinshelf_engine.graph.arrays import Array, largest
 from spinshelf_engine.graph.spin import Spin
-from spinshelf_engine.rank.cah.array_cache import Vault, vault_of
+from spinshelf_engine.rank.cah.array_cache import ArrayCache, cache_of
 from spinshelf_engine.rank.cah.encoding import encodings_of
 from spinshelf_engine.rank.cah.explaining import attended_words, reasons
 from spinshelf_engine.rank.cah.index import STARTING_GATES, Index, named_weights
@@ -28,7 +28,7 @@ _WORDS_IN_NOTE = 5
 class Cah:
     def is_indexed(self, corpus: Corpus) -> bool:
         return (
-            not len(corpus.spin) or _stored(vault_of(corpus, Source.chosen()), _name(corpus.spin)) is not None
+            not len(corpus.spin) or _stored(cache_of(corpus, Source.chosen()), _name(corpus.spin)) is not None
         )
 
     def learn(self, corpus: Corpus, reader: Reader, progress: Progress) -> Learned:
@@ -53,8 +53,8 @@ class Cah:
 
     def score(self, corpus: Corpus, reader: Reader, request: Request, learned: Learned | None) -> Scores:
         """Papers that came after the latest index wait for the next. Until there is one, `paths` stands in."""
-        vault, spin = vault_of(corpus, Source.chosen()), corpus.spin
-        index = next(filter(None, (_stored(vault, name) for name in reversed(vault.names("index")))), None)
+        saved, spin = cache_of(corpus, Source.chosen()), corpus.spin
+        index = next(filter(None, (_stored(saved, name) for name in reversed(saved.names("index")))), None)
         rows = index.rows(spin) if index else np.full(len(spin), -1)
         is_read = rows[reader.papers] >= 0
         if index is None or not is_read.any():
@@ -76,17 +76,17 @@ class Cah:
 
 
 def _current_index(corpus: Corpus, source: Source, progress: Progress) -> Index:
-    vault, name = vault_of(corpus, source), _name(corpus.spin)
-    if index := _stored(vault, name):
+    saved, name = cache_of(corpus, source), _name(corpus.spin)
+    if index := _stored(saved, name):
         return index
-    texts = encodings_of(corpus, source, vault, progress)
+    texts = encodings_of(corpus, source, saved, progress)
     # Imported here so that ranking, and a rating that changes no paper, never load PyTorch.
     from spinshelf_engine.rank.cah.building import build
 
-    index = build(corpus.spin, texts, vault, progress)
-    vault.save(name, {field.name: getattr(index, field.name) for field in fields(index)})
-    for old in set(vault.names("index")) - {name}:
-        vault.discard(old)
+    index = build(corpus.spin, texts, saved, progress)
+    saved.save(name, {field.name: getattr(index, field.name) for field in fields(index)})
+    for old in set(saved.names("index")) - {name}:
+        saved.discard(old)
     return index
 
 
@@ -98,17 +98,17 @@ def _name(spin: Spin) -> str:
     return f"index{hash64(b''.join(array.tobytes() for array in arrays)):+x}"
 
 
-def _stored(vault: Vault, name: str) -> Index | None:
+def _stored(saved: ArrayCache, name: str) -> Index | None:
     try:
-        return _loaded(vault, name) if name in vault.names("index") else None
+        return _loaded(saved, name) if name in saved.names("index") else None
     except FileNotFoundError:
         return None
 
 
 @lru_cache(maxsize=1)
-def _loaded(vault: Vault, name: str) -> Index:
+def _loaded(saved: ArrayCache, name: str) -> Index:
     """Raises rather than return None, so that a failure is not remembered."""
-    arrays = vault.load(name)
+    arrays = saved.load(name)
     if arrays is None:
         raise FileNotFoundError(name)
     return Index(**arrays)

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spinshelf_engine.graph.arrays import Array, largest
+from spinshelf_engine.graph.arrays import Array, largest, row
 from spinshelf_engine.graph.spin import Spin, degrees
-from spinshelf_engine.rank.explain.naming import row
 
 _SHORTEST_LIST = 4
 _FEWEST_READERS, _MOST_READERS = 30, 500

@@ -6,7 +6,7 @@ from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.wording import counted
 from spinshelf_engine.graph import people
-from spinshelf_engine.graph.arrays import Array, Matrix
+from spinshelf_engine.graph.arrays import row
 from spinshelf_engine.graph.spin import Spin, degrees_at
 from spinshelf_engine.graph.terms import Spellings, singular, tag_hash
 from spinshelf_engine.rank.explain.phrases import text_of, vocabulary_of
@@ -22,10 +22,6 @@ _COLLECTIONS = {
     "references": ("your references", "among your references"),
 }
 """By `Reader.noun`. Any other noun, such as "this topic", is used as it is."""
-
-
-def row(matrix: Matrix, position: int) -> Array:
-    return matrix.indices[matrix.indptr[position] : matrix.indptr[position + 1]]
 
 
 def facet_names(spin: Spin, facet: Facet, paper: int, record: Record) -> dict[int, str]:

@@ -9,7 +9,7 @@ from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.text import fold
 from spinshelf_engine.domain.wording import listed, quoted
-from spinshelf_engine.graph.arrays import Array, ranges
+from spinshelf_engine.graph.arrays import Array, ranges, row
 from spinshelf_engine.graph.people import is_doubtful
 from spinshelf_engine.graph.spin import degrees_at
 from spinshelf_engine.graph.stop_words import STOP_WORDS
@@ -17,7 +17,7 @@ from spinshelf_engine.graph.terms import singular
 from spinshelf_engine.identity import titles
 from spinshelf_engine.identity.likeness import same_authors, years_apart
 from spinshelf_engine.rank.explain.generic_words import is_generic
-from spinshelf_engine.rank.explain.naming import facet_names, row
+from spinshelf_engine.rank.explain.naming import facet_names
 from spinshelf_engine.rank.explain.phrases import WORTH_NAMING, as_written, vocabulary_of
 from spinshelf_engine.rank.model import Corpus
 

@@ -10,9 +10,9 @@ import numpy as np
 from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.wording import counted, listed, quoted
-from spinshelf_engine.graph.arrays import Array, Matrix, largest
+from spinshelf_engine.graph.arrays import Array, Matrix, largest, row
 from spinshelf_engine.graph.spin import degrees_at
-from spinshelf_engine.rank.explain.naming import Whose, is_telling_tag, row
+from spinshelf_engine.rank.explain.naming import Whose, is_telling_tag
 from spinshelf_engine.rank.explain.pairs import Pairs
 from spinshelf_engine.rank.explain.phrases import as_written, vocabulary_of
 from spinshelf_engine.rank.paths.about import closest_of

@@ -8,9 +8,8 @@ import numpy as np
 from scipy.special import expit, log_expit, softmax
 
 from spinshelf_engine.domain.progress import Progress
-from spinshelf_engine.graph.arrays import Array, largest
+from spinshelf_engine.graph.arrays import Array, largest, row
 from spinshelf_engine.graph.spin import Spin, degrees
-from spinshelf_engine.rank.explain.naming import row
 from spinshelf_engine.rank.isprec.walk import EDGE_TYPES, Network, Sample
 from spinshelf_engine.rank.model import Request
 from spinshelf_engine.rank.reader import LibraryTags, Reader

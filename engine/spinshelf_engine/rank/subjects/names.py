@@ -6,9 +6,8 @@ from collections import Counter, defaultdict
 from msgspec.structs import replace
 
 from spinshelf_engine.domain.records import Record
-from spinshelf_engine.graph.arrays import Array
+from spinshelf_engine.graph.arrays import Array, row
 from spinshelf_engine.graph.terms import phrase_terms, singular
-from spinshelf_engine.rank.explain.naming import row
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.reader import Reader
 

@@ -1,4 +1,4 @@
-"""A list is plaited from strands: one for each topic, and one for the rest of the library."""
+"""For you is made of sublists: one for each topic, and one for the rest of the library."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -25,11 +25,11 @@ from spinshelf_engine.store import people
 from spinshelf_engine.store.papers import state
 
 _SMALLEST = 5
-"""A smaller rest of the library has no strand, and a topic from a text has the share of so many papers."""
+"""A smaller rest of the library has no sublist, and a topic from a text has the share of so many papers."""
 _PAGE = 50
 
 
-class Strand(NamedTuple):
+class Sublist(NamedTuple):
     scores: Scores
     reader: Reader
     counted: Reader
@@ -39,33 +39,33 @@ class Strand(NamedTuple):
 
 
 class Pick(NamedTuple):
-    strand: Strand
+    sublist: Sublist
     place: int
-    """In the strand's scores."""
+    """In the sublist's scores."""
     strength: Strength
     topic: str
 
     @property
     def paper(self) -> int:
-        return int(self.strand.scores.papers[self.place])
+        return int(self.sublist.scores.papers[self.place])
 
 
-def strands_of(
+def sublists_of(
     profile: Profile,
     corpus: Corpus,
     request: Request,
     topic: Topic | None = None,
     model: str | None = None,
     progress: Progress = quiet,
-) -> list[Strand]:
-    """One topic's strand, or else those of For you. A topic that screens a search has none there."""
+) -> list[Sublist]:
+    """One topic's sublist, or else those of For you. A topic that screens a search has none there."""
 
-    def scored(reader: Reader, part: Topic | None, only: Array | None = None) -> Strand:
-        return strand_of(profile, corpus, reader, request, part, model, progress, only)
+    def scored(reader: Reader, part: Topic | None, only: Array | None = None) -> Sublist:
+        return sublist_of(profile, corpus, reader, request, part, model, progress, only)
 
     if topic:
         return [scored(replace(readers.reader_of(profile, corpus, topic), noun="this topic"), topic)]
-    user, strands = readers.reader_of(profile, corpus), []
+    user, sublists = readers.reader_of(profile, corpus), []
     library, rest = _in_library(profile, corpus, user), np.ones(len(user.papers), bool)
     for part in topics(profile):
         if part.results_id is None:
@@ -73,19 +73,19 @@ def strands_of(
                 readers.reader_of(profile, corpus, part), noun=f"the topic {quoted(part.name, 30)}"
             )
             rest &= ~np.isin(user.papers, reader.papers)
-            strand = scored(reader, part)
+            sublist = scored(reader, part)
             is_owned = np.isin(reader.papers, library.papers).all()
-            strands.append(
-                strand._replace(counted=replace(library, about=reader.about) if reader.about else library)
+            sublists.append(
+                sublist._replace(counted=replace(library, about=reader.about) if reader.about else library)
                 if is_owned
-                else strand
+                else sublist
             )
     if rest.all() or rest.sum() >= _SMALLEST:
-        strands.append(scored(user, None, None if rest.all() else rest))
-    return strands
+        sublists.append(scored(user, None, None if rest.all() else rest))
+    return sublists
 
 
-def strand_of(
+def sublist_of(
     profile: Profile,
     corpus: Corpus,
     reader: Reader,
@@ -95,7 +95,7 @@ def strand_of(
     progress: Progress = quiet,
     only: Array | None = None,
     noun: str = "rest",
-) -> Strand:
+) -> Sublist:
     """`only` is a mask of the reader's papers to start from, with the weights of all. `noun` names them."""
     settings = get_settings(profile)
     model = model or settings.model
@@ -111,7 +111,7 @@ def strand_of(
         memo=_memo(profile, corpus, starting, topic),
     )
     scores = rank(model_named(model), corpus, starting, request, learned)
-    return Strand(scores, starting, counted, topic.name if topic else "", learned)
+    return Sublist(scores, starting, counted, topic.name if topic else "", learned)
 
 
 def _in_library(profile: Profile, corpus: Corpus, user: Reader) -> Reader:
@@ -122,7 +122,7 @@ def _in_library(profile: Profile, corpus: Corpus, user: Reader) -> Reader:
 
 
 def _memo(profile: Profile, corpus: Corpus, reader: Reader, topic: Topic | None) -> dict[str, Any]:
-    """A dismissal, or a keep in another topic, changes nothing that a strand's walks start from."""
+    """A dismissal, or a keep in another topic, changes nothing that a sublist's walks start from."""
     starts = (part.tobytes() for part in (reader.papers, reader.added, reader.wrote))
     basis, name = (reader.about, reader.preferences, *starts), (scope_of(topic), reader.noun)
     memos: dict[object, tuple[object, dict[str, Any]]]
@@ -132,25 +132,27 @@ def _memo(profile: Profile, corpus: Corpus, reader: Reader, topic: Topic | None)
     return memos[name][1]
 
 
-def picks_of(strand: Strand, places: Array) -> list[Pick]:
-    strengths = strand.scores.strength(places)
-    return [Pick(strand, *each, strand.topic) for each in zip(places.tolist(), strengths, strict=True)]
+def picks_of(sublist: Sublist, places: Array) -> list[Pick]:
+    strengths = sublist.scores.strength(places)
+    return [Pick(sublist, *each, sublist.topic) for each in zip(places.tolist(), strengths, strict=True)]
 
 
-def plaited(strands: Sequence[Strand], *, is_one_topic: bool = False) -> Iterator[Pick]:
+def interleaved(sublists: Sequence[Sublist], *, is_one_topic: bool = False) -> Iterator[Pick]:
     """Every linked paper once, in the order of the list. The first are the same however many are taken.
 
-    A strand's share grows with the root of its size, so that the largest drowns none. A paper goes to the topic
+    A sublist's share grows with the root of its size, so that the largest drowns none. A paper goes to the topic
     that it fits best. One that fits nowhere has no topic, and waits for the end of its page.
     """
-    bests = [strand.scores.best(len(strand.scores.papers)) for strand in strands]
+    bests = [sublist.scores.best(len(sublist.scores.papers)) for sublist in sublists]
     places = [
-        dict(zip(strand.scores.papers[best].tolist(), best.tolist(), strict=True))
-        for strand, best in zip(strands, bests, strict=True)
+        dict(zip(sublist.scores.papers[best].tolist(), best.tolist(), strict=True))
+        for sublist, best in zip(sublists, bests, strict=True)
     ]
-    owners = np.repeat(np.arange(len(strands)), [len(best) for best in bests])
+    owners = np.repeat(np.arange(len(sublists)), [len(best) for best in bests])
     papers = np.array([paper for found in places for paper in found], np.int64)
-    sizes = [max(len(strand.reader.papers), _SMALLEST * bool(strand.reader.about), 1) for strand in strands]
+    sizes = [
+        max(len(sublist.reader.papers), _SMALLEST * bool(sublist.reader.about), 1) for sublist in sublists
+    ]
     shares = np.sqrt(sizes)
     order = np.argsort(_turns(owners, shares), kind="stable")
     order = order[np.sort(np.unique(papers[order], return_index=True)[1])]
@@ -159,26 +161,26 @@ def plaited(strands: Sequence[Strand], *, is_one_topic: bool = False) -> Iterato
         page = order[start : start + _PAGE]
         where = np.array([[found.get(paper, -1) for paper in papers[page].tolist()] for found in places])
         levels = np.full(where.shape, -1.0)
-        for number, strand in enumerate(strands):
+        for number, sublist in enumerate(sublists):
             if (is_scored := where[number] >= 0).any():
-                levels[number, is_scored] = strand.scores.level(where[number, is_scored])
+                levels[number, is_scored] = sublist.scores.level(where[number, is_scored])
         fits = levels.max(axis=0) >= FAIR
         homes = np.where(fits, levels.argmax(axis=0), owners[page])
         in_turn = np.arange(len(page))
         # The rest of the library is mixed and easy to fit, so it takes no paper from a topic that found it.
-        has_name = np.array([bool(strand.topic) for strand in strands])
+        has_name = np.array([bool(sublist.topic) for sublist in sublists])
         stays = has_name[owners[page]] & ~has_name[homes] & (levels[owners[page], in_turn] >= FAIR)
         homes = np.where(stays, owners[page], homes)
         if is_mixed:
-            scores = [strands[home].scores.values[where[home, at]] for at, home in enumerate(homes.tolist())]
+            scores = [sublists[home].scores.values[where[home, at]] for at, home in enumerate(homes.tolist())]
             in_turn = np.lexsort((np.negative(scores), ~fits, homes))
             in_turn = in_turn[np.lexsort((_turns(homes[in_turn], shares), ~fits[in_turn]))]
         for at, home in zip(in_turn.tolist(), homes[in_turn].tolist(), strict=True):
-            topic = strands[home].topic if fits[at] or is_one_topic else ""
-            yield Pick(strands[home], int(where[home, at]), strength_of(levels[:, at].max()), topic)
+            topic = sublists[home].topic if fits[at] or is_one_topic else ""
+            yield Pick(sublists[home], int(where[home, at]), strength_of(levels[:, at].max()), topic)
 
 
 def _turns(owners: Array, shares: Array) -> Array:
-    """When each paper's turn comes. They are given strand by strand, the best first."""
+    """When each paper's turn comes. They are given sublist by sublist, the best first."""
     turns: Array = (places_in_rows(np.bincount(owners)) + 0.5) / shares[owners]
     return turns
