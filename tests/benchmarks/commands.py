@@ -20,28 +20,39 @@ from tests.benchmarks import grow
 from tests.benchmarks.tables import print_table
 
 TURNS, POOL, JOINING = 5, 30_000, 100
+PROGRAM = """
+import json, sys, time
+from spinshelf_desktop.entry import main
+
+began = 0
+for command in json.loads(sys.argv[1]):
+    sys.argv[1:] = command
+    try:
+        main() if command else (began := time.process_time())
+    except SystemExit as status:
+        assert not status.code
+print(time.process_time() - began)
+"""
+START_THE_CLOCK = []
 
 
-def run(checkout, home, commands):
+def run(checkout, home, processes):
+    """Each process runs some commands. Its time counts from its start, or from `START_THE_CLOCK`."""
     paths = (str(checkout / part) for part in ("engine", "desktop", "resources"))
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(paths), "SPINSHELF_HOME": str(home)}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed program has its bytecode.
-    before = os.times()
-    for command in commands:
-        program = [sys.executable, "-c", "from spinshelf_desktop.entry import main; main()"]
-        subprocess.run([*program, *map(str, command)], env=environment, capture_output=True, check=True)
-    after = os.times()
-    return after.children_user + after.children_system - before.children_user - before.children_system
+    programs = ([sys.executable, "-c", PROGRAM, json.dumps(commands, default=str)] for commands in processes)
+    done = (subprocess.run(each, env=environment, capture_output=True, check=True) for each in programs)
+    return sum(float(each.stdout.split()[-1]) for each in done)
 
 
-def joining(folder):
-    newcomers = islice(grow.grown(POOL + TURNS * JOINING), POOL, None)
-    for turn in range(TURNS):
-        file = folder / f"joining-{turn}.jsonl"
-        file.write_text(
-            "".join(json.dumps(each) + "\n" for each in islice(newcomers, JOINING)), encoding="utf-8"
-        )
-        yield file
+def joining(folder, count):
+    newcomers = islice(grow.grown(POOL + count * JOINING), POOL, None)
+    for number in range(count):
+        file = folder / f"joining-{number}.jsonl"
+        lines = (json.dumps(each) + "\n" for each in islice(newcomers, JOINING))
+        file.write_text("".join(lines), encoding="utf-8")
+        yield ["pool", "add", file]
 
 
 def main(folder, other):
@@ -49,18 +60,20 @@ def main(folder, other):
     library, pool = grow.write(folder, POOL)
     for checkout, home in versions:
         shutil.rmtree(home, ignore_errors=True)
-        run(checkout, home, [["import", library]])
+        run(checkout, home, [[["import", library], ["pool", "add", pool], ["train"]]])
+    joins, recommend = joining(folder, 3 * TURNS), ["recommend"]
     jobs = {
-        "add the pool, build the graph and learn": [[["pool", "add", pool], ["train"]]],
-        "--version": [[["--version"]]] * TURNS,
-        "list": [[["list"]]] * TURNS,
-        f"{JOINING} papers join, until they are ranked": [
-            [["pool", "add", file], ["recommend"]] for file in joining(folder)
+        "--version": lambda _: [[["--version"]]],
+        "list": lambda _: [[["list"]]],
+        "papers join and are ranked, by two commands": lambda _: [[next(joins)], [recommend]],
+        "the same in a program that has done it before": lambda _: [
+            [next(joins), recommend, START_THE_CLOCK, next(joins), recommend]
         ],
-        "rate": [[["rate", 20_000 + turn, "later"]] for turn in range(TURNS)],
+        "rate": lambda turn: [[["rate", str(20_000 + turn), "later"]]],
     }
     rows = []
-    for name, turns in jobs.items():
+    for name, job in jobs.items():
+        turns = map(job, range(TURNS))
         ours, theirs = np.median([[run(*version, turn) for version in versions] for turn in turns], axis=0)
         rows.append([name, f"{ours:.2f}", f"{theirs:.2f}", f"{ours / theirs:.2f}"])
     print_table(["command", "median CPU seconds", "the other version's", "ratio"], rows)
