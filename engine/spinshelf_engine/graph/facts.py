@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,8 @@ from spinshelf_engine.graph.terms import Lexicon, Texts, tag_hash
 from spinshelf_engine.identity.same_paper import is_preprint_server, main_title_key, work_key
 from spinshelf_engine.identity.titles import is_notice
 from spinshelf_engine.identity.venues import venue_words
+
+_BATCH = 250
 
 PAPER = np.dtype(
     [
@@ -97,12 +100,31 @@ class _HashRows:
     def __init__(self) -> None:
         self._values, self._starts = array("q"), array("q", [0])
 
-    def add(self, hashes: Iterable[int]) -> None:
-        self._values.extend(hashes)
-        self._starts.append(len(self._values))
+    def add(self, rows: Iterable[Iterable[int]]) -> None:
+        for hashes in rows:
+            self._values.extend(hashes)
+            self._starts.append(len(self._values))
 
     def ragged(self) -> Ragged:
         return Ragged(np.frombuffer(self._values, np.int64), np.frombuffer(self._starts, np.int64))
+
+
+def _row(node: Node, venues: dict[str, int]) -> tuple[int, ...]:
+    """A `PAPER`. A venue that is new gets the next number."""
+    paper_id, record, pooled = node
+    venue = "" if is_preprint_server(record.venue) else " ".join(venue_words(record.venue))
+    work, main_work = work_key(record), main_title_key(record)
+    return (
+        paper_id,
+        hash64(work) if work else 0,
+        hash64(main_work) if main_work else 0,
+        venues.setdefault(venue, len(venues)) if venue else -1,
+        min(max(record.cited_by_count or 0, 0), 2**31 - 1),
+        record.year if record.year and 0 < record.year < 10_000 else 0,
+        pooled,
+        bool(record.title) and not (record.retracted or record.ancillary or is_notice(record.title)),
+        is_open_access(record),
+    )
 
 
 def _read(nodes: Iterable[Node], known_venues: list[str], lexicon: Lexicon | None) -> Facts:
@@ -110,30 +132,19 @@ def _read(nodes: Iterable[Node], known_venues: list[str], lexicon: Lexicon | Non
     rows, mentions, author_counts = [], bytearray(), []
     tags, aliases, references = _HashRows(), _HashRows(), _HashRows()
     texts, titles = Texts(), Texts(with_pairs=False)
-    for paper_id, record, pooled in nodes:
-        venue = "" if is_preprint_server(record.venue) else " ".join(venue_words(record.venue))
-        work, main_work = work_key(record), main_title_key(record)
-        rows.append(
-            (
-                paper_id,
-                hash64(work) if work else 0,
-                hash64(main_work) if main_work else 0,
-                venues.setdefault(venue, len(venues)) if venue else -1,
-                min(max(record.cited_by_count or 0, 0), 2**31 - 1),
-                record.year if record.year and 0 < record.year < 10_000 else 0,
-                pooled,
-                bool(record.title) and not (record.retracted or record.ancillary or is_notice(record.title)),
-                is_open_access(record),
-            )
-        )
-        mentions += b"".join(map(people.mention, record.authors))
-        author_counts.append(len(record.authors))
-        tags.add(filter(None, map(tag_hash, record.tags)))
-        aliases.add(map(hash64, identifiers.citable_as(record)))
-        references.add(map(hash64, record.references))
+    remaining = iter(nodes)
+    # One kind of work at a time, on many papers, keeps its tables in the processor's cache.
+    while batch := list(islice(remaining, _BATCH)):
+        records = [node.record for node in batch]
+        rows += [_row(node, venues) for node in batch]
+        mentions += b"".join([people.mention(author) for each in records for author in each.authors])
+        author_counts += [len(each.authors) for each in records]
+        tags.add(filter(None, map(tag_hash, each.tags)) for each in records)
+        aliases.add(map(hash64, identifiers.citable_as(each)) for each in records)
+        references.add(map(hash64, each.references) for each in records)
         # A word of the title counts twice.
-        texts.add(f"{record.title}. {record.title}. {record.abstract}")
-        titles.add(record.title)
+        texts.add(f"{each.title}. {each.title}. {each.abstract}" for each in records)
+        titles.add(each.title for each in records)
     papers = np.array(rows, PAPER)
     del rows
     lexicon = lexicon or Lexicon.fit(texts)

@@ -139,10 +139,11 @@ class Texts:
     def __len__(self) -> int:
         return len(self._starts) - 1
 
-    def add(self, text: str) -> None:
-        self._words.extend(map(self._numbering.__getitem__, _tokens(text)))
-        self._words.append(0)
-        self._starts.append(len(self._words))
+    def add(self, texts: Iterable[str]) -> None:
+        for text in texts:
+            self._words.extend(map(self._numbering.__getitem__, _tokens(text)))
+            self._words.append(0)
+            self._starts.append(len(self._words))
 
     def terms(self, rows: Array) -> tuple[Array, Array]:
         """Every occurrence of a term in these texts: (place in `rows`, term)."""
@@ -194,7 +195,7 @@ class Lexicon:
 
     def of_text(self, text: str) -> Matrix:
         texts = Texts()
-        texts.add(text)
+        texts.add([text])
         return self.weigh(texts)
 
     def weigh(self, texts: Texts) -> Matrix:
