@@ -1,12 +1,12 @@
 """A large library as it was last merged. Merging it anew is most of what a launch would wait for."""
 
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from spinshelf_engine import __version__
-from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.domain.records import Paper
 
 _WORTH_KEEPING = 1_000
@@ -36,4 +36,4 @@ def _file(home: Path) -> Path:
 
 
 def _check(version: str, data: bytes) -> int:
-    return hash64(f"{__version__} {version}".encode() + data)
+    return zlib.crc32(data, zlib.crc32(f"{__version__} {version}".encode()))
