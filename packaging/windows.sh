@@ -58,7 +58,9 @@ fi
 
 PYTHONPATH="$(as_windows "$PWD/engine");$(as_windows "$PWD/desktop");$(as_windows "$PWD/resources")"
 export PYTHONPATH
-# This ends the processes of this prefix alone, such as those that a hung test left.
-trap 'wineserver -k || true' EXIT
 # Python under Wine cannot write to a file or a terminal that it inherits, only to a pipe.
-wine "$python/python.exe" "$@" </dev/null 2>&1 | cat
+(
+    # This ends the processes of this prefix alone. One that a failed test left would hold the pipe open.
+    trap 'wineserver -k || true' EXIT
+    wine "$python/python.exe" "$@"
+) </dev/null 2>&1 | cat

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -23,7 +24,13 @@ def large_pool(folder):
 
 
 def workers(process):
-    return [child for child in process.children(recursive=True) if "spawn_main" in " ".join(child.cmdline())]
+    found = []
+    for child in process.children(recursive=True):
+        with suppress(
+            OSError, psutil.Error
+        ):  # A process that is starting or ending has no command line to read.
+            found += [child] if "spawn_main" in " ".join(child.cmdline()) else []
+    return found
 
 
 def test_cancelling_and_quitting_during_a_job_leave_no_process_and_keep_a_rating(user, home, tmp_path):
