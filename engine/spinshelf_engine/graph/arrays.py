@@ -131,6 +131,11 @@ def owners(matrix: Matrix) -> Array:
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
 
 
+def pattern(matrix: Matrix) -> Matrix:
+    """The same entries, each of them 1."""
+    return with_values(matrix, np.ones(matrix.nnz, np.float32))
+
+
 def with_values(matrix: Matrix, values: Array) -> Matrix:
     """The same entries, with other values."""
     return csr_array((values, matrix.indices, matrix.indptr), matrix.shape)

@@ -19,12 +19,14 @@ from spinshelf_engine.graph.arrays import (
     locate,
     mixed,
     mixed_pair,
+    owners,
     places_in_rows,
 )
 from spinshelf_engine.graph.stop_words import STOP_WORDS, WORKFLOW_TAGS
 
 # Scripts without spaces are cut into characters, so their pairs stand for words.
-_UNSPACED = re.compile("[\u0e01-\u0e30\u3040-\u30ff\u3400-\u9fff]")
+_FIRST_UNSPACED = "\u0e01"
+_UNSPACED = re.compile(f"[{_FIRST_UNSPACED}-\u0e30\u3040-\u30ff\u3400-\u9fff]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _SPACED = bytes(
     byte if byte > 127 or chr(byte).isalnum() else ord("." if chr(byte) in ".,;:!?()" else " ")
@@ -71,7 +73,7 @@ def singular(word: str) -> str:
 def _word_hash(token: str) -> int:
     """0 for what is no word and also ends a pair: punctuation, a number or a stop word."""
     word = _plain(token)
-    if word in STOP_WORDS or word.isdigit() or (len(word) < 2 and word < "\u0e01"):
+    if word in STOP_WORDS or word.isdigit() or (len(word) < 2 and word < _FIRST_UNSPACED):
         return 0
     return hash64(singular(word))
 
@@ -150,11 +152,11 @@ class Texts:
         chosen = Ragged(np.frombuffer(self._words, np.int32), np.frombuffer(self._starts, np.int64)).take(
             rows
         )
-        words, owners = np.frombuffer(self._numbering.hashes, np.int64)[chosen.values], chosen.owners
+        words, holders = np.frombuffer(self._numbering.hashes, np.int64)[chosen.values], chosen.owners
         real = words != 0
         pairs = np.flatnonzero(real[:-1] & real[1:] & self._with_pairs)
         terms = np.concatenate([words[real], mixed(words[pairs], words[pairs + 1])])
-        return np.concatenate([owners[real], owners[pairs]]), terms
+        return np.concatenate([holders[real], holders[pairs]]), terms
 
 
 @dataclass(frozen=True)
@@ -171,8 +173,8 @@ class Lexicon:
         sample = np.arange(0, len(texts), 1 + len(texts) // _SAMPLE)
         found = [np.zeros(0, np.int64)]
         for rows in _chunks(sample):
-            owners, terms = texts.terms(rows)
-            found.append(terms[np.unique(mixed(terms, owners.astype(np.int64)), return_index=True)[1]])
+            holders, terms = texts.terms(rows)
+            found.append(terms[np.unique(mixed(terms, holders.astype(np.int64)), return_index=True)[1]])
         terms, papers = np.unique(np.concatenate(found), return_counts=True)
         shared = papers > 1
         rarity = (1 + np.log((1 + len(sample)) / (1 + papers[shared]))).astype(np.float32)
@@ -212,17 +214,16 @@ class Lexicon:
         return csr_array(entries, shape=(len(texts), len(self.terms)))
 
     def _weigh(self, texts: Texts, rows: Array) -> Matrix:
-        owners, terms = texts.terms(rows)
+        holders, terms = texts.terms(rows)
         # Looking up in sorted order is several times faster than in the order of the text.
         distinct, inverse = np.unique(terms, return_inverse=True)
         columns = locate(self.terms, distinct).astype(np.int32)[inverse]
         known = columns >= 0
-        counts = np.ones(known.sum(), np.float32), (owners[known], columns[known])
+        counts = np.ones(known.sum(), np.float32), (holders[known], columns[known])
         matrix = csr_array(counts, shape=(len(rows), len(self.terms)))
         matrix.data = (1 + np.log(matrix.data)) * self.rarity[matrix.indices]
 
-        lengths = np.diff(matrix.indptr)
-        row_of = np.repeat(np.arange(len(rows)), lengths)
+        lengths, row_of = np.diff(matrix.indptr), owners(matrix)
         by_weight = np.argsort(row_of + 1 / (1 + matrix.data.astype(np.float64)), kind="stable")
         matrix.data[by_weight[places_in_rows(lengths) >= self.terms_per_paper]] = 0
         matrix.data /= np.sqrt(np.bincount(row_of, matrix.data**2, len(rows)))[row_of]

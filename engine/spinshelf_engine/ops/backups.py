@@ -38,7 +38,7 @@ _IRREPLACEABLE = (
     "people",
     "settings",
     "records WHERE pinned",
-    "lookups WHERE json_extract(data, '$.by_user')",
+    f"lookups WHERE {fetch_queue.BY_USER}",
     "departed WHERE data NOT NULL",
     f"sources WHERE kind = '{SourceKind.PASTED}'",
 )

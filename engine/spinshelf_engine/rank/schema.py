@@ -6,7 +6,6 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from spinshelf_engine.graph.arrays import Array, Matrix, with_values
 from spinshelf_engine.graph.spin import Links, Spin
@@ -48,9 +47,7 @@ class Mentions:
     def __getitem__(self, papers: Array) -> Matrix:
         words = self.spin.words[papers]
         # One product sums both: the weights of the terms as its real part, and their number as its imaginary part.
-        sums = (
-            csr_array((words.data + np.complex64(1j), words.indices, words.indptr), words.shape) @ self.terms
-        )
+        sums = with_values(words, words.data + np.complex64(1j)) @ self.terms
         needed = np.bincount(self.terms.indices, minlength=self.terms.shape[1])[sums.indices]
         weights = with_values(
             sums, (sums.data.real * ((sums.data.imag == needed) / needed)).astype(np.float32)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from spinshelf_engine.graph.arrays import Array, Matrix, evenly, incidence, owners, with_values
+from spinshelf_engine.graph.arrays import Array, Matrix, evenly, incidence, owners, pattern, with_values
 from spinshelf_engine.graph.spin import Spin, degrees_at, once_per_graph
 
 _SAMPLE = 3_000
@@ -77,7 +77,8 @@ def _computed(spin: Spin, papers: Array) -> Matrix:
         values = rows.data
         if backward is not None:
             values = np.log1p(len(spin) / (1 + degrees_at(backward, rows.indices))).astype(np.float32)
-            values /= np.sqrt(np.bincount(owners(rows), values**2))[owners(rows)]
+            row_of = owners(rows)
+            values /= np.sqrt(np.bincount(row_of, values**2))[row_of]
         blocks.append(with_values(rows, np.float32(weight) * values))
     return hstack(blocks, format="csr")
 
@@ -91,8 +92,7 @@ class Traits(NamedTuple):
     @classmethod
     def of(cls, rows: Matrix, each: float = 1) -> "Traits":
         """Their sums, with each paper counting `each`."""
-        ones = with_values(rows, np.ones(rows.nnz, np.float32))
-        return cls(*(matrix.T @ np.full(rows.shape[0], each, np.float32) for matrix in (rows, ones)))
+        return cls(*(matrix.T @ np.full(rows.shape[0], each, np.float32) for matrix in (rows, pattern(rows))))
 
 
 @once_per_graph

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array
 
 from spinshelf_engine.domain.preferences import Leaning
-from spinshelf_engine.graph.arrays import Array, Matrix, among_largest, locate, owners, with_values
+from spinshelf_engine.graph.arrays import Array, Matrix, among_largest, locate, owners, pattern
 from spinshelf_engine.graph.spin import Spin, degrees_at
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.schema import AUTHORS_READING, Edges, NodeKind, Relation, Step
@@ -113,7 +113,7 @@ class Walker:
     def _lifted(self, walk: Walk) -> Frontier:
         step, values = walk[-1], self.leaving(walk).values
         rows = self.rows_from(walk)
-        counts = _times(with_values(rows, np.ones(rows.nnz, np.float32)).T, values)
+        counts = _times(pattern(rows).T, values)
         nodes = np.flatnonzero(counts[0] != 0)
         if step.relation.shares:
             shares = step.relation.shares(self.spin, nodes)

@@ -13,7 +13,7 @@ from spinshelf_engine.domain.records import Record
 from spinshelf_engine.store.sources import IS_ONLINE
 
 _MOST_REFUSALS = 3
-_BY_USER = "(json_extract(data, '$.by_user') IS NOT NULL)"
+BY_USER = "(json_extract(data, '$.by_user') IS NOT NULL)"
 _decode_intention = msgspec.json.Decoder(Intention).decode
 
 
@@ -45,8 +45,8 @@ def lookups(db: Database) -> dict[int, Lookup]:
     decode = msgspec.json.Decoder(Lookup).decode
     rows = db.execute(
         f"SELECT coalesce(former_ids.paper_id, lookups.paper_id), data FROM lookups"
-        f" LEFT JOIN former_ids ON former_ids.id = lookups.paper_id WHERE id IS NULL OR {_BY_USER}"
-        f" ORDER BY {_BY_USER}, id IS NULL"
+        f" LEFT JOIN former_ids ON former_ids.id = lookups.paper_id WHERE id IS NULL OR {BY_USER}"
+        f" ORDER BY {BY_USER}, id IS NULL"
     )
     return {paper_id: decode(data) for paper_id, data in rows}
 
@@ -98,7 +98,7 @@ def forget_pool(db: Database) -> None:
     """For a copy that is about to lose its candidates: the next fetch brings them back, under their old ids."""
     online = f"FROM records WHERE {IS_ONLINE}"
     db.execute(f"INSERT OR REPLACE INTO pruned SELECT key, paper_id, source_id {online}")
-    db.execute(f"DELETE FROM lookups WHERE NOT {_BY_USER} AND paper_id IN (SELECT paper_id {online})")
+    db.execute(f"DELETE FROM lookups WHERE NOT {BY_USER} AND paper_id IN (SELECT paper_id {online})")
     db.execute("DELETE FROM explored WHERE kind IN (SELECT location FROM sources WHERE kind = 'online')")
     db.execute(
         "UPDATE settings SET value = json_remove(value, '$.phase', '$.began', '$.outcome', '$.feeds_read')"
@@ -117,7 +117,7 @@ def take_forgotten(db: Database, source_id: int) -> list[str]:
 
 def start_afresh(db: Database) -> None:
     """Forgets all that fetches have done, but not the user's corrections."""
-    db.execute(f"DELETE FROM lookups WHERE NOT {_BY_USER}")
+    db.execute(f"DELETE FROM lookups WHERE NOT {BY_USER}")
     db.execute("UPDATE lookups SET data = json_remove(data, '$.tried')")
     db.execute("DELETE FROM settings WHERE name = 'fetch'")
     for table in ("queue", "explored"):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
-from spinshelf_engine.graph.arrays import Array, Matrix, locate
+from spinshelf_engine.graph.arrays import Array, Matrix, locate, owners, with_values
 from spinshelf_engine.graph.spin import Spin
 from spinshelf_engine.rank.cah.metapaths import MetaPath
 
@@ -92,5 +92,4 @@ def named_weights(paths: Sequence[MetaPath], shares: Array, gates: Array) -> dic
 
 def _unit_rows(matrix: Matrix) -> Matrix:
     lengths = np.maximum(np.sqrt(matrix.power(2).sum(axis=1)), 1e-12, dtype=np.float32)
-    scaled = matrix.data / lengths.repeat(np.diff(matrix.indptr))
-    return csr_array((scaled, matrix.indices, matrix.indptr), shape=matrix.shape)
+    return with_values(matrix, matrix.data / lengths[owners(matrix)])

@@ -126,16 +126,16 @@ def start_walking(spin: Spin, reader: Reader) -> Walking:
         years_ago < 1,
         reader.wrote,
     ]
-    distinct, columns = [chosen[0]], []
+    distinct, rows = [chosen[0]], []
     for mask in chosen:
         is_new = mask.any() and not mask.all()
         distinct += [mask] if is_new else []
-        columns.append(len(distinct) - 1 if is_new else 0)
+        rows.append(len(distinct) - 1 if is_new else 0)
     walker = Walker(spin, reader, np.array(distinct) * reader.interest)
     reached = Remembered(
         lambda papers: np.array([walker.at(walk, papers) for _, walk in walks_of(PATHS)]).transpose(2, 0, 1)
     )
-    return Walking(walker, np.array(columns), reached)
+    return Walking(walker, np.array(rows), reached)
 
 
 def _promising(walker: Walker, eligible: Array, size: int) -> Array:
