@@ -57,6 +57,17 @@ def make_profile(folder):
     return folder / "profile"
 
 
+def screen_release_and_sign(folder):
+    """The kinds of work that `make_profile` leaves out, because they link a file or change the ranking."""
+    with ops.Profile(folder / "profile") as profile:
+        results = write_pool(folder / "results.jsonl", POOLED[60:66])
+        review, _ = ops.screening.start_screening(profile, "Review", results, about=POOLED[60]["title"])
+        ops.triage.rate(profile, [91], Rating.DISMISS, topic=review)
+        ops.privacy.release(profile, 9)
+        ops.people.set_me(profile, ops.people.find_people(profile, OWNED[9]["authors"][0])[0])
+        assert all(profile.db.table(name).count for name in (*schema.USER_WORK, "own_papers"))
+
+
 def own_work(profile):
     tables = {*schema.USER_WORK, "topics"} - {"ratings"}
     rows = {table: profile.db.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
@@ -70,6 +81,7 @@ def own_work(profile):
         placed,
         ops.preferences.preferences(profile),
         ops.settings.get_settings(profile),
+        profile.db.execute("SELECT id, name, is_me FROM people").fetchall(),
     )
 
 
@@ -134,6 +146,7 @@ class Trial:
 
     def __init__(self, folder, job):
         self.folder, self.job, self.home = folder, JOBS[job], make_profile(folder)
+        screen_release_and_sign(folder)
         self.services = StandIn(CORPUS[:250], budget=10**9, clock=Hurried())
         self._serving = ExitStack()
         write_library(folder / "more.bib", CORPUS[90:200])
