@@ -15,6 +15,7 @@ from collections import Counter, defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import mean
+from unittest.mock import patch
 
 import msgspec
 
@@ -29,6 +30,7 @@ from spinshelf_engine.parsing.names import parse_name
 from spinshelf_engine.profile import graph, learning, readers
 from spinshelf_engine.rank.model import Request
 from spinshelf_engine.rank.models import model_named, rank
+from spinshelf_engine.services.web import CLOCK
 from spinshelf_engine.store import sources, sync
 from tests.online.catalogue import Catalogue, read_corpus
 from tests.online.libraries import fetch, pool, recommended
@@ -181,16 +183,18 @@ def new_users(options):
 
     def by_question(profile):
         ops.topics.create_topic(profile, "Networks", about=question)
-        ops.search.search(profile, question, online=True, agreed=True)
+        assert not ops.search.search(profile, question, online=True, agreed=True).failed
 
     def by_orcid(profile):
         (person,) = ops.people.find_people(profile, orcid, online=True, agreed=True)
-        ops.people.set_me(profile, person, online=True, agreed=True)
+        assert not ops.people.set_me(profile, person, online=True, agreed=True).failed
 
     for start in (by_question, by_orcid):
         with new_profile() as profile, serving(catalogue) as services:
             started = time.process_time()
-            start(profile)
+            # These actions keep the real time, by which the stand-in would find them too fast.
+            with patch.multiple(CLOCK, seconds=services.clock.seconds, sleep=services.clock.sleep):
+                start(profile)
             first = services.credits
             report = fetch(profile, services)
             print(
