@@ -8,6 +8,9 @@ import re
 from collections import Counter, defaultdict
 
 SITE = "https://openalex.org/"
+_LETTERS = r"[\w\u0300-\u036f\u0900-\u0963]+"
+_WORD = re.compile(rf"{_LETTERS}(?:(?:'|(?<=\d)\.(?=\d)|(?<=[a-z])\.(?=[a-z])){_LETTERS})*")
+"""As Unicode's rules cut words, which the index follows."""
 
 
 def read_corpus(path):
@@ -51,7 +54,7 @@ def invent_corpus(size, seed=0):
 
 
 def words_of(text):
-    return set(re.findall(r"\w+(?:'\w+)*", text.lower().replace("’", "'")))
+    return set(_WORD.findall(text.replace("İ", "i").lower().replace("’", "'")))
 
 
 def _orcid(paper, name):
@@ -60,6 +63,7 @@ def _orcid(paper, name):
 
 class Catalogue:
     """Beside the pool format's fields, a paper may have `pmid`, `arxiv`, `date`, `type`, `retracted`, `pulled`,
+    `replaced`, `types` (Europe PMC's),
     `other_dois`, `related`, `volume`, `pages`, `published_as`, `orcids` (by name), and `europepmc`: what that service
     says beyond OpenAlex.
     """
@@ -154,7 +158,7 @@ class Catalogue:
             "related_works": [SITE + self.key(other) for other in paper.get("related", ())],
             "is_pulled": paper.get("pulled", False) or paper.get("retracted", False),
             "cited_by_count": self.citations(key),
-            "is_retracted": paper.get("retracted", False),
+            "is_retracted": paper.get("retracted", False) or paper.get("replaced", False),
         }
 
     def crossref_item(self, key):
@@ -188,6 +192,7 @@ class Catalogue:
             "pubYear": str(paper["year"]),
             "abstractText": paper.get("abstract"),
             "meshHeadingList": {"meshHeading": [{"descriptorName": term} for term in paper.get("mesh", ())]},
+            "pubTypeList": {"pubType": paper.get("types", [])},
             "bookOrReportDetails": {"publisher": paper.get("venue")},
         }
 
@@ -212,6 +217,46 @@ class Catalogue:
             scores.update(dict.fromkeys(keys, math.log(1 + len(self.papers) / len(keys))))
         found = set.intersection(*holders) if every and holders else scores
         return sorted(found, key=lambda key: (-round(scores[key], 9), -self.citations(key), key))
+
+    def meeting(self, expression):
+        """The works that meet a query with phrases, brackets, AND, OR and NOT. Raises `ValueError` if malformed."""
+        tokens = re.findall(r'"[^"]*"|[()]|[^\s()]+', expression)[::-1]
+
+        def term():
+            token = tokens.pop() if tokens else ")"
+            if token in (")", "AND", "OR"):
+                raise ValueError(expression)
+            if token == "NOT":
+                return self.papers.keys() - term()
+            if token == "(":
+                found = either()
+                if not tokens or tokens.pop() != ")":
+                    raise ValueError(expression)
+                return found
+            phrase = " ".join(_WORD.findall(token.lower()))
+            found = self.relevant(words_of(token), every=True)
+            texts = {key: f"{self.papers[key]['title']} {self.papers[key].get('abstract')}" for key in found}
+            return {key for key, text in texts.items() if phrase in " ".join(_WORD.findall(text.lower()))}
+
+        def both():
+            found = term()
+            while tokens and tokens[-1] not in (")", "OR"):
+                if tokens[-1] == "AND":
+                    tokens.pop()
+                found &= term()
+            return found
+
+        def either():
+            found = both()
+            while tokens and tokens[-1] == "OR":
+                tokens.pop()
+                found |= both()
+            return found
+
+        found = either()
+        if tokens:
+            raise ValueError(expression)
+        return found
 
     def nearest(self, text, rows):
         """Like Crossref, it finds something for almost any query."""

@@ -20,6 +20,7 @@ KEY = "the-key-that-is-accepted"
 VARIABLES = {name: f"SPINSHELF_{name.upper()}_URL" for name in ("openalex", "crossref", "arxiv", "europepmc")}
 EMPTY_FEED = b'<feed xmlns="http://www.w3.org/2005/Atom"></feed>'
 _LEAST_GAP = {"openalex": 0.1, "crossref": 1.0, "arxiv": 3.0, "europepmc": 0.1}
+_ARXIV_ID = re.compile(r"\d{4}\.\d{4,5}|(?:astro-ph|cond-mat|cs|hep-ph|hep-th|math|q-bio|quant-ph)/\d{7}")
 _FILTERS = ("doi", "ids.openalex", "ids.pmid", "cites", "authorships.author.id", "primary_location.source.id")
 
 
@@ -119,6 +120,11 @@ class StandIn:
         if last is not None and now - last < _LEAST_GAP[request.service] - 1e-6:
             self.too_fast += 1
             return Answer(429, {"reason": "requests_per_second"}, {"Retry-After": 1})
+        if "search.semantic" in request.params:
+            last, self._last["meaning"] = self._last.get("meaning"), now
+            if last is not None and now - last < 1 - 1e-6:
+                self.too_fast += 1
+                return Answer(429, {"reason": "semantic_search"}, {"Retry-After": 1})
         return self.fault(request) or self.right_answer(request)
 
     def _openalex(self, request):
@@ -191,7 +197,8 @@ class StandIn:
             raise _Invalid("No such sort.")
         ranked = sorted(sorted(found), key=orders.get(params.get("sort")), reverse=True)
         if text := params.get("search") or params.get("search.semantic"):
-            every = "search" in params and " OR " not in text
+            found = self._searched(found, text, by_meaning="search" not in params)
+            every = "search" in params and not re.search(" (OR|NOT|AND) ", text)
             relevant = self.catalogue.relevant(words_of(text.replace(" OR ", " ")), every=every)
             ranked = [key for key in relevant if key in found][: None if "search" in params else 50]
         results = [self._selected(key, params) for key in ranked[(page - 1) * size : page * size]]
@@ -200,6 +207,19 @@ class StandIn:
             "results": results,
             "group_by": [],
         }
+
+    def _searched(self, found, text, by_meaning):
+        if "|" in text or any(word.startswith("!") for word in text.split()):
+            raise _Invalid("A search takes neither | nor !.")
+        if by_meaning and len(text) > 1500:
+            raise _Invalid("The text is too long.")
+        if not by_meaning and re.search(r"\w[*?]", text):
+            raise _Invalid("A wildcard needs an exact search.")
+        try:
+            is_expression = not by_meaning and re.search('["()]| (NOT|AND) ', text)
+            return found & self.catalogue.meeting(text) if is_expression else found
+        except ValueError:
+            raise _Invalid("The query cannot be parsed.") from None
 
     def _narrowed(self, found, name, text):
         values = [value.strip('"') for value in text.split("|")]
@@ -236,6 +256,8 @@ class StandIn:
 
     def _arxiv(self, request):
         """`feeds` has a body for each path, and under "catch-up" one for the API's searches."""
+        if not all(map(_ARXIV_ID.match, filter(None, request.params.get("id_list", "").split(",")))):
+            return Answer(400, EMPTY_FEED.replace(b"></", b"><entry><title>Error</title></entry></"))
         name = "catch-up" if "search_query" in request.params else request.path
         return Answer(200, self.feeds.get(name, EMPTY_FEED))
 
@@ -256,7 +278,12 @@ class StandIn:
             results = [
                 self.catalogue.europepmc_result(key) for key in sorted(keys) if papers[key].get("pmid")
             ]
-        return Answer(200, {"hitCount": len(results), "resultList": {"result": results}})
+        start = int(request.params.get("cursorMark", "*").replace("*", "0"))
+        end = start + int(request.params["pageSize"])
+        following = {"nextCursorMark": str(end)} if end < len(results) else {}
+        return Answer(
+            200, {"hitCount": len(results), "resultList": {"result": results[start:end]}} | following
+        )
 
     def _handler(self, service):
         stand_in = self

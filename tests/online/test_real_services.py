@@ -15,8 +15,10 @@ from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.online import Ending, KeyPlace
 from spinshelf_engine.domain.records import Role
+from spinshelf_engine.fetch import on_request
+from spinshelf_engine.fetch.session import opened
 from spinshelf_engine.services import arxiv
-from tests.online.libraries import announcement, as_csl, atom, fetch, link, paper, pool, recommended
+from tests.online.libraries import announcement, as_csl, atom, fetch, link, paper, pool, recommended, titles
 from tests.online.stand_in import KEY, Answer, FakeClock, StandIn
 from tests.online.year import reached_in_a_year
 
@@ -175,6 +177,105 @@ def test_a_possessive_is_one_word_in_a_title_search(profile, serve):
     assert fetch(profile, services).matched == 1
 
 
+@pytest.mark.parametrize(
+    "title", ["Asthma and PM2.5 in towns", "İstanbul in the winter", "हिन्दी साहित्य का इतिहास"]
+)
+def test_a_word_is_searched_for_as_the_index_cuts_it(profile, serve, title):
+    owned = paper("mine", title=title, doi=None)
+    services = serve([owned])
+    link(profile, [as_csl(owned)])
+    assert fetch(profile, services).matched == 1
+
+
+def searched(profile, services, *texts):
+    with opened(profile, True, clock=services.clock) as session:
+        return [set(titles(profile, on_request.search(session, text))) for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("asthma NOT mice", {1, 3}),
+        ("asthma AND (mice OR children)?", {0, 1}),
+        ("mice OR children", {0, 1, 2}),
+        ("“severe asthma”", {1}),
+        ("asthma NOT", {0, 1, 3}),
+        ("(asthma OR", {0, 1, 3}),
+    ],
+)
+def test_operators_and_phrases_mean_what_they_say(profile, serve, text, expected):
+    every = ["Asthma in mice", "Severe asthma in children", "Mice at night", "Asthma is seldom severe"]
+    services = serve([paper(f"p{number}", title=title) for number, title in enumerate(every)])
+    assert searched(profile, services, text) == [{every[number] for number in expected}]
+
+
+def test_a_search_by_meaning_keeps_to_the_length_the_signs_and_the_pace(profile, serve):
+    services = serve([MINE])
+    texts = "P(a|b) !important limpet rhythms", "limpet " + " ".join(f"rhythmically{n}" for n in range(200))
+    assert searched(profile, services, *texts) == [{MINE["title"]}] * 2
+    by_meaning = [request for request in services.requests if "search.semantic" in request.params]
+    assert [services.right_answer(request).status for request in by_meaning] == [200, 200]
+    assert not services.too_fast
+
+
+def test_a_replaced_article_is_not_called_retracted(profile, serve):
+    services = serve([MINE | {"replaced": True}])
+    link(profile, [as_csl(MINE)])
+    assert fetch(profile, services).matched == 1
+    assert not ops.papers.library(profile)[0].record.retracted
+
+
+@pytest.mark.parametrize("malformed", ["2301.123", "hepth/9901001"])
+def test_one_malformed_arxiv_id_does_not_fail_the_others(profile, serve, malformed):
+    services = serve([])
+    services.feeds["/api/query"] = atom(PREPRINT)
+    link(
+        profile,
+        [{"id": n, "type": "article", "DOI": f"10.48550/arXiv.{n}"} for n in (malformed, "2101.00001")],
+    )
+    report = fetch(profile, services)
+    assert (report.matched, report.outcome.skipped) == (1, ())
+
+
+def test_a_day_of_the_feed_that_was_missed_by_new_york_time_is_caught_up(profile, serve):
+    services = serve([])
+    services.feeds["/api/query"] = atom(PREPRINT)
+    ops.linking.import_text(profile, "arXiv:2101.00001")
+    services.clock.sleep(15 * 3600)  # 03:00 UTC on 2 June, and still 1 June in New York.
+    fetch(profile, services)
+    services.feeds["catch-up"] = atom(announcement("2606.00002"))
+    services.clock.sleep(27 * 3600)
+    fetch(profile, services)
+    assert "Preprint 2606.00002" in pool(profile)
+
+
+@pytest.mark.parametrize(("posted", "capped"), [(8, ()), (9, ("new preprints from Europe PMC",))])
+def test_europe_pmc_is_paged_and_its_withdrawn_preprints_are_flagged(
+    profile, serve, monkeypatch, posted, capped
+):
+    monkeypatch.setattr("spinshelf_engine.services.europepmc._PAGE_SIZE", 2)
+    services = serve([MINE | {"pmid": "17"}])
+    types = [["preprint-withdrawal"], ["preprint-removal"], *[["Preprint"]] * 7]
+    services.preprints = [
+        paper(f"n{n}", venue="bioRxiv", date="2026-05-30", types=types[n]) for n in range(posted)
+    ]
+    link(profile, [as_csl(MINE)])
+    assert fetch(profile, services).outcome.capped == capped
+    assert [each.record.retracted for each in pool(profile).values()] == [True] * 2 + [False] * 6
+
+
+@pytest.mark.parametrize(("citers", "capped"), [(100, ()), (101, ("what cites your papers",))])
+def test_a_fetch_that_stopped_at_a_cap_says_so(profile, serve, monkeypatch, citers, capped):
+    monkeypatch.setattr("spinshelf_engine.fetch.routes._MOST_PAGES_OF_CITERS", 1)
+    services = serve([MINE | {"authors": [], "venue": None}])
+    link(profile, [as_csl(MINE)])
+    fetch(profile, services)
+    for number in range(citers):
+        services.catalogue.add(paper(f"fan{number}", date="2026-05-20", references=["mine"]))
+    services.next_day()
+    assert fetch(profile, services).outcome.capped == capped
+
+
 @pytest.fixture
 def inspected(tmp_path, monkeypatch):
     """OpenAlex behind a certificate of the campus's own making. Gives the certificate's file."""
@@ -227,10 +328,10 @@ def test_a_proxy_that_wants_a_login_is_named(profile, serve, monkeypatch, scheme
 def test_the_keyring_stays_shut_for_a_user_with_no_key_and_its_errors_are_contained(
     profile, serve, monkeypatch
 ):
-    opened = []
+    looked = []
 
     def broken(*entry):
-        opened.append(entry)
+        looked.append(entry)
         raise RuntimeError("The session bus is gone.")
 
     services = serve([MINE])
@@ -238,7 +339,7 @@ def test_the_keyring_stays_shut_for_a_user_with_no_key_and_its_errors_are_contai
     for action in ("get", "set", "delete"):
         monkeypatch.setattr(keyring, f"{action}_password", broken)
     assert fetch(profile, services).matched == 1 and ops.online.key_place() is KeyPlace.NOWHERE
-    assert opened == []
+    assert looked == []
     with pytest.raises(InputError, match="OPENALEX_API_KEY"):
         ops.online.set_key(KEY)
     ops.online.set_key("")

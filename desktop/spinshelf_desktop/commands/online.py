@@ -19,7 +19,7 @@ from spinshelf_engine import ops
 from spinshelf_engine.domain.found import Found
 from spinshelf_engine.domain.online import RECOMMENDATIONS_UPDATED, Checkup, Disclosure, Ending, FetchReport
 from spinshelf_engine.domain.records import Paper
-from spinshelf_engine.domain.wording import counted
+from spinshelf_engine.domain.wording import counted, only_a_part
 
 STOPPED = {
     Ending.BUDGET: "Today’s allowance is spent",
@@ -152,6 +152,7 @@ def _tell_ending(session: Session, report: FetchReport) -> None:
     asked = report.matched + report.doubtful + report.unmatched - report.held_back
     found = f"Found {counted(report.added, 'new paper')}"
     found += f"; {report.matched:,} of the {asked:,} in your library are known online" if asked > 0 else ""
+    found += f". {only_a_part(outcome.capped).removesuffix('.')}" if outcome.capped else ""
     is_thin = report.matched < asked / 2
     if outcome.ending is Ending.FINISHED and not (outcome.skipped or is_thin):
         session.say(found)

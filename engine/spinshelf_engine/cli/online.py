@@ -12,7 +12,7 @@ from spinshelf_engine.cli.shapes import Json, paper_json, paper_line
 from spinshelf_engine.domain.errors import ConsentError, InputError, ServiceError
 from spinshelf_engine.domain.online import Disclosure, Ending, FetchReport, KeyPlace, MatchState, PaperMatch
 from spinshelf_engine.domain.records import Record
-from spinshelf_engine.domain.wording import byline, counted
+from spinshelf_engine.domain.wording import byline, counted, only_a_part
 
 yes_option = click.option("--yes", "-y", is_flag=True, help="Agree, for this once, to what is sent.")
 
@@ -194,6 +194,7 @@ def _report_json(report: FetchReport) -> Json:
         "message": report.outcome.message,
         "resume_at": report.outcome.resume_at,
         "skipped": report.outcome.skipped,
+        "capped": report.outcome.capped,
     }
 
 
@@ -204,6 +205,8 @@ def _print_report(report: FetchReport, *, err: bool) -> None:
         f"It took {counted(report.requests, 'request')} and {counted(report.credits, 'OpenAlex credit')}.",
         *report.outcome.skipped,
     ]
+    if report.outcome.capped:
+        lines.append(only_a_part(report.outcome.capped))
     if report.held_back:
         lines.insert(1, _held_back(report.held_back))
     if report.resumed:

@@ -20,6 +20,8 @@ class Reading(StrEnum):
     ALL_WORDS = "all words"
     MEANING = "meaning"
     ANY_WORD = "any word"
+    AS_WRITTEN = "as written"
+    """A well-formed expression of words, "phrases", brackets, AND, OR and NOT."""
 
 
 class Query(Struct, frozen=True, omit_defaults=True):

@@ -41,6 +41,8 @@ class Outcome(Struct, frozen=True):
     """When a spent budget is renewed."""
     skipped: tuple[str, ...] = ()
     """What was left out because a service refused it, one sentence each."""
+    capped: tuple[str, ...] = ()
+    """The lists that were longer than a fetch takes, such as "what cites your papers"."""
 
 
 class FetchReport(Struct, frozen=True):

@@ -28,6 +28,11 @@ def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def only_a_part(capped: Sequence[str]) -> str:
+    """For the lists at whose cap a fetch stopped."""
+    return f"There was more than one fetch takes, so this is only a part of {listed(capped)}."
+
+
 def quoted(text: str, limit: int = 70) -> str:
     """In quotation marks, and cut between words if it is long."""
     if len(text) > limit:

@@ -29,6 +29,8 @@ def read_feeds(session: Session) -> None:
             what = f"new preprints from {feed.name}"
             session.progress(f"Finding {what}", 0, 0)
             session.attempt(feed, what, partial(_read, session, feed, library), needed=False)
+            if feed.stopped_at_cap:
+                session.log.capped.add(what)
 
 
 def fill_gaps(session: Session) -> None:
@@ -53,11 +55,12 @@ def fill_gaps(session: Session) -> None:
 
 
 def _read(session: Session, feed: Feed, library: Sequence[Record]) -> None:
-    since = session.log.feeds_read.setdefault(feed.name, session.today - _FIRST_NEWS)
-    for records in feed.new_papers(library, max(since, session.today - _OLDEST_NEWS)):
+    today = feed.today()
+    since = session.log.feeds_read.setdefault(feed.name, today - _FIRST_NEWS)
+    for records in feed.new_papers(library, max(since, today - _OLDEST_NEWS)):
         if records:
             online_records.keep(session.db, session.source(feed), records)
-    session.log.feeds_read[feed.name] = session.today
+    session.log.feeds_read[feed.name] = today
 
 
 def _best(session: Session) -> dict[int, Record]:

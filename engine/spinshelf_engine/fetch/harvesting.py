@@ -10,7 +10,7 @@ from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.intentions import Intention, Listing, Search, Works
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.fetch.matching import keep_apart
-from spinshelf_engine.fetch.planning import RECHECK
+from spinshelf_engine.fetch.planning import RECHECK, WANTED_WHOLE
 from spinshelf_engine.fetch.searching import search
 from spinshelf_engine.fetch.session import Session, also_named, by_name, candidate_ids
 from spinshelf_engine.store import fetch_queue, online_records
@@ -27,6 +27,8 @@ class Answer(NamedTuple):
     further: Sequence[Intention] = ()
     replaces: str = ""
     """The key of a stored work that the index has merged into this one."""
+    is_capped: bool = False
+    """The list goes on, and the rest will not be asked for."""
 
 
 def harvest(session: Session) -> None:
@@ -53,8 +55,9 @@ def answer(session: Session, intention: Intention) -> Answer:
             return Answer(search(session, intention.text))
         case Listing():
             page = session.index.page(intention)
-            is_done = page.is_last or intention.page >= intention.pages
-            return Answer(page.works, [] if is_done else [replace(intention, page=intention.page + 1)])
+            if page.is_last or intention.page >= intention.pages:
+                return Answer(page.works, is_capped=not page.is_last)
+            return Answer(page.works, [replace(intention, page=intention.page + 1)])
         case Works(singly=True):
             return _single(session, intention.names[0])
     works = session.works(intention.names)
@@ -86,6 +89,9 @@ def _attempt(session: Session, item: Queued) -> int:
             return 0
         fetch_queue.dequeue(db, item.id)
         fetch_queue.enqueue(db, found.further)
+        if found.is_capped and route in WANTED_WHOLE:
+            session.log.capped.add(route)
+            session.save()
         if old := online_records.with_keys(db, session.source(), [found.replaces]).get(found.replaces):
             online_records.supersede(db, session.source(), old, found.works[0])
             return 0

@@ -23,6 +23,8 @@ RECHECK = "retractions and new citation counts"
 _NEIGHBOURS = "the neighbours of the best candidates"
 _FOLLOWED = "work by the authors that you follow"
 _CITING_YOU = "what cites your own work"
+WANTED_WHOLE = (routes.CITING, _CITING_YOU, _FOLLOWED)
+"""The user is told if one of these is cut short. The other routes only ever take a sample."""
 _BROUGHT_BACK = "the papers that the backup left out"
 _BY_TITLE = "work like your papers that are not indexed"
 _SEEDS = "seeds"

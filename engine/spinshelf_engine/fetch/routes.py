@@ -15,6 +15,7 @@ from spinshelf_engine.domain.records import Record
 T = TypeVar("T")
 KeysOf = Callable[[Record], Sequence[str]]
 
+CITING = "what cites your papers"
 _IDS_PER_FILTER = 50
 _AUTHORS_PER_PAGE = 4
 _AUTHORS_PER_LISTING = 8
@@ -250,7 +251,7 @@ ROUTES = (
         lambda *_: (),
     ),
     Route(
-        "what cites your papers",
+        CITING,
         0.35,
         ("cites-yours", "shared-references", "follow-up"),
         citing,

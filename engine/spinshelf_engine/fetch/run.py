@@ -122,7 +122,7 @@ def _begin(session: Session) -> None:
         if is_new:
             log.began, log.latest_id = session.today, online_records.last_paper_id(session.db)
             log.failed_before, log.failing, log.skipped = log.failing, [], []
-            log.path_weights = None
+            log.path_weights, log.capped = None, set()
             fetch_queue.unpark(session.db)
         if matching.enrol(session, retry=is_new) or is_new:
             log.phase = 0
@@ -153,7 +153,8 @@ def _store(session: Session, plan: Plan) -> None:
 
 
 def _end(session: Session, ending: Ending, message: str, resume_at: datetime | None = None) -> Outcome:
-    session.log.outcome = Outcome(ending, message, session.clock.now(), resume_at, tuple(session.log.skipped))
+    skipped, capped = tuple(session.log.skipped), tuple(sorted(session.log.capped))
+    session.log.outcome = Outcome(ending, message, session.clock.now(), resume_at, skipped, capped)
     with writing(session.db):
         session.save()
         if ending is Ending.FINISHED:

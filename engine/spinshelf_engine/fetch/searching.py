@@ -1,5 +1,6 @@
 """Searching for a text: a few words, a question, a title or an abstract."""
 
+import re
 from itertools import zip_longest
 
 from spinshelf_engine.domain.intentions import Reading
@@ -16,10 +17,15 @@ _FEW_WORDS = 2
 """So few are keywords, and say too little to be searched by meaning."""
 _MOST_REQUIRED = 20
 _MOST_WORDS = 30
+_OPERATORS = ("AND", "OR", "NOT")
+_TOKEN = re.compile(r'"[^"]*"|[()]|[^\s()"]+')
 
 
 def search(session: Session, text: str) -> list[Record]:
     """Best first. The readings of the text take turns, and one that the service cannot do is left out."""
+    if expression := _expression(text):
+        # Any other reading would bring back what the expression rules out.
+        return [work for work in session.index.search(expression, Reading.AS_WRITTEN) if not work.ancillary]
     every_word = search_words(text)
     words = distinct(word for word in every_word if fold(word) not in STOP_WORDS) or distinct(every_word)
     readings = {
@@ -46,3 +52,30 @@ def search(session: Session, text: str) -> list[Record]:
         work.key: work for turn in zip_longest(*lists) for work in turn if work and not work.ancillary
     }
     return sorted(in_turns.values(), key=lambda work: title_key(work.title) != title_key(text))
+
+
+def _expression(text: str) -> str:
+    """The text without stray punctuation, if it is a query with operators or phrases; else ""."""
+    tokens = []
+    for token in _TOKEN.findall(re.sub("[“”„]", '"', text)):
+        if token in (*_OPERATORS, "(", ")"):
+            tokens.append(token)
+        elif words := search_words(token):
+            tokens.append(f'"{" ".join(words)}"' if len(words) > 1 else words[0])
+    has_operators = any(token in _OPERATORS for token in tokens)
+    if not has_operators:
+        tokens = [token for token in tokens if token not in ("(", ")", *STOP_WORDS)]
+    shape = " ".join(token if token in (*_OPERATORS, "(", ")") else "w" for token in tokens)
+    # Prose has quotations too, and "OR" for an odds ratio.
+    is_prose = len(re.findall("(?<=w) w", shape)) >= _MOST_REQUIRED
+    has_phrase = re.search(r'["“„][^\s"”“]+ [^"”“]+["”“]', text)
+    is_query = (has_operators or has_phrase) and not is_prose and _is_well_formed(shape)
+    return " ".join(tokens) if is_query else ""
+
+
+def _is_well_formed(shape: str) -> bool:
+    """Whether "w ( w OR w )", where each w is a word or phrase, reduces to one term."""
+    reduced = 1
+    while reduced:
+        shape, reduced = re.subn(r"w (?:AND NOT |AND |OR |NOT )?w|\( w \)", "w", shape)
+    return shape == "w"

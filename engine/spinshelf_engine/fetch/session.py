@@ -47,6 +47,7 @@ class Log(Struct):
     """What kept failing while the rest worked."""
     failed_before: list[str] = []
     skipped: list[str] = []
+    capped: set[str] = set()
     outcome: Outcome | None = None
     """None while it runs, and so after a crash."""
     last_success: date | None = None

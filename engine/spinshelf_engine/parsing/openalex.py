@@ -64,6 +64,8 @@ def _record(work: Work) -> Record:
     free_url = free.get("pdf_url") or (work.get("open_access") or {}).get("oa_url")
     topics = _objects(work, "topics") or [work.get("primary_topic") or {}]
     year, cited_by = work.get("publication_year"), work.get("cited_by_count")
+    # `is_retracted` is also true of a replaced article and an outdated review. Older files have only that.
+    pulled = work.get("is_pulled")
     return Record(
         key=own.removeprefix("openalex:"),
         title=plain(work.get("title") or work.get("display_name") or ""),
@@ -84,7 +86,7 @@ def _record(work: Work) -> Record:
         references=_names(work, "referenced_works"),
         related=_names(work, "related_works"),
         cited_by_count=None if cited_by is None else int(cited_by),
-        retracted=bool(work.get("is_retracted") or work.get("is_pulled")),
+        retracted=bool(work.get("is_retracted") if pulled is None else pulled),
         ancillary=work.get("type") in _ANCILLARY or bool(work.get("is_paratext")),
         open_access_url=_text(free_url or free.get("landing_page_url")),
         venue_id=_short(source.get("id")),

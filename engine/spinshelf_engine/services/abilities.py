@@ -1,6 +1,6 @@
 """What a service can answer. It declares each ability by inheriting it."""
 
-import re
+import unicodedata
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
@@ -12,10 +12,15 @@ from spinshelf_engine.domain.people import ORCID, Person
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.services.web import Service
 
+_INSIDE_WORDS = ".'\u200c\u200d"
+
 
 def search_words(text: str) -> list[str]:
-    """In lower case and without punctuation, none is an operator. "Alzheimer's" is one word in the index."""
-    return re.findall(r"[^\W_]+(?:'[^\W_]+)*", text.lower().replace("’", "'"))
+    """Words as the index cuts them: "Alzheimer's", "PM2.5" and "हिन्दी" are whole. None is an operator."""
+    # Python alone would make "İ" two characters.
+    lower = text.replace("İ", "i").lower().replace("’", "'")
+    spaced = "".join(c if unicodedata.category(c)[0] in "LMN" or c in _INSIDE_WORDS else " " for c in lower)
+    return [word for each in spaced.split() if (word := each.strip(_INSIDE_WORDS))]
 
 
 class Page(NamedTuple):
@@ -63,6 +68,13 @@ class TitleFinder(Service):
 
 
 class Feed(Service):
+    stopped_at_cap = False
+    """There were more new papers than it is asked for."""
+
+    def today(self) -> date:
+        """The latest day that it has surely begun."""
+        return self._clock.now().date()
+
     @abstractmethod
     def new_papers(self, library: Sequence[Record], since: date) -> Iterator[list[Record]]:
         """What has appeared in this library's fields since that day, a reply at a time."""

@@ -32,6 +32,14 @@ _NAMESPACES = {
     "dc": "http://purl.org/dc/elements/1.1/",
 }
 _CATEGORY = re.compile(r"[a-z]+(-[a-z]+)?(\.[A-Za-z-]+)?")
+_WELL_FORMED = re.compile(
+    r"arxiv:(?:\d{4}\.\d{4,5}|(?:(?:astro|atom|acc|chem|plasm|quant)-ph|hep-(?:ex|lat|ph|th)|nucl-(?:ex|th)|gr-qc"
+    r"|cond-mat|math|math-ph|nlin|physics|cs|q-bio|q-alg|alg-geom|dg-ga|funct-an|chao-dyn|solv-int|patt-sol"
+    r"|adap-org|comp-gas|cmp-lg|mtrl-th|supr-con|ao-sci|bayes-an)/\d\d[01]\d{4})(?:v\d+)?"
+)
+"""One id of any other form has the whole list refused. No archive has given numbers of its own since 2007."""
+_NEW_YORK_IN_WINTER, _NEW_YORK_IN_SUMMER = timedelta(hours=-5), timedelta(hours=-4)
+"""The feed turns at midnight there. Taking the worse of the two at most asks for a day twice."""
 _AFFILIATION = re.compile(r"\([^()]*\)")
 
 
@@ -121,6 +129,12 @@ class Arxiv(Catalogue, Feed):
             name.startswith(cls.schemes) for record in library for name in identifiers.assigned(record)
         )
 
+    def known_as(self, record: Record) -> list[str]:
+        return list(filter(_WELL_FORMED.fullmatch, super().known_as(record)))
+
+    def today(self) -> date:
+        return (self._clock.now() + _NEW_YORK_IN_WINTER).date()
+
     def works(self, names: Sequence[str]) -> list[Record]:
         return self._by_ids(names, parse_feed)
 
@@ -139,7 +153,7 @@ class Arxiv(Catalogue, Feed):
         counts = Counter(name for record in owned for name in record.arxiv_categories if is_category(name))
         commonest = counts.most_common(_MOST_CATEGORIES)
         categories = [name for name, count in commonest if count >= _LEAST_SHARE * commonest[0][1]]
-        missed_days = since < self._clock.now().date() - timedelta(days=1)
+        missed_days = since < (self._clock.now() + _NEW_YORK_IN_SUMMER).date() - timedelta(days=1)
         try:
             yield self._announced(categories) if categories else []
         except (Refused, Unavailable):
@@ -163,7 +177,8 @@ class Arxiv(Catalogue, Feed):
             params: Params = {"search_query": query, "sortBy": "submittedDate", "start": page * _PAGE_SIZE}
             yield (found := self._query({**params, "max_results": _PAGE_SIZE}, parse_feed))
             if len(found) < _PAGE_SIZE:
-                break
+                return
+        self.stopped_at_cap = True
 
     def _by_ids(self, names: Sequence[str], parse: Callable[[bytes], T]) -> T:
         numbers = [name.removeprefix("arxiv:") for name in names]

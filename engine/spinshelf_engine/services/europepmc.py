@@ -24,6 +24,7 @@ _PAGE_SIZE = 1000
 _PAGES_OF_NEWS = 4
 _PLAIN_NAME = re.compile(r"pmid:\d+|doi:[\w./:;()<>\[\]-]{1,100}", re.ASCII)
 _ANCILLARY = frozenset({"published erratum", "correction", "retraction of publication", "retraction notice"})
+_PULLED = frozenset({"retracted publication", "preprint-withdrawal", "preprint-removal"})
 
 Result = dict[str, Any]
 
@@ -74,7 +75,7 @@ def _record(result: Result) -> Record:
         tags=distinct(
             [*(term["descriptorName"] for term in listed("meshHeading")), *map(plain, listed("keyword"))]
         ),
-        retracted="retracted publication" in types,
+        retracted=bool(types & _PULLED),
         ancillary=bool(types & _ANCILLARY),
         open_access_url=next(free, ""),
     )
@@ -127,6 +128,8 @@ class EuropePmc(Supplement, Feed):
                 if not records or following in ("", mark):
                     break
                 mark = following
+            else:
+                self.stopped_at_cap = True
 
     def check(self) -> str:
         return f"It answered a search for one PubMed id, with {len(self.works(['pmid:13054692']))} found."

@@ -33,6 +33,9 @@ _SELECTIONS = (f"{FIELDS},is_pulled", FIELDS, "")
 _SEARCHED = 50
 _LONGEST_TEXT = 2000
 """In bytes of the address, which must stay under 4,000."""
+_LONGEST_MEANING = 1500
+"""In characters, for a caller who does not pay."""
+_SECONDS_BETWEEN_MEANINGS = 1.0
 _SORTS = {Order.NEWEST: "publication_date:desc", Order.MOST_CITED: "cited_by_count:desc"}
 _FILTERS = {"doi": "doi", "pmid": "ids.pmid", "openalex": "ids.openalex"}
 _PLAIN_VALUE = re.compile(r"[\w./:;()<>\[\]-]{1,100}", re.ASCII)
@@ -59,7 +62,9 @@ def parse_page(body: bytes) -> Page:
     for result in results:
         with suppress(InputError):
             works.append(work_to_record(result))
-    return Page(works, len(results) < PAGE_SIZE)
+    meta = listing.meta or {}
+    is_last_of_all = isinstance(page := meta.get("page"), int) and meta.get("count") == page * PAGE_SIZE
+    return Page(works, len(results) < PAGE_SIZE or is_last_of_all)
 
 
 def _parse_people(body: bytes) -> list[Person]:
@@ -119,6 +124,7 @@ class OpenAlex(Index, TitleFinder):
     is_dear = True
     _selections: Sequence[str] = _SELECTIONS
     _has_selected = False
+    _next_meaning_at = 0.0
 
     def work(self, identifier: str) -> Record | None:
         scheme, value = _spelled(identifier)
@@ -148,14 +154,20 @@ class OpenAlex(Index, TitleFinder):
 
     def search(self, text: str, reading: Reading) -> list[Record]:
         if reading is Reading.MEANING:
-            params = {"search.semantic": _shortened(text)}
-        else:
-            params = {
-                "search": _shortened(
-                    (" OR " if reading is Reading.ANY_WORD else " ").join(search_words(text))
-                )
-            }
-        return self._list({**params, "per_page": _SEARCHED}, attempts=2).works
+            return self._by_meaning(text)
+        if reading is not Reading.AS_WRITTEN:
+            text = _shortened((" OR " if reading is Reading.ANY_WORD else " ").join(search_words(text)))
+        return self._list({"search": text, "per_page": _SEARCHED}, attempts=2).works
+
+    def _by_meaning(self, text: str) -> list[Record]:
+        """Even here a bar, or a "!" that begins a word, is refused as an operator."""
+        plain = " ".join(word.lstrip("!") for word in text.replace("|", " ").split())
+        params: Params = {"search.semantic": _shortened(plain[:_LONGEST_MEANING]), "per_page": _SEARCHED}
+        self._hold(self._next_meaning_at - self._clock.seconds())
+        try:
+            return self._list(params, attempts=2).works
+        finally:
+            self._next_meaning_at = self._clock.seconds() + _SECONDS_BETWEEN_MEANINGS
 
     def people(self, name_or_orcid: str) -> list[Person]:
         """The free requests come first."""
