@@ -88,7 +88,6 @@ def program(name, console):
         name=name,
         console=console,
         icon=None if sys.platform == "linux" else icon,
-        argv_emulation=sys.platform == "darwin",
         upx=False,
     )
 

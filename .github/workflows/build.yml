@@ -1,4 +1,4 @@
-# This workflow has been checked with actionlint, and has not been run.
+# This workflow has not been run.
 name: Test and bundle
 
 on:
@@ -16,14 +16,14 @@ jobs:
       fail-fast: false
       matrix:
         # The Linux bundle runs only where glibc is at least as new as its builder's.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        os: [ubuntu-24.04, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - name: Install Qt's system libraries
@@ -38,7 +38,7 @@ jobs:
         run: python -m pytest -n 2
       - name: Build and check the bundle
         run: python packaging/bundle.py
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: spinshelf-${{ matrix.os }}
           path: dist/spinshelf-*

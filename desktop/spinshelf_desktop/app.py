@@ -7,7 +7,16 @@ import sys
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QMessageLogContext, QObject, QSettings, Qt, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import (
+    QEvent,
+    QMessageLogContext,
+    QObject,
+    QSettings,
+    Qt,
+    QtMsgType,
+    qInstallMessageHandler,
+)
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from spinshelf_desktop.commands import sources
@@ -30,11 +39,20 @@ class Spinshelf(QObject):
         application.aboutToQuit.connect(self._close)
         appearance.apply(self._memory)
         self.window = self._open(ops.default_home())
+        # Only macOS hands over files as events, and a filter on the application slows every other event.
+        if sys.platform == "darwin":
+            application.installEventFilter(self)
 
     def receive(self, file: Path) -> None:
         session = self.window.session
         # What the file may be for depends on the library, which is still being read.
         session.tasks.run(ops.summary.overview).then(lambda _: sources.receive(session, file))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.receive(Path(event.file()))
+            return True
+        return False
 
     def report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         session = self.window.session
