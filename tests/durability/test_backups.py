@@ -113,3 +113,18 @@ def test_a_backup_of_format_1_is_restored_over_a_newer_profile(home, work, tmp_p
     assert run("restore", shutil.copy(PROFILES / "format-1.sqlite", tmp_path)).exit_code == 0
     with ops.Profile(home) as profile:
         assert ops.triage.judgements(profile)[4].rating is Rating.KEEP
+
+
+def test_a_restore_tells_that_the_candidates_of_a_deleted_file_are_gone_until_it_is_back(
+    home, work, tmp_path
+):
+    before, pool = titles_by_id(home), tmp_path / "pool.jsonl"
+    run("backup")
+    pool.rename(tmp_path / "away")
+    told = run("restore").stderr + run("sync").stderr
+    assert "come back only if the file does" in told
+    assert "were kept" not in told
+    (tmp_path / "away").rename(pool)
+    run("sync")
+    assert titles_by_id(home) == before
+    assert not any(source["trouble"] for source in json_of("sources"))

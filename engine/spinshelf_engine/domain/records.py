@@ -63,6 +63,8 @@ class Record(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     """Identifiers of the works that a service holds to be most like it."""
 
     # Known only to the library that holds it.
+    citation_key: str = ""
+    """The key that its owner cites it by, where `key` is another name, as in Zotero."""
     collections: tuple[str, ...] = ()
     """Every collection or group that holds it, directly or through a nested one."""
     added: str = ""

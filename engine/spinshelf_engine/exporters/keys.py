@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.text import fold
+from spinshelf_engine.exporters.types import kind_of
 
 _VALID = re.compile(r"[\w:.+/&!?*;|-]+")
 _MACHINE_MADE = re.compile(r"[2-9A-NP-Z]{8}|W?\d+|rayyan-\d+|https?:.*|2-s2\.0-\d+|WOS:\w+")
@@ -18,6 +19,7 @@ _SMALL_WORDS = frozenset({"a", "an", "the", "on", "of", "in", "to", "for", "and"
 
 def with_citation_keys(records: Sequence[Record]) -> list[Record]:
     """The user's own keys are kept, since their manuscripts cite them. BibTeX ignores letter case."""
+    records = [replace(record, key=record.citation_key or record.key) for record in records]
     owners: dict[str, int] = {}
     for position, record in enumerate(records):
         if _is_own_key(record):
@@ -29,7 +31,7 @@ def with_citation_keys(records: Sequence[Record]) -> list[Record]:
         while owners.setdefault(key.lower(), position) != position:
             repeats[stem] += 1
             key = f"{stem}-{repeats[stem] + 1}"
-        keyed.append(replace(record, key=key))
+        keyed.append(replace(record, key=key, kind=kind_of(record)))
     return keyed
 
 

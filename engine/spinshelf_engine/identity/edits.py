@@ -6,7 +6,7 @@ from itertools import islice
 
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.sources import Statement
-from spinshelf_engine.domain.text import title_key
+from spinshelf_engine.domain.text import fold, title_key
 from spinshelf_engine.identity import same_paper, titles
 from spinshelf_engine.identity.likeness import (
     differ,
@@ -107,11 +107,20 @@ def _is_rewritten(old: Record, new: Record) -> bool:
     if same_paper.conflict(old, new):
         return False
     if not (old.title and new.title):
-        return not other_authors(old, new)
+        # The key of a PDF is its file's name, which says nothing of what is saved under it.
+        return not (new.file or other_authors(old, new))
     if titles.is_corrected(old.title, new.title):
         return not (other_authors(old, new) and old.year != new.year)
-    one_text = any(getattr(old, name) == getattr(new, name) != "" for name in ("abstract", "file"))
+    one_text = old.abstract == new.abstract and (_has_own_abstract(old) or _has_own_abstract(new))
     return (one_text or same_place(old, new)) and not other_authors(old, new)
+
+
+def _has_own_abstract(record: Record) -> bool:
+    """Whether it takes up the title's words, as "No abstract available" and a publisher's notice do not."""
+    title, abstract = (
+        {word for word in fold(text).split() if len(word) > 4} for text in (record.title, record.abstract)
+    )
+    return len(title & abstract) >= max(2, len(title) / 3)
 
 
 _BY_CONTENT: _Rounds = (

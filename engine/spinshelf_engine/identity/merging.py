@@ -14,6 +14,7 @@ from spinshelf_engine.identity.likeness import is_online_first, surname
 from spinshelf_engine.identity.same_paper import is_preprint
 
 _PRIVATE: dict[str, Any] = {
+    "citation_key": "",
     "collections": (),
     "added": "",
     "mine": False,
@@ -48,8 +49,8 @@ def without_private(record: Record) -> Record:
 
 def as_shown(statements: Sequence[Statement]) -> Record:
     """The user's own fields, with other sources filling the gaps."""
-    own, others = _by_owner(statements)
-    record = _merged([*own, *others])
+    in_order = _in_order(statements, own_first=True)
+    record = _merged([s.record if s.role is Role.LIBRARY else without_private(s.record) for s in in_order])
     return replace(record, retracted=False) if record.retraction_hidden else record
 
 
@@ -59,8 +60,12 @@ def as_published(statements: Sequence[Statement]) -> Record:
     The user's tags are left out: with them, a library paper that is held out for learning would be
     found by tags that no candidate can have.
     """
-    own, others = _by_owner(statements)
-    return _merged([*others, *(replace(without_private(record), tags=()) for record in own)])
+    return _merged(
+        [
+            replace(s.record, **_PRIVATE, tags=() if s.role is Role.LIBRARY else s.record.tags)
+            for s in _in_order(statements, own_first=False)
+        ]
+    )
 
 
 def as_public(statements: Sequence[Statement]) -> Record:
@@ -79,11 +84,13 @@ def _precedence(statement: Statement) -> tuple[bool, bool, bool, int]:
     return is_preprint(record), statement.role is Role.COLLEAGUE, is_online_first(record), statement.id
 
 
-def _by_owner(statements: Sequence[Statement]) -> tuple[list[Record], list[Record]]:
-    if len(statements) > 1:
-        statements = sorted(statements, key=_precedence)
-    own = [s.record for s in statements if s.role is Role.LIBRARY]
-    return own, [without_private(s.record) for s in statements if s.role is not Role.LIBRARY]
+def _in_order(statements: Sequence[Statement], *, own_first: bool) -> Sequence[Statement]:
+    """What was guessed from a PDF comes last, whoever owns it, so that it only fills gaps."""
+    if len(statements) == 1:
+        return statements
+    return sorted(
+        statements, key=lambda s: (bool(s.record.file), (s.role is Role.LIBRARY) != own_first, _precedence(s))
+    )
 
 
 def _merged(records: Sequence[Record]) -> Record:

@@ -18,6 +18,9 @@ from spinshelf_engine.parsing.names import is_somebody
 NO_PAPERS = frozenset({"attachment", "note", "annotation"})
 """Zotero's item types that are left out, from its database and from its exports."""
 
+OUTSIDE_BRACKETS = r"(?![^()]{0,400}+\))"
+"""After a comma in a pattern: "wing injury (diagnosis, surgery)" is one keyword."""
+
 _YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:[01]\d[0-3]\d|\d\d)?(?!\d)")
 _DAY = re.compile(r"(\d{4})[-./](\d\d?)[-./](\d\d?)")
 _ISSN = re.compile(r"(?<![\d-])\d{4}-?\d{3}[\dXx](?![\d-])")
@@ -39,6 +42,7 @@ _MESH_QUALIFIERS = re.compile(
     r"|secretion|standards|surgery|therap(?:y|eutic use)|toxicity|transmission|transplantation|trends"
     r"|ultra[a-z]+|urine|utilization|veterinary)\*?)++$|/[a-z, *]++\[[^\[\]]++]$"
 )
+_CITATION_KEY = re.compile(r"\bcitation key: ?(\S+)", re.IGNORECASE)
 _EXTRA = re.compile(r"\b(doi|pmid|arxiv(?: id)?|openalex|wos|scopus): ?(\S+)(?: \[([\w.-]+)\])?", re.I)
 
 
@@ -66,7 +70,7 @@ def page_range(first: str, last: str = "") -> str:
 
 def keywords_in(text: str) -> list[str]:
     """Commas separate keywords only where no semicolon does, as in "Aged, 80 and over; Dogs"."""
-    return text.split(";" if ";" in text else ",")
+    return re.split(";" if ";" in text else f",{OUTSIDE_BRACKETS}", text)
 
 
 def tags(keywords: Iterable[str], from_database: bool = False) -> tuple[str, ...]:
@@ -81,7 +85,7 @@ def people(names: Iterable[Author]) -> tuple[Author, ...]:
 
 
 def with_extra(record: Record, extra: str) -> Record:
-    """Takes identifiers and status from Zotero's `extra`, or CSL's `note`, and none of its text."""
+    """Takes identifiers, citation key and status from Zotero's `extra`, or CSL's `note`, and none of its text."""
     doi, ids, categories = record.doi, list(record.ids), list(record.arxiv_categories)
     for label, value, category in _EXTRA.findall(extra):
         scheme = label.lower().partition(" ")[0]
@@ -91,6 +95,8 @@ def with_extra(record: Record, extra: str) -> Record:
             ids.append(identifiers.parse_labelled(f"{scheme}:{value}"))
             categories.append(category if scheme == "arxiv" else "")
     record = replace(record, doi=doi, ids=tuple(ids), arxiv_categories=distinct(categories))
+    if not record.citation_key and (pinned := _CITATION_KEY.search(extra)):
+        record = replace(record, citation_key=pinned[1])
     return _with_status(record, extra)
 
 

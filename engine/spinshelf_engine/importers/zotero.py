@@ -140,6 +140,7 @@ class _Details:
 
         record = Record(
             key=key,
+            citation_key=first("citationkey"),
             title=plain(first("title")),
             kind=kinds.ZOTERO.kind(item_type),
             year=fields.year_in(first("date")),

@@ -11,6 +11,10 @@ from spinshelf_engine.domain.sources import SourceKind
 from spinshelf_engine.store import fetch_queue, papers, sources
 
 _LEFT_OUT = "FROM live.records WHERE paper_id NOT IN kept_papers"
+_FILE_LEFT_OUT = (
+    "A backup leaves out the candidates from this file that you had not worked on. "
+    "They come back only if the file does."
+)
 
 
 def write(database: Path, target: Path) -> None:
@@ -23,17 +27,17 @@ def write(database: Path, target: Path) -> None:
         db.execute("BEGIN")
         with connection:
             # Until the copy has a table of its own, the plain name is that of the live database.
-            renewable = _choose(db)
+            _choose(db)
             _copy(db, "type = 'table' AND name != 'records'")
-            _note_what_is_left_out(db, renewable)
+            _note_what_is_left_out(db)
             _copy(db, "type != 'table' OR name = 'records'")
             db.execute("INSERT INTO search (search) VALUES ('rebuild')")
             db.execute("DELETE FROM main.sqlite_sequence")
             db.execute("INSERT INTO main.sqlite_sequence SELECT * FROM live.sqlite_sequence")
 
 
-def _choose(db: Database) -> str:
-    """Lists the papers and records to keep. Returns the ids of the sources that can bring back the others."""
+def _choose(db: Database) -> None:
+    """Lists the papers and records to keep: all but those that a source can bring back."""
     screened = {row[0] for row in db.execute("SELECT results_id FROM topics")}
     renewable = ", ".join(
         str(source.id)
@@ -51,7 +55,6 @@ def _choose(db: Database) -> str:
     )
     db.execute("CREATE TEMP TABLE kept_records (id INTEGER PRIMARY KEY)")
     db.execute("INSERT INTO kept_records SELECT id FROM records WHERE paper_id IN kept_papers")
-    return renewable
 
 
 def _copy(db: Database, which: str) -> None:
@@ -72,14 +75,17 @@ def _copy(db: Database, which: str) -> None:
             db.execute(f"INSERT INTO main.{name} SELECT * FROM live.{name} WHERE {' AND '.join(kept) or 1}")
 
 
-def _note_what_is_left_out(db: Database, renewable: str) -> None:
+def _note_what_is_left_out(db: Database) -> None:
     """So that each paper comes back with the next sync or fetch, under its old id."""
-    read = db.execute(
+    db.execute(
         "INSERT OR REPLACE INTO departed (source_id, digest, former_id)"
         f" SELECT source_id, digest, ifnull(origin, paper_id) {_LEFT_OUT} AND NOT {sources.IS_ONLINE}"
     )
-    if read.rowcount:
-        db.execute(f"UPDATE sources SET stamp = '' WHERE id IN ({renewable})")
+    # With the stamp of a missing file, one that is there is read again, and one that is gone keeps this notice.
+    db.execute(
+        f"UPDATE sources SET stamp = 'absent', trouble = ? WHERE kind = ? AND id IN (SELECT source_id {_LEFT_OUT})",
+        [_FILE_LEFT_OUT, SourceKind.FILE],
+    )
     if db.execute(f"SELECT 1 {_LEFT_OUT} AND {sources.IS_ONLINE} LIMIT 1").fetchall():
         fetch_queue.forget_pool(db)
         db.execute("UPDATE sources SET trouble = ? WHERE kind = ?", [sources.LEFT_OUT, SourceKind.ONLINE])
