@@ -5,6 +5,7 @@ from spinshelf_engine.importers import read_manuscript
 from spinshelf_engine.importers.documents.drafts import EVERY_KEY
 from spinshelf_engine.importers.manuscript import read_draft
 from tests.documents.makers import APA
+from tests.store.libraries import json_of, run
 
 
 @pytest.fixture
@@ -85,3 +86,80 @@ def test_references_that_are_typed_into_the_manuscript(tmp_path):
     )
     for name in ("a.tex", "a.md"):
         assert [entry.venue for entry in read_manuscript(tmp_path / name).entries] == ["Estuary Letters"]
+
+
+def write_all(folder, files):
+    for name, text in {
+        "refs.bib": "".join(f"@book{{{key}, title={{T}}}}\n" for key in "abcx"),
+        **files,
+    }.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text)
+
+
+BOOK = """book:\n  chapters:\n  - index.qmd\n  - part: Owls\n    chapters: [parts/one.qmd]
+  appendices:\n  - href: two.qmd\nbibliography: refs.bib"""
+FRONT = "---\nbibliography: refs.bib\n{}---\n@a\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"index.qmd": "@a", "_quarto.yml": BOOK, "parts/one.qmd": "@b", "two.qmd": "@c", "old.qmd": "@x"},
+        {
+            "index.Rmd": FRONT.format("site: bookdown::bookdown_site\n"),
+            "1.Rmd": "@b",
+            "2.Rmd": "@c",
+            "_.Rmd": "@x",
+        },
+        {
+            "index.Rmd": FRONT.format(""),
+            "_bookdown.yml": "rmd_files: [1.Rmd]",
+            "1.Rmd": "@b @c",
+            "2.Rmd": "@x",
+        },
+        {"a.Rmd": FRONT.format("") + "```{r, child=c('1.Rmd', '2.Rmd')}\n```", "1.Rmd": "@b", "2.Rmd": "@c"},
+        {
+            "parts/a.qmd": "@a {{< include /_b.qmd >}}",
+            "_quarto.yml": "bibliography: refs.bib",
+            "_b.qmd": "@b @c",
+        },
+    ],
+    ids=["Quarto", "bookdown", "bookdown's list", "children", "from the project's folder"],
+)
+def test_a_book_is_checked_with_all_its_chapters(tmp_path, files):
+    write_all(tmp_path, files)
+    assert [entry.key for entry in read_manuscript(tmp_path / next(iter(files))).entries] == ["a", "b", "c"]
+
+
+def test_one_chapter_of_a_book_is_checked_alone(tmp_path):
+    write_all(tmp_path, {"index.qmd": "@a", "_quarto.yml": BOOK, "parts/one.qmd": "@b", "two.qmd": "@c"})
+    assert [entry.key for entry in read_manuscript(tmp_path / "two.qmd").entries] == ["c"]
+
+
+@pytest.mark.parametrize(
+    ("files", "part"),
+    [
+        (
+            {"a.tex": r"\input{glyphtounicode}\begin{document}\cite{a}\include{lost}\bibliography{refs}"},
+            "lost",
+        ),
+        ({"a.typ": '@a #include "lost.typ"\n#bibliography("refs.bib")'}, "lost.typ"),
+        ({"a.qmd": FRONT.format("") + "{{< include lost.qmd >}}"}, "lost.qmd"),
+        ({"index.qmd": "@a", "_quarto.yml": BOOK, "two.qmd": ""}, "parts/one.qmd"),
+        (
+            {"index.qmd": FRONT.format(""), "_quarto.yml": "book: {chapters: [b.ipynb]}", "b.ipynb": "{}"},
+            "b.ipynb",
+        ),
+        ({"index.qmd": FRONT.format(""), "_quarto.yml": "book: [chapters"}, "_quarto.yml"),
+    ],
+)
+def test_a_part_that_cannot_be_read_is_named_and_the_check_does_not_pass(tmp_path, files, part):
+    write_all(tmp_path, files)
+    found = json_of("check", tmp_path / next(iter(files)))
+    assert [problem["where"] for problem in found["problems"]] == [part]
+    assert found["unchecked"] == 2
+    assert (
+        f"{part}: This part"
+        in run("check", tmp_path / "refs.bib", "--cited", tmp_path / next(iter(files))).stdout
+    )

@@ -1,4 +1,5 @@
 import base64
+import json
 
 import pytest
 
@@ -106,3 +107,62 @@ def test_a_real_word_manuscript():
         "10.5194/gmd-9-3751-2016",
         "10.1002/2016GL069961",
     }
+
+
+def test_citavis_citations_are_read_with_the_people_that_they_name_once(tmp_path):
+    works = [
+        {"Title": TITLE, "Doi": "10.5555/moth", "Authors": [{"$id": "4", "LastName": "Orlow"}]},
+        {
+            "ReferenceType": "JournalArticle",
+            "Title": "Owls",
+            "Subtitle": "a census",
+            "Authors": [{"$ref": "4"}],
+            "Year": "2020",
+            "Periodical": {"Name": "Night Birds"},
+            "PageRange": "<sp><os>1</os></sp><ep><os>9</os></ep><os>1-9</os>",
+        },
+    ]
+    code = encoded(json.dumps({"Entries": [{"Reference": work} for work in works]}))
+    moth, owls = read_file(
+        write_word(tmp_path / "a.docx", field(f"ADDIN CitaviPlaceholder{{{code}}}"))
+    ).entries
+    assert (moth.title, moth.doi, moth.authors[0].family) == (TITLE, "10.5555/moth", "Orlow")
+    assert (owls.title, owls.authors, owls.year) == ("Owls: a census", moth.authors, 2020)
+    assert (owls.kind, owls.venue, owls.pages) == ("article-journal", "Night Birds", "1–9")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "ADDIN CITAVI.PLACEHOLDER 1 PFBs",
+        "ADDIN RW.CITE{{12 Ash}}",
+        r" CITATION Ash20 \l 1033",
+        "ADDIN CitaviPlaceholder{e}",
+    ],
+)
+def test_a_citation_that_cannot_be_read_is_reported(tmp_path, code):
+    moth, problem = read_manuscript(write_word(tmp_path / "a.docx", field(ZOTERO) + field(code))).entries
+    assert (moth.title, problem.where) == (TITLE, "citation 2")
+    only_listed = write_word(tmp_path / "b.docx", field(code) + paragraphs("References", *APA))
+    assert [entry.year for entry in read_manuscript(only_listed).entries] == [2021, 2019]
+
+
+UNTITLED = paragraphs("P. Orlow, J. Fen Stud. 8, 1 (2021).", "Ebd., Bd. 8, 2021.")
+
+
+@pytest.mark.parametrize(
+    "generated",
+    [
+        field(' ADDIN ZOTERO_BIBL {"uncited":[]} CSL_BIBLIOGRAPHY ').replace(
+            '"end"/></w:r></w:p>', f'"separate"/></w:r></w:p>{UNTITLED}<w:fldChar w:fldCharType="end"/>'
+        ),
+        f'<w:sdt><w:sdtPr><w:tag w:val="MENDELEY_BIBLIOGRAPHY"/></w:sdtPr>{UNTITLED}</w:sdt>',
+        paragraphs(f"[1] P. Orlow u. a., „{TITLE}“, Bd. 8, S. 1–9, 2021."),
+    ],
+    ids=["a field", "a content control", "unlinked"],
+)
+def test_the_list_that_a_manager_printed_is_not_read_again_but_what_is_typed_below_it_is(tmp_path, generated):
+    path = write_word(
+        tmp_path / "a.docx", field(ZOTERO) + paragraphs("References") + generated + paragraphs(APA[1])
+    )
+    assert cited(path) == [(TITLE, "10.5555/moth"), ("Salt crusts on abandoned tide mills", "")]

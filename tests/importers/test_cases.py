@@ -39,12 +39,18 @@ def described(record):
 
 @having("papers")
 def test_a_case_gives_its_papers(path, expected):
+    assert_gives_its_papers(path, expected)
+
+
+def assert_gives_its_papers(path, expected):
     with ops.Profile() as profile:
         try:
             report = ops.linking.import_source(profile, path)
         except InputError as error:
             assert expected.get("may_refuse"), error
-            assert "UTF-8" in str(error)
+            assert "UTF-8" in str(error) or "export the papers as" in str(error)
+            return
+        if expected.get("may_warn") and any("UTF-8" in warning for warning in report.warnings):
             return
         found = {paper.record.title: described(paper.record) for paper in ops.papers.library(profile)}
         assert len(ops.papers.library(profile)) == len(expected["papers"])

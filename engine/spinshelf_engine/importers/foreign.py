@@ -29,7 +29,15 @@ _BY_FIRST_BYTES = (
     ),
     (rb"version https://git-lfs", "a Git LFS pointer. Fetch the real file with `git lfs pull`."),
 )
+SCOPUS_TEXT = re.compile(
+    r"(?m)\A\s*Scopus\s*\nEXPORT DATE|^SOURCE: ?Scopus\s*$|^\(\d{4}\) .*\n(?:.*\n){0,2}https?://www\.scopus\.com/"
+)
+"""Its lines look like printed references, and are none."""
 _BY_TEXT = (
+    (
+        SCOPUS_TEXT.pattern,
+        "Scopus's plain text, which labels no title. In Scopus, export the papers as CSV or RIS.",
+    ),
     (r"\\documentclass|\\begin\{", "a LaTeX document. Import the .bib file that it cites from."),
     (r"\A\s*<", f"XML, but not from EndNote, PubMed or Zotero. {_EXPORT}"),
     (r"\A\s*[\[{]", f"JSON without papers. {_EXPORT}"),

@@ -60,9 +60,10 @@ def _without_a_sign(source: Source, opening: str) -> tuple[str, Iterator[Entry]]
 
     table = delimited.top_rows(opening)
     has_headings = bool(table) and sum(map(bool, table[0])) > 1 and not re.search(r"\d{4}", "".join(table[0]))
-    if not has_headings and reference_list.is_list(opening):
+    may_be_a_list = not (has_headings or foreign.SCOPUS_TEXT.search(opening))
+    if may_be_a_list and reference_list.is_list(opening):
         return "a reference list", reference_list.read_list(source)
-    if not has_headings and id_list.is_id_list(opening):
+    if may_be_a_list and id_list.is_id_list(opening):
         return "a list of identifiers", id_list.read_id_list(source)
     kind = foreign.text_kind(opening) or (rows.why_not_read(table) if table else foreign.plain_text(opening))
     raise InputError(f"{source.name} holds no records. It seems to be {kind}")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.progress import Progress, quiet
-from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.importers import documents, foreign, workers
 from spinshelf_engine.importers.documents import office, pdf, reference_list
 from spinshelf_engine.importers.documents.drafts import (
@@ -92,7 +92,7 @@ def _without_bibliography(path: Path, draft: Draft, absent: list[str], progress:
         return _cited_from([typeset], draft, path, progress)
     prose = re.sub(r"[*_]{1,2}(?=\w)(?<!\w[*_])|(?<=\S)[*_]{1,2}(?!\w)", "", text)
     if not absent and (typed := reference_list.bibliography_in(prose.split("\n"), "line")):
-        return Cited(typed, Record(title=draft.title, abstract=draft.abstract))
+        return Cited([*typed, *_unread(draft)], Record(title=draft.title, abstract=draft.abstract))
     raise NoBibliography(path.name, absent[0] if absent else "")
 
 
@@ -110,9 +110,20 @@ def _cited_from(files: list[Path], draft: Draft, path: Path, progress: Progress)
         wanted = set(meant.values())
         entries = [entry for entry in entries if entry.key.casefold() in wanted]
     if not any(isinstance(entry, Record) for entry in entries):
-        raise InputError(f"{path} cites nothing from {files[0]}. Check that the two belong together.")
+        advice = (
+            f"Its part {draft.unread[0]} could not be read."
+            if draft.unread
+            else "Check that the two belong together."
+        )
+        raise InputError(f"{path} cites nothing from {files[0]}. {advice}")
     missing = sorted(key for key, folded in meant.items() if folded not in present)
-    return Cited(entries, Record(title=draft.title, abstract=draft.abstract), tuple(missing))
+    own = Record(title=draft.title, abstract=draft.abstract)
+    return Cited([*entries, *_unread(draft)], own, tuple(missing))
+
+
+def _unread(draft: Draft) -> list[Problem]:
+    why = "This part of the manuscript is missing or cannot be read, so what it cites was not checked."
+    return [Problem(name, why) for name in draft.unread]
 
 
 def _aliases(file: Path) -> dict[str, str]:

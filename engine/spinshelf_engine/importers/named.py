@@ -23,6 +23,7 @@ _NOTICES = frozenset(
     {"erratum", "published erratum", "correction", "retraction", "retraction of publication"}
 )
 _RETRACTED = frozenset({"retracted", "retracted publication"})
+_EMTREE_SUBHEADINGS = re.compile(r" \([a-z, ]{6,}+\)$")
 _OVID_LABEL = re.compile(
     r"\.? \[(?:References|Review|Article|Report|Miscellaneous(?: Article)?|\d+ refs)]\.?"
 )
@@ -183,8 +184,11 @@ def _tags(values: Values, database: str) -> tuple[str, ...]:
         return [keyword.strip() for keywords in lists for keyword in keywords]
 
     headings = [heading.partition("/")[0] for heading in listed("headings")]
+    keywords = listed("keywords")
+    if "embase" in database or values.given("of_embase"):
+        keywords = [_EMTREE_SUBHEADINGS.sub("", keyword) for keyword in keywords]
     return fields.tags(
-        [*headings, *listed("keywords"), *listed("tags")], bool(database or headings or values.given("pmid"))
+        [*headings, *keywords, *listed("tags")], bool(database or headings or values.given("pmid"))
     )
 
 

@@ -61,6 +61,7 @@ class Source:
             text = _regular(data.decode(encoding))
         except UnicodeError as error:
             raise self._mixed(data) from error
+        self._warn_of(encoding)
         if text.count("\n") > MOST_LINES:
             raise InputError(f"{self.name} passes the limit of {MOST_LINES:,} lines. Split it.")
         return text
@@ -84,6 +85,7 @@ class Source:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines, in bounded memory. Bytes that do not decode become surrogates."""
+        self._warn_of(self._head_encoding)
         with (
             self._unpacked() as (file, stream),
             io.TextIOWrapper(stream, self._head_encoding, "surrogateescape") as text,
@@ -114,6 +116,15 @@ class Source:
         if not encoding.startswith("utf") and _is_mostly_utf8(data, encoding):
             raise self._mixed(data)
         return encoding
+
+    def _warn_of(self, encoding: str) -> None:
+        """Only Unicode tells its own encoding. The same bytes are other letters in each of the older ones."""
+        warning = (
+            f"{self.name} is not Unicode, so its text encoding was assumed to be {encoding}. "
+            "If any letters look wrong, save or export it as UTF-8, and it is read again."
+        )
+        if not encoding.startswith("utf") and warning not in self.warnings:
+            self.warnings.append(warning)
 
     def _damaged(self) -> InputError:
         return InputError(f"{self.name} is a damaged or unfinished gzip file. Copy it again.")

@@ -162,7 +162,7 @@ _DIALECTS = (
     ),
     _Dialect(
         "Ovid text",
-        r"^(?:<\d+\.? ?>\s*\n[A-Z]{2} {1,2}- |VN {1,2}- Ovid)",
+        r"^(?:<\d+\.? ?>\s*\n(?!TY)[A-Z]{2} {1,2}- |VN {1,2}- Ovid)",
         r"([A-Z][A-Z0-9]{1,3}) {1,2}-(?: |$)",
         vocabularies.OVID,
         once="vn ti",

@@ -72,6 +72,8 @@ LABELS = _labels(
     "Keyword Heading, Emtree Medical Index Terms (Major Focus), Emtree Drug Index Terms (Major Focus), "
     "Emtree Medical Index Terms, Emtree Drug Index Terms, Tags, 关键词",
     tags="Manual Tags, Automatic Tags, tags.tag, keywords.display_name, topics.display_name, Fields of Study",
+    of_embase="Emtree Medical Index Terms (Major Focus), Emtree Drug Index Terms (Major Focus), "
+    "Emtree Medical Index Terms, Emtree Drug Index Terms",
     headings="MeSH Terms, MeSH, MeSH Headings, MeSH Subject Headings, Subject Headings, mesh.descriptor_name",
     references="References, Cited References, referenced_works",
     notes="Notes, Note, Status, Publication Status, Pubstate, Manuscript Type, Genre, How Published",

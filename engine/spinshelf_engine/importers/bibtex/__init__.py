@@ -13,4 +13,9 @@ def _read(source: Source) -> Iterator[Entry]:
     return entries.read(source)
 
 
-BIBTEX = Format("BibTeX", re.compile(r"^(?:[ \t]*+|[^%@\n]{1,10} )@[ \t]*+\w++\s*+[{(]", re.MULTILINE), _read)
+ODD_OPENER = (
+    r"@(?![ \t]*+\w++\s*+[{(])([^\n{}=@]{0,100}?)(?:\{| (?=\S++[ \t]*+\n))(?=[^\s,{}=]*+,\s*+\w++\s*+=)"
+)
+"""An entry whose type is no single word, as in Semantic Scholar's @['Review', 'Book']{, or that lacks its brace."""
+_SIGN = re.compile(rf"^(?:[ \t]*+|[^%@\n]{{1,10}} )@[ \t]*+\w++\s*+[{{(]|^{ODD_OPENER}", re.MULTILINE)
+BIBTEX = Format("BibTeX", _SIGN, _read)

@@ -10,6 +10,7 @@ from spinshelf_engine.parsing.tex import closing_brace, to_text
 
 _AND = re.compile(r"\\.|[{}]|( (?:and |AND |And )+|; |(?<=[.,]) \\?& |[；、])")
 _COMMA = re.compile(r"\\.|[{}]|(,)")
+_KEYWORD_COMMA = re.compile(_COMMA.pattern + fields.OUTSIDE_BRACKETS)
 _SEMICOLON = re.compile(r"\\.|[{}]|([;；])")
 _SPACE = re.compile(r"\\[a-zA-Z] |\\.|[{}]|([ ~])")
 _LETTERS = r"(?:[^\W\dA-Z_]++|-[A-Za-z]|\{\\(?:[^\w\s{}]|[a-zA-Z] )?[a-zA-Z]\})++"
@@ -41,7 +42,7 @@ def keywords(tex: str) -> list[str]:
     """Commas separate them only where no semicolon does."""
     tex = unwrapped(_HTML_AMPERSAND.sub(r"\1", tex.strip()))
     listed = _split(tex, _SEMICOLON)
-    return [to_text(keyword) for keyword in (listed if len(listed) > 1 else _split(tex, _COMMA))]
+    return [to_text(keyword) for keyword in (listed if len(listed) > 1 else _split(tex, _KEYWORD_COMMA))]
 
 
 def groups(tex: str) -> list[str]:

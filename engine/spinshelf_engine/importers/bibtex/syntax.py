@@ -10,8 +10,10 @@ from typing import NamedTuple
 from bibtexparser import model
 from bibtexparser.splitter import Splitter
 
+from spinshelf_engine.domain import kinds
 from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.domain.records import Problem
+from spinshelf_engine.importers.bibtex import ODD_OPENER
 from spinshelf_engine.importers.source import STAGE, LineCounter
 from spinshelf_engine.parsing.tex import closing_brace
 
@@ -26,6 +28,7 @@ _BLOCK = re.compile(r"@(\w++)[ \t]*+[{(]")
 _INLINE_BLOCK = re.compile(r"@(?:\w++ *+\{[^\s,@]*+\s*+,|string|preamble|comment)", re.IGNORECASE)
 # Searching for a newline is several times faster than searching for "^".
 _NEXT_OPENER = re.compile(_OPENER.pattern.replace("^", r"\n"))
+_ODD_OPENER = re.compile(rf"\n[ \t]*+{ODD_OPENER}")
 _COMMENT_LINE = re.compile(r"\n[ \t]*+%.*+")
 _KEY = re.compile(r"\s*+([^,\n=]*+(?=\s*+,)|[^\s,={}]++(?=[ \t]*+\n(?!\s*+=)))|")
 _NAME = re.compile(r"[^\s=,{}\"%@#()][^\n=,{}\"%@#]{0,80}+")
@@ -53,7 +56,8 @@ class Block(NamedTuple):
 
 
 def split(text: str, progress: Progress) -> Iterator[Block | Problem]:
-    text = _COMMENT_LINE.sub(lambda line: line[0].replace("@", " "), f"\n{text}")[1:]
+    text = _COMMENT_LINE.sub(lambda line: line[0].replace("@", " "), f"\n{text}")
+    text = _ODD_OPENER.sub(_usual_opener, text)[1:]
     lines = LineCounter(text)
     for start, end in _stretches(text):
         progress(STAGE, start, len(text))
@@ -64,6 +68,12 @@ def split(text: str, progress: Progress) -> Iterator[Block | Problem]:
             yield from _blocks(stretch, line, is_last=end == len(text))
     if re.fullmatch(r"@\w*", (text := text.rstrip()).rpartition("\n")[2]):
         yield Problem(f"line {lines.at(len(text))}", "The file ends inside this entry.", cut_short=True)
+
+
+def _usual_opener(odd: re.Match[str]) -> str:
+    names = [kinds.BIBTEX.name(kinds.described(name)) for name in odd[1].split(",")]
+    # A conference paper is listed as a journal article too.
+    return f"\n@{max(names, key=lambda name: (name == 'inproceedings', name != 'misc'))}{{"
 
 
 def _stretches(text: str) -> Iterator[tuple[int, int]]:

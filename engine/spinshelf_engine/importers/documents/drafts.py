@@ -35,22 +35,33 @@ class Draft(NamedTuple):
     """The files that it names, as it spells them."""
     title: str = ""
     abstract: str = ""
+    unread: tuple[str, ...] = ()
+    """The parts that it names, and that could not be found or read."""
 
 
 def with_included(
-    main: Path, text: str, cleaned: Callable[[str], str], included: Callable[[str], Iterable[str]]
-) -> list[str]:
-    """The text of each file that the main one reads, once, without its comments."""
-    seen, queue, texts = {main.resolve()}, [(main, text)], []
+    main: Path,
+    text: str,
+    cleaned: Callable[[str], str],
+    included: Callable[[str], Iterable[str]],
+    ending: str = "",
+) -> tuple[str, tuple[str, ...]]:
+    """The text of each file that the main one reads, once and without its comments; and the names of those absent.
+
+    A name may leave out the `ending`.
+    """
+    seen, queue, texts, absent = {main.resolve()}, [(main, text)], [], []
     while queue:
         path, text = queue.pop()
         texts.append(cleaned(text))
         for name in included(texts[-1]):
-            file = find(name, main.parent, path.parent)
-            if file and file not in seen:
+            file = find(name + ending, main.parent, path.parent) or find(name, main.parent, path.parent)
+            if not file:
+                absent.append(name)
+            elif file not in seen:
                 seen.add(file)
                 queue.append((file, open_source(file, quiet).text()))
-    return texts
+    return "\n".join(texts), tuple(dict.fromkeys(absent))
 
 
 def find(name: str, *folders: Path) -> Path | None:

@@ -50,12 +50,17 @@ def read_latex(path: Path, text: str) -> Draft:
             distinct(map(html.unescape, each.findall(text))) for each in (_BCF_CITE, _BCF_BIBLIOGRAPHY)
         )
         return Draft(frozenset(keys), names)
-    tex = "\n".join(with_included(path, text, _uncommented, _included))
+    tex, absent = with_included(path, text, _uncommented, _included, ".tex")
+    preamble, has_body, _ = _uncommented(text).partition("\\begin{document}")
+    if absent and has_body:
+        # A preamble cites nothing, and reads files that TeX itself provides.
+        _, of_the_preamble = with_included(path, preamble, _uncommented, _included, ".tex")
+        absent = tuple(name for name in absent if name not in of_the_preamble)
     names = distinct(",".join(_BIBLIOGRAPHY.findall(tex)).replace("\\jobname", path.stem).split(","))
     files = (name if name.lower().endswith(".bib") else f"{name}.bib" for name in names)
     title, abstract = (_plain(pattern.search(tex)) for pattern in _ABOUT)
     return Draft(
-        keys_in(tex), tuple(name for name in files if not name.endswith("-blx.bib")), title, abstract
+        keys_in(tex), tuple(name for name in files if not name.endswith("-blx.bib")), title, abstract, absent
     )
 
 
@@ -71,7 +76,7 @@ def _uncommented(text: str) -> str:
 
 def _included(tex: str) -> list[str]:
     names = (Path(*filter(None, map(str.strip, parts))) for parts in _INCLUDE.findall(tex))
-    return [spelling for name in names for spelling in (f"{name}.tex", str(name))]
+    return [name.as_posix() for name in names if "#" not in str(name)]
 
 
 def _plain(found: re.Match[str] | None) -> str:

@@ -22,7 +22,7 @@ from spinshelf_engine.domain.text import tidy, title_key
 from spinshelf_engine.importers import limits
 from spinshelf_engine.importers.documents import reference_list
 from spinshelf_engine.importers.source import Entry
-from spinshelf_engine.importers.structured import csl, xml
+from spinshelf_engine.importers.structured import citavi, csl, xml
 
 _WORD, _LIBREOFFICE = "a Word document", "a LibreOffice document"
 _PARTS = {
@@ -36,6 +36,19 @@ _PARTS = {
 }
 _TEXT_HOLDERS = {_WORD: ("t",), _LIBREOFFICE: ("p", "h", "span", "a")}
 _MENDELEY_CITE = "MENDELEY_CITATION_v3_"
+_CITAVI = "ADDIN CitaviPlaceholder{"
+_CITATION = re.compile(
+    rf"(?is)(?!.{{0,25}}bibl)(?:{_MENDELEY_CITE}|.{{0,60}}CSL_CITATION"
+    r"|\s*(?:ADDIN \S*(?:cit|item)|CITATION |EN\.CITE ))"
+)
+"""The code of a citation, whether or not its manager's are understood."""
+_BIBLIOGRAPHY = re.compile(
+    r"\s*(?:ADDIN )?(?:ZOTERO_BIBL|Mendeley[ _]Bibliography|CSL_BIBLIOGRAPHY|EN\.REFLIST|CitaviBibliography)"
+    r'(?!.*"uncited":\[\[)',
+    re.IGNORECASE,
+)
+"""The code of a list that holds only cited works."""
+_LONGEST_REFERENCE = 5000
 _STORED_PIECE = re.compile(r"((?:ZOTERO_BREF|Mendeley_Bookmark)_\w+?)_(\d+)")
 _NOT_SHOWN = frozenset({"del", "moveFrom", "tracked-changes", "annotation", "Fallback"})
 _SPACES = {"tab": " ", "s": " ", "br": "\n", "line-break": "\n", "noBreakHyphen": "-"}
@@ -49,29 +62,29 @@ class Document:
     paragraphs: list[str] = field(default_factory=list)
     codes: list[str] = field(default_factory=list)
     """What stands behind each citation."""
+    generated: set[str] = field(default_factory=set)
+    """The paragraphs that a reference manager printed from its own citations."""
 
     def cited(self) -> list[Entry]:
         """Each cited work once: those that the citations describe, and those that only the typed list has."""
         found: dict[object, Entry] = {}
-        for number, code in enumerate(self.codes, 1):
+        citations = filter(_CITATION.match, dict.fromkeys(self.codes))
+        for number, code in enumerate(citations, 1):
             for name, entry in _cited_by(code, f"citation {number}"):
                 found.setdefault(name or entry, entry)
         entries = list(dict.fromkeys(found.values()))
-        typed = reference_list.bibliography_in(self.paragraphs, "paragraph")
+        records = [entry for entry in entries if isinstance(entry, Record)]
+        repeated = self.generated if records and records == entries else set()
+        traits = [_traits(record) for record in records]
+        others = [text for text in self.paragraphs if not _repeats(text, repeated, traits)]
+        typed = reference_list.bibliography_in(others, "paragraph")
         if not (entries or typed):
             raise InputError(
-                f"{self.name} is {self.format} with no citations by Zotero, Mendeley or EndNote, and no list under a "
-                "heading such as “References”. Paste its references instead."
+                f"{self.name} is {self.format} with no citations by Zotero, Mendeley, EndNote or Citavi, and no list "
+                "under a heading such as “References”. Paste its references instead."
             )
-        records = [entry for entry in entries if isinstance(entry, Record)]
-        # A list with no more entries than the citations have is the one that the manager made from them.
-        if len(typed) <= len(records):
-            return entries
-        described = {trait for record in records for trait in _traits(record)}
-        return [
-            *records,
-            *(each for each in typed if isinstance(each, Problem) or not described & _traits(each)),
-        ]
+        # Where no citation describes its work, the list stands for them all.
+        return [*entries, *typed] if records else typed or entries
 
     def about(self) -> Record:
         """Its title and abstract."""
@@ -118,9 +131,22 @@ def read_office(path: Path) -> Document | None:
         raise InputError(f"{path.name} cannot be read: {error.strerror}.") from error
 
 
-def _traits(record: Record) -> set[str]:
-    """Any of these, shared, tells that a printed reference is that of a citation."""
-    return {record.doi.lower(), title_key(record.title)[:40]} - {""}
+def _traits(record: Record) -> tuple[str, str, str]:
+    people = record.authors or record.editors
+    return record.doi.lower(), title_key(record.title)[:40], title_key(people[0].family) if people else ""
+
+
+def _repeats(paragraph: str, generated: set[str], cited: list[tuple[str, str, str]]) -> bool:
+    """Whether it prints a work that a citation describes. The list's heading, which has no number, does not."""
+    if len(paragraph) > _LONGEST_REFERENCE or not (cited and re.search(r"\d", paragraph)):
+        return False
+    if paragraph in generated:
+        return True
+    words, letters = (
+        {word.rstrip(".,") for word in re.findall(r"10\.\d+/\S+", paragraph.lower())},
+        title_key(paragraph),
+    )
+    return any(doi in words or (title and title in letters and name in letters) for doi, title, name in cited)
 
 
 def _is_text_document(archive: zipfile.ZipFile) -> bool:
@@ -148,7 +174,16 @@ def _cited_by(code: str, where: str) -> Iterator[tuple[str, Entry]]:
             for item in citation["citationItems"]:
                 name = str((item.get("uris") or [""])[0])
                 yield name, _unkeyed(csl.item(json.dumps(item["itemData"]), where))
-        elif "EN.CITE" in code[:30] and "<EndNote>" in code:
+        elif code.lstrip().startswith(_CITAVI):
+            for work in citavi.cited_in(base64.b64decode(code.partition("{")[2] + "==")):
+                yield "", _unkeyed(csl.entry(work, where))
+        elif "EN.CITE" not in code[:30]:
+            manager = tidy(code).removeprefix("ADDIN ").partition(" ")[0][:30]
+            yield (
+                "",
+                Problem(where, f"Citations of this kind ({manager}) are not read, so its work was left out."),
+            )
+        elif "<EndNote>" in code:  # A long one has its data in a code of its own.
             cites = code[code.index("<EndNote>") : code.rindex("</EndNote>")] + "</EndNote>"
             for cite in fromstring(cites).iter("Cite"):
                 yield "", _unkeyed(xml.endnote_record(cite.findall("record")[0], where))
@@ -177,6 +212,9 @@ class _Reader:
         self._sink: list[str] | None = None
         self._hidden = 0
         self._is_title = False
+        self._is_generated = False
+        self._list_field = self._list_element = 0
+        """How deep the open field, or element, lies that holds a generated bibliography; else 0."""
 
     def read(self, data: bytes) -> None:
         if data.count(b"<") - data.count(b"</") > limits.DOCUMENT_ELEMENTS:
@@ -225,6 +263,13 @@ class _Reader:
             self._fields.append([])
         elif tag == "fldChar" and values.get("fldCharType") == "end" and self._fields:
             self._document.codes.append("".join(self._fields.pop()))
+            if len(self._fields) < self._list_field:
+                self._list_field = 0
+        elif tag == "fldChar" and self._fields and _BIBLIOGRAPHY.match("".join(self._fields[-1])):
+            self._list_field = len(self._fields)
+        elif tag in ("tag", "section") and _BIBLIOGRAPHY.match(values.get("val") or name):
+            # Word's tag lies in the properties of the element that it names.
+            self._list_element = len(self._open) - 2 * (tag == "tag")
         elif tag in ("fldSimple", "tag", "reference-mark-start", "reference-mark"):
             self._document.codes.append(values.get("instr") or values.get("val") or name)
         elif tag in ("bookmarkStart", "bookmark-start"):
@@ -244,14 +289,18 @@ class _Reader:
                 self._fields[-1].append(text)
         elif self._paragraphs and self._open[-1] in _TEXT_HOLDERS[self._document.format]:
             self._paragraphs[-1].append(text.replace("\n", " "))
+            self._is_generated = bool(self._list_field or self._list_element)
 
     def _end(self, _: str) -> None:
         tag = self._open.pop()
+        if len(self._open) < self._list_element:
+            self._list_element = 0
         if self._hidden:
             self._hidden -= tag in _NOT_SHOWN
         elif tag in ("p", "h"):
             text = "".join(self._paragraphs.pop())
             self._document.paragraphs += text.split("\n")
+            self._document.generated.update(text.split("\n") if self._is_generated else ())
             if self._is_title:
                 self._document.title, self._is_title = self._document.title or text, False
         elif tag in ("fldData", "property", "user-defined"):

@@ -16,11 +16,11 @@ _BIBLIOGRAPHY = re.compile(
 )
 _FILE = re.compile(r"\"/?([^\"]{1,300}?\.(?:bib|ya?ml))\"")
 _VALUE = r"(?:\"([^\"]{0,5000})\"|\[((?:[^\[\]]|\[[^\[\]]{0,999}\]){0,5000}+)\])"
-_INCLUDE = re.compile(r"\binclude[ (]+\"/?([^\"]++)\"")
+_INCLUDE = re.compile(r"\binclude[ (]+\"/?([^\"\n]+?\.typ)\"")
 
 
 def read_typst(path: Path, text: str) -> Draft:
-    code = "\n".join(with_included(path, text, lambda each: _IGNORED.sub(" ", each), _INCLUDE.findall))
+    code, absent = with_included(path, text, lambda each: _IGNORED.sub(" ", each), _INCLUDE.findall)
     # One mark refers to works, and to the document's own figures and sections.
     keys = set(_REFERENCE.findall(code)) - set(_OWN_LABEL.findall(_CITE.sub("", code)))
     keys |= {label or named for label, named in _CITE.findall(code)}
@@ -28,7 +28,11 @@ def read_typst(path: Path, text: str) -> Draft:
     if re.search(r"\bfull: *true", calls):
         keys.add(EVERY_KEY)
     return Draft(
-        frozenset(keys), distinct(_FILE.findall(calls)), _argument("title", code), _argument("abstract", code)
+        frozenset(keys),
+        distinct(_FILE.findall(calls)),
+        _argument("title", code),
+        _argument("abstract", code),
+        absent,
     )
 
 

@@ -79,7 +79,7 @@ def items(cell: str) -> list[str]:
 
 
 def between_commas(cell: str) -> list[str]:
-    return re.split("[,;，]", _listed(cell))
+    return re.split(f";|[,，]{fields.OUTSIDE_BRACKETS}", _listed(cell))
 
 
 def _spelled(people: Sequence[Author]) -> list[str]:
