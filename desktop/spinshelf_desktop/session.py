@@ -18,7 +18,7 @@ from spinshelf_engine import ops
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.user_data import Rating
-from spinshelf_engine.domain.wording import RATED
+from spinshelf_engine.domain.wording import RATED, SCREENED
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -95,6 +95,8 @@ class Session(QObject):
         self.tasks = Tasks(home)
         self.snapshot = queries.Snapshot()
         self.new_count = 0
+        self.steps: list[int] = []
+        """The ratings that were given in this window, for Undo. The worker thread keeps them in order."""
         self._snapshot_query, self._count_query = Latest(self.tasks), Latest(self.tasks)
         self._counting = WhenFree(self.tasks, 50, self._count_new)
 
@@ -106,6 +108,8 @@ class Session(QObject):
         """An icon and words for a paper that is rated or owned."""
         if rating := self.rating_of(paper.id):
             return rating, RATED[rating]
+        if screened := self.snapshot.screened.get(paper.id):
+            return screened.rating, f"{SCREENED[screened.rating]} in a review"
         if paper.in_library:
             return ("author", "Yours") if paper.record.mine else ("library", "In library")
         return None

@@ -69,7 +69,7 @@ def screen_release_and_sign(folder):
 
 
 def own_work(profile):
-    tables = {*schema.USER_WORK, "topics"} - {"ratings"}
+    tables = {*schema.USER_WORK, "topics"}
     rows = {table: profile.db.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
     pinned = papers.statements(profile.db, "pinned AND role = 'library'")
     placed = {(said.paper_id, said.record.doi) for said in pinned}
@@ -117,8 +117,8 @@ def migrating(folder):
 
     @schema.next_format
     def format_of_the_future(db):
-        db.execute("CREATE TABLE future AS SELECT a.id, b.title FROM papers AS a, record_text AS b")
-        db.execute("ALTER TABLE ratings ADD COLUMN stars INTEGER")
+        db.execute("CREATE TABLE future AS SELECT a.id, b.data FROM papers AS a, records AS b")
+        db.execute("ALTER TABLE decisions ADD COLUMN stars INTEGER")
         settings.put(db, "future", True)
 
     ops.Profile(folder / "profile").close()
@@ -197,7 +197,7 @@ class Trial:
         names = schema.FORMAT_NAMES + ["format_of_the_future"] * is_migrated
         if is_migrated:
             assert f"format-{number - 1}" in ops.backups.backups(self.home)[0].path.name
-        with patch("spinshelf_engine.store.database.FORMAT_NAMES", names), ops.Profile(self.home) as profile:
+        with patch("spinshelf_engine.store.opening.FORMAT_NAMES", names), ops.Profile(self.home) as profile:
             everything = papers.load(profile.db, papers.all_ids(profile.db)).values()
             library = {paper.id: paper.record.title for paper in ops.papers.library(profile)}
             return own_work(profile), library, sorted(paper.record.doi for paper in everything)

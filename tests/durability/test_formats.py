@@ -31,7 +31,7 @@ def test_a_newer_profile_is_refused_untouched_and_its_backup_goes_back(home, wor
 def migrating_badly(folder):
     @schema.next_format
     def format_with_a_bug(db):
-        db.executescript("DELETE FROM ratings; DROP TABLE history;")
+        db.executescript("DELETE FROM decisions; DROP TABLE notes;")
         raise SystemExit(7)
 
     ops.Profile(folder / "profile")

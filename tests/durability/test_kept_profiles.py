@@ -6,12 +6,13 @@ import pytest
 
 from spinshelf_engine import ops
 from spinshelf_engine.domain.records import Role
-from spinshelf_engine.store.schema import FORMAT_NAMES
 from tests.durability.make_profile import LIBRARY, PROFILES
 from tests.store.libraries import MOTHS, OWLS, VOLES, assert_whole, write
 
+RELEASED = sorted(int(file.stem[-1]) for file in PROFILES.glob("format-?.sqlite"))
 
-@pytest.fixture(params=range(1, len(FORMAT_NAMES) + 1))
+
+@pytest.fixture(params=RELEASED)
 def profile(request, home):
     home.mkdir()
     shutil.copy(PROFILES / f"format-{request.param}.sqlite", home / "spinshelf.sqlite")
@@ -65,7 +66,7 @@ def test_its_topics_preferences_and_settings_are_there(profile):
     assert '"same-author": 2.0' in ops.backups.export_user_data(profile)
 
 
-@pytest.mark.parametrize("profile", range(2, len(FORMAT_NAMES) + 1), indirect=True)
+@pytest.mark.parametrize("profile", RELEASED[1:], indirect=True)
 def test_its_notes_tags_and_reasons_are_there(profile):
     assert (ops.notes.notes(profile), ops.notes.own_tags(profile, 2)) == (
         {5: "Read before the seminar"},

@@ -6,7 +6,7 @@ import sys
 
 from spinshelf_engine import ops
 from spinshelf_engine.domain.user_data import Rating
-from spinshelf_engine.store import database
+from spinshelf_engine.store import database, opening
 from tests.durability.interrupted import PROCESSES, UNSEEN, write_library
 from tests.store.libraries import assert_refused, assert_whole, json_of, run, write_pool
 
@@ -59,7 +59,7 @@ def test_processes_that_create_one_profile_together_all_succeed(tmp_path):
 
 
 def test_a_long_writer_lets_others_read_and_tells_other_writers_to_wait(home, work, monkeypatch):
-    monkeypatch.setattr(database, "_BUSY_SECONDS", 0.05)
+    monkeypatch.setattr(opening, "_BUSY_SECONDS", 0.05)
     with ops.Profile(home) as profile, database.writing(profile.db):
         assert len(json_of("list")) == 31
         assert_refused(run("rate", 50, "keep"), "busy")

@@ -5,9 +5,10 @@ import sqlite3
 from contextlib import closing
 
 from click.testing import CliRunner
+from sqlite_utils import Database
 
 from spinshelf_engine import cli, ops
-from spinshelf_engine.store import papers
+from spinshelf_engine.store import papers, search
 
 OWLS = {
     "title": "Why tawny owls hunt at noon in northern forests",
@@ -66,12 +67,19 @@ def assert_refused(result, cause):
     assert len(result.stderr.splitlines()) == 1
 
 
+def index_of(db):
+    db.execute("CREATE VIRTUAL TABLE temp.terms USING fts5vocab(main, search, instance)")
+    return db.execute("SELECT * FROM terms").fetchall()
+
+
 def assert_whole(home):
     with closing(sqlite3.connect(home / "spinshelf.sqlite")) as connection:
         assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         assert not connection.execute("PRAGMA foreign_key_check").fetchall()
-        # This raises unless the index holds exactly what the records say.
-        connection.execute("INSERT INTO search (search, rank) VALUES ('integrity-check', 1)")
+        db = Database(connection)
+        assert index_of(db) == index_of(
+            search.in_memory((s.id, s.record) for s in papers.statements(db, "1"))
+        )
         assert not connection.execute("SELECT id FROM papers EXCEPT SELECT paper_id FROM records").fetchall()
         assert not connection.execute(
             "SELECT id FROM papers, state WHERE papers.revision > state.revision"

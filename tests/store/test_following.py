@@ -60,7 +60,7 @@ def test_each_paper_has_its_own_work_again_after_a_merge_and_a_separation(profil
     ops.triage.mark_read(profile, 2)
 
     def work():
-        tables = ("ratings", "history", "notes", "tags", "topic_papers", "decisions", "released")
+        tables = ("ratings", "notes", "tags", "topic_papers", "decisions", "released")
         return [set(profile.db.execute(f"SELECT * FROM {table}")) for table in tables], ids(profile)
 
     before = work()

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from spinshelf_engine import ops
+from spinshelf_engine.domain.ranking import Recommendation
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.user_data import Rating
-from spinshelf_engine.profile.shown import remember_shown
 from tests.store.libraries import MOTHS, OWLS, VOLES, assert_refused, entry, ids, json_of, run, write
 
 
@@ -51,10 +51,13 @@ def test_own_tags_serve_topics_and_search_but_are_not_shared(profile):
 
 
 def test_the_reason_and_topic_of_the_last_list_stay_with_a_paper(profile):
-    (profile.home / "cache").mkdir(exist_ok=True)
-    remember_shown(profile, {2: "Cites your owls"}, ops.topics.create_topic(profile, "Prey", paper_ids=[1]))
+    def listed(headline, topic=None):
+        card = Recommendation(ops.papers.paper(profile, 2).paper, 1, (), headline=headline)
+        ops.triage.remember_list(profile, [card], topic)
+
+    listed("Cites your owls", ops.topics.create_topic(profile, "Prey", paper_ids=[1]))
     run("rate", 2, "later")
-    remember_shown(profile, {2: "Another week's reason"})
+    listed("Another week's reason")
     for rating in ("keep", "dismiss"):
         run("rate", 2, rating)
     ops.triage.undo_rating(profile)

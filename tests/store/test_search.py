@@ -8,7 +8,6 @@ from spinshelf_engine import ops
 from spinshelf_engine.domain.ranking import Filters
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.profile import graph
-from spinshelf_engine.profile.filters import in_graph
 from tests.store.libraries import OWLS, VOLES, entry, ids, source_named
 
 PAPERS = [
@@ -124,7 +123,7 @@ def test_the_library_and_the_recommendations_are_filtered_alike(profile, link, f
     link("papers.jsonl", *map(json.dumps, FILTERED))
     spin = graph.current_corpus(profile).spin
     assert ops.search.filter_library(profile, filters) == expected
-    assert set(spin.ids(in_graph(profile, spin, filters).nonzero()[0])) == expected
+    assert set(spin.ids(graph.passing(profile, spin, filters).nonzero()[0])) == expected
 
 
 def test_a_filter_follows_typing_and_deleting_and_takes_papers_outside_the_library(profile, link):
@@ -134,7 +133,7 @@ def test_a_filter_follows_typing_and_deleting_and_takes_papers_outside_the_libra
         "owls": {1, 3},
         "owls v": {3},
         "owls ": {1, 3},
-        "owle": {2},
+        "owlet": {2},
         "+": set(),
         "v": {3},
     }

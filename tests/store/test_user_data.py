@@ -35,7 +35,7 @@ def test_undo_takes_back_one_step_with_its_read_mark(profile):
 
 @pytest.mark.parametrize("order", [[2, 3], [3, 2]])
 def test_of_two_papers_rated_within_a_second_the_later_comes_first(profile, monkeypatch, order):
-    monkeypatch.setattr("spinshelf_engine.store.user_data.now", lambda: "2024-05-01T12:00:00+00:00")
+    monkeypatch.setattr("spinshelf_engine.store.decisions.now", lambda: "2024-05-01T12:00:00+00:00")
     for paper_id in order:
         ops.triage.rate(profile, [paper_id], Rating.LATER)
     assert [item.paper.id for item in ops.triage.reading_list(profile)] == order[::-1]

@@ -29,6 +29,7 @@ def back_up(session: Session) -> None:
 def restore(session: Session, damaged: bool = False) -> None:
     def put_back(backup: ops.backups.Backup) -> None:
         session.tasks.end_jobs()
+        session.steps.clear()
         done = session.tasks.run_closed(partial(ops.backups.restore, session.home, backup.path))
         done.then(lambda _: session.announce(Change.ALL))
         done.then(lambda _: session.say(f"Restored the backup of {wording.day(backup.made_at)}"))

@@ -27,26 +27,38 @@ def rate(
     paper_ids = [paper.id for paper in papers]
     done, which = RATED[rating], wording.named(papers)
 
-    def stored(changed: bool) -> None:
-        if not changed:
+    def stored(step: int | None) -> None:
+        if step is None:
             # Its Undo would take back the rating before this one.
             session.say(f"Already {done.lower() if rating else 'unrated'}: {which}")
 
+    def store(profile: ops.Profile) -> int | None:
+        if step := ops.triage.rate(profile, paper_ids, rating, reason=reasons, topic=topic):
+            session.steps.append(step)
+        return step
+
     # The list moves on before the rating is stored, so that a quick second key rates the next paper.
     session.rating.emit(paper_ids, rating)
-    rated = session.change(Change.RATINGS, ops.triage.rate, paper_ids, rating, reason=reasons, topic=topic)
-    rated.then(stored)
+    session.change(Change.RATINGS, store).then(stored)
     session.say(f"{done}: {which}", ("Undo", partial(undo, session)))
 
 
-def undo(session: Session) -> None:
+def undo(session: Session, whoever_made_it: bool = False) -> None:
+    """Takes back this window's latest rating, and leaves those that a command has given since."""
+
+    def take_back(profile: ops.Profile) -> list[int]:
+        paper_ids = ops.triage.undo_rating(profile) if whoever_made_it else []
+        while session.steps and not paper_ids:
+            paper_ids = ops.triage.undo_rating(profile, session.steps.pop())
+        return paper_ids
+
     def undone(paper_ids: list[int]) -> None:
         session.unrated.emit(paper_ids)
         session.announce(Change.RATINGS)
         took_back = f"Took back the rating of {counted(len(paper_ids), 'paper')}"
         session.say(took_back if paper_ids else "There is no rating to undo")
 
-    session.tasks.run(ops.triage.undo_rating).then(undone)
+    session.tasks.run(take_back).then(undone)
 
 
 def mark_read(session: Session, papers: Sequence[Paper], read: bool) -> None:

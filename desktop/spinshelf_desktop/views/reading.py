@@ -16,7 +16,7 @@ from spinshelf_desktop.widgets.filters import SearchField
 from spinshelf_desktop.widgets.layout import STRETCH, row
 from spinshelf_engine import ops
 from spinshelf_engine.domain.text import fold
-from spinshelf_engine.domain.wording import RATED, counted
+from spinshelf_engine.domain.wording import RATED, SCREENED, counted
 
 _ORDERS: dict[str, Callable[[ops.triage.ReadingItem], Any]] = {
     "Latest first": lambda item: 0,
@@ -107,7 +107,7 @@ class HistoryPage(CardPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.list.setUniformItemSizes(True)
-        self._undo = Button("Undo the latest", partial(triage.undo, session), "undo", "quiet")
+        self._undo = Button("Undo the latest", partial(triage.undo, session, True), "undo", "quiet")
         self.arrange((self._undo,))
 
     def reload(self) -> None:
@@ -123,11 +123,12 @@ class HistoryPage(CardPage):
 
     @staticmethod
     def _card(entry: ops.triage.HistoryEntry) -> Card:
-        change = entry.change
-        done = RATED[change.rating] if change.rating else "Cleared"
-        before = f"was {RATED[change.previous].lower()}" if change.previous else ""
+        change, words = entry.change, SCREENED if entry.review else RATED
+        done = words[change.rating] if change.rating else "Cleared"
+        before = f"was {words[change.previous].lower()}" if change.previous else ""
         return Card(
             entry.paper,
-            note=wording.joined([f"{done} {wording.day(change.at)}", before]),
+            note=wording.joined([f"{done} {wording.day(change.at)}", before, entry.review]),
             icon=change.rating or "undo",
+            topic=entry.review,
         )

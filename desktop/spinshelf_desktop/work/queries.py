@@ -21,6 +21,7 @@ class Snapshot(Struct, frozen=True):
     preferences: list[Preference] = []
     sources: list[Source] = []
     outside_version: int | None = None
+    screened: dict[int, Judgement] = {}
 
 
 class Glance(Struct, frozen=True):
@@ -48,12 +49,13 @@ def snapshot(profile: ops.Profile) -> Snapshot:
         ops.preferences.preferences(profile),
         sources(profile),
         version,
+        ops.triage.screened(profile),
     )
 
 
 def sources(profile: ops.Profile) -> list[Source]:
     """Only other processes change them, and counting a large pool’s records is too slow for every rating."""
-    return profile.remember(
+    return profile.cache.get(
         "window sources",
         profile.outside_version(),
         lambda: [each.source for each in ops.linking.sources(profile)],

@@ -37,7 +37,7 @@ def digest(format_: str, top: int | None, peek: bool) -> None:
     with progress_bar() as progress:
         arrivals = ops.arrivals.new_papers(profile, top=top, channel=format_, brief=True, progress=progress)
     click.echo(ops.arrivals.digest_of(arrivals, format_), nl=False)
-    ops.recommending.remember_list(profile, (item for _, items in arrivals.sections for item in items))
+    ops.triage.remember_list(profile, (item for _, items in arrivals.sections for item in items))
     if not peek:
         if not _was_read():
             raise click.ClickException(_NOT_READ)

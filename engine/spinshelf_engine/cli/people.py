@@ -16,7 +16,7 @@ from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.found import Found
 from spinshelf_engine.domain.people import Person, as_one
 from spinshelf_engine.domain.preferences import Facet, Leaning, Preference
-from spinshelf_engine.domain.text import fold
+from spinshelf_engine.domain.text import romanised
 from spinshelf_engine.domain.wording import counted, quoted
 
 _who_argument = click.argument("who", metavar="[NAME|ORCID]", nargs=-1)
@@ -200,8 +200,8 @@ def _meant(found: _Namesakes, pick: tuple[int, ...]) -> Person | None:
         return as_one([found.people[number - 1] for number in pick])
     if len(found.people) == 1:
         return found.people[0]
-    words = sorted(fold(found.text).split())
-    in_full = [each for each in found.people if sorted(fold(each.name).split()) == words]
+    words = sorted(romanised(found.text).split())
+    in_full = [each for each in found.people if sorted(romanised(each.name).split()) == words]
     return in_full[0] if len(in_full) == 1 and len(words) > 1 and min(map(len, words)) > 1 else None
 
 

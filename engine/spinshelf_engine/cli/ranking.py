@@ -72,7 +72,7 @@ def recommend(
             ranking = ops.recommending.recommend(
                 profile, top=top, topic=chosen, filters=filters, model=model, progress=progress
             )
-    ops.recommending.remember_list(profile, ranking.recommendations, chosen)
+    ops.triage.remember_list(profile, ranking.recommendations, chosen)
     if as_json:
         print_json([recommendation_json(item) for item in ranking.recommendations])
     else:
@@ -91,7 +91,7 @@ def why(paper_id: str, topic: str | None, as_json: bool) -> None:
     chosen = topic_named(profile, topic)
     standing = ops.recommending.why_not(profile, ops.papers.paper_id_of(profile, paper_id), topic=chosen)
     item = standing.recommendation
-    ops.recommending.remember_list(profile, [item] if item else [], chosen)
+    ops.triage.remember_list(profile, [item] if item else [], chosen)
     if as_json:
         place = {"rank": standing.rank, "out_of": standing.out_of, "note": standing.note}
         print_json(place | {"recommendation": recommendation_json(item) if item else None})

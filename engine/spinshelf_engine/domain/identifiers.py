@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote, unquote
 
 from spinshelf_engine.domain.records import Record
-from spinshelf_engine.domain.text import fold, title_key
+from spinshelf_engine.domain.text import romanised, title_key
 
 LOCAL = "local:"
 """The scheme of an id such as "p17", which means something only inside its own file."""
@@ -135,8 +135,8 @@ def of_doi(doi: str) -> str:
 
 def of_place(family: str, year: int, volume: str, pages: str) -> str:
     """How a printed reference list names a paper: first author, year, volume and first page."""
-    surname, first_page = fold(family).rpartition(" ")[2], fold(pages).partition(" ")[0]
-    return f"place:{surname}|{year}|{fold(volume)}|{first_page}"
+    surname, first_page = romanised(family).rpartition(" ")[2], romanised(pages).partition(" ")[0]
+    return f"place:{surname}|{year}|{romanised(volume)}|{first_page}"
 
 
 def of_title(title: str, year: int) -> str:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from spinshelf_engine.domain.records import Author
+
 ORCID = "orcid:"
 _ORCID = re.compile(
     r"(?:.*orcid(?:\.org/| ?id)?[: ]*)?(\d{4})\W?(\d{4})\W?(\d{4})\W?(\d{3}[\dx])/?(?:[?#].*)?"
@@ -47,3 +49,9 @@ def parse_orcid(text: str) -> str:
     """Gives "0000-0002-1825-0097" for an ORCID that is bare, labelled or a link; else ""."""
     found = _ORCID.fullmatch(text.strip().lower())
     return "-".join(found.groups()).upper() if found else ""
+
+
+def keys_of(author: Author) -> list[str]:
+    """The source's key for an author, and their ORCID."""
+    orcid = author.orcid or parse_orcid(author.key.partition(":")[2])
+    return [key for key in (author.key, orcid and ORCID + orcid) if key]

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from anyascii import anyascii
 
-_WORD = re.compile(r"[a-z0-9]+[+#]*")
-_SPACED = bytes(byte if chr(byte).isalnum() else ord(" ") for byte in range(256))
+_WORD = re.compile(r"[^ +#]+[+#]*")
+_SPACED = bytes(byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "+#" else 32 for byte in range(256))
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _LONG = 1000
 _STRETCH = re.compile(rf"\S{{1,{_LONG}}}")
@@ -30,11 +30,41 @@ def tidy(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """Lower-case ASCII words: what stays the same however a title, tag or name was typed."""
-    text = (text if text.isascii() else anyascii(text)).lower()
-    # The table gives the same words as the pattern, in a third of the time.
-    has_signs = "+" in text or "#" in text
-    return " ".join(_WORD.findall(text) if has_signs else text.encode().translate(_SPACED).decode().split())
+    """Lower-case words: what stays the same however a title, tag or name was typed. Every script stays itself."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).casefold().translate(_PLAIN_LETTERS)
+    spaced = text.encode().lower().translate(_SPACED).decode()
+    return " ".join(_WORD.findall(spaced) if "+" in text or "#" in text else spaced.split())
+
+
+def romanised(text: str) -> str:
+    """Folded into ASCII by its sound, for names: one person signs in several scripts."""
+    return fold(text if text.isascii() else anyascii(text))
+
+
+class _PlainLetters(dict[int, str]):
+    """Each character as people type it: Latin and Greek without accents, Hebrew and Arabic without vowel points."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        script, category = unicodedata.name(character, "").partition(" ")[0], unicodedata.category(character)
+        if category == "Cf" or (
+            category == "Mn" and script in ("COMBINING", "HEBREW", "ARABIC", "VARIATION")
+        ):
+            plain = ""
+        elif category[0] not in "LMN":
+            plain = character if character.isascii() else " "
+        elif script in ("LATIN", "MODIFIER") or category == "Nd":
+            plain = anyascii(character)
+        elif script == "GREEK" or character == "ё":
+            plain = unicodedata.normalize("NFD", character)[0]
+        else:
+            plain = character
+        self[code] = plain
+        return plain
+
+
+_PLAIN_LETTERS = _PlainLetters()
 
 
 def title_key(title: str) -> str:

@@ -4,8 +4,6 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from spinshelf_engine.domain.user_data import Rating
-
 
 class TopicKind(StrEnum):
     COLLECTION = "collection"
@@ -22,11 +20,3 @@ class Topic(Struct, frozen=True):
     """The collection or tag that it follows, or the text that it is about."""
     results_id: int | None = None
     """The source whose papers are its only candidates, if it screens a search."""
-
-
-class Decision(Struct, frozen=True):
-    """A rating that was given while screening a topic's search results."""
-
-    paper_id: int
-    rating: Rating
-    at: str

@@ -4,6 +4,9 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+EVERYWHERE = 0
+"""The scope of a decision that was made outside any review. Otherwise its scope is the id of the review's topic."""
+
 
 class Rating(StrEnum):
     KEEP = "keep"
@@ -30,3 +33,5 @@ class RatingChange(Struct, frozen=True):
     rating: Rating | None
     previous: Rating | None
     at: str
+    scope: int = EVERYWHERE
+    reason: str = ""

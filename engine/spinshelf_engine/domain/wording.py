@@ -12,6 +12,12 @@ RATED = {
     Rating.DISMISS: "Dismissed",
     None: "Rating cleared",
 }
+SCREENED = {
+    Rating.KEEP: "Included",
+    Rating.LATER: "Maybe",
+    Rating.DISMISS: "Excluded",
+    None: "Decision cleared",
+}
 
 _NAMED_AUTHORS = 3
 _LOOSE_END = re.compile(

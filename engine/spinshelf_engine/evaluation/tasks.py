@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -17,6 +18,7 @@ from spinshelf_engine.graph.facts import Node, gather
 from spinshelf_engine.graph.spin import connect
 from spinshelf_engine.rank.model import Corpus, Request
 from spinshelf_engine.rank.reader import Colleagues, Reader, plain_reader
+from spinshelf_engine.store import search
 
 PoolId = str | int
 POOL_FILE = "pool.jsonl.gz"
@@ -60,7 +62,16 @@ class Pool:
     def of(cls, records: Sequence[Record]) -> "Pool":
         distinct = list({record.key: record for record in records}.values())
         spin = connect(gather(Node(position, record) for position, record in enumerate(distinct)))
-        corpus = Corpus(spin, lambda positions: {position: distinct[position] for position in positions})
+        index = cache(lambda: search.in_memory(enumerate(distinct)))
+
+        def matches(text: str) -> Array:
+            found, scores = search.ranked(index(), text), np.zeros(len(spin), np.float32)
+            scores[list(found)] = list(found.values())
+            return scores
+
+        corpus = Corpus(
+            spin, lambda positions: {position: distinct[position] for position in positions}, matches
+        )
         return cls(distinct, corpus, {record.key: position for position, record in enumerate(distinct)})
 
     def find(self, ids: Sequence[PoolId]) -> Array:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Record
-from spinshelf_engine.domain.text import fold
+from spinshelf_engine.domain.text import romanised
 from spinshelf_engine.exporters.types import kind_of
 
 _VALID = re.compile(r"[\w:.+/&!?*;|-]+")
@@ -43,6 +43,6 @@ def _is_own_key(record: Record) -> bool:
 def _made_up(record: Record) -> str:
     """Such as "heer2010tour"."""
     people = record.authors or record.editors
-    family = fold(people[0].family) if people else ""
-    word = next((word for word in fold(record.title).split() if word not in _SMALL_WORDS), "")
+    family = romanised(people[0].family) if people else ""
+    word = next((word for word in romanised(record.title).split() if word not in _SMALL_WORDS), "")
     return re.sub("[^a-z0-9]", "", f"{family[:30] or 'anon'}{record.year or ''}{word[:30]}")

@@ -15,7 +15,7 @@ from spinshelf_engine.fetch.routes import ROUTES, Ground, Seed, chunks
 from spinshelf_engine.fetch.session import Session, candidate_ids
 from spinshelf_engine.fetch.starting import has_library, keys_of, own_papers, starting_points, watched_people
 from spinshelf_engine.profile.settings import get_settings
-from spinshelf_engine.store import fetch_queue, online_records, user_data
+from spinshelf_engine.store import decisions, fetch_queue, online_records
 from spinshelf_engine.store import preferences as stored_preferences
 from spinshelf_engine.store.database import writing
 
@@ -200,7 +200,7 @@ def _rechecks(session: Session) -> Iterable[Intention]:
     owned = sorted(starting_points(session), key=lambda id_: (id_ <= session.log.recheck_after, id_))
     part = owned[:_RECHECKED]
     session.log.recheck_after = part[-1] if part else 0
-    later = [j.paper_id for j in user_data.judgements(session.db).values() if j.rating is Rating.LATER]
+    later = [j.paper_id for j in decisions.judgements(session.db).values() if j.rating is Rating.LATER]
     paper_ids = [*part, *later, *advice.best_first(session.profile, 2 * _BEST)]
     works = session.described(paper_ids)
     keys = sorted({work.ids[0] for each in works.values() for work in each if "@" not in work.key})

@@ -6,9 +6,9 @@ from itertools import zip_longest
 from spinshelf_engine.domain.intentions import Reading
 from spinshelf_engine.domain.online import Ending
 from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.stop_words import STOP_WORDS
 from spinshelf_engine.domain.text import distinct, fold, title_key
 from spinshelf_engine.fetch.session import Session
-from spinshelf_engine.graph.stop_words import STOP_WORDS
 from spinshelf_engine.services.abilities import search_words
 from spinshelf_engine.services.replies import Refused, Unavailable
 

@@ -2,7 +2,7 @@
 
 from spinshelf_engine.domain.people import Person
 from spinshelf_engine.domain.preferences import Leaning
-from spinshelf_engine.domain.text import fold
+from spinshelf_engine.domain.text import romanised
 from spinshelf_engine.domain.topics import TopicKind
 from spinshelf_engine.fetch import advice
 from spinshelf_engine.fetch.session import Session
@@ -69,8 +69,10 @@ def keys_of(session: Session, person: Person) -> tuple[str, ...]:
     )
     for paper_id, name in person.authorships:
         authors = {author for work in works.get(paper_id, ()) for author in work.authors}
-        same_name = {author.key for author in authors if fold(author.name) == fold(name)}
-        fitting = same_name or {author.key for author in authors if surname(author) in fold(name).split()}
+        same_name = {author.key for author in authors if romanised(author.name) == romanised(name)}
+        fitting = same_name or {
+            author.key for author in authors if surname(author) in romanised(name).split()
+        }
         if len(fitting) == 1:
             keys |= fitting
     return session.index.person_keys(keys)

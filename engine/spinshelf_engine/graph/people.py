@@ -13,7 +13,7 @@ import numpy as np
 
 from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.domain.records import Author, Record
-from spinshelf_engine.domain.text import fold
+from spinshelf_engine.domain.text import romanised
 from spinshelf_engine.graph.arrays import Array, Ragged, incidence, locate, mixed, ranges
 from spinshelf_engine.identity.likeness import surname
 
@@ -58,7 +58,7 @@ def spelling(author: Author) -> int:
 def mention(author: Author) -> bytes:
     """An author as one `MENTION`, with the person still to be found."""
     names = _given_names(author.given)
-    family = surname(author) if names else fold(author.family)
+    family = surname(author) if names else romanised(author.family)
     short = hash64(f"{family or author.family}|{names[0][0] if names else ''}")
     full = hash64(f"{family}|{names[0]}") if names and len(names[0]) > 1 else 0
     middle = ord(names[1][0]) if len(names) > 1 else 0
@@ -114,8 +114,8 @@ def _unpacked(author: Author) -> Array:
 def _given_names(given: str) -> list[str]:
     """ "JM" gives j, m. "Jean-Daniel" gives jeandaniel, as "Xiao-Ming" and "Xiaoming" should agree."""
     if given.isupper() and given.isalpha() and len(given) <= 3:
-        return list(fold(given))
-    return fold(re.sub(r"(?<=\w\w)[-‐](?=\w\w)", "", given)).split()
+        return list(romanised(given))
+    return romanised(re.sub(r"(?<=\w\w)[-‐](?=\w\w)", "", given)).split()
 
 
 def identify(mentions: Ragged, changed: Array) -> None:

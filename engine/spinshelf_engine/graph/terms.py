@@ -12,6 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from spinshelf_engine.domain.hashing import hash64
+from spinshelf_engine.domain.stop_words import STOP_WORDS, WORKFLOW_TAGS
 from spinshelf_engine.graph.arrays import (
     Array,
     Matrix,
@@ -22,7 +23,6 @@ from spinshelf_engine.graph.arrays import (
     owners,
     places_in_rows,
 )
-from spinshelf_engine.graph.stop_words import STOP_WORDS, WORKFLOW_TAGS
 
 # Scripts without spaces are cut into characters, so their pairs stand for words.
 _FIRST_UNSPACED = "\u0e01"

@@ -3,7 +3,7 @@
 import re
 
 from spinshelf_engine.domain.records import Author, Record
-from spinshelf_engine.domain.text import fold, title_key
+from spinshelf_engine.domain.text import fold, romanised
 from spinshelf_engine.identity.venues import same_venue
 
 _NUMBER = re.compile(r"([a-z]*)0*(\d+)")
@@ -12,7 +12,7 @@ _UMLAUT = re.compile(r"(?<=[aou])e")
 
 def surname(author: Author) -> str:
     """The last word of the family name, because exporters disagree on where particles belong."""
-    return fold(author.family).rpartition(" ")[2]
+    return romanised(author.family).rpartition(" ")[2]
 
 
 def same_authors(a: Record, b: Record) -> bool:
@@ -39,18 +39,18 @@ def _one_person(a: Author, b: Author) -> bool:
         ours, theirs = (_initials(author) for author in (a, b))
         return not (ours and theirs) or bool(ours & theirs)
     # Exporters split long names in different places, and swap the two parts of short ones.
-    return surname(a) in fold(b.name).split() or surname(b) in fold(a.name).split()
+    return surname(a) in romanised(b.name).split() or surname(b) in romanised(a.name).split()
 
 
 def _initials(author: Author) -> set[str]:
     unspaced = author.given.isupper() and len(author.given) <= 4  # "MB", as Web of Science has it.
-    words = fold(author.given).split()
+    words = romanised(author.given).split()
     return set("".join(words)) if unspaced else {word[0] for word in words}
 
 
 def run_together(author: Author) -> str:
     """The same for "Meyers-Wallen" and "MEYERSWALLEN", and for "Müller" and "Mueller"."""
-    return _UMLAUT.sub("", title_key(author.family))
+    return _UMLAUT.sub("", romanised(author.family).replace(" ", ""))
 
 
 def same_place(a: Record, b: Record) -> bool:

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Author, Record, Role
 from spinshelf_engine.domain.sources import Statement
-from spinshelf_engine.domain.text import fold
+from spinshelf_engine.domain.text import fold, romanised
 from spinshelf_engine.identity.likeness import is_online_first, surname
 from spinshelf_engine.identity.same_paper import is_preprint
 
@@ -148,4 +148,4 @@ def _with_keys(authors: tuple[Author, ...], records: Sequence[Record]) -> tuple[
 
 @lru_cache(maxsize=1 << 15)
 def _short_name(author: Author) -> tuple[str, str]:
-    return surname(author), fold(author.given)[:1]
+    return surname(author), romanised(author.given)[:1]

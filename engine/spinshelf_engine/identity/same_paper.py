@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Record
-from spinshelf_engine.domain.text import fold, title_key
+from spinshelf_engine.domain.text import fold, romanised, title_key
 from spinshelf_engine.identity import titles
 from spinshelf_engine.identity.likeness import (
     differ,
@@ -107,7 +107,7 @@ def _work_key(title: str, record: Record) -> str:
     first = record.authors[0]
     if len(key) >= titles.DISTINCTIVE_LETTERS:
         return f"{key}|{surname(first)}"
-    return "" if titles.is_generic(title) else f"{key}|{surname(first)} {fold(first.given)[:1]}"
+    return "" if titles.is_generic(title) else f"{key}|{surname(first)} {romanised(first.given)[:1]}"
 
 
 def match(a: Record, b: Record) -> Match:

@@ -5,16 +5,15 @@ from spinshelf_engine.domain.identifiers import parse_doi, parse_labelled
 from spinshelf_engine.domain.people import Person, parse_orcid
 from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.domain.records import Paper
-from spinshelf_engine.domain.text import tidy
+from spinshelf_engine.domain.text import tidy, title_key
 from spinshelf_engine.fetch import on_request
 from spinshelf_engine.fetch.session import Session
 from spinshelf_engine.ops import recommending
 from spinshelf_engine.ops.exploring import asked_online, with_outcome
 from spinshelf_engine.profile import graph, people
-from spinshelf_engine.profile.filters import named_by
 from spinshelf_engine.profile.library import library_by_id, papers_by_id
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.profile.relevance import closeness, relevance
+from spinshelf_engine.profile.search import matches, named_by, noted, with_phrases, with_words
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.store import papers
 
@@ -43,8 +42,11 @@ def answer(profile: Profile, text: str, top: int, *, online: bool, agreed: bool,
         return with_outcome(Found(papers_by_id(profile, list(named))), trouble)
     called = people.called(profile, corpus, text, _PEOPLE_SHOWN) if corpus else []
     is_id = parse_orcid(text) or (len(text.split()) <= 2 and (parse_doi(text) or parse_labelled(text)))
-    scores = {} if is_id else relevance(profile, corpus.spin if corpus else None, text, top + _SPARE)
+    scores = {} if is_id else matches(profile, text)
     best = max(scores.values(), default=1.0)
+    scores |= dict.fromkeys(noted(profile, text), best)
+    if (quoting := with_phrases(profile, text)) is not None:
+        scores = {paper_id: scores.get(paper_id, 0) for paper_id in quoting}
     # The service has read full texts and knows synonyms, so its order counts even where no word is shared.
     for place, paper_id in enumerate(fetched):
         scores[paper_id] = max(scores.get(paper_id, 0), 0.4 * best) + 0.3 * best * 10 / (10 + place)
@@ -61,7 +63,7 @@ def answer(profile: Profile, text: str, top: int, *, online: bool, agreed: bool,
 
 def _may_be_a_name(profile: Profile, text: str) -> bool:
     is_short = 1 < len(text.split()) <= 4 and not any(map(str.isdigit, text))
-    return is_short and not papers.search(profile.db, text, column="title")
+    return is_short and not with_words(profile, text, "title")
 
 
 def _by_people(
@@ -69,7 +71,7 @@ def _by_people(
 ) -> dict[int, float]:
     """A name puts that person's papers first, unless titles speak of it more, as they do of "Roman glass"."""
     theirs = [corpus.spin.ids(people.papers_of(corpus, nodes)) for nodes in called]
-    in_titles = papers.search(profile.db, text, column="title") if len(text) > 2 else scores
+    in_titles = with_words(profile, text, "title") if len(text) > 2 else scores
     if len(in_titles) > sum(map(len, theirs)) and not (parse_orcid(text) or "," in text):
         return {}
     best = max(scores.values(), default=1.0)
@@ -88,7 +90,7 @@ def _in_order(profile: Profile, text: str, scores: dict[int, float], top: int) -
 
     def order(paper: Paper) -> tuple[int, float]:
         liking = levels[taste[paper.id]] / len(levels) if paper.id in taste else 0.5 + 0.5 * paper.in_library
-        return -closeness(text, paper), -scores[paper.id] * (1 + _TASTE * liking)
+        return title_key(text) != title_key(paper.record.title), -scores[paper.id] * (1 + _TASTE * liking)
 
     return sorted(papers_by_id(profile, leading), key=order)[:top]
 

@@ -22,7 +22,7 @@ from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.sublists import Pick, Sublist, interleaved, picks_of, sublists_of
 from spinshelf_engine.profile.topics import topics
 from spinshelf_engine.rank.model import Corpus, Request
-from spinshelf_engine.store import news, people, user_data
+from spinshelf_engine.store import decisions, news, people
 from spinshelf_engine.store import preferences as stored_preferences
 from spinshelf_engine.store.database import writing
 from spinshelf_engine.store.news import Said
@@ -92,8 +92,8 @@ def new_papers(
         published=[change.paper.id for change in changes if not change.retracted],
     )
     if channel == _WINDOW and top is None:
-        profile.forget("new ids")
-        profile.remember("new ids", _version(profile, corpus), lambda: visit.shown)
+        profile.cache.forget("new ids")
+        profile.cache.get("new ids", _version(profile, corpus), lambda: visit.shown)
     return Arrivals(
         by_topic,
         "" if by_topic or alerted else _why_none(corpus, sifted),
@@ -117,8 +117,8 @@ def count_new(profile: Profile) -> int:
         sifted = _sift(profile, corpus, _WINDOW, None, quiet)
         return corpus.spin.ids(_positions([*sifted.alerted, *sifted.good]))
 
-    new_ids = profile.remember("new ids", _version(profile, corpus), shown)
-    unrated = set(new_ids) - user_data.judgements(profile.db).keys()
+    new_ids = profile.cache.get("new ids", _version(profile, corpus), shown)
+    unrated = set(new_ids) - decisions.judgements(profile.db).keys()
     return len(unrated) + len(library_changes(profile, corpus, _WINDOW))
 
 

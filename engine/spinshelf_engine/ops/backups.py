@@ -20,13 +20,13 @@ from spinshelf_engine.services import keys
 from spinshelf_engine.store import backups as stored
 from spinshelf_engine.store import (
     database,
+    decisions,
     fetch_queue,
     paper_writer,
     papers,
     people,
     settings,
     sources,
-    user_data,
 )
 from spinshelf_engine.store import preferences as stored_preferences
 from spinshelf_engine.store import topics as stored_topics
@@ -99,13 +99,10 @@ def export_user_data(profile: Profile) -> str:
         data = {
             "format": len(FORMAT_NAMES),
             "papers": list(named.values()),
-            "ratings": list(user_data.judgements(db).values()),
-            "history": user_data.history(db),
-            **{
-                table: list(db.query(f"SELECT * FROM {table}"))
-                for table in USER_WORK
-                if table not in ("ratings", "history")
-            },
+            "ratings": list(decisions.judgements(db).values()),
+            "history": [line for line in decisions.history(db) if not line.scope],
+            **{table: list(db.query(f"SELECT * FROM {table}")) for table in USER_WORK},
+            "decisions": list(db.query("SELECT * FROM decisions WHERE scope ORDER BY step, paper_id")),
             "topics": [
                 msgspec.structs.asdict(topic) | {"papers": sorted(topic_paper_ids(profile, topic))}
                 for topic in stored_topics.topics(db)

@@ -21,7 +21,7 @@ from spinshelf_engine.graph.spin import Spin
 from spinshelf_engine.graph.terms import tag_hash
 from spinshelf_engine.identity.venues import same_venue
 from spinshelf_engine.ops import recommending
-from spinshelf_engine.profile import graph, people
+from spinshelf_engine.profile import graph, people, search
 from spinshelf_engine.profile.library import library_by_id, paper_id_of, papers_by_id
 from spinshelf_engine.profile.preferences import about, subject_nodes
 from spinshelf_engine.profile.profile import Profile
@@ -92,7 +92,7 @@ def papers_of(profile: Profile, paper_id: int | str, facet: Facet, name: str) ->
 
 def find_subject(profile: Profile, facet: Facet, name: str) -> tuple[int, str]:
     """A paper that has this tag or venue, and how it spells it."""
-    candidates = sorted(papers.search(profile.db, name, column=f"{facet}s" if facet is Facet.TAG else facet))
+    candidates = sorted(search.with_words(profile, name, f"{facet}s" if facet is Facet.TAG else facet))
     for start in range(0, len(candidates), 200):
         for paper in papers_by_id(profile, candidates[start : start + 200]):
             if spelling := _spelling(paper, facet, name):

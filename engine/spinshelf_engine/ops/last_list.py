@@ -9,7 +9,7 @@ from spinshelf_engine import __version__
 from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.ops.recommending import Ranking
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.store import papers, people, settings, user_data
+from spinshelf_engine.store import decisions, papers, people, settings
 from spinshelf_engine.store import preferences as stored_preferences
 from spinshelf_engine.store import topics as stored_topics
 
@@ -37,13 +37,13 @@ def _basis(profile: Profile) -> int:
     parts = (
         __version__,
         tuple(papers.state(db)),
-        user_data.judgements(db),
+        decisions.judgements(db),
         [
             (
                 topic,
                 sorted(stored_topics.placed_papers(db, topic.id)),
                 sorted(stored_topics.placed_papers(db, topic.id, removed=True)),
-                stored_topics.decisions(db, topic.id),
+                decisions.in_review(db, topic.id),
             )
             for topic in stored_topics.topics(db)
         ],

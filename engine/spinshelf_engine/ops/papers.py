@@ -11,7 +11,7 @@ from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.library import paper_id_of as paper_id_of
 from spinshelf_engine.profile.library import papers_by_id as papers_by_id
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.store import papers, sources, user_data
+from spinshelf_engine.store import decisions, papers, sources, user_data
 from spinshelf_engine.store.database import reading
 from spinshelf_engine.store.paper_writer import writing_papers
 
@@ -51,7 +51,7 @@ def paper(profile: Profile, paper_id: int | str) -> PaperDetail:
         said = papers.statements_of(profile.db, [paper_id])[paper_id]
         return PaperDetail(
             papers.load(profile.db, [paper_id])[paper_id],
-            user_data.judgements(profile.db).get(paper_id),
+            decisions.judgements(profile.db).get(paper_id),
             tuple(Said(s.id, linked[s.source_id], s.record) for s in said),
             user_data.notes(profile.db).get(paper_id, ""),
             user_data.tags(profile.db).get(paper_id, ()),
@@ -100,5 +100,5 @@ def remove(profile: Profile, paper_id: int | str) -> None:
                 f"That paper comes from {linked[0]}. Delete it there, and the library will follow."
             )
         if detail.judgement and detail.judgement.rating is Rating.KEEP:
-            user_data.rate(profile.db, user_data.new_step(profile.db), detail.paper.id, None, "", None)
+            decisions.decide(profile.db, decisions.new_step(profile.db), detail.paper.id, None)
         writer.remove([said.record_id for said in owned])

@@ -18,8 +18,8 @@ from spinshelf_engine.profile import graph, people
 from spinshelf_engine.profile.library import library_by_id, paper_id_of, papers_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.rank.model import Corpus
+from spinshelf_engine.store import decisions
 from spinshelf_engine.store import people as stored_people
-from spinshelf_engine.store import user_data
 from spinshelf_engine.store.database import writing
 
 _WROTE, _CITED = "You wrote it.", "You cited it."
@@ -138,7 +138,7 @@ def _service_keys(person: Person) -> list[str]:
 
 
 def _started_with(profile: Profile) -> set[int]:
-    judged = user_data.judgements(profile.db).values()
+    judged = decisions.judgements(profile.db).values()
     return {
         each.paper_id for each in judged if each.rating is Rating.KEEP and each.reason in (_WROTE, _CITED)
     }
@@ -147,7 +147,7 @@ def _started_with(profile: Profile) -> set[int]:
 def _start_library(profile: Profile, corpus: Corpus, own: frozenset[int]) -> int:
     """Keeps them in one step, which Undo takes back, and as read, so that the reading list stays empty."""
     spin, earlier = corpus.spin, _started_with(profile)
-    rated = user_data.judgements(profile.db).keys() - earlier
+    rated = decisions.judgements(profile.db).keys() - earlier
     times_cited = spin.citations.forward[spin.known_positions(own)].sum(axis=0) * spin.papers["offered"]
     by_count = spin.ids((-times_cited).argsort(kind="stable")[: (times_cited > 0).sum()])
     cited = [each for each in by_count if each not in own and each not in rated][:_MOST_REFERENCES]
@@ -155,5 +155,5 @@ def _start_library(profile: Profile, corpus: Corpus, own: frozenset[int]) -> int
     reasons = dict.fromkeys(sorted(own), _WROTE) | dict.fromkeys(cited, _CITED)
     triage.rate(profile, reasons, Rating.KEEP, reason=reasons)
     for paper_id in [*own, *cited]:
-        user_data.mark_read(profile.db, paper_id, True)
+        decisions.mark_read(profile.db, paper_id, True)
     return len(cited)

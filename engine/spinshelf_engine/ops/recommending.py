@@ -15,10 +15,8 @@ from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.ops.papers import paper
 from spinshelf_engine.profile import graph, readers
 from spinshelf_engine.profile.cards import cards, kept_reasons
-from spinshelf_engine.profile.filters import in_graph
 from spinshelf_engine.profile.library import papers_by_id
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.profile.shown import remember_shown
 from spinshelf_engine.profile.sublists import Pick, Sublist, interleaved, picks_of, sublist_of, sublists_of
 from spinshelf_engine.profile.topics import topics
 from spinshelf_engine.rank.model import Corpus, Request
@@ -65,7 +63,7 @@ def recommend(
     corpus = graph.corpus(profile, progress)
     if corpus is None:
         return Ranking([], NOT_PREPARED)
-    request = Request(Mode.FOR_YOU, in_graph(profile, corpus.spin, filters), top)
+    request = Request(Mode.FOR_YOU, graph.passing(profile, corpus.spin, filters), top)
     sublists = sublists_of(profile, corpus, request, topic, model, progress)
     picks = list(islice(interleaved(sublists, is_one_topic=bool(topic)), top))
     found = cards(profile, corpus, picks, brief=brief, retracted=bool(topic and topic.results_id))
@@ -94,11 +92,6 @@ def with_reasons(profile: Profile, item: Recommendation) -> Recommendation:
     return structs.replace(item, score=0.0, reasons=(), brief=False)
 
 
-def remember_list(profile: Profile, items: Iterable[Recommendation], topic: Topic | None = None) -> None:
-    """So that a later `rate` on the command line keeps each paper's headline with it."""
-    remember_shown(profile, {item.paper.id: item.headline for item in items}, topic)
-
-
 def more_like(
     profile: Profile, paper_id: int, *, top: int = 50, filters: Filters = _NO_FILTERS, brief: bool = False
 ) -> Ranking:
@@ -107,7 +100,7 @@ def more_like(
         return Ranking([], NOT_PREPARED)
     reader = readers.as_user(profile, corpus, readers.starting_from(profile, corpus, {seed.id: seed}))
     reader = replace(reader, are_own=False)
-    request = Request(Mode.MANUSCRIPT, in_graph(profile, corpus.spin, filters), top)
+    request = Request(Mode.MANUSCRIPT, graph.passing(profile, corpus.spin, filters), top)
     scores = rank(model_named("paths"), corpus, reader, request, None)
     found = cards(profile, corpus, picks_of(Sublist(scores, reader, reader), scores.best(top)), brief=brief)
     among = "that Spinshelf knows" if filters == _NO_FILTERS else "that passes these filters"

@@ -7,10 +7,10 @@ from spinshelf_engine.domain.found import Found
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.ranking import Filters
 from spinshelf_engine.domain.records import Paper
-from spinshelf_engine.profile.filters import Sieve, named_by
 from spinshelf_engine.profile.library import library_by_id, papers_by_id
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.store import papers, user_data
+from spinshelf_engine.profile.search import passing, with_words
+from spinshelf_engine.store import papers
 
 
 def search(
@@ -28,31 +28,19 @@ def search(
 
 
 def filter_library(profile: Profile, filters: Filters, among: Collection[int] | None = None) -> set[int]:
-    """The papers that pass, of the library or else of those given. The first call readies them for typing."""
-    owned, notes = library_by_id(profile), user_data.notes(profile.db)
-    others = frozenset(among or ()).difference(owned)
-    version = papers.state(profile.db), *notes.items(), *user_data.tags(profile.db).items()
-    found = profile.remember("library sieve", (version, *owned), lambda: Sieve(owned, notes)).passing(
-        profile, filters
-    )
-    if others:
-        sieve = profile.remember(
-            "sieve", (version, others), lambda: Sieve(papers.load(profile.db, others), notes)
-        )
-        found |= sieve.passing(profile, filters)
-    return found if among is None else found.intersection(among)
+    """The papers that pass, of the library or else of those given."""
+    chosen = library_by_id(profile) if among is None else papers.load(profile.db, among)
+    return {paper.id for paper in passing(profile, filters, chosen.values())}
 
 
 def search_library(profile: Profile, text: str, among: Collection[int] | None = None) -> set[int]:
     """The papers, of the library or else of those given, that have every word in their text, tags or note."""
-    if text.strip():
-        return filter_library(profile, Filters(words=text), among)
-    return set(library_by_id(profile) if among is None else among)
+    return filter_library(profile, Filters(words=text), among)
 
 
 def search_pool(profile: Profile, text: str, limit: int = 50) -> list[Paper]:
     """Papers outside the library that have every word, those that have them in the title first."""
-    found = (named_by(profile, text) or papers.search(profile.db, text)) - library_by_id(profile).keys()
-    in_title = papers.search(profile.db, text, column="title")
+    found = with_words(profile, text) - library_by_id(profile).keys()
+    in_title = with_words(profile, text, "title")
     best = sorted(found, key=lambda paper_id: (paper_id not in in_title, -paper_id))[:limit]
     return papers_by_id(profile, best)

@@ -8,7 +8,7 @@ from spinshelf_engine import exporters
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.user_data import Rating
-from spinshelf_engine.exporters import decisions
+from spinshelf_engine.exporters import decisions as table
 from spinshelf_engine.identity.merging import as_public
 from spinshelf_engine.ops.papers import paper
 from spinshelf_engine.profile.library import library_by_id, papers_by_id
@@ -16,8 +16,7 @@ from spinshelf_engine.profile.privacy import outgoing
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_paper_ids, topics
 from spinshelf_engine.services import zotero_connector
-from spinshelf_engine.store import papers, user_data
-from spinshelf_engine.store import topics as stored_topics
+from spinshelf_engine.store import decisions, papers, user_data
 from spinshelf_engine.store.database import reading
 
 EXPORT_FORMATS = exporters.FORMATS
@@ -28,7 +27,7 @@ def export_papers(profile: Profile, paper_ids: Iterable[int], format: str) -> st
 
 
 def export_kept(profile: Profile, format: str, *, whole_library: bool = False) -> str:
-    chosen = library_by_id(profile) if whole_library else sorted(papers.kept_ids(profile.db))
+    chosen = library_by_id(profile) if whole_library else sorted(decisions.kept(profile.db))
     return export_papers(profile, chosen, format)
 
 
@@ -38,12 +37,12 @@ def export_decisions(profile: Profile, topic: Topic | None = None, *, whole_libr
     with reading(db):
         names = {each.id: each.name for each in topics(profile)}
         made: dict[tuple[int, int | None], tuple[str, str]] = {
-            (paper_id, topic_id): (decision.rating, decision.at)
+            (paper_id, topic_id): (decision.rating, decision.rated_at)
             for topic_id in ([topic.id] if topic else names)
-            for paper_id, decision in stored_topics.decisions(db, topic_id).items()
+            for paper_id, decision in decisions.in_review(db, topic_id).items()
         }
         members = topic_paper_ids(profile, topic) if topic and not topic.results_id else set()
-        for each in reversed(user_data.judgements(db).values()):
+        for each in reversed(decisions.judgements(db).values()):
             if topic is None or each.topic_id == topic.id or each.paper_id in members:
                 made.setdefault((each.paper_id, each.topic_id), (each.rating, each.rated_at))
         made = dict(sorted(made.items(), key=lambda item: item[1][1]))
@@ -53,15 +52,15 @@ def export_decisions(profile: Profile, topic: Topic | None = None, *, whole_libr
                 (paper_id, None): ("", "") for paper_id in library_by_id(profile) if paper_id not in rated
             }
         loaded, notes = papers.load(db, {paper_id for paper_id, _ in made}), user_data.notes(db)
-    return decisions.write(
-        decisions.Row(loaded[paper_id], *decided, names.get(topic_id or 0, ""), notes.get(paper_id, ""))
+    return table.write(
+        table.Row(loaded[paper_id], *decided, names.get(topic_id or 0, ""), notes.get(paper_id, ""))
         for (paper_id, topic_id), decided in made.items()
     )
 
 
 def share_file(profile: Profile) -> str:
     """The library as BibTeX for a colleague: only what may leave the machine, and no dismissed papers."""
-    dismissed = {j.paper_id for j in user_data.judgements(profile.db).values() if j.rating is Rating.DISMISS}
+    dismissed = {j.paper_id for j in decisions.judgements(profile.db).values() if j.rating is Rating.DISMISS}
     said = outgoing(profile, library_by_id(profile).keys() - dismissed)
     # A citation key is the user's own note, such as "competitor2024".
     return exporters.for_a_colleague([replace(as_public(each), key="") for each in said.values()])

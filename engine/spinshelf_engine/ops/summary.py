@@ -5,7 +5,7 @@ from msgspec import Struct
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.store import papers, user_data
+from spinshelf_engine.store import decisions, papers
 
 
 class Overview(Struct, frozen=True):
@@ -17,6 +17,6 @@ class Overview(Struct, frozen=True):
 
 def overview(profile: Profile) -> Overview:
     owned = len(library_by_id(profile))
-    judgements = user_data.judgements(profile.db).values()
+    judgements = decisions.judgements(profile.db).values()
     to_read = sum(each.rating is not Rating.DISMISS and not each.read_at for each in judgements)
     return Overview(owned, papers.count(profile.db) - owned, to_read)

@@ -6,14 +6,14 @@ from msgspec import Struct
 
 from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.ranking import Recommendation
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.topics import Topic
-from spinshelf_engine.domain.user_data import Judgement, Rating, RatingChange
+from spinshelf_engine.domain.user_data import EVERYWHERE, Judgement, Rating, RatingChange
 from spinshelf_engine.profile.library import paper_id_of
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.profile.shown import Shown, last_shown
 from spinshelf_engine.profile.topics import topic_paper_ids
-from spinshelf_engine.store import papers, user_data
+from spinshelf_engine.store import decisions, papers, user_data
 from spinshelf_engine.store import topics as stored_topics
 from spinshelf_engine.store.database import reading, writing
 
@@ -21,6 +21,8 @@ from spinshelf_engine.store.database import reading, writing
 class HistoryEntry(Struct, frozen=True):
     paper: Paper
     change: RatingChange
+    review: str = ""
+    """The name of the review in which alone it counts."""
 
 
 class ReadingItem(Struct, frozen=True):
@@ -41,36 +43,42 @@ def rate(
     *,
     reason: str | Mapping[int, str] = "",
     topic: Topic | None = None,
-) -> bool:
-    """Records one judgement of the papers, as one step of the history. None clears it.
+) -> int | None:
+    """Records one judgement of the papers, as one step of the log. None clears it.
 
     `reason` is why they were recommended: one text, or one for each paper. `topic` is the list that showed
-    them; where it screens a search, a dismissal counts there only.
-    False if all of them had that rating already, so that there is no step to undo.
+    them; where it screens a search, the decision is that review's alone.
+    Returns the step, for `undo_rating`; or None if all of them had that rating already.
     """
     db = profile.db
     with writing(db):
-        chosen = list(dict.fromkeys(paper_id_of(profile, paper_id) for paper_id in paper_ids))
+        chosen = dict.fromkeys(paper_id_of(profile, paper_id) for paper_id in paper_ids)
         topic = _topic_with_id(profile, topic.id if topic else None)
-        step = user_data.new_step(db)
-        if topic and topic.results_id is not None:
-            stored_topics.decide(db, step, topic.id, chosen, rating)
-            if rating in (None, Rating.DISMISS):
-                kept_here = {j.paper_id for j in judgements(profile).values() if j.topic_id == topic.id}
-                chosen, rating = [paper_id for paper_id in chosen if paper_id in kept_here], None
-        for paper_id in chosen:
-            why = reason if isinstance(reason, str) else reason.get(paper_id, "")
-            user_data.rate(db, step, paper_id, rating, why, topic.id if topic else None)
-        return user_data.last_step(db) == step
+        topic_id, scope = topic.id if topic else None, topic.id if topic and topic.results_id else EVERYWHERE
+        step, reasons = (
+            decisions.new_step(db),
+            dict.fromkeys(chosen, reason) if isinstance(reason, str) else reason,
+        )
+        made = [
+            decisions.decide(db, step, each, rating, reasons.get(each, ""), topic_id, scope)
+            for each in chosen
+        ]
+        return step if any(made) else None
+
+
+def remember_list(profile: Profile, items: Iterable[Recommendation], topic: Topic | None = None) -> None:
+    """So that a later `rate_as_shown` knows each paper's headline, and in which topic it was listed."""
+    with writing(profile.db):
+        headlines = {item.paper.id: item.headline for item in items}
+        decisions.note_listed(profile.db, headlines, topic.id if topic and topic.id else None)
 
 
 def rate_as_shown(
     profile: Profile, paper_id: int | str, rating: Rating | None, topic: Topic | None = None
-) -> bool:
+) -> int | None:
     """Rates a paper with the reason and, unless one is named, the topic of the list that last printed it."""
-    shown = last_shown(profile).get(paper_id_of(profile, paper_id), Shown())
-    topic = topic or _topic_with_id(profile, shown.topic_id)
-    return rate(profile, [paper_id], rating, reason=shown.reason, topic=topic)
+    reason, topic_id = decisions.last_listed(profile.db, paper_id_of(profile, paper_id))
+    return rate(profile, [paper_id], rating, reason=reason, topic=topic or _topic_with_id(profile, topic_id))
 
 
 def _topic_with_id(profile: Profile, topic_id: int | None) -> Topic | None:
@@ -79,20 +87,27 @@ def _topic_with_id(profile: Profile, topic_id: int | None) -> Topic | None:
 
 def judgements(profile: Profile) -> dict[int, Judgement]:
     """The rating of each rated paper."""
-    return user_data.judgements(profile.db)
+    return decisions.judgements(profile.db)
 
 
-def undo_rating(profile: Profile) -> list[int]:
-    """Takes back the latest step, and returns the papers that it had rated."""
-    return user_data.undo(profile.db)
+def screened(profile: Profile) -> dict[int, Judgement]:
+    """Each paper's latest decision in any review."""
+    return decisions.in_reviews(profile.db)
+
+
+def undo_rating(profile: Profile, step: int | None = None) -> list[int]:
+    """Takes back a step, by default the latest, and returns the papers that it had rated."""
+    with writing(profile.db):
+        return decisions.undo(profile.db, step)
 
 
 def history(profile: Profile) -> list[HistoryEntry]:
     """The latest first."""
     with reading(profile.db):
-        changes = user_data.history(profile.db)
+        changes = decisions.history(profile.db)
         loaded = papers.load(profile.db, {change.paper_id for change in changes})
-    return [HistoryEntry(loaded[change.paper_id], change) for change in changes]
+        names = {topic.id: topic.name for topic in stored_topics.topics(profile.db)}
+    return [HistoryEntry(loaded[each.paper_id], each, names.get(each.scope, "")) for each in changes]
 
 
 def reading_list(profile: Profile, words: str = "") -> list[ReadingItem]:
@@ -124,7 +139,7 @@ def reading_list(profile: Profile, words: str = "") -> list[ReadingItem]:
 def mark_read(profile: Profile, paper_id: int | str, read: bool = True) -> None:
     with writing(profile.db):
         paper_id = paper_id_of(profile, paper_id)
-        judgement = user_data.judgements(profile.db).get(paper_id)
+        judgement = decisions.judgements(profile.db).get(paper_id)
         if judgement is None or judgement.rating is Rating.DISMISS:
             raise InputError("That paper is not on the reading list. Rate it keep or later first.")
-        user_data.mark_read(profile.db, paper_id, read)
+        decisions.mark_read(profile.db, paper_id, read)

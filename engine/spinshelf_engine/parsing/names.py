@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from spinshelf_engine.domain.records import Author
-from spinshelf_engine.domain.text import fold, tidy
+from spinshelf_engine.domain.text import romanised, tidy
 
 PARTICLES = (
     r"v[ao]n|vom|vander|d[aeiou]|d[aeo]s|de[lnr]|dell[ao]|degli|dal|l[aeo]|l[aeo]s|te[nr]?|op|zu[mr]?"
@@ -107,7 +107,7 @@ def name_from_parts(family: str, given: str = "", key: str = "") -> Author:
         given_words.append(family_words.pop(0).upper())
     family, given = " ".join(family_words), " ".join(given_words)
     if numbered and not key:
-        key = f"dblp:{fold(given)} {fold(family)} {numbered}"
+        key = f"dblp:{romanised(given)} {romanised(family)} {numbered}"
     return Author(family, given, key) if family else Author(given, "", key)
 
 
@@ -147,7 +147,7 @@ def _parse(text: str) -> Author:
 def _without_comma(words: list[str]) -> Author:
     if len(words) > 1 and _DBLP_NUMBER.fullmatch(words[-1]) and not words[-2].isdigit():
         author = _without_comma(words[:-1])
-        return Author(author.family, author.given, f"dblp:{fold(author.name)} {words[-1]}")
+        return Author(author.family, author.given, f"dblp:{romanised(author.name)} {words[-1]}")
     if _NUMBER.search(words[-1]) and not _GENERATION.fullmatch(words[-1]):
         return Author(" ".join(words))  # A body or a standard, such as "ISO 17281:2002".
     while len(words) > 2 and (_GENERATION.fullmatch(words[-1]) or words[-1].startswith("(")):

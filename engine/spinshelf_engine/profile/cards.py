@@ -67,8 +67,8 @@ def _ties(profile: Profile, corpus: Corpus, readers: dict[int, Reader]) -> dict[
     """Those of the last list serve again, unless a reader has gained or lost a paper."""
     own = own_papers(profile, corpus)
     # A manuscript's graph has the version of the profile's, but its papers at other positions.
-    pairs = profile.remember("pairs", id(corpus), lambda: Pairs(corpus))
-    kept: dict[object, Ties] = profile.remember(
+    pairs = profile.cache.get("pairs", id(corpus), lambda: Pairs(corpus))
+    kept: dict[object, Ties] = profile.cache.get(
         "ties", (pairs, papers.state(profile.db), own.tobytes()), dict
     )
     bases = {
@@ -92,7 +92,7 @@ def kept_reasons(profile: Profile, corpus: Corpus, item: Recommendation) -> tupl
 
 
 def _latest_lists(profile: Profile, corpus: Corpus) -> deque[dict[tuple[int, float], Pick]]:
-    return profile.remember("latest lists", corpus.version, lambda: deque(maxlen=_LISTS_KEPT))
+    return profile.cache.get("latest lists", corpus.version, lambda: deque(maxlen=_LISTS_KEPT))
 
 
 def _outlines(sublist: Sublist, places: Array) -> list[tuple[Reason, ...]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +11,15 @@ from msgspec.structs import replace
 
 from spinshelf_engine.domain.identifiers import LOCAL
 from spinshelf_engine.domain.progress import Progress, quiet
+from spinshelf_engine.domain.ranking import Filters
 from spinshelf_engine.domain.records import Record, Role
 from spinshelf_engine.domain.sources import Statement
 from spinshelf_engine.graph import cache
+from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.graph.facts import Facts, Node, gather, revise
 from spinshelf_engine.graph.spin import Spin, connect
 from spinshelf_engine.identity.merging import as_published
-from spinshelf_engine.profile import people
+from spinshelf_engine.profile import people, search
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.store import papers
@@ -44,7 +47,7 @@ def current_corpus(profile: Profile, progress: Progress = quiet, *, afresh: bool
     """With `afresh`, a stale graph is not patched but rebuilt, so that it owes nothing to when it was last built."""
     if not is_stale(profile) and (found := _cached(profile)):
         return found
-    profile.forget("corpus")
+    profile.cache.forget("corpus")
     with _building(profile, progress), reading(profile.db):
         # Another process may have done it while this one waited.
         if not is_stale(profile) and (found := _cached(profile)):
@@ -54,7 +57,7 @@ def current_corpus(profile: Profile, progress: Progress = quiet, *, afresh: bool
         progress("Connecting papers", 0, 0)
         spin = connect(facts)
         cache.save(_folder(profile), state.epoch, state.revision, facts, spin)
-    built = profile.remember("corpus", state, lambda: _with_records(profile, spin, state))
+    built = profile.cache.get("corpus", state, lambda: _with_records(profile, spin, state))
     people.refresh(profile, built)
     return built
 
@@ -68,6 +71,15 @@ def corpus_with(profile: Profile, guests: Sequence[Node], progress: Progress = q
         facts = _current_facts(profile, progress)
     spin = connect(revise(facts, guests, facts.papers["id"]))
     return _with_records(profile, spin, home.version, {guest.id: guest.record for guest in guests})
+
+
+def passing(profile: Profile, spin: Spin, filters: Filters) -> Array | None:
+    """A mask of the papers that pass, or None if nothing is filtered."""
+    if filters == Filters():
+        return None
+    mask: Array = search.fits(filters, spin.papers["year"].astype(int), spin.papers["open_access"])
+    worded = search.worded(profile, filters)
+    return mask if worded is None else mask & np.isin(spin.papers["id"], list(worded))
 
 
 def _folder(profile: Profile) -> Path:
@@ -100,9 +112,9 @@ def _cached(profile: Profile) -> Corpus | None:
         spin = cache.load(file, Spin)
         return None if spin is None else _with_records(profile, spin, papers.State(epoch, revision))
 
-    found = profile.remember("corpus", papers.State(epoch, revision), load)
+    found = profile.cache.get("corpus", papers.State(epoch, revision), load)
     if found is None:
-        profile.forget("corpus")
+        profile.cache.forget("corpus")
     return found
 
 
@@ -163,4 +175,10 @@ def _with_records(
         loaded.update((paper_id, as_published(said)) for paper_id, said in missing.items())
         return {position: loaded[paper_id] for position, paper_id in ids.items() if paper_id in loaded}
 
-    return Corpus(spin, records, _folder(profile), str(version))
+    def matches(text: str) -> Array:
+        found, scores = search.matches(profile, text), np.zeros(len(spin) + 1, np.float32)
+        # A paper that came after the graph was built has the position -1.
+        scores[spin.positions(found)] = list(found.values())
+        return scores[:-1]
+
+    return Corpus(spin, records, lru_cache(16)(matches), _folder(profile), str(version))

@@ -4,15 +4,15 @@ from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Paper, Role
 from spinshelf_engine.profile import library_cache
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.store import papers, people, sources
+from spinshelf_engine.store import decisions, papers, people, sources
 from spinshelf_engine.store.database import is_writing, reading
 
 
 def library_by_id(profile: Profile) -> dict[int, Paper]:
     with reading(profile.db):
-        linked, kept = linked_papers(profile), frozenset(papers.kept_ids(profile.db))
+        linked, kept = linked_papers(profile), frozenset(decisions.kept(profile.db))
         version = _version(profile), kept
-        return profile.remember(
+        return profile.cache.get(
             "library", version, lambda: linked | papers.load(profile.db, kept - linked.keys())
         )
 
@@ -38,7 +38,7 @@ def linked_papers(profile: Profile) -> dict[int, Paper]:
         return found
 
     with reading(db):
-        return profile.remember("linked papers", _version(profile), load)
+        return profile.cache.get("linked papers", _version(profile), load)
 
 
 def _version(profile: Profile) -> object:

@@ -78,7 +78,7 @@ def _alerting(profile: Profile, corpus: Corpus) -> dict[str, Array]:
 def library_changes(profile: Profile, corpus: Corpus, channel: str) -> list[LibraryChange]:
     """Those that the channel has not flagged yet, the retractions first."""
     version = corpus.version, papers.state(profile.db)
-    changes = profile.remember("library changes", version, lambda: _changes(profile, corpus))
+    changes = profile.cache.get("library changes", version, lambda: _changes(profile, corpus))
     flagged = {
         is_retraction: news.said(profile.db, channel, Said.RETRACTED if is_retraction else Said.PUBLISHED)
         for is_retraction in {change.retracted for change in changes}

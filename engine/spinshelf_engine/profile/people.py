@@ -12,10 +12,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from spinshelf_engine.domain.hashing import hash64
-from spinshelf_engine.domain.people import ORCID, Authorship, Person, parse_orcid
+from spinshelf_engine.domain.people import ORCID, Authorship, Person, keys_of, parse_orcid
 from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.records import Author, Record
-from spinshelf_engine.domain.text import distinct, fold, tidy
+from spinshelf_engine.domain.text import distinct, romanised, tidy
 from spinshelf_engine.domain.wording import listed
 from spinshelf_engine.graph.arrays import Array, largest, row
 from spinshelf_engine.graph.people import could_be, identity_key, short_names
@@ -25,7 +25,7 @@ from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.rank.explain.naming import facet_names
 from spinshelf_engine.rank.model import Corpus
-from spinshelf_engine.store import fulltext, papers
+from spinshelf_engine.store import papers, search
 from spinshelf_engine.store import people as stored_people
 from spinshelf_engine.store.database import writing
 
@@ -48,7 +48,7 @@ def nodes_of(profile: Profile, corpus: Corpus, person: Person) -> Nodes:
     nodes = nodes_on(corpus, list(person.authorships)).union(np.flatnonzero(keyed).tolist())
     # The graph knows one key for each author of a paper. Its other sources may know others, and an ORCID.
     for key in person.keys:
-        records = fulltext.papers_of(profile.db, fulltext.with_author_key(profile.db, key))
+        records = papers.owners(profile.db, search.matching(profile.db, search.by_author_key(key)))
         known = set(spin.ids(papers_of(corpus, nodes)))
         further = papers.statements_by_id(
             profile.db, (each for each in records if records[each] not in known)
@@ -81,7 +81,7 @@ def papers_of(corpus: Corpus, nodes: Nodes) -> Array:
 def stored_nodes(profile: Profile, corpus: Corpus) -> dict[int, Nodes]:
     """By the id of each stored person."""
     stored = stored_people.people(profile.db)
-    return profile.remember(
+    return profile.cache.get(
         "people",
         (corpus.version, len(corpus.spin), *stored.values()),
         lambda: {person_id: nodes_of(profile, corpus, person) for person_id, person in stored.items()},
@@ -133,7 +133,7 @@ def readings_of(text: str) -> list[Author]:
     """What a typed name may mean: the surname last or first, or the whole of it a surname."""
     whole = _TITLE.sub("", tidy(text))
     words = whole.split()
-    if not 0 < len(words) <= _LONGEST_NAME or not fold(whole):
+    if not 0 < len(words) <= _LONGEST_NAME or not romanised(whole):
         return []
     readings = [parse_name(whole)]
     if "," not in whole and len(words) > 1:
@@ -186,7 +186,9 @@ def _bearers(profile: Profile, corpus: Corpus, readings: list[Author]) -> Iterat
 
 def _fits(typed: Author, author: Author) -> bool:
     """Several words that are read as one surname must all be in it, or "hand axe" would find Mr Axe."""
-    return could_be(typed, author) and (bool(typed.given) or fold(author.name).endswith(fold(typed.family)))
+    return could_be(typed, author) and (
+        bool(typed.given) or romanised(author.name).endswith(romanised(typed.family))
+    )
 
 
 def _described(profile: Profile, corpus: Corpus, nodes: Nodes) -> Person:
@@ -219,7 +221,7 @@ def _described(profile: Profile, corpus: Corpus, nodes: Nodes) -> Person:
 
 
 def _fullness(name: str) -> tuple[bool, bool]:
-    return bool(name), len(fold(name).partition(" ")[0]) > 1 and not name.split()[0].isupper()
+    return bool(name), len(romanised(name).partition(" ")[0]) > 1 and not name.split()[0].isupper()
 
 
 def _author_called(name: str, record: Record) -> Author | None:
@@ -229,10 +231,12 @@ def _author_called(name: str, record: Record) -> Author | None:
     typed = parse_name(name)
     relatives = [author for author in record.authors if surname(author) == surname(typed)]
     fitting = [author for author in relatives if could_be(typed, author) or could_be(author, typed)]
-    fitting = fitting or [author for author in relatives if fold(author.given)[:1] == fold(typed.given)[:1]]
+    fitting = fitting or [
+        author for author in relatives if romanised(author.given)[:1] == romanised(typed.given)[:1]
+    ]
     return fitting[0] if len(fitting) == 1 else None
 
 
 def _keys_of(author: Author) -> list[str]:
-    orcid = author.orcid or parse_orcid(author.key.partition(":")[2])
-    return [key for key in (identity_key(author), orcid and ORCID + orcid) if key]
+    """Without a key that is only a common name."""
+    return [key for key in keys_of(author) if key != author.key or identity_key(author)]

@@ -2,17 +2,16 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Self
 
 from platformdirs import user_data_path
 
+from spinshelf_engine.domain.cache import Cache
 from spinshelf_engine.domain.errors import DamagedProfileError
-from spinshelf_engine.store.database import connect
 from spinshelf_engine.store.faults import DAMAGED, is_whole, plain_errors
+from spinshelf_engine.store.opening import connect
 
-T = TypeVar("T")
 _UNEXPECTED = (sqlite3.DatabaseError, LookupError, TypeError, ValueError)
 
 
@@ -31,27 +30,16 @@ class Profile:
     def __init__(self, home: Path | None = None, *, auto_refresh: bool = True) -> None:
         self.home = home or default_home()
         self.auto_refresh = auto_refresh
-        self._loaded: dict[str, tuple[Hashable, Any]] = {}
+        self.cache = Cache()
         with plain_errors():
             self.db = connect(self.home)
-
-    def remember(self, name: str, version: Hashable, load: Callable[[], T]) -> T:
-        """What `load` gave when last asked for this name, unless the version has changed."""
-        if name not in self._loaded or self._loaded[name][0] != version:
-            self.forget(name)
-            self._loaded[name] = version, load()
-        value: T = self._loaded[name][1]
-        return value
-
-    def forget(self, name: str) -> None:
-        self._loaded.pop(name, None)
 
     def outside_version(self) -> int:
         """A number that changes whenever another connection has written to the database."""
         return int(self.db.execute("PRAGMA data_version").fetchone()[0])
 
     def close(self) -> None:
-        self._loaded.clear()
+        self.cache = Cache()
         self.db.close()
 
     def __enter__(self) -> Self:

@@ -17,16 +17,16 @@ from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_candidates, topic_decisions, topic_paper_ids
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.reader import Colleagues, LibraryTags, Reader, plain_reader
-from spinshelf_engine.store import papers, people, user_data
+from spinshelf_engine.store import decisions, papers, people
 from spinshelf_engine.store import preferences as stored_preferences
 
 
 def reader_of(profile: Profile, corpus: Corpus, topic: Topic | None = None) -> Reader:
-    owned, judged = library_by_id(profile), user_data.judgements(profile.db)
+    owned, judged = library_by_id(profile), decisions.judgements(profile.db)
     own = people.own_ids(profile.db)
     version = corpus.version, papers.state(profile.db), frozenset(own)
     # A rating must re-rank at once, so the linked papers, which it cannot change, are read only once.
-    linked = profile.remember(
+    linked = profile.cache.get(
         "linked reader", version, lambda: starting_from(profile, corpus, linked_papers(profile))
     )
 
@@ -36,9 +36,9 @@ def reader_of(profile: Profile, corpus: Corpus, topic: Topic | None = None) -> R
         return _with(corpus.spin, linked, kept, judged)
 
     dated = (each for each in judged.values() if each.paper_id in owned or each.paper_id in own)
-    starting = profile.remember("starting reader", (version, *dated), with_kept)
+    starting = profile.cache.get("starting reader", (version, *dated), with_kept)
     asked = *stored_preferences.preferences(profile.db), *people.people(profile.db).values()
-    user = profile.remember(
+    user = profile.cache.get(
         "reader", (version, *judged.values(), *asked), lambda: as_user(profile, corpus, starting)
     )
     if topic is None:
@@ -65,7 +65,7 @@ def starting_from(profile: Profile, corpus: Corpus, chosen: Mapping[int, Paper])
 
 def as_user(profile: Profile, corpus: Corpus, reader: Reader) -> Reader:
     """Adds what holds wherever the user's walks start: what they have, have rated, and have asked for."""
-    spin, owned, judged = corpus.spin, library_by_id(profile), user_data.judgements(profile.db)
+    spin, owned, judged = corpus.spin, library_by_id(profile), decisions.judgements(profile.db)
     dismissed = {paper_id for paper_id, each in judged.items() if each.rating is Rating.DISMISS}
     return replace(
         reader,

@@ -126,7 +126,7 @@ def _memo(profile: Profile, corpus: Corpus, reader: Reader, topic: Topic | None)
     starts = (part.tobytes() for part in (reader.papers, reader.added, reader.wrote))
     basis, name = (reader.about, reader.preferences, *starts), (scope_of(topic), reader.noun)
     memos: dict[object, tuple[object, dict[str, Any]]]
-    memos = profile.remember("walks", (corpus.version, state(profile.db)), dict)
+    memos = profile.cache.get("walks", (corpus.version, state(profile.db)), dict)
     if name not in memos or memos[name][0] != basis:
         memos[name] = basis, {}
     return memos[name][1]

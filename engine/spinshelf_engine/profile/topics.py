@@ -7,7 +7,7 @@ from spinshelf_engine.domain.topics import Topic, TopicKind
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.profile.library import library_by_id, linked_papers
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.store import papers
+from spinshelf_engine.store import decisions, papers
 from spinshelf_engine.store import topics as stored_topics
 
 
@@ -19,14 +19,14 @@ def topic_paper_ids(profile: Profile, topic: Topic) -> set[int]:
     """Those that it follows, that were put in it or that were kept from its list, less those taken out."""
     db = profile.db
     kept = {paper_id for paper_id, rating in topic_decisions(profile, topic).items() if rating is Rating.KEEP}
-    kept |= stored_topics.kept_papers(db, topic.id)
+    kept |= decisions.kept(db, topic.id)
     held = _followed(profile, topic) | kept | stored_topics.placed_papers(db, topic.id)
     return held - stored_topics.placed_papers(db, topic.id, removed=True)
 
 
 def topic_decisions(profile: Profile, topic: Topic) -> dict[int, Rating]:
     """The ratings that were given while screening this topic, and that count only there."""
-    return {paper_id: each.rating for paper_id, each in stored_topics.decisions(profile.db, topic.id).items()}
+    return {paper_id: each.rating for paper_id, each in decisions.in_review(profile.db, topic.id).items()}
 
 
 def topic_candidates(profile: Profile, topic: Topic) -> set[int] | None:
@@ -41,7 +41,7 @@ def _followed(profile: Profile, topic: Topic) -> set[int]:
     if topic.kind not in (TopicKind.COLLECTION, TopicKind.TAG):
         return set()
     owned, linked = library_by_id(profile), linked_papers(profile)
-    known = profile.remember(
+    known = profile.cache.get(
         f"in {topic.kind} {topic.value}", papers.state(profile.db), lambda: _members(topic, linked.values())
     )
     return known | _members(topic, (owned[paper_id] for paper_id in owned.keys() - linked.keys()))

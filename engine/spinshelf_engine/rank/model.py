@@ -24,6 +24,8 @@ class Corpus:
     spin: Spin
     records: Callable[[Sequence[int]], Mapping[int, Record]]
     """The papers at these positions, as the graph saw them. One that has since been deleted is left out."""
+    matches: Callable[[str], Array]
+    """Each paper's BM25 for a text, or 0. The array is shared, and must not be changed."""
     folder: Path | None = None
     """Where a model may keep what it can compute again."""
     version: str = ""

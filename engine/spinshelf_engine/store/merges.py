@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 from sqlite_utils import Database
 
-from spinshelf_engine.store import user_data
+from spinshelf_engine.store import decisions, user_data
 from spinshelf_engine.store.database import IN_LIST, id_list
 from spinshelf_engine.store.schema import USER_WORK
 
@@ -24,10 +24,10 @@ def merge(db: Database, survivor: int, other: int) -> None:
     ours, theirs = _work_on(db, survivor), _work_on(db, other)
     if theirs:
         user_data.combine(db, survivor, other)
+        decisions.combine(db, [survivor, other])
         for table in theirs:
             db.execute(f"UPDATE OR IGNORE {table} SET paper_id = ? WHERE paper_id = ?", [survivor, other])
             db.execute(f"DELETE FROM {table} WHERE paper_id = ?", [other])
-        user_data.follow_history(db, survivor)
     work = msgspec.json.encode([ours, theirs, _work_on(db, survivor)] if theirs else [{}, {}, {}])
     pair = [survivor, other]
     db.execute("UPDATE records SET paper_id = ?1, origin = ifnull(origin, ?2) WHERE paper_id = ?2", pair)
@@ -77,8 +77,6 @@ def _deal_out(db: Database, survivor: int, other: int, ours: _Work, theirs: _Wor
         for paper_id, rows in ((survivor, kept), (other, given)):
             for row in rows.values():
                 _insert(db, table, row | {"paper_id": paper_id})
-    for paper_id in (survivor, other):
-        user_data.follow_history(db, paper_id)
 
 
 def _work_on(db: Database, paper_id: int) -> _Work:

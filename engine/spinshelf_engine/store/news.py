@@ -1,6 +1,7 @@
 """What the window and each format of the digest, the channels, have said about each paper."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -49,6 +50,19 @@ def say(db: Database, channel: str, what: Said, paper_ids: Iterable[int]) -> Non
         "INSERT OR IGNORE INTO announced SELECT ?, ?, mark FROM records CROSS JOIN marks ON record_id = id"
         f" WHERE paper_id {IN_LIST}",
         [channel, what, id_list(paper_ids)],
+    )
+
+
+@contextmanager
+def kept_through_new_marks(db: Database) -> Iterator[None]:
+    """Around work that gives the records other marks."""
+    before = db.execute(
+        "SELECT DISTINCT channel, what, record_id FROM announced CROSS JOIN marks USING (mark)"
+    )
+    announced = before.fetchall()
+    yield
+    db.conn.executemany(
+        "INSERT OR IGNORE INTO announced SELECT ?, ?, mark FROM marks WHERE record_id = ?", announced
     )
 
 

@@ -12,7 +12,7 @@ from spinshelf_engine.domain.records import Record, Role
 from spinshelf_engine.domain.sources import SourceKind, Statement
 from spinshelf_engine.identity import edits, same_paper
 from spinshelf_engine.identity.merging import as_judged, without_private
-from spinshelf_engine.store import merges, papers, sources
+from spinshelf_engine.store import merges, papers, search, sources
 from spinshelf_engine.store.database import IN_LIST, id_list, writing
 
 _to_json = msgspec.json.Encoder().encode
@@ -54,7 +54,7 @@ class PaperWriter:
         self._db = db
         self._sql = db.conn.execute
         self._revision = papers.state(db).revision + 1
-        self._unindexed: list[int] = []
+        self._unindexed: list[tuple[int, Record]] = []
         self._changed = False
         self._worked_on: set[int] | None = None
         self.leaving: set[int] = set()
@@ -106,8 +106,7 @@ class PaperWriter:
         for said in papers.statements_of(self._db, affected & worked_on(self._db)).values():
             for statement in said:
                 parts.setdefault(statement.origin, []).append(statement)
-        self._index()
-        self._sql(f"DELETE FROM records WHERE id {IN_LIST}", [doomed])
+        self._delete(record_ids)
         for part in parts.values():
             if all(statement.id in leaving for statement in part):
                 self._retain(as_judged(part))
@@ -230,8 +229,7 @@ class PaperWriter:
             place = _Place(pinned, twin.origin, twin.late if is_copy else is_worked_on)
         for old in papers.statements(self._db, f"paper_id = ? AND +{sources.IS_RETAINED}", [paper_id]):
             if old.origin == place.origin and edits.are_alike(old.record, record):
-                self._index()
-                self._sql("DELETE FROM records WHERE id = ?", [old.id])
+                self._delete([old.id])
                 place = _Place(place.pinned or old.pinned, old.origin, old.late)
         return place
 
@@ -266,7 +264,7 @@ class PaperWriter:
                 data.decode(),
             ),
         ).lastrowid
-        self._unindexed.append(record_id or 0)
+        self._unindexed.append((record_id or 0, record))
         self._db.conn.executemany("INSERT INTO marks VALUES (?, ?)", [(mark, record_id) for mark in marks])
 
     def _retain(self, last: Statement) -> None:
@@ -277,12 +275,16 @@ class PaperWriter:
         place = _Place(last.pinned, last.origin, last.late)
         self._insert(shelter.id, last.paper_id, record, papers.mark_hashes(record), place, last.id)
 
-    def _index(self) -> None:
-        self._sql(
-            "INSERT INTO search (rowid, title, authors, venue, tags, numbers, abstract)"
-            f" SELECT * FROM record_text WHERE id {IN_LIST}",
-            [id_list(self._unindexed)],
+    def _delete(self, record_ids: Collection[int]) -> None:
+        self._index()
+        search.remove(
+            self._db, ((each.id, each.record) for each in papers.statements_by_id(self._db, record_ids))
         )
+        self._sql(f"DELETE FROM records WHERE id {IN_LIST}", [id_list(record_ids)])
+
+    def _index(self) -> None:
+        """In bulk, which is faster than one by one."""
+        search.add(self._db, self._unindexed)
         self._unindexed.clear()
 
 

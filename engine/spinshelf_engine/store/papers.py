@@ -1,7 +1,6 @@
 """Reading papers and the records behind them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -13,11 +12,9 @@ from spinshelf_engine.domain.errors import DamagedProfileError
 from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.domain.records import Paper, Record, Role
 from spinshelf_engine.domain.sources import Statement
-from spinshelf_engine.domain.text import fold
-from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.identity import same_paper
 from spinshelf_engine.identity.merging import as_shown, distinct_tags
-from spinshelf_engine.store import fulltext, people, user_data
+from spinshelf_engine.store import decisions, people, user_data
 from spinshelf_engine.store.database import IN_LIST, id_list
 from spinshelf_engine.store.faults import DAMAGED
 from spinshelf_engine.store.schema import USER_WORK
@@ -25,8 +22,6 @@ from spinshelf_engine.store.schema import USER_WORK
 WORKED_ON = " UNION ".join(f"SELECT paper_id FROM {table} WHERE paper_id NOT NULL" for table in USER_WORK)
 _decode = msgspec.json.Decoder(Record).decode
 _ROLES = {role.value: role for role in Role}
-_OWN_TAGS = "SELECT paper_id, tag FROM tags"
-_folded = lru_cache(maxsize=1 << 12)(fold)
 _MOST_PER_MARK = 40
 """A mark that more records share, such as a book's DOI on each chapter, says little about identity."""
 _MOST_PER_PAPER = 8
@@ -86,7 +81,7 @@ def _by_paper(found: Iterable[Statement]) -> Iterator[tuple[int, list[Statement]
 
 def load(db: Database, paper_ids: Iterable[int]) -> dict[int, Paper]:
     """The papers as the user sees them. Ids that no longer exist are left out."""
-    kept, tagged, written, loaded = kept_ids(db), user_data.tags(db), people.own_ids(db), {}
+    kept, tagged, written, loaded = decisions.kept(db), user_data.tags(db), people.own_ids(db), {}
     for paper_id, said in statements_of(db, paper_ids).items():
         record = as_shown(said)
         if paper_id in written:
@@ -120,56 +115,17 @@ def ids_from(db: Database, source_id: int) -> set[int]:
     return set(_column(db, "SELECT paper_id FROM records WHERE source_id = ?", source_id))
 
 
-def kept_ids(db: Database) -> set[int]:
-    return set(_column(db, "SELECT paper_id FROM ratings WHERE rating = ?", Rating.KEEP))
-
-
 def current_id(db: Database, paper_id: int) -> int | None:
     """The paper that has this id, or that took it over in a merge."""
     sql = "SELECT id FROM papers WHERE id IN (?1, (SELECT paper_id FROM former_ids WHERE id = ?1)) ORDER BY id != ?1"
     return next(iter(_column(db, sql, paper_id)), None)
 
 
-def search(db: Database, text: str, among: Iterable[int] | None = None, column: str = "") -> set[int]:
-    """Papers that have every word of the text, each perhaps unfinished. No word is an operator.
-
-    The user's own tags and notes count as part of a paper.
-    """
-    among = None if among is None else set(among)
-    found, words = _search_records(db, text, among, column), {word: fold(word) for word in text.split()}
-    own = {"": _OWN_TAGS + " UNION ALL SELECT paper_id, text FROM notes", "tags": _OWN_TAGS}.get(column)
-    lacking: dict[str, list[int]] = {}
-    sql = f"SELECT paper_id, group_concat(tag, ' ') FROM ({own}) GROUP BY paper_id"
-    for paper_id, written in db.execute(sql) if own else ():
-        if paper_id not in found and (among is None or paper_id in among):
-            folded = f" {_folded(written)}"
-            had = {
-                word
-                for word, start in words.items()
-                if start and (f" {start}" in folded or (not word.isascii() and word in written))
-            }
-            if had:
-                lacking.setdefault(" ".join(w for w in words if words[w] and w not in had), []).append(
-                    paper_id
-                )
-    for rest, paper_ids in lacking.items():
-        found.update(_search_records(db, rest, paper_ids, column) if rest else paper_ids)
-    return found
-
-
-def _search_records(db: Database, text: str, among: Iterable[int] | None, column: str) -> set[int]:
-    query = fulltext.query(text, column)
-    if not (query.indexed or query.patterns):
-        return set()
-    clauses, parameters = ([], []) if among is None else ([f"paper_id {IN_LIST}"], [id_list(among)])
-    if query.indexed:
-        # The "+" keeps SQLite from looking up every match when only a few papers are asked about.
-        clauses.append(f"{'+' if clauses else ''}id IN (SELECT rowid FROM search(?))")
-        parameters.append(query.indexed)
-    for pattern in query.patterns:
-        clauses.append(query.has_pattern)
-        parameters += [pattern, pattern]
-    return set(_column(db, f"SELECT paper_id FROM records WHERE {' AND '.join(clauses)}", *parameters))
+def owners(db: Database, record_ids: Iterable[int]) -> dict[int, int]:
+    """The paper of each record."""
+    return dict(
+        db.conn.execute(f"SELECT id, paper_id FROM records WHERE id {IN_LIST}", [id_list(record_ids)])
+    )
 
 
 def mark_hashes(record: Record) -> list[int]:

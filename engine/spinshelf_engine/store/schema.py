@@ -5,6 +5,7 @@ from collections.abc import Callable
 from sqlite_utils import Database, Migrations
 
 from spinshelf_engine.store import format_2 as to_format_2
+from spinshelf_engine.store import format_3 as to_format_3
 
 migrations = Migrations("spinshelf")
 FORMAT_NAMES: list[str] = []
@@ -166,9 +167,12 @@ def format_2(db: Database) -> None:
     to_format_2.migrate(db)
 
 
+@next_format
+def format_3(db: Database) -> None:
+    to_format_3.migrate(db)
+
+
 USER_WORK = (
-    "ratings",
-    "history",
     "topic_papers",
     "decisions",
     "preferences",

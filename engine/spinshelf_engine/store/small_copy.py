@@ -8,7 +8,7 @@ from sqlite_utils import Database
 
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.sources import SourceKind
-from spinshelf_engine.store import fetch_queue, papers, sources
+from spinshelf_engine.store import fetch_queue, papers, search, sources
 
 _LEFT_OUT = "FROM live.records WHERE paper_id NOT IN kept_papers"
 _FILE_LEFT_OUT = (
@@ -31,7 +31,7 @@ def write(database: Path, target: Path) -> None:
             _copy(db, "type = 'table' AND name != 'records'")
             _note_what_is_left_out(db)
             _copy(db, "type != 'table' OR name = 'records'")
-            db.execute("INSERT INTO search (search) VALUES ('rebuild')")
+            search.add(db, ((each.id, each.record) for each in papers.statements(db, "1")))
             db.execute("DELETE FROM main.sqlite_sequence")
             db.execute("INSERT INTO main.sqlite_sequence SELECT * FROM live.sqlite_sequence")
 
@@ -65,7 +65,7 @@ def _copy(db: Database, which: str) -> None:
     ).fetchall()
     for kind, name, sql in schema:
         db.execute(sql)
-        if kind == "table" and name != "search":
+        if kind == "table" and name not in ("search", "words"):
             links = db.execute("""SELECT "table", "from" FROM pragma_foreign_key_list(?, 'live')""", [name])
             kept = [
                 f"({column} IN kept_{parent} OR {column} IS NULL)"

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from spinshelf_engine.graph.stop_words import STOP_WORDS
+from spinshelf_engine.domain.stop_words import STOP_WORDS
 from spinshelf_engine.graph.terms import singular
 
 # These belong to no subject, and end a phrase as a stop word does.

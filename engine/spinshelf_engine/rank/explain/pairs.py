@@ -7,12 +7,12 @@ import numpy as np
 
 from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.stop_words import STOP_WORDS
 from spinshelf_engine.domain.text import fold
 from spinshelf_engine.domain.wording import listed, quoted
 from spinshelf_engine.graph.arrays import Array, ranges, row
 from spinshelf_engine.graph.people import is_doubtful
 from spinshelf_engine.graph.spin import degrees_at
-from spinshelf_engine.graph.stop_words import STOP_WORDS
 from spinshelf_engine.graph.terms import singular
 from spinshelf_engine.identity import titles
 from spinshelf_engine.identity.likeness import same_authors, years_apart

@@ -1,0 +1,98 @@
+"""The one search: which papers have some words, or pass the user's filters, and how well they match a text."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from sqlite_utils import Database
+
+from spinshelf_engine.domain.access import is_open_access
+from spinshelf_engine.domain.identifiers import parse_doi, parse_labelled
+from spinshelf_engine.domain.online import parse_identifier
+from spinshelf_engine.domain.ranking import Filters
+from spinshelf_engine.domain.records import Paper, Record
+from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.store import papers, search, user_data
+
+
+def with_words(profile: Profile, text: str, column: str = "") -> set[int]:
+    """The papers that have every word and phrase, in any of their records, the user's note or their own tags."""
+    if named := named_by(profile, text):
+        return named
+    own = _own_words(profile)
+    queries = zip(search.every_word(profile.db, text), search.every_word(own, text), strict=True)
+    found = [
+        _meeting(profile, query, column) | set(search.matching(own, mine, column)) for query, mine in queries
+    ]
+    return set.intersection(*found) if found else set()
+
+
+def with_phrases(profile: Profile, text: str) -> set[int] | None:
+    """The papers that have every phrase in quotation marks. None if there is no such phrase."""
+    own = _own_words(profile)
+    found = [_meeting(profile, query) | set(search.matching(own, query)) for query in search.phrases(text)]
+    return set.intersection(*found) if found else None
+
+
+def matches(profile: Profile, text: str) -> dict[int, float]:
+    """The BM25 of the papers that best match a text."""
+    scores, found = search.ranked(profile.db, text), dict[int, float]()
+    for record_id, paper_id in papers.owners(profile.db, scores).items():
+        found[paper_id] = max(scores[record_id], found.get(paper_id, 0))
+    return found
+
+
+def noted(profile: Profile, text: str) -> set[int]:
+    """The papers whose note or own tags have every word."""
+    own = _own_words(profile)
+    found = [set(search.matching(own, query)) for query in search.every_word(own, text)]
+    return set.intersection(*found) if found else set()
+
+
+def named_by(profile: Profile, text: str) -> set[int]:
+    """The paper that a DOI or other identifier names, also when it is typed as a link or with a label."""
+    name = parse_identifier(text) or parse_labelled(text)
+    if not name or (text.strip().isdecimal() and len(text.strip()) <= len("2024")):
+        return set()
+    found = papers.find(profile.db, Record(doi=parse_doi(text), ids=(name,)))
+    return set() if found is None else {found}
+
+
+def worded(profile: Profile, filters: Filters) -> set[int] | None:
+    """The papers that pass the filters' texts. None if there are none."""
+    typed = {"": filters.words, "authors": filters.author, "venue": filters.venue, "tags": filters.tag}
+    found = [with_words(profile, text, column) for column, text in typed.items() if text.strip()]
+    return set.intersection(*found) if found else None
+
+
+def passing(profile: Profile, filters: Filters, among: Iterable[Paper]) -> list[Paper]:
+    """Those that pass every filter, in the same order."""
+    ids = worded(profile, filters)
+    return [
+        paper
+        for paper in among
+        if (ids is None or paper.id in ids)
+        and fits(filters, paper.record.year or 0, filters.open_access and is_open_access(paper.record))
+    ]
+
+
+def fits(filters: Filters, year: Any, is_open: Any) -> Any:
+    """The other filters, for one paper or for arrays of them. A paper without a year has 0, and lies in no period."""
+    fit = is_open | (not filters.open_access)
+    if filters.since is not None:
+        fit &= year >= filters.since
+    if filters.until is not None:
+        fit &= (year <= filters.until) & (year > 0)
+    return fit
+
+
+def _meeting(profile: Profile, query: str, column: str = "") -> set[int]:
+    return set(papers.owners(profile.db, search.matching(profile.db, query, column)).values())
+
+
+def _own_words(profile: Profile) -> Database:
+    """An index of the user's notes and tags, by paper. They follow merges, which the records' index never does."""
+    notes, tags = user_data.notes(profile.db), user_data.tags(profile.db)
+    written = (
+        (each, Record(abstract=notes.get(each, ""), tags=tags.get(each, ()))) for each in {*notes, *tags}
+    )
+    return profile.cache.get("own words", (notes, tags), lambda: search.in_memory(written))

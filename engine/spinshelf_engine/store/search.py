@@ -1,0 +1,166 @@
+"""The one search index. It holds the stems of each record, and SQLite ranks them by BM25."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import islice, pairwise
+
+from sqlite_utils import Database
+
+from spinshelf_engine.domain.hashing import hash64
+from spinshelf_engine.domain.people import keys_of
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.stop_words import STOP_WORDS
+from spinshelf_engine.domain.terms import UNSPACED, stem, stems, words
+from spinshelf_engine.domain.text import fold
+from spinshelf_engine.store.format_3.search import TABLES
+
+_COLUMNS = "title, authors, venue, tags, numbers, abstract"
+_BM25 = "-bm25(search, 2, 1, 1, 1, 1, 1)"
+"""A word of the title counts twice."""
+_QUOTED = re.compile(r'["“„«]([^"“”„«»]*)["”“»]')
+_MOST_WORDS = 200
+_BATCH = 2_000
+
+Numbered = Iterable[tuple[int, Record]]
+
+
+def add(db: Database, records: Numbered) -> None:
+    remaining = iter(records)
+    while batch := list(islice(remaining, _BATCH)):
+        chunks = set[str]()
+        rows = [(number, *_row(record, chunks)) for number, record in batch]
+        db.conn.executemany(f"INSERT INTO search (rowid, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        known = {word for word in words(" ".join(chunks)) if word.isalpha()}
+        db.conn.executemany(
+            "INSERT OR IGNORE INTO words VALUES (?, ?)", [(w, stem(w)) for w in sorted(known)]
+        )
+
+
+def remove(db: Database, records: Numbered) -> None:
+    """The index keeps no text, so it is told what each record said."""
+    db.conn.executemany(
+        f"INSERT INTO search (search, rowid, {_COLUMNS}) VALUES ('delete', ?, ?, ?, ?, ?, ?, ?)",
+        [(number, *_row(record, set())) for number, record in records],
+    )
+
+
+def rebuild(db: Database, records: Numbered) -> None:
+    db.execute("INSERT INTO search (search) VALUES ('delete-all')")
+    add(db, records)
+
+
+def in_memory(records: Numbered) -> Database:
+    """An index of records that are stored nowhere."""
+    db = Database(memory=True, execute_plugins=False)
+    db.executescript(TABLES)
+    with db.conn:
+        add(db, records)
+    return db
+
+
+def _row(record: Record, chunks: set[str]) -> list[str]:
+    people = (*record.authors, *record.editors)
+    title, names, venue, tags, numbers, abstract = (
+        indexed(text, chunks)
+        for text in (
+            record.title,
+            " ".join([person.name for person in people]),
+            record.venue,
+            " ".join(record.tags + record.collections),
+            f"{record.year or ''} {record.doi}",
+            record.abstract,
+        )
+    )
+    keys = "".join(
+        [f" {_key_term(key)}" for person in people if person.key or person.orcid for key in keys_of(person)]
+    )
+    return [title, names, venue, tags, numbers + keys, abstract]
+
+
+def indexed(text: str, chunks: set[str]) -> str:
+    """A text's stems in order, and then each compound as one word: "metaanalysis" finds "meta-analysis"."""
+    split = text.split()
+    chunks.update(split)
+    found = list(map(_chunk, split))
+    return " ".join([apart for apart, _ in found]) + "".join([joined for _, joined in found if joined])
+
+
+@lru_cache(maxsize=1 << 17)
+def _chunk(chunk: str) -> tuple[str, str]:
+    joined = _joined(chunk)
+    return " ".join(stems(chunk)), joined and f" {stem(joined)}"
+
+
+def _joined(chunk: str) -> str:
+    parts = fold(chunk).split()
+    return "".join(parts) if 1 < len(parts) <= 3 and not UNSPACED.search(chunk) else ""
+
+
+def _key_term(key: str) -> str:
+    """No typed word begins with this sign."""
+    return f"§{hash64(key) % 2**64:x}"
+
+
+def by_author_key(key: str) -> str:
+    """The query for the records in which an author has this key or ORCID."""
+    return f'"{_key_term(key)}"'
+
+
+def phrases(text: str) -> list[str]:
+    """A query for each phrase in quotation marks."""
+    return [_phrase(found) for quoted in _QUOTED.findall(text) if (found := words(quoted))]
+
+
+def every_word(db: Database, text: str) -> list[str]:
+    """Queries that a paper must all meet: one for each phrase, and each word, which may be unfinished."""
+    found = phrases(text)
+    for chunk in _QUOTED.sub(" ", text).split()[:_MOST_WORDS]:
+        if parts := [_begun(db, part) for part in fold(chunk).split()]:
+            apart, joined = " AND ".join(parts), _joined(chunk)
+            found.append(f"({apart}) OR {_begun(db, joined)}" if joined else apart)
+    return found
+
+
+def any_word(db: Database, text: str) -> str:
+    """The query for papers with any of its telling words, or "". The last may be unfinished."""
+    typed = [word for chunk in text.split() for word in (*fold(chunk).split(), _joined(chunk)) if word]
+    telling = [word for word in typed if word not in STOP_WORDS] or typed
+    found = [_phrase(term) for word in dict.fromkeys(telling[:_MOST_WORDS]) for term in _terms(word)]
+    if (
+        telling
+        and not db.execute("SELECT 1 FROM search(?) LIMIT 1", [_phrase(words(telling[-1]))]).fetchall()
+    ):
+        found.append(_begun(db, telling[-1]))
+    return " OR ".join(dict.fromkeys(found))
+
+
+def _terms(word: str) -> Iterator[list[str]]:
+    """A word itself; or, in a script without spaces, each pair of characters, which stands for one."""
+    parts = words(word)
+    yield from map(list, pairwise(parts)) if len(parts) > 1 else [parts]
+
+
+def _phrase(its_words: list[str]) -> str:
+    return f'"{" ".join(map(stem, its_words))}"'
+
+
+def _begun(db: Database, word: str) -> str:
+    """Any form of the word, or any word that begins so. "visualiza" is longer than the stem of what it begins."""
+    if UNSPACED.search(word):
+        return _phrase(words(word))
+    sql = "SELECT DISTINCT stem FROM words WHERE word BETWEEN ?1 AND ?1 || char(1114111) AND instr(stem, ?1) != 1"
+    others = {stem(word), *(row[0] for row in db.execute(sql, [word]))}
+    return "(" + " OR ".join([f'"{word}"*', *(f'"{each}"' for each in sorted(others))]) + ")"
+
+
+def matching(db: Database, query: str, column: str = "") -> list[int]:
+    """The numbers of the records that meet a query, in one column or in any."""
+    sql = "SELECT rowid FROM search(?)"
+    return [row[0] for row in db.conn.execute(sql, [f"{column}: ({query})" if column else query])]
+
+
+def ranked(db: Database, text: str, most: int = 5_000) -> dict[int, float]:
+    """The BM25 of the records that best match a text, by number."""
+    sql = f"SELECT rowid, {_BM25} AS score FROM search(?) ORDER BY score DESC LIMIT ?"
+    return dict(db.conn.execute(sql, [query, most])) if (query := any_word(db, text)) else {}
