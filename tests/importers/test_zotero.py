@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from spinshelf_engine.domain.errors import InputError
-from spinshelf_engine.domain.records import Author, Record
+from spinshelf_engine.domain.records import Author, Caution, Record
 from spinshelf_engine.identity.published import is_published
 from spinshelf_engine.importers import find_zotero, read_zotero, zotero_database, zotero_files
 from tests.importers.zotero_fixture import make_zotero
@@ -40,6 +40,7 @@ def test_an_item_comes_with_all_that_zotero_knows_and_without_trash_feeds_or_not
             volume="7",
             doi="10.5555/owl",
             ids=("pmid:12",),
+            caution=Caution.REMARK,
             tags=("manual", "automatic"),
             retracted=True,
             collections=("Birds", "Owls"),

@@ -19,6 +19,25 @@ class Author(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
         return f"{self.given} {self.family}".strip()
 
 
+class Caution(StrEnum):
+    """Why a record's own text stays on the machine."""
+
+    # Importers note these, because the record does not keep the words that show them.
+    UNPUBLISHED = "unpublished"
+    """A draft, letter or interview, or an entry that is marked as not yet published."""
+    REMARK = "remark"
+    """It has a status, or a note that is not plainly bibliographic."""
+    PDF = "pdf"
+
+    KIND = "kind"
+    """It is no article, paper or book."""
+    NO_PROOF = "no proof"
+    OLD_IMPORT = "old import"
+    """An earlier version read it, and dropped any remark."""
+    HELD = "held"
+    """The user holds the paper back."""
+
+
 class Record(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     """One source's statement about one paper. All text is plain Unicode, NFC, and "" when unknown.
 
@@ -49,6 +68,7 @@ class Record(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     tags: tuple[str, ...] = ()
     references: tuple[str, ...] = ()
     """One identifier for each work that it cites."""
+    caution: Caution | None = None
 
     # Known to metadata services.
     cited_by_count: int | None = None

@@ -7,7 +7,7 @@ from datetime import date
 from msgspec.structs import replace
 
 from spinshelf_engine.domain import identifiers, kinds
-from spinshelf_engine.domain.records import Author, Problem, Record
+from spinshelf_engine.domain.records import Author, Caution, Problem, Record
 from spinshelf_engine.domain.text import distinct, tidy
 from spinshelf_engine.identity import published
 from spinshelf_engine.identity.same_paper import is_preprint, is_preprint_server
@@ -21,6 +21,9 @@ NO_PAPERS = frozenset({"attachment", "note", "annotation"})
 OUTSIDE_BRACKETS = r"(?![^()]{0,400}+\))"
 """After a comma in a pattern: "wing injury (diagnosis, surgery)" is one keyword."""
 
+INDEXES = ("pmid:", "wos:", "scopus:", "openalex:")
+
+_NO_PAPER_KINDS = (kinds.UNKNOWN, *kinds.PRIVATE)
 _YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:[01]\d[0-3]\d|\d\d)?(?!\d)")
 _DAY = re.compile(r"(\d{4})[-./](\d\d?)[-./](\d\d?)")
 _ISSN = re.compile(r"(?<![\d-])\d{4}-?\d{3}[\dXx](?![\d-])")
@@ -100,10 +103,13 @@ def with_extra(record: Record, extra: str) -> Record:
     return _with_status(record, extra)
 
 
-def finished(record: Record, where: str, links: Iterable[str] = (), remarks: str = "") -> Entry:
+def finished(
+    record: Record, where: str, links: Iterable[str] = (), remarks: str = "", genres: Iterable[str] = ()
+) -> Entry:
     """The record with what its links and venue tell, or a problem if nothing in it names a paper.
 
-    `remarks` are its notes, status and date as typed. They may show that it is unpublished, and are not kept.
+    `remarks` are its notes, status and date as typed, and `genres` what it is called. Either may show that it is
+    unpublished. Their words are not kept.
     """
     web_links = [found[0] for link in (record.url, *links) if (found := _WEB_LINK.match(link.strip()))]
     doi = record.doi or next(
@@ -135,8 +141,15 @@ def finished(record: Record, where: str, links: Iterable[str] = (), remarks: str
     )
     if venue and not kind and not published.is_registered(record):
         record = replace(record, kind=kinds.UNKNOWN)
-    remarks = f"{remarks}\n{venue}\n{record.publisher}\n{record.volume}\n{record.pages}"
-    return within_limits(_with_status(record, remarks), where)
+    # An index has a long list of its own types, such as "Comparative Study".
+    is_indexed = any(name.startswith(INDEXES) for name in ids)
+    odd = [
+        genre
+        for genre in genres
+        if published.says_unpublished(genre) or (not is_indexed and kinds.described(genre) in _NO_PAPER_KINDS)
+    ]
+    beside = f"{venue}\n{record.publisher}\n{record.volume}\n{record.pages}"
+    return within_limits(_with_status(record, "\n".join([remarks, *odd]), beside), where)
 
 
 def within_limits(record: Record, where: str) -> Entry:
@@ -145,12 +158,18 @@ def within_limits(record: Record, where: str) -> Entry:
     return record
 
 
-def _with_status(record: Record, remarks: str) -> Record:
-    if record.doi or record.kind in kinds.PRIVATE or published.is_registered(record):
+def _with_status(record: Record, remarks: str, beside: str = "") -> Record:
+    """`beside` is what its other fields say, which is no remark unless it is known to be one."""
+    if record.kind in kinds.PRIVATE:
         return record
-    is_message = _MESSAGE.search(remarks)
-    if not (is_message or published.says_unpublished(remarks)) or published.is_printed(record):
-        return record
+    said = f"{remarks}\n{beside}"
+    is_message = _MESSAGE.search(said)
+    if not (is_message or published.says_unpublished(remarks) or published.says_unpublished(beside)):
+        is_remarked = not (record.caution or published.is_bibliographic(remarks))
+        return replace(record, caution=Caution.REMARK) if is_remarked else record
+    if record.doi or published.is_registered(record) or published.is_printed(record):
+        # The note may be out of date, so the entry is still cited as what it says it is.
+        return replace(record, caution=Caution.UNPUBLISHED)
     return replace(record, kind="personal_communication" if is_message else "manuscript")
 
 

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.progress import Progress, quiet
-from spinshelf_engine.domain.records import Problem, Record
+from spinshelf_engine.domain.records import Caution, Problem, Record
 from spinshelf_engine.importers import documents, foreign, workers
 from spinshelf_engine.importers.documents import office, pdf, reference_list
 from spinshelf_engine.importers.documents.drafts import (
@@ -52,7 +54,7 @@ def read_manuscript(path: Path, cited: Path | None = None, progress: Progress = 
             raise InputError(
                 f"No reference list was found in {path.name}. Check the file that it was made from."
             )
-        return Cited(entries, own)
+        return Cited([replace(e, caution=Caution.PDF) if isinstance(e, Record) else e for e in entries], own)
     if documents.may_be_office(path) and (document := office.read_office(path)):
         return Cited(document.cited(), document.about())
     if path.suffix.lower() not in _READERS:

@@ -18,7 +18,6 @@ Names = Mapping[str, Sequence[str]]
 
 _MOST_TELLING = ("chapter", "article-journal", "thesis", "paper-conference", *kinds.PRIVATE)
 _EDITED_KINDS = frozenset({"book", "chapter", "paper-conference", "entry-encyclopedia"})
-_INDEXES = ("pmid:", "wos:", "scopus:", "openalex:")
 _NOTICES = frozenset(
     {"erratum", "published erratum", "correction", "retraction", "retraction of publication"}
 )
@@ -106,7 +105,7 @@ def record(values: Values, where: str) -> Entry:
     if extra := "\n".join(every("extra")):
         built = fields.with_extra(built, extra)
     links = [link for text in every("links") for link in re.split(r"[;,]? +(?=http)|[|\n]", text)]
-    return fields.finished(built, where, links, "\n".join([*every("notes"), *dates, *sorted(described)]))
+    return fields.finished(built, where, links, "\n".join([*every("notes"), *dates]), sorted(described))
 
 
 def _kind(values: Values, types: list[list[str]], place: Place, doi: str, ids: tuple[str, ...]) -> str:
@@ -127,7 +126,9 @@ def _kind(values: Values, types: list[list[str]], place: Place, doi: str, ids: t
     named = next(filter(None, known), [kinds.UNKNOWN if any(map(any, described)) else ""])
     kind = next((kind for kind in _MOST_TELLING if kind in named), named[0])
     # To an index of journals, a letter is one to the editor, and a type may be the design of a study.
-    is_indexed = any(name.startswith(_INDEXES) for name in ids) or (doi and types[0][0].lower() == "letter")
+    is_indexed = any(name.startswith(fields.INDEXES) for name in ids) or (
+        doi and types[0][0].lower() == "letter"
+    )
     is_loose = kind in (kinds.UNKNOWN, "article-journal", "personal_communication", "interview")
     return (implied or kind) if is_indexed and is_loose else kind
 

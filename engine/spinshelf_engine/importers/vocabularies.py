@@ -76,7 +76,8 @@ LABELS = _labels(
     "Emtree Medical Index Terms, Emtree Drug Index Terms",
     headings="MeSH Terms, MeSH, MeSH Headings, MeSH Subject Headings, Subject Headings, mesh.descriptor_name",
     references="References, Cited References, referenced_works",
-    notes="Notes, Note, Status, Publication Status, Pubstate, Manuscript Type, Genre, How Published",
+    notes="Notes, Note, Status, Publication Status, Pubstate, Manuscript Type, Genre, How Published, "
+    "Submission Status, Review Status, State, Stage, Remarks, Remark, Comments, Comment",
     extra="Extra",
     added="Date Added",
     collections="Collections",

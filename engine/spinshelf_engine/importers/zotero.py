@@ -172,5 +172,8 @@ class _Details:
             zotero_pdf_link=f"zotero://open-pdf/{library}/items/{pdfs[0]}" if pdfs else "",
         )
         return fields.finished(
-            fields.with_extra(record, first("extra")), f"Zotero item {key}", remarks=first("type")
+            fields.with_extra(record, first("extra")),
+            f"Zotero item {key}",
+            remarks=first("date"),
+            genres=[first("type")],
         )

@@ -261,8 +261,7 @@ def _published_version(profile: Profile, cited: Record, described: list[Record])
     versions = [
         each for _, each in namesakes if whole and same_paper.work_key(each) == same_paper.work_key(whole)
     ]
-    printed = (each for each in (*described, *versions) if published.is_published(each) and each.venue)
-    return next((each for each in printed if not same_paper.is_preprint(each)), None)
+    return next(filter(published.is_published_version, (*described, *versions)), None)
 
 
 def _namesakes(profile: Profile, record: Record) -> list[tuple[int, Record]]:

@@ -11,6 +11,7 @@ from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.records import Record, Role
 from spinshelf_engine.domain.sources import Statement
 from spinshelf_engine.graph.arrays import Array
+from spinshelf_engine.identity.published import is_published_version
 from spinshelf_engine.identity.same_paper import is_preprint
 from spinshelf_engine.profile import readers
 from spinshelf_engine.profile.cards import own_papers
@@ -130,4 +131,4 @@ def _published(said: list[Statement], versions: list[Record]) -> Record | None:
     if not all(map(is_preprint, known)):
         return None
     records = [*(each.record for each in said), *versions]
-    return next((each for each in records if (each.doi or each.venue) and not is_preprint(each)), None)
+    return next((each for each in records if is_published_version(each)), None)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from spinshelf_engine.domain import identifiers, kinds
 from spinshelf_engine.domain.errors import InputError
-from spinshelf_engine.domain.records import Problem, Record
+from spinshelf_engine.domain.records import Caution, Problem, Record
 from spinshelf_engine.domain.text import distinct, tidy
-from spinshelf_engine.identity.published import says_unpublished
+from spinshelf_engine.identity.published import is_bibliographic, says_unpublished
 from spinshelf_engine.importers import fields, limits, reference_lists
 from spinshelf_engine.importers.bibtex import lists, syntax
 from spinshelf_engine.importers.bibtex.groups import Groups
@@ -25,7 +25,9 @@ _INHERITED = (
     *("author", "editor", "booktitle", "journal", "journaltitle", "volume"),
     *("publisher", "isbn", "issn", "institution", "organization"),
 )
-_REMARKS = ("note", "addendum", "howpublished", "pubstate", "status", "year", "date", "type", "extra")
+_REMARKS = ("note", "addendum", "howpublished", "pubstate", "status", "year", "date", "extra")
+_READING_NOTES = ("annote", "annotation", "comment", "comments", "remark", "remarks")
+"""They may hold a status, but a word such as "submitted" in them more likely tells of the paper's content."""
 _NO_BRACES = str.maketrans("~", " ", "{}")
 _ID_FIELDS = frozenset({"eprint", "pmid", "pubmed_id", "arxivid", "arxiv", "eid", "unique-id", "identifiers"})
 _DATES = ("year", "date")
@@ -150,6 +152,7 @@ def _record(entry: _Entry, groups: Groups) -> Entry:
     named_groups = [
         group for name, tex in entry.lists if name.endswith("groups") for group in lists.groups(tex)
     ]
+    notes = "\n".join(entry.tex[name] for name in _READING_NOTES if name in entry.tex)
     record = Record(
         key=entry.key,
         title=": ".join(distinct([title.removesuffix(":"), entry.text("subtitle")]))
@@ -177,10 +180,11 @@ def _record(entry: _Entry, groups: Groups) -> Entry:
         arxiv_categories=distinct(entry.verbatim("primaryclass", "eprintclass").split(",")),
         collections=groups.holding(entry.key, named_groups, tags),
         added=_added(entry),
+        caution=None if is_bibliographic(notes) else Caution.REMARK,
     )
     links = [entry.verbatim(name) for name in ("howpublished", "ee", "bdsk-url-1") if name in entry.tex]
-    remarks = "" if record.doi else " ".join([entry.tex[name] for name in _REMARKS if name in entry.tex])
-    return fields.finished(record, entry.where, links, " ".join(remarks.translate(_NO_BRACES).split()))
+    remarks = "\n".join(tidy(entry.tex[name].translate(_NO_BRACES)) for name in _REMARKS if name in entry.tex)
+    return fields.finished(record, entry.where, links, remarks, [entry.text("type")])
 
 
 def _kind(entry: _Entry) -> str:

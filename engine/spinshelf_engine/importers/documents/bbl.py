@@ -3,12 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from spinshelf_engine.domain import identifiers, kinds
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Author, Problem, Record
-from spinshelf_engine.identity.published import says_unpublished
 from spinshelf_engine.importers import fields, limits
 from spinshelf_engine.importers.documents.reference_list import entry_of
 from spinshelf_engine.importers.source import STAGE, Entry, LineCounter, Source
@@ -91,9 +88,7 @@ def _biber(body: str, entry_type: str, where: str, key: str) -> Entry:
         doi=identifiers.parse_doi(verbatim.get("doi", "")),
         ids=(identifiers.parse_arxiv(verbatim.get("eprint", "")),),
     )
-    if says_unpublished(first("note", "howpublished")):
-        record = replace(record, kind="manuscript")
-    return fields.finished(record, where)
+    return fields.finished(record, where, remarks="\n".join(map(first, ("note", "addendum", "howpublished"))))
 
 
 def _biber_names(body: str, role: str) -> tuple[Author, ...]:

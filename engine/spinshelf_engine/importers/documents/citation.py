@@ -10,9 +10,9 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from spinshelf_engine.domain import identifiers
-from spinshelf_engine.domain.records import Author, Record
+from spinshelf_engine.domain.records import Author, Caution, Record
 from spinshelf_engine.domain.text import distinct, tidy
-from spinshelf_engine.identity.published import says_unpublished
+from spinshelf_engine.identity.published import is_bibliographic, says_unpublished
 from spinshelf_engine.identity.same_paper import is_preprint_server
 from spinshelf_engine.importers import limits
 from spinshelf_engine.importers.documents import imprint
@@ -66,6 +66,7 @@ _SPELLINGS = {
     r"(?<=[.,] )(?:Т|Bd|Jg)\. (?=\d)": "vol. ",
     r"(?<=[.,] )(?:№|Nr\.) ?(?=\d)": "no. ",
 }
+_LETTERS = re.compile(r"[^\W\d_]+|&")
 _ACCEPTED = re.compile(r"in press|forthcoming|accepted|to appear", re.IGNORECASE)
 
 
@@ -198,9 +199,23 @@ def _described(text: str, is_named: bool, is_linked: bool) -> Record | None:
         return None
     if withheld:
         record = replace(record, kind="manuscript")
+    elif _has_remark(record, f"{state} {source}".strip()):
+        record = replace(record, caution=Caution.REMARK)
     if is_preprint_server(record.venue):
         record = replace(record, venue=re.sub(r"(?i) (?:preprint|e-prints?)$", "", record.venue))
     return replace(record, **{"editors" if people.are_editors else "authors": people.names})
+
+
+def _has_remark(record: Record, source: str) -> bool:
+    """Whether any word may be a remark. Nothing sets one apart, so it may have been taken for the venue or title."""
+    if not (record.pages or re.match(r"In\b|Proc|.*\bJournal\b", source)) or _SENTENCE_END.search(
+        record.title
+    ):
+        return True
+    names = " ".join([record.venue, record.publisher, *(editor.name for editor in record.editors)])
+    # Only a word with a capital is surely part of a name.
+    known = {word for word in _LETTERS.findall(names) if not word.islower()} | {"In", *imprint.SMALL_WORDS}
+    return not is_bibliographic(_LETTERS.sub(lambda word: "" if word[0] in known else word[0], source))
 
 
 def _without_notes(title: str, source: str, by_commas: bool) -> tuple[str, str]:

@@ -73,7 +73,7 @@ _VENUE_END = re.compile(
     rf"|[,.;] (?:{_MONTH} )?{YEAR}\b"
     rf"| \({YEAR}\)|(?<=[\w)]{{2}}\))\. |(?<=\w{{7}})\. |\. (?=[A-Z][\w ,]+: )|\.$"
 )
-_SMALL_WORDS = frozenset(["of", "the", "and", "for", "in", "on", "&", "de", "der", "für", "und", "la"])
+SMALL_WORDS = frozenset(["of", "the", "and", "for", "in", "on", "&", "de", "der", "für", "und", "la"])
 
 
 def numbers_in(text: str) -> re.Match[str] | None:
@@ -85,7 +85,7 @@ def numbers_in(text: str) -> re.Match[str] | None:
 def is_journal_name(text: str) -> bool:
     """Whether the text could be no more than an abbreviated journal, such as "Phys. Rev. Lett." or "ApJ"."""
     parts = [part.split() for part in text.split(". ")]
-    words = [word for part in parts for word in part if word not in _SMALL_WORDS]
+    words = [word for part in parts for word in part if word not in SMALL_WORDS]
     is_short = (
         len(parts[0]) <= 2 and len(parts[0][-1] if parts[0] else "") <= 8
         if len(parts) > 1

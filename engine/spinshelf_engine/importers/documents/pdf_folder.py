@@ -12,7 +12,7 @@ from spinshelf_engine import __version__
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.domain.progress import Progress
-from spinshelf_engine.domain.records import Problem, Record
+from spinshelf_engine.domain.records import Caution, Problem, Record
 from spinshelf_engine.importers import fields, limits, workers
 from spinshelf_engine.importers.source import Entry
 
@@ -59,7 +59,8 @@ def read_pdfs(path: Path, progress: Progress, cache: Path | None) -> Iterator[En
         if isinstance(found, str):
             yield Problem(where, found, key)
         else:
-            yield fields.finished(replace(found, key=key, file=_printable(str(file.absolute()))), where)
+            record = replace(found, key=key, file=_printable(str(file.absolute())), caution=Caution.PDF)
+            yield fields.finished(record, where)
 
 
 def _paper(file: Path) -> Record:

@@ -51,8 +51,10 @@ def entry(decoded: dict[str, Any], where: str) -> Entry:
         tags=_tags(_texts(values.get("keyword")), _texts(values.get("categories"))),
         collections=_texts(custom.get("collections")),
     )
-    remarks = f"{first('status')}\n{first('genre')}\n{_date(values.get('issued'))}"
-    return fields.finished(fields.with_extra(record, first("note")), where, remarks=remarks)
+    remarks = f"{first('status')}\n{_date(values.get('issued'))}"
+    return fields.finished(
+        fields.with_extra(record, first("note")), where, remarks=remarks, genres=[first("genre")]
+    )
 
 
 def _list(value: object) -> list[Any]:

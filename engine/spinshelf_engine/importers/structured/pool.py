@@ -7,8 +7,9 @@ from typing import Any, TypedDict
 import msgspec
 
 from spinshelf_engine.domain import identifiers
-from spinshelf_engine.domain.records import Author, Problem, Record
+from spinshelf_engine.domain.records import Author, Caution, Problem, Record
 from spinshelf_engine.domain.text import distinct, tidy
+from spinshelf_engine.identity.published import says_unpublished
 from spinshelf_engine.importers import fields
 from spinshelf_engine.importers.source import Entry, Format
 from spinshelf_engine.importers.structured import json_items
@@ -87,6 +88,7 @@ def _paper(item: str, where: str) -> Entry:
         abstract=tidy(paper.abstract or ""),
         doi=doi,
         ids=(own,),
+        caution=Caution.UNPUBLISHED if says_unpublished(paper.venue or "") else None,
         tags=distinct(_keywords(paper.keywords) + _keywords(paper.index_terms)),
         references=tuple([_identifier(cited) for cited in paper.references or () if cited not in (None, "")]),
     )
