@@ -6,7 +6,9 @@ import pytest
 
 from spinshelf_engine import ops
 from spinshelf_engine.domain.records import Role
+from spinshelf_engine.identity.same_paper import compare
 from spinshelf_engine.identity.venues import same_venue
+from spinshelf_engine.importers.reading import read_text
 from tests.real_data import DATA, needs_real_data
 from tests.store.libraries import OWLS, entry
 
@@ -68,6 +70,20 @@ ONE_PAPER = {
         DOI | {"title": f"Erratum: {TITLE}"},
         DOI | {"title": f"{TITLE} (vol 11, pg 7, 2019)"},
     ),
+    "Ovid's notes": ({}, {"title": f"{TITLE}. [Review] [105 refs]"}),
+    "a note that was cut short": (PLACE, PLACE | {"title": f"{TITLE}.[Erratum appears in Owl Res. 2021 Jun"}),
+    "an abstract so marked": ({}, {"title": f"{TITLE} [Abstract]"}),
+    "MEDLINE's own translation": (PLACE, PLACE | {"title": "[Daylight predation by Strix aluco]. [German]"}),
+    "British spelling": ({"title": f"{TITLE} with anaemia"}, {"title": f"{TITLE} with anemia"}),
+    "a Greek letter spelt out": ({"title": f"{TITLE} and TGF-β"}, {"title": f"{TITLE} and TGF-beta"}),
+    "people or their study group": (PLACE, PLACE | {"author": "{Northern Owl Survey Group}"}),
+    "a supplement's number as its volume": (PLACE, PLACE | {"volume": "1)"}),
+    "pages without their letter": (PLACE, PLACE | {"pages": "c201--c210"}),
+    "a series before the title": (PLACE, PLACE | {"title": f"Progress in ornithology: {TITLE}"}),
+    "Embase's meeting after the journal": (
+        {"title": "Owls"},
+        {"title": "Owls", "journal": "Journal of Night Birds. Conference: 6th Owl Meeting"},
+    ),
     "one web page": 2
     * ({"kind": "online", "author": "", "year": "", "journal": "", "url": "https://example.org/owls"},),
 }
@@ -122,6 +138,17 @@ TWO_PAPERS = {
         {"volume": "12", "pages": "1--9", "title": "Hearing of tawny owls in northern forests"},
         {"volume": "12", "pages": "1--12", "title": "Moult of tawny owls in northern forests"},
     ),
+    "abstracts with their supplement's DOI": (
+        DOI | {"volume": "12", "pages": "A34--A35", "title": "Snow hinders the hunting of northern owls"},
+        DOI | {"volume": "12", "pages": "A34", "title": "Moonlight helps the hunting of northern owls"},
+    ),
+    "abstracts that differ by a prefix": (
+        {"volume": "12", "pages": "736", "title": "Microvascular disease in northern tawny owls"},
+        {"volume": "12", "pages": "736", "title": "Macrovascular disease in northern tawny owls"},
+    ),
+    "a meeting's abstract and the article": (PLACE, {"volume": "12", "number": "1", "pages": "77"}),
+    "formulas in brackets": ({"title": f"{TITLE} fed [Cu(bpy)]"}, {"title": f"{TITLE} fed [Ni(bpy)]"}),
+    "two study groups": ({"author": "{Northern Owl Survey Group}"}, {"author": "{Polar Bird Trial Team}"}),
     "C and C++": (
         {"title": "Counting owls at speed with programs in C"},
         {"title": "Counting owls at speed with programs in C++"},
@@ -138,6 +165,24 @@ def test_two_records_are_one_paper_or_two(profile, link, case, order):
     report = link("second.bib", entry("b", OWLS | second))
     expected = (1, 0, 1) if case in ONE_PAPER else (2, 1, 0)
     assert (len(ops.papers.library(profile)), report.added, report.merged) == expected
+
+
+@pytest.mark.parametrize(
+    ("other", "outcome", "telling"),
+    [
+        ({"title": f"{TITLE}. [Review]", "year": 2021}, "same", {"year": "close"}),
+        ({"pages": "77"}, "doubtful", {"pages": "differ"}),
+        ({"author": "Elm, Ed"}, "doubtful", {"authors": "differ"}),
+        ({"title": "Die Mittagsjagd des Waldkauzes"}, "doubtful", {"title": "differ"}),
+        ({"title": f"{TITLE}: a survey", "pages": ""}, "doubtful", {"title": "close", "pages": "unknown"}),
+        ({"journal": "Voles", "pages": "77"}, "different", {"venue": "differ", "pages": "differ"}),
+    ],
+)
+def test_a_comparison_names_the_parts_that_do_not_agree(other, outcome, telling):
+    ours, theirs = read_text(entry("a", OWLS | PLACE) + entry("b", OWLS | PLACE | other)).entries
+    found = compare(ours, theirs)
+    not_agreed = {name: part for name, part in found.parts.items() if part != "agree"}
+    assert (found.outcome, not_agreed) == (outcome, telling | {"doi": "unknown"})
 
 
 @pytest.mark.parametrize("order", list(permutations(range(3))))

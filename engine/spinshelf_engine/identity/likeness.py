@@ -1,13 +1,93 @@
-"""Whether two records agree in their authors, and in where they were printed."""
+"""How far two records agree in each part: title, authors, year, and where they were printed."""
 
 import re
+from difflib import SequenceMatcher
+from functools import lru_cache
 
+from spinshelf_engine.domain.duplicates import Agreement
 from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.domain.text import fold, romanised
-from spinshelf_engine.identity.venues import same_venue
+from spinshelf_engine.identity import titles
+from spinshelf_engine.identity.venues import same_main_name, same_venue
+
+AGREE, CLOSE, DIFFER, UNKNOWN = Agreement
 
 _NUMBER = re.compile(r"([a-z]*)0*(\d+)")
 _UMLAUT = re.compile(r"(?<=[aou])e")
+_PAGE = re.compile(r"\d{1,9}")
+
+
+def title(a: Record, b: Record) -> Agreement:
+    if not (a.title and b.title):
+        return UNKNOWN
+    if titles.same(a.title, b.title):
+        return AGREE
+    is_close = titles.similar(a.title, b.title) or titles.is_shortened(a.title, b.title)
+    return CLOSE if is_close and not titles.contradict(a.title, b.title) else DIFFER
+
+
+def authors(a: Record, b: Record) -> Agreement:
+    if same_authors(a, b):
+        return AGREE
+    if share_an_author(a, b):
+        return CLOSE
+    # One database names the people, and another their study group.
+    if not (a.authors and b.authors) or _is_by_a_group(a) != _is_by_a_group(b):
+        return UNKNOWN
+    ours, theirs = (run_together(record.authors[0]) for record in (a, b))
+    return CLOSE if ours != theirs and SequenceMatcher(None, ours, theirs).ratio() >= 0.85 else DIFFER
+
+
+def year(a: Record, b: Record) -> Agreement:
+    return {None: UNKNOWN, 0: AGREE, 1: CLOSE}.get(years_apart(a, b), DIFFER)
+
+
+def venue(a: Record, b: Record) -> Agreement:
+    if not (a.venue and b.venue):
+        return UNKNOWN
+    if same_venue(a.venue, b.venue):
+        return AGREE
+    return CLOSE if same_main_name(a.venue, b.venue) else DIFFER
+
+
+def volume(a: Record, b: Record) -> Agreement:
+    return _equal(number(a.volume), number(b.volume))
+
+
+def issue(a: Record, b: Record) -> Agreement:
+    # Where a journal has only one number, databases disagree on whether that is its volume or its issue.
+    for one, other in ((a, b), (b, a)):
+        if not one.volume and number(one.issue) == number(other.volume) != "":
+            return UNKNOWN
+    ours, theirs = number(a.issue), number(b.issue)
+    return _equal(ours, theirs) if ours or theirs else _equal(fold(a.issue), fold(b.issue))
+
+
+def pages(a: Record, b: Record) -> Agreement:
+    """They are close if one lacks the letter of "S52", or if only the last pages agree."""
+    first = _equal(first_page(a), first_page(b))
+    if first is not DIFFER or not ((ours := _page_range(a)) and (theirs := _page_range(b))):
+        return first
+    lacks_a_letter = ours[0] == theirs[0] and (first_page(a).isdigit() or first_page(b).isdigit())
+    end_together = ours[1] == theirs[1] and ours[0] != ours[1] and theirs[0] != theirs[1]
+    return CLOSE if lacks_a_letter or end_together else DIFFER
+
+
+def doi(a: Record, b: Record) -> Agreement:
+    return _equal(a.doi.lower(), b.doi.lower())
+
+
+PARTS = (title, authors, year, venue, volume, issue, pages, doi)
+
+
+def _equal(ours: str, theirs: str) -> Agreement:
+    if not (ours and theirs):
+        return UNKNOWN
+    return AGREE if ours == theirs else DIFFER
+
+
+def _is_by_a_group(record: Record) -> bool:
+    return all(not author.given and author.family.count(" ") > 1 for author in record.authors)
 
 
 def surname(author: Author) -> str:
@@ -35,11 +115,18 @@ def _is_among(author: Author, others: tuple[Author, ...]) -> bool:
 
 
 def _one_person(a: Author, b: Author) -> bool:
-    if surname(a) == surname(b) or run_together(a) == run_together(b):
-        ours, theirs = (_initials(author) for author in (a, b))
+    our_surname, our_family, our_words = _spellings(a)
+    their_surname, their_family, their_words = _spellings(b)
+    if our_surname == their_surname or our_family == their_family:
+        ours, theirs = _initials(a), _initials(b)
         return not (ours and theirs) or bool(ours & theirs)
     # Exporters split long names in different places, and swap the two parts of short ones.
-    return surname(a) in romanised(b.name).split() or surname(b) in romanised(a.name).split()
+    return our_surname in their_words or their_surname in our_words
+
+
+@lru_cache(maxsize=1 << 10)
+def _spellings(author: Author) -> tuple[str, str, list[str]]:
+    return surname(author), run_together(author), romanised(author.name).split()
 
 
 def _initials(author: Author) -> set[str]:
@@ -77,23 +164,18 @@ def is_printed_later(early: Record, printed: Record) -> bool:
     return 0 <= (printed.year or 0) - (early.year or 0) <= 3 and same_venue(early.venue, printed.venue)
 
 
-def same_length(a: Record, b: Record) -> bool:
-    """Whether both have a range of pages, and the two are as long to within a page."""
-    ours, theirs = ([int(page) for page in re.findall(r"\d{1,9}", record.pages)] for record in (a, b))
-    return len(ours) == len(theirs) == 2 and abs(ours[1] - ours[0] - theirs[1] + theirs[0]) <= 1
+def length(record: Record) -> int:
+    """How many pages it touches, or 0."""
+    span = _page_range(record)
+    return max(span[1] - span[0] + 1, 0) if span else 0
 
 
-def venues_agree(a: Record, b: Record) -> bool:
-    return not (a.venue and b.venue) or same_venue(a.venue, b.venue)
-
-
-def other_issue(a: Record, b: Record) -> bool:
-    # Where a journal has only one number, databases disagree on whether that is its volume or its issue.
-    if any(
-        not one.volume and number(one.issue) == number(other.volume) != "" for one, other in ((a, b), (b, a))
-    ):
-        return False
-    return differ(number(a.issue) or fold(a.issue), number(b.issue) or fold(b.issue))
+def _page_range(record: Record) -> tuple[int, int] | None:
+    """The first and last page, also of "1676-87"."""
+    if not (found := _PAGE.findall(record.pages)[:2]):
+        return None
+    first, last = found[0], found[-1]
+    return int(first), int(first[: -len(last)] + last)
 
 
 def years_apart(a: Record, b: Record) -> int | None:

@@ -1,4 +1,8 @@
-"""Whether two records describe one paper. A false merge hides a paper, so doubt keeps them apart."""
+"""Whether two records describe one paper. A false merge hides a paper, so doubt keeps them apart.
+
+`likeness` compares the parts. Two records are one paper if they share an identifier that can be believed, or if
+title, people and printing all fit.
+"""
 
 import re
 from collections.abc import Sequence
@@ -6,24 +10,24 @@ from enum import IntEnum
 from functools import lru_cache
 
 from spinshelf_engine.domain import identifiers
+from spinshelf_engine.domain.duplicates import Comparison, Outcome
 from spinshelf_engine.domain.records import Record
-from spinshelf_engine.domain.text import fold, romanised, title_key
-from spinshelf_engine.identity import titles
+from spinshelf_engine.domain.text import romanised, title_key
+from spinshelf_engine.identity import likeness, titles
 from spinshelf_engine.identity.likeness import (
-    differ,
+    AGREE,
+    CLOSE,
+    DIFFER,
+    UNKNOWN,
+    authors,
     first_page,
-    is_printed_later,
-    number,
-    other_authors,
-    other_issue,
-    run_together,
-    same_authors,
-    same_length,
+    issue,
+    pages,
     same_place,
-    share_an_author,
-    surname,
-    venues_agree,
-    years_apart,
+    title,
+    venue,
+    volume,
+    year,
 )
 
 # arXiv, bioRxiv and medRxiv (whose prefix a journal publisher shares), SSRN, Research Square, Preprints.org,
@@ -43,6 +47,7 @@ _PREPRINT_VENUE = re.compile(
 )
 _ONE_PER_PAPER = ("pmid:", "arxiv:", "wos:", "id:")
 _PREPRINT_YEARS = 6
+_ABSTRACT_PAGES = 2
 _KINDS_APART = frozenset({"thesis", "report", "speech", "dataset", "software", "patent"})
 """They often have the title of the paper that grew from them."""
 
@@ -73,14 +78,16 @@ def marks(record: Record) -> set[str]:
     """
     found = _global_ids(record)
     # Spellings of a name differ in how it starts: "van Zyl", "VANZYL" and "Zyl".
-    first = run_together(record.authors[0])[-3:] if record.authors else ""
-    key = title_key(record.title)
-    if len(key) >= titles.DISTINCTIVE_LETTERS:
+    first = likeness.run_together(record.authors[0])[-3:] if record.authors else ""
+    key = titles.key(record.title)
+    if titles.is_distinctive(record.title):
         found.add(key)
     elif record.title:
         found.add(f"{key}|{first or record.year}")
-    if record.year and first and record.volume and record.pages:
-        found.add(f"{first}|{record.year}|{number(record.volume)}|{first_page(record)}")
+    if first and record.volume and record.pages:
+        page = likeness.number(record.pages) or first_page(record)
+        # The year may be the next in another database, but without it too many would share page 1.
+        found.add(f"{first}|{likeness.number(record.volume)}|{page}|{record.year if page == '1' else ''}")
     return found
 
 
@@ -101,13 +108,21 @@ def main_title_key(record: Record) -> str:
     return "" if main == record.title or titles.are_siblings(main, record.title) else _work_key(main, record)
 
 
-def _work_key(title: str, record: Record) -> str:
-    if not (record.authors and (key := title_key(title))):
+def _work_key(name: str, record: Record) -> str:
+    if not (record.authors and (key := title_key(name))):
         return ""
     first = record.authors[0]
     if len(key) >= titles.DISTINCTIVE_LETTERS:
-        return f"{key}|{surname(first)}"
-    return "" if titles.is_generic(title) else f"{key}|{surname(first)} {romanised(first.given)[:1]}"
+        return f"{key}|{likeness.surname(first)}"
+    return "" if titles.is_generic(name) else f"{key}|{likeness.surname(first)} {romanised(first.given)[:1]}"
+
+
+def compare(a: Record, b: Record) -> Comparison:
+    """The outcome of `match` with its parts, and whether two that are kept apart are worth a question."""
+    parts = {part.__name__: part(a, b) for part in likeness.PARTS}
+    if match(a, b):
+        return Comparison(Outcome.SAME, parts)
+    return Comparison(Outcome.DOUBTFUL if is_doubtful(a, b) else Outcome.DIFFERENT, parts)
 
 
 def match(a: Record, b: Record) -> Match:
@@ -115,7 +130,12 @@ def match(a: Record, b: Record) -> Match:
         return Match.IDENTIFIER
     if not (a.title and b.title) or conflict(a, b):
         return Match.NONE
-    is_one = _same_edition(a, b) if titles.same(a.title, b.title) else _retitled(a, b)
+    if title(a, b) is not AGREE:
+        is_one = _is_retitled(a, b)
+    elif titles.is_generic(a.title):
+        is_one = _is_one_column(a, b)
+    else:
+        is_one = _people_fit(a, b) and _is_one_printing(a, b)
     return Match.TITLE if is_one else Match.NONE
 
 
@@ -125,10 +145,30 @@ def match_with_all(record: Record, paper: Sequence[Record]) -> Match:
         return Match.IDENTIFIER
     if not any(match(record, other) for other in paper):
         return Match.NONE
-    placed = any(same_place(record, other) for other in paper)
+    placed = any(_is_placed(record, other) for other in paper)
     if any(conflict(record, other) or (not placed and _elsewhere(record, other)) for other in paper):
         return Match.NONE
     return Match.TITLE
+
+
+def is_doubtful(a: Record, b: Record) -> bool:
+    """Whether two records that do not match may yet be one.
+
+    A meeting's abstract and the article that followed it are not: a review counts them as two reports.
+    """
+    if year(a, b) is DIFFER or (conflict(a, b) and pages(a, b) is DIFFER):
+        return False
+    named, people = title(a, b), authors(a, b)
+    if _is_placed(a, b) or _share_an_identifier(a, b):
+        translated = people is AGREE and not (_may_share_a_page(a, b) or titles.contradict(a.title, b.title))
+        return named is AGREE or translated or (named is not DIFFER and people is not DIFFER)
+    if people is DIFFER or named in (DIFFER, UNKNOWN) or titles.is_generic(a.title):
+        return False
+    against = [part(a, b) for part in (venue, volume, pages)].count(DIFFER)
+    if named is AGREE:
+        return against <= 1
+    is_near = titles.is_shortened(a.title, b.title) or titles.nearly_same(a.title, b.title)
+    return is_near and not against and people is AGREE
 
 
 def conflict(a: Record, b: Record) -> bool:
@@ -137,7 +177,7 @@ def conflict(a: Record, b: Record) -> bool:
         return False
     if _two_published_dois(a, b) and not _registered_twice(a, b):
         return True
-    schemes = ("arxiv:",) if is_preprint(a) or is_preprint(b) else _ONE_PER_PAPER
+    schemes = ("arxiv:",) if _has_preprint(a, b) else _ONE_PER_PAPER
     return any(_has_scheme(a, scheme) and _has_scheme(b, scheme) for scheme in schemes)
 
 
@@ -157,31 +197,41 @@ def _has_scheme(record: Record, scheme: str) -> bool:
     return any(name.startswith(scheme) for name in identifiers.assigned(record))
 
 
+def _has_preprint(a: Record, b: Record) -> bool:
+    return is_preprint(a) or is_preprint(b)
+
+
 def _two_published_dois(a: Record, b: Record) -> bool:
-    return differ(a.doi.lower(), b.doi.lower()) and not (is_preprint(a) or is_preprint(b))
+    return likeness.doi(a, b) is DIFFER and not _has_preprint(a, b)
 
 
 def _registered_twice(a: Record, b: Record) -> bool:
     """A journal that changes publisher may give its back issues new DOIs."""
     one_title = titles.same(a.title, b.title) and titles.is_distinctive(a.title)
-    printed_once = bool(a.volume) and a.year == b.year and same_place(a, b) and venues_agree(a, b)
-    return one_title and printed_once and same_authors(a, b)
+    printed_once = bool(a.volume) and a.year == b.year and same_place(a, b) and venue(a, b) is not DIFFER
+    return one_title and printed_once and authors(a, b) is AGREE
 
 
 def _identifier_is_credible(a: Record, b: Record) -> bool:
-    """Chapters often carry their book's DOI, and a pasted entry may keep that of another."""
+    """Chapters carry their book's DOI, abstracts their supplement's, and a pasted entry that of another."""
     if not (a.title and b.title):
         return True
-    a_preprint = is_preprint(a) or is_preprint(b)
-    other_pages = differ(first_page(a), first_page(b)) and not a_preprint
+    a_preprint = _has_preprint(a, b)
     in_a_book = bool({a.kind, b.kind} & {"chapter", "book"}) and not a_preprint
-    if titles.same(a.title, b.title):
-        return not ((in_a_book or titles.is_generic(a.title)) and (other_pages or other_authors(a, b)))
-    if in_a_book or other_pages or other_authors(a, b) or _two_published_dois(a, b):
+    same_title = titles.same(a.title, b.title)
+    if same_title and not (in_a_book or titles.is_generic(a.title)):
+        return True
+    people = authors(a, b)
+    is_contradicted = people is DIFFER or (pages(a, b) is DIFFER and not a_preprint)
+    if same_title:
+        return not is_contradicted
+    if in_a_book or is_contradicted or _two_published_dois(a, b):
         return titles.same_wording(a.title, b.title) and {a.kind, b.kind} != {"chapter", "book"}
+    if not a_preprint and any(map(_is_meeting_abstract, (a, b))):
+        return _is_same_wording(a, b)
     if a_preprint or (same_place(a, b) and not _numbered_apart(a, b)):
-        return titles.similar(a.title, b.title) or same_authors(a, b)
-    translated = same_authors(a, b) and a.year == b.year
+        return titles.similar(a.title, b.title) or people is AGREE
+    translated = people is AGREE and a.year == b.year
     return (translated or titles.similar(a.title, b.title)) and not titles.are_siblings(a.title, b.title)
 
 
@@ -190,51 +240,95 @@ def _numbered_apart(a: Record, b: Record) -> bool:
     return titles.same(*(re.sub(r"\b(\d+|[IVX]+)\b", "#0", record.title) for record in (a, b)))
 
 
-def _same_edition(a: Record, b: Record) -> bool:
-    """Whether two records with one title are one paper, and not a reprint, a column or a namesake."""
-    distinctive = titles.is_distinctive(a.title) and not titles.is_notice(a.title)
-    gap = years_apart(a, b)
-    if titles.is_generic(a.title):
-        placed = same_place(a, b) or (a.kind == b.kind == "chapter" and bool(a.venue and b.venue))
-        one_venue = venues_agree(a, b) and not _elsewhere(a, b)
-        return gap == 0 and placed and one_venue and not other_issue(a, b) and not other_authors(a, b)
-    if not (a.authors and b.authors):
-        one_page = bool(a.url) and a.url == b.url and not gap
-        if not (one_page or (gap == 0 and (distinctive or same_place(a, b)))):
-            return False
-    elif not same_authors(a, b):
-        # A misspelt first author. A letter and its reply can share a title and a page, but no author.
-        return distinctive and gap == 0 and same_place(a, b) and share_an_author(a, b)
-    if is_preprint(a) or is_preprint(b):
+def _is_one_column(a: Record, b: Record) -> bool:
+    """Every issue has its "Editorial", and every book its "Introduction"."""
+    placed = same_place(a, b) or (a.kind == b.kind == "chapter" and bool(a.venue and b.venue))
+    nothing_differs = all(part(a, b) is not DIFFER for part in (authors, venue, issue))
+    return year(a, b) is AGREE and placed and nothing_differs and not _elsewhere(a, b)
+
+
+def _people_fit(a: Record, b: Record) -> bool:
+    """For two records with one title. The less that the authors tell, the more the rest must."""
+    people = authors(a, b)
+    if people is UNKNOWN:
+        one_web_page = bool(a.url) and a.url == b.url and not likeness.years_apart(a, b)
+        return one_web_page or (year(a, b) is AGREE and (_is_distinctive(a) or same_place(a, b)))
+    if people is CLOSE:
+        return _is_distinctive(a) and year(a, b) is AGREE and _is_placed(a, b)
+    # A letter and its reply can share a title and a page, but no author.
+    return people is AGREE
+
+
+def _is_one_printing(a: Record, b: Record) -> bool:
+    """Whether one title by the same people is one paper, and not a reprint, a column or a later version."""
+    distinctive, one_venue = _is_distinctive(a), venue(a, b) in (AGREE, UNKNOWN)
+    if _has_preprint(a, b):
         years = _PREPRINT_YEARS if distinctive else 2
-        return (gap or 0) <= years and "thesis" not in (a.kind, b.kind)
-    if is_printed_later(a, b) or is_printed_later(b, a):
-        return distinctive or same_length(a, b)
-    if same_place(a, b) and (distinctive or not other_issue(a, b)):
-        return (gap or 0) <= 1 or (bool(a.volume and b.volume) and venues_agree(a, b))
-    if _elsewhere(a, b) or other_issue(a, b):
+        return (likeness.years_apart(a, b) or 0) <= years and "thesis" not in (a.kind, b.kind)
+    if _was_online_first(a, b):
+        return distinctive or abs(likeness.length(a) - likeness.length(b)) <= 1 < likeness.length(a)
+    if _is_placed(a, b) and (distinctive or issue(a, b) is not DIFFER):
+        return year(a, b) is not DIFFER or (volume(a, b) is AGREE and one_venue)
+    if _elsewhere(a, b) or issue(a, b) is DIFFER:
         return False
-    if gap == 1:
-        return distinctive and "book" not in (a.kind, b.kind) and venues_agree(a, b)
-    return distinctive or venues_agree(a, b)
+    if year(a, b) is CLOSE:
+        return distinctive and one_venue and "book" not in (a.kind, b.kind)
+    return distinctive or one_venue
 
 
-def _retitled(a: Record, b: Record) -> bool:
-    """Whether two titles name what one author printed in one place."""
-    if not (a.volume and b.volume and same_place(a, b) and same_authors(a, b)) or other_issue(a, b):
+def _is_retitled(a: Record, b: Record) -> bool:
+    """Whether two titles name what the same people printed in one place."""
+    one_place = volume(a, b) is AGREE and pages(a, b) in (AGREE, CLOSE) and issue(a, b) is not DIFFER
+    if not one_place or year(a, b) is DIFFER or authors(a, b) is not AGREE:
         return False
-    # Every article of an online journal starts on page 1, and meeting abstracts share their page.
-    crowded = first_page(a) == "1" or len(set(fold(f"{a.pages} {b.pages}").split())) == 1
-    alike = titles.same_wording if crowded else titles.nearly_same
-    return (years_apart(a, b) or 0) <= 1 and alike(a.title, b.title)
+    if _is_same_wording(a, b):
+        return True
+    if _may_share_a_page(a, b) or pages(a, b) is CLOSE or titles.contradict(a.title, b.title):
+        return False
+    if venue(a, b) in (AGREE, CLOSE) and likeness.length(a) == likeness.length(b):
+        return title(a, b) is CLOSE or titles.is_translated(a.title) or titles.is_translated(b.title)
+    return titles.nearly_same(a.title, b.title)
+
+
+def _is_same_wording(a: Record, b: Record) -> bool:
+    return titles.is_shortened(a.title, b.title) and not titles.contradict(a.title, b.title)
+
+
+def _is_distinctive(record: Record) -> bool:
+    return titles.is_distinctive(record.title) and not titles.is_notice(record.title)
+
+
+def _is_meeting_abstract(record: Record) -> bool:
+    """Whether it may be one: it is very short, or stands in a supplement with no range of pages."""
+    length = likeness.length(record)
+    if not length:
+        return "sup" in f"{record.volume} {record.issue}".lower()
+    return length <= _ABSTRACT_PAGES
+
+
+def _may_share_a_page(a: Record, b: Record) -> bool:
+    """Every article of an online journal starts on page 1, and one group's abstracts stand side by side."""
+    return first_page(a) == "1" or max(likeness.length(a), likeness.length(b)) <= _ABSTRACT_PAGES
+
+
+def _is_placed(a: Record, b: Record) -> bool:
+    """Whether they are on the same pages. Year and journal can stand in for a volume that is garbled."""
+    if same_place(a, b):
+        return True
+    if pages(a, b) not in (AGREE, CLOSE) or first_page(a) == "1" or venue(a, b) not in (AGREE, CLOSE):
+        return False
+    return volume(a, b) is AGREE or (year(a, b) is AGREE and _is_distinctive(a))
+
+
+def _was_online_first(a: Record, b: Record) -> bool:
+    return likeness.is_printed_later(a, b) or likeness.is_printed_later(b, a)
 
 
 def _elsewhere(a: Record, b: Record) -> bool:
     """Whether the two were published in different places, which makes them two papers whatever their titles."""
-    if is_preprint(a) or is_preprint(b) or is_printed_later(a, b) or is_printed_later(b, a):
+    if _has_preprint(a, b) or _was_online_first(a, b):
         return False
-    other_place = differ(number(a.volume), number(b.volume)) or differ(first_page(a), first_page(b))
-    return other_place or (years_apart(a, b) or 0) > 1 or _other_kind_of_work(a, b)
+    return DIFFER in (volume(a, b), year(a, b)) or pages(a, b) in (CLOSE, DIFFER) or _other_kind_of_work(a, b)
 
 
 def _other_kind_of_work(a: Record, b: Record) -> bool:
@@ -242,5 +336,5 @@ def _other_kind_of_work(a: Record, b: Record) -> bool:
     if len(kinds) == 1 or "" in kinds:
         return False
     if kinds == {"article-journal", "paper-conference"}:
-        return not venues_agree(a, b)
+        return venue(a, b) in (CLOSE, DIFFER)
     return bool(kinds & _KINDS_APART) or kinds in ({"book", "article-journal"}, {"book", "chapter"})

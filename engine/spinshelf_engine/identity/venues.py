@@ -15,7 +15,10 @@ _ASIDE = re.compile(
     r"\([^()]*(\d{2}|[Cc]at\.)[^()]*\)|['’]\d\d\b"
     # What PubMed appends, as in "Veterinary surgery : VS".
     r"| : ((the |an? )?(official|international journal|publication)\b.*|[A-Z]{2,}$)"
+    # What Embase appends to the journal that printed a meeting's abstracts.
+    r"|\. ?Conference: .*"
 )
+_AFTER_THE_NAME = re.compile(r" ?[(\[:=/]| - |-the ", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -40,6 +43,11 @@ def abbreviates(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
 def same_venue(a: str, b: str) -> bool:
     ours, theirs = venue_words(a), venue_words(b)
     return abbreviates(ours, theirs) or abbreviates(theirs, ours)
+
+
+def same_main_name(a: str, b: str) -> bool:
+    """Whether they agree but for a town, a section or a translation: "Cardiology (Switzerland)"."""
+    return same_venue(*(_AFTER_THE_NAME.split(venue, maxsplit=1)[0] or venue for venue in (a, b)))
 
 
 def unify(names: Sequence[tuple[str, ...]]) -> list[int]:
