@@ -76,7 +76,10 @@ ONE_PAPER = {
     "MEDLINE's own translation": (PLACE, PLACE | {"title": "[Daylight predation by Strix aluco]. [German]"}),
     "British spelling": ({"title": f"{TITLE} with anaemia"}, {"title": f"{TITLE} with anemia"}),
     "a Greek letter spelt out": ({"title": f"{TITLE} and TGF-β"}, {"title": f"{TITLE} and TGF-beta"}),
-    "people or their study group": (PLACE, PLACE | {"author": "{Northern Owl Survey Group}"}),
+    "people or their study group": (
+        PLACE | {"title": "Owls at noon"},
+        PLACE | {"title": "Owls at noon", "author": "{Northern Owl Survey Group}"},
+    ),
     "a supplement's number as its volume": (PLACE, PLACE | {"volume": "1)"}),
     "pages without their letter": (PLACE, PLACE | {"pages": "c201--c210"}),
     "a series before the title": (PLACE, PLACE | {"title": f"Progress in ornithology: {TITLE}"}),

@@ -79,15 +79,18 @@ def marks(record: Record) -> set[str]:
     found = _global_ids(record)
     # Spellings of a name differ in how it starts: "van Zyl", "VANZYL" and "Zyl".
     first = likeness.run_together(record.authors[0])[-3:] if record.authors else ""
+    place = ""
+    if record.volume and record.pages:
+        page = likeness.number(record.pages) or first_page(record)
+        # The year may be the next in another database, but without it too many would share page 1.
+        place = f"{likeness.number(record.volume)}|{page}|{record.year if page == '1' else ''}"
     key = titles.key(record.title)
     if titles.is_distinctive(record.title):
         found.add(key)
     elif record.title:
-        found.add(f"{key}|{first or record.year}")
-    if first and record.volume and record.pages:
-        page = likeness.number(record.pages) or first_page(record)
-        # The year may be the next in another database, but without it too many would share page 1.
-        found.add(f"{first}|{likeness.number(record.volume)}|{page}|{record.year if page == '1' else ''}")
+        found |= {f"{key}|{clue}" for clue in (first or str(record.year), place) if clue}
+    if first and place:
+        found.add(f"{first}|{place}")
     return found
 
 
