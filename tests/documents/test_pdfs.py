@@ -85,6 +85,8 @@ def test_a_draft_takes_no_cited_or_template_identifier_and_is_private(read, line
             200,
             "© 2021 Association for Fen Machinery.|ACM ISBN 978-1-4503-8096-6/21/05...$15.00|https://doi.org/{}",
         ),
+        (630, "Fen Biology 2021, 14:277 doi:{}"),
+        (300, "Fen Journal (2008) 2, 265-275; doi:{}; published online 31 January 2008"),
         (400, "Keywords: moths, previous work, data|DOI: {}"),
         (400, "Fen Studies 2021;8:101-19.|DOI: {}|Copyright © 2021 Fen Society"),
     ],
@@ -95,6 +97,119 @@ def test_the_places_where_publishers_print_a_doi(read, height, printed):
         read(front(*((height - 10 * place, 8, text) for place, text in enumerate(lines)))).doi
         == "10.5555/own.1"
     )
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        "https://doi.org/10.5555/own|.21-3.",
+        "https://doi.org/10|.5555/own.21-3.",
+        "doi:10.5555/own.|21-3",
+        "doi:10.5555/own.21–3",
+        "doi:10.5555/own.21-3.|2 Fen Road",
+    ],
+)
+def test_a_doi_is_whole_however_it_was_typeset(read, printed):
+    lines = ((60 - 10 * place, 8, text) for place, text in enumerate(printed.split("|")))
+    assert read(front(*lines)).doi == "10.5555/own.21-3"
+
+
+def test_of_two_dois_on_one_line_neither_is_taken(read):
+    assert read(front((760, 8, "German: DOI 10.5555/de.1 English: DOI 10.5555/en.1"))).doi == ""
+
+
+def test_a_doi_in_the_running_footer_is_the_papers_own(read):
+    footer, text = (40, 8, "This article is online at doi:10.5555/own and is free"), (600, 10, PROSE)
+    assert read(front(footer), [text, footer]).doi == "10.5555/own"
+    assert read(front(), [text, footer], [text, footer]).doi == "10.5555/own"
+    assert read(front(), [text, footer], [text]).doi == ""
+
+
+def moved(points):
+    """Within a line's text, moves what follows to the right, in a size of 11."""
+    return f")Tj[{-points * 1000 / 11:.0f}]TJ("
+
+
+def raised(mark):
+    return f")Tj/F 7 Tf 4 Ts({mark})Tj/F 11 Tf 0 Ts("
+
+
+def under_title(*lines):
+    """Each line follows the last closely, unless an empty one parts them."""
+    body = [(500 - 12 * line, 10, PROSE) for line in range(8)]
+    byline = [(650 - 13 * place, 11, text) for place, text in enumerate(lines) if text]
+    return [(680, 18, TITLE), *byline, *body]
+
+
+@pytest.mark.parametrize(
+    "byline",
+    [
+        [f"Petra Orlow{raised('1,2')}{moved(9)}Dana Kovarik{raised('a')}"],
+        [f"Petra Orlow{raised('ID')}, Dana", f"Kovarik{raised('b')}"],
+        [f"Petra{moved(1)}Orlow and Dana{moved(1)}Kovarik"],
+        ["Petra Orlow, MB, RDH, Dana Kovarik III, PharmD"],
+        ["PETRA ORLOW AND DANA KOVARIK"],
+        ["Petra Orlow <po@example.org>", "Dana Kovarik <dk@example.org>", "The Fenland Project"],
+        ["Petra Orlow", "UC San Fermo", "", "Dana Kovarik", "Fenwick Tech", "dk@example.org"],
+        ["Petra Orlow", "University of Fenwick", "San Fermo", "and", "Dana Kovarik"],
+        ["Petra Orlow, Dana Kovarik for the Fenland Group", "", "Night Reeds", "", "Received May 2021"],
+    ],
+)
+def test_authors_are_told_from_marks_degrees_and_affiliations(read, byline):
+    authors = read(under_title(*byline)).authors
+    assert [(each.given, each.family) for each in authors] == [("Petra", "Orlow"), ("Dana", "Kovarik")]
+
+
+@pytest.mark.parametrize(
+    ("byline", "families"),
+    [
+        (
+            [f"Petra Orlow{moved(12)}Sam Umbel", f"Ida Marl{moved(12)}Wenlu E"],
+            ["Orlow", "Umbel", "Marl", "E"],
+        ),
+        (["Orlow P*, Tessaly MK**"], ["Orlow", "Tessaly"]),
+        (["P.Orlow,M.K.Tessaly"], ["Orlow", "Tessaly"]),
+        (["Anonymous Authors"], []),
+    ],
+)
+def test_family_names_are_found_in_either_order(read, byline, families):
+    assert [author.family for author in read(under_title(*byline)).authors] == families
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        f"Lo{moved(-5)}´{moved(1.3)}pez",
+        f"L{moved(1)}´{moved(-4.7)}opez",
+        f"Lopez{moved(-22)}´",
+    ],
+)
+def test_an_accent_belongs_to_the_letter_under_it(read, name):
+    assert read(under_title(f"Petra Orlow and Ana {name}")).authors[1].family == "López"
+
+
+def test_a_citation_between_title_and_authors_gives_the_year(read):
+    record = read(under_title("Fen Biology 2021, 14:277 doi:10.5555/own", "", "Petra Orlow (po@example.org)"))
+    assert (record.authors[0].family, record.year, record.doi) == ("Orlow", 2021, "10.5555/own")
+
+
+def test_an_issn_is_no_year(read):
+    assert read(front((60, 8, "Published by the Fen Society 1955-0000/02/$17.00 @ 2002 FS"))).year == 2002
+
+
+@pytest.mark.parametrize("title", [TITLE, "The publisher makes this paper free to read"])
+def test_a_cover_sheet_gives_way_to_the_paper_behind_it(read, title):
+    record = read([(680, 16, title), (600, 10, "As Published http://dx.doi.org/10.5555/own")], front())
+    assert (record.title, len(record.authors), record.doi) == (TITLE, 2, "10.5555/own")
+
+
+def test_a_title_field_that_lost_a_space_gives_way_to_the_page(read):
+    assert read(front(), stated_title="Night flights of themarsh moth").title == TITLE
+
+
+def test_a_font_that_maps_to_the_wrong_characters_is_reported_as_a_scan_is(read):
+    with pytest.raises(InputError, match="no readable text"):
+        read([(680, 18, "¿½¾Ê¼Â¿½¾ÊÉÅ¼Ê¾»Ã·ÈÉ¾ÃÅÊ¾"), (650, 11, "Æ»ÊÈ·ÅÈÂÅÍ·Äºº·Ä·ÁÅÌ·È¿Á")])
 
 
 def test_signs_of_publication_other_than_a_doi(read):

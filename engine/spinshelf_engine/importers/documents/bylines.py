@@ -78,10 +78,6 @@ def byline(text: str) -> Byline | None:
     return max(found, key=lambda each: (_closes(text, each), len(each.names)), default=None)
 
 
-def is_name(text: str) -> bool:
-    return bool(_IN_FULL.fullmatch(text) or _INITIALS_FIRST.fullmatch(text))
-
-
 def _closes(text: str, people: Byline) -> bool:
     """False where the list goes on in another style, or has taken a title for a name: "J. Ash, Owl Life"."""
     following = _BETWEEN.match(text, people.end)

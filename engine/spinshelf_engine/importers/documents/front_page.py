@@ -3,24 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import dropwhile, islice, pairwise, takewhile
 
 from msgspec.structs import replace
 
-from spinshelf_engine.domain.records import Author, Record
-from spinshelf_engine.domain.text import title_key
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.text import fold, title_key
 from spinshelf_engine.identity.published import says_unpublished
-from spinshelf_engine.importers import fields
 from spinshelf_engine.importers.documents import citation, imprint
-from spinshelf_engine.importers.documents.bylines import is_name
+from spinshelf_engine.importers.documents.front_authors import authors, names_on
 from spinshelf_engine.importers.documents.lines import joined
 from spinshelf_engine.importers.documents.pdf_text import Line
-from spinshelf_engine.parsing.names import parse_name
 
 _BANNER = re.compile(
     r"(?:(?:original|research|review|regular|full|short|brief|length|case|technical|invited|article|articles|paper"
     r"|report|reports|letters?|communications?|openaccess|inpress|accepted|manuscript|author|note|preprint|draft"
-    r"|confidential|perspective|editorial|abstract|summary|introduction|keywords|contents|references|sciencedirect"
+    r"|confidential|perspective|position|totheeditor|editorial|abstract|summary|introduction|keywords|contents|references|sciencedirect"
     r"|elsevier|nihpublicaccess|hhspublicaccess|forpeerreview|only|journalpreproof|checkforupdates|\d+)+)"
 )
 _MASTHEAD = re.compile(
@@ -29,18 +27,6 @@ _MASTHEAD = re.compile(
     r"|\bvol\. ?\d|\bdoi\b",
     re.IGNORECASE,
 )
-_AFFILIATION = re.compile(
-    r"universi|institut|department|\bdept\b|school|college|laborator|\blabs?\b|cent(?:er|re)\b|faculty"
-    r"|hospital|research"
-    r"|academy|division|\binc\b|corporation|google|microsoft|\bUSA\b|@|\bsciences?\b|technolog|museum|\bgroup\b",
-    re.IGNORECASE,
-)
-_NO_NAME = re.compile(
-    r"\b(?:(?:(?:Senior|Student|Graduate|Life) )*(?:Member|Fellow)|IEEE|ACM|M\.?D|Ph\.?D|M\.?Sc|MPH|MBBS"
-    r"|RN|Dr|Prof|Jr)\b\.?"
-    r"|^[Bb]y\b|\([^()]*\)|\[[^\[\]]*\]"
-)
-_MARKS = re.compile(r"[\d*∗†‡§¶⋆⇑✉#¹²³⁴⁵⁶⁷⁸⁹]+| [a-h](?= ?,|$| and )")
 _ABSTRACT = re.compile(
     r"(?:a ?b ?s ?t ?r ?a ?c ?t|summary)\b(?:\s*[.:—–-]+\s*|$|\s+(?=(?-i:[A-Z])))", re.IGNORECASE
 )
@@ -49,7 +35,7 @@ _AFTER_ABSTRACT = re.compile(
     re.IGNORECASE,
 )
 _YEAR_OF_ISSUE = re.compile(
-    rf"(?:\bpublished\b[^.;]{{0,40}}?|©.{{0,20}}?|copyright\b.{{0,6}}?|arXiv:.*? )\b({imprint.YEAR})\b(?!\.\d)",
+    r"(?:\bpublished\b[^;]{0,70}?|©.{0,20}?|copyright\b.{0,6}?|arXiv:.*? )(?<![\w/-])((?:19|20)\d\d)\b(?![./-]\d)",
     re.IGNORECASE,
 )
 _LONGEST_TITLE = 400
@@ -59,39 +45,43 @@ _LONGEST_ABSTRACT = 4000
 def describe(lines: Sequence[Line], stated_title: str) -> Record:
     """`stated_title` is the PDF's own field, which counts only if the page bears it out."""
     upright = [line for line in lines if line.is_upright]
-    start, end = _title_lines(upright, stated_title)
-    title = re.sub(r"\s*[*∗†‡⋆☆✩]+$", "", joined([line.text for line in upright[start:end]]))
-    if title_key(title) == title_key(stated_title) and not stated_title.isupper():
+    common = {word.strip(".,") for line in upright for word in line.text.split() if word.islower()}
+    heading, byline = _heading(upright, title_key(stated_title), common)
+    title = joined([line.text for line in heading])
+    if heading and heading[-1].cells.endswith("*"):
+        title = re.sub(r"(?<=[a-z]{3})\d$| ?[^\w)+]+$", "", title)
+    title = title.rstrip("*∗†‡⋆☆✩ ")
+    # The field has the better capitals and hyphens, unless it lost the space at a line break.
+    is_whole = len(fold(stated_title).split()) >= len(fold(title).split())
+    if title_key(title) == title_key(stated_title) and is_whole and not stated_title.isupper():
         title = stated_title
     place = _place(upright)
     years = [int(found[1]) for line in lines if (found := _YEAR_OF_ISSUE.search(line.text))]
     return replace(
         place,
         title=title,
-        authors=_authors(upright[end:]) if title else (),
+        authors=authors(byline, common) if byline else (),
         year=place.year or next(iter(years), None),
         abstract=_abstract(upright),
     )
 
 
-def _blocks(lines: Sequence[Line]) -> list[tuple[int, int]]:
+def _blocks(lines: Sequence[Line], common: set[str]) -> list[list[Line]]:
     """Runs of lines in one size with no gap between them."""
-    starts = [
-        place
-        for place, line in enumerate(lines)
-        if not place
-        or abs(line.size - lines[place - 1].size) > 0.04 * line.size
-        or not 0 < line.gap < (2.5 if line.size > 11.5 else 1.7)
-        or _is_banner(lines[place - 1].text)
-        or (_is_banner(line.text) and line.gap > 1.5)
-        or (len(_names(line.cells)) > 1 and _ends_a_title(lines[place - 1].text, line.text))
-    ]
-    return list(zip(starts, [*starts[1:], len(lines)], strict=False))
-
-
-def _ends_a_title(last: str, names: str) -> bool:
-    """In one size, only initials or footnote marks tell "Ann Ash and Bo Birch" from a title's second line."""
-    return bool(re.search(r"\b[A-Z]\. |[a-z][\d*†]", names)) and not _names(last)
+    blocks = [[line] for line in lines[:1]]
+    for above, line in pairwise(lines):
+        # In one size, only initials or marks tell "Ann Ash and Bo Birch" from a title's second line.
+        is_byline = re.search(r"\b[A-Z]\. |[a-z][\d*†]", line.cells) and names_on(line.cells, common)
+        if (
+            abs(line.size - above.size) > 0.04 * line.size
+            or not 0 < line.gap < (2.5 if line.size > 11.5 else 1.7)
+            or _is_banner(above.text)
+            or (_is_banner(line.text) and line.gap > 1.5)
+            or (is_byline and (len(is_byline) > 1 or line.size < 13) and not names_on(above.cells, common))
+        ):
+            blocks.append([])
+        blocks[-1].append(line)
+    return blocks
 
 
 def _is_banner(text: str) -> bool:
@@ -99,7 +89,8 @@ def _is_banner(text: str) -> bool:
     return len(key) < 60 and bool(_BANNER.fullmatch(re.sub(r"\d+", "0", key)))
 
 
-def _title_lines(lines: Sequence[Line], stated_title: str) -> tuple[int, int]:
+def _heading(lines: Sequence[Line], stated: str, common: set[str]) -> tuple[list[Line], list[Line]]:
+    """The title's lines, and the authors': the block that stands out most, above all by names under it."""
     sizes = Counter[float]()
     for line in lines:
         sizes[line.size] += len(line.text)
@@ -107,80 +98,55 @@ def _title_lines(lines: Sequence[Line], stated_title: str) -> tuple[int, int]:
     running_heads = [
         title_key(line.text) for line in lines if line.is_marginal and re.search(r"\d", line.text)
     ]
-    scored = []
-    for start, end in _blocks(lines):
-        first, text = lines[start], " ".join(line.text for line in lines[start:end])
+    best: tuple[float, list[Line], list[Line]] = (0, [], [])
+    blocks, end = _blocks(lines, common), 0
+    for block, following in pairwise([*blocks, []]):
+        start, end = end, end + len(block)
+        first, text = block[0], " ".join(line.text for line in block)
         key = title_key(text)
         if first.depth > 0.65 or first.size < body - 0.1 or not 3 < len(key) < _LONGEST_TITLE:
             continue
-        following = lines[end : end + 3]
-        if (
-            _is_banner(text)
-            or _MASTHEAD.search(text)
-            or any("homepage" in line.text for line in following[:1])
-        ):
+        if _is_banner(text) or _MASTHEAD.search(text) or any("homepage" in line.text for line in following):
+            continue
+        is_stated = len(key) > 15 and stated.startswith(key)
+        # A subtitle is set smaller. It belongs to the title after a colon, or if the PDF's field says so.
+        subtitle = title_key("".join(line.text for line in following))
+        has_subtitle = len(following) < 4 and (text.endswith(":") or key + subtitle == stated)
+        heading = block + following * has_subtitle
+        byline = _byline(lines[start + len(heading) :], heading[-1], body, common)
+        if not (byline or is_stated or len(re.findall(r"[^\W\d]{3,}", text)) > 1 or not text.isascii()):
+            continue
+        if first.size < 1.08 * body and not (is_stated or (byline and start < 8) or start == 0):
             continue
         is_journal = len(text.split()) < 7 and any(
             head.startswith(key) and head != key for head in running_heads
         )
-        has_authors = any(_names(line.cells) for line in following[:2])
-        is_stated = len(key) > 15 and key == title_key(stated_title)
-        if not (has_authors or is_stated or len(re.findall(r"[^\W\d]{3,}", text)) > 1 or not text.isascii()):
-            continue
-        if first.size < 1.08 * body and not (is_stated or (has_authors and start < 8) or start == 0):
-            continue
-        score = first.size / body * (1.4 if has_authors else 1) * (1.5 if is_stated else 1)
+        is_near = byline and (byline[0] in lines[end : end + 2] or 0 < following[0].gap < 2)
+        score = min(first.size / body, 3) * (1.4 if is_near else 1) * (1.5 if is_stated else 1)
         score *= (0.4 if is_journal else 1) * (0.7 if len(text.split()) < 3 else 1)
-        scored.append((score * (0.75 if _names(text) else 1), -start, end))
-    if not scored:
-        return 0, 0
-    _, start, end = max(scored)
-    # A subtitle is set smaller, after a colon.
-    if lines[end - 1].text.endswith(":"):
-        end = next((stop for begin, stop in _blocks(lines) if begin == end and stop - begin < 4), end)
-    return -start, end
+        score *= 0.75 if names_on(first.cells, common) else 1
+        if score > best[0]:
+            best = score, heading, byline
+    return best[1:]
 
 
-def _names(text: str) -> list[str]:
-    """The names on a line that holds nothing else, or that goes on with an affiliation."""
-    text = _MARKS.sub(",", _NO_NAME.sub("", text))
-    parts = [part.strip() for part in re.split(r"[,;·•|&]|\b(?:and|AND)\b", text) if len(part.strip()) > 1]
-    names = list(takewhile(lambda part: not _AFFILIATION.search(part), parts))
-    if len(names) < len(parts):
-        names = names[:1]
-    return names if sum(map(is_name, names)) >= max(1, 0.7 * len(names)) and not _is_banner(text) else []
+def _byline(lines: Sequence[Line], title: Line, body: float, common: set[str]) -> list[Line]:
+    """From the most prominent names under the title, up to the abstract or the text."""
+    # A magazine sums the article up, in large type, above the names.
+    below = dropwhile(
+        lambda line: line.size > 1.1 * body and _is_prose(line) and not _ABSTRACT.match(line.text),
+        (line for line in lines if line.depth > title.depth),
+    )
+    head = list(takewhile(lambda line: not _is_prose(line), islice(below, 80)))
+    named = [line for line in head[:6] if names_on(line.cells, common) and not _is_banner(line.text)]
+    first = next((line for line in named if 1.15 * line.size > max(each.size for each in named)), None)
+    return head[head.index(first) :] if first else []
 
 
-def _authors(lines: Sequence[Line]) -> tuple[Author, ...]:
-    first = next((place for place, line in enumerate(lines[:3]) if _names(line.cells)), None)
-    if first is None:
-        return ()
-    paragraphs: list[str] = []
-    for before, line in zip([None, *lines[first:]], lines[first : first + 30], strict=False):
-        if _ABSTRACT.match(line.text) or (
-            len(line.text) > 60 and not _names(line.cells) and not _AFFILIATION.search(line.text)
-        ):
-            break
-        if abs(line.size - lines[first].size) > 0.3:
-            continue
-        goes_on = before and before.size == line.size and 0 < line.gap < 2.1
-        if goes_on and before and _AFFILIATION.search(before.text) and not _AFFILIATION.search(line.text):
-            continue
-        if (
-            goes_on
-            and paragraphs
-            and before
-            and "," in before.text
-            and not _AFFILIATION.search(paragraphs[-1] + line.text)
-        ):
-            paragraphs[-1] = joined([paragraphs[-1], line.cells])
-        else:
-            paragraphs.append(line.cells)
-    names = [name for text in paragraphs for name in _names(text) if is_name(name)]
-    if any("anonymous" in name.lower() for name in names):
-        return ()
-    return fields.people(
-        parse_name(name.title() if name.isupper() else name) for name in dict.fromkeys(names)
+def _is_prose(line: Line) -> bool:
+    words = line.text.split()
+    return bool(_ABSTRACT.match(line.text)) or (
+        line.size > 8 and sum(word.isalpha() and word.islower() for word in words) > max(7, 0.6 * len(words))
     )
 
 

@@ -1,13 +1,13 @@
 """A PDF's own DOI and arXiv id, as against those of the works that it cites. Doubt takes none."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.text import fold, title_key
-from spinshelf_engine.importers.documents import citation, reference_list
-from spinshelf_engine.importers.documents.lines import joined
+from spinshelf_engine.importers.documents import citation, imprint, reference_list
 from spinshelf_engine.importers.documents.pdf_text import Line
 
 _STAMP = re.compile(r"arXiv:\S+(?: \[[\w.-]+\])? \d\d? [A-Z][a-z]{2} \d{4}$")
@@ -32,6 +32,8 @@ _ANOTHER = re.compile(
     r"|(?:extended|earlier|previous|preliminary|shorter) (?:version|work|paper|study)|builds on|extends"
     r"|(?:reported|described|appeared) in)\b"
 )
+_GOES_ON = re.compile(r"^[./_-] (?!\d ?[A-Z])\S*[\d/]|^\w [./_-]\w")
+"""A DOI is broken after one of its signs, or before one. A footnote's number does not continue it."""
 _FIELD = re.compile(r"(?i)key ?words|index terms|pacs")
 _WATERMARK = re.compile(r"Downloaded from \S+/doi/\S*$")
 _NOTE_MARK = re.compile(r"\[\d+\] ?|\d{1,3}\.? ?(?=[A-Z])")
@@ -60,8 +62,9 @@ def doi_on_front(lines: Sequence[Line], paper: Record) -> str:
     ranked = []
     for place, doi, paragraph, after in _dois(lines):
         line, lead = lines[place], paragraph[-1]
-        # Among a first page's labelled fields, the DOI's has nothing to do with the one above.
-        before = [""] if line.text.startswith("DOI") and _FIELD.match(paragraph[0]) else paragraph
+        # Among a first page's labelled fields, or under its copyright, a DOI ends no sentence.
+        is_field = line.text.startswith("DOI") and _FIELD.match(paragraph[0])
+        before = [lead] if is_field or paragraph[-2:][0].startswith("©") else paragraph
         text = " ".join(before).strip()
         if _names_itself(text, "", paper) or (
             _WATERMARK.search(lead) and (line.is_marginal or not line.is_upright)
@@ -75,10 +78,24 @@ def doi_on_front(lines: Sequence[Line], paper: Record) -> str:
         ):
             if not lead:
                 ranked.append((2, doi))
-            elif line.is_marginal or not line.is_upright or _IMPRINT.search(lead):
+            elif (
+                line.is_marginal
+                or not line.is_upright
+                or _IMPRINT.search(line.text)
+                or (line.depth < 0.5 and imprint.numbers_in(lead.rstrip(" ,|")))
+            ):
                 ranked.append((1, doi))
     best = {doi.lower(): doi for rank, doi in ranked if rank == max(ranked)[0]}
     return next(iter(best.values())) if len(best) == 1 else ""
+
+
+def doi_in_margins(pages: Sequence[Sequence[Line]]) -> str:
+    """What stands at one height on several pages is a running head or foot, whatever its words."""
+    places = Counter(
+        (doi, round(lines[place].depth, 2)) for lines in pages for place, doi, _, _ in _dois(lines)
+    )
+    running = {doi for (doi, depth), count in places.items() if count > 1 and not 0.2 < depth < 0.8}
+    return running.pop() if len(running) == 1 else ""
 
 
 def doi_on_back(lines: Sequence[Line], paper: Record) -> str:
@@ -94,6 +111,12 @@ def doi_on_back(lines: Sequence[Line], paper: Record) -> str:
     return ""
 
 
+def year_beside(doi: str, lines: Sequence[Line]) -> int | None:
+    """From the journal, year and volume that lead up to the paper's own DOI."""
+    places = (imprint.parse(before[-1].rstrip("| ")) for _, each, before, _ in _dois(lines) if each == doi)
+    return next((place.year for place in places if place.volume), None)
+
+
 def _is_real(doi: str) -> bool:
     return bool(doi) and not _PLACEHOLDER.search(doi) and not _DEPOSIT.match(doi)
 
@@ -101,7 +124,7 @@ def _is_real(doi: str) -> bool:
 def _dois(lines: Sequence[Line]) -> Iterator[tuple[int, str, list[str], str]]:
     """Each DOI, with its line's place, the lines of its paragraph up to it, and the text after it."""
     for place, line in enumerate(lines):
-        if "10." not in line.text:
+        if "10" not in line.text:
             continue
         start, end = place, place + 1
         while start > max(0, place - 5) and _is_one_paragraph(lines[start - 1], lines[start]):
@@ -109,15 +132,15 @@ def _dois(lines: Sequence[Line]) -> Iterator[tuple[int, str, list[str], str]]:
         while end < min(len(lines), place + 3) and _is_one_paragraph(lines[end - 1], lines[end]):
             end += 1
         below = [each.text for each in lines[place + 1 : end]]
-        is_broken = (
-            below and re.search(r"\b10\.(?:\S*[./_-])?$", line.text) and not re.match(r"\d ?[A-Z]", below[0])
-        )
-        text = joined([line.text, below.pop(0)]) if is_broken else line.text
-        if (found := _DOI_START.search(text)) and _is_real(
-            doi := identifiers.parse_doi(text[found.start() :])
-        ):
+        text, following = line.text, " ".join(below[:1])
+        if re.search(r"\b10(?:\.\S*)?$", text) and _GOES_ON.search(f"{text[-1]} {following}"):
+            text += below.pop(0)
+        text = text.replace("–", "-")
+        for found in _DOI_START.finditer(text):
+            doi = identifiers.parse_doi(text[found.start() :])
             before = [*(each.text for each in lines[start:place]), text[: found.start()].strip()]
-            yield place, doi, before, " ".join([text[found.end() :].partition(" ")[2], *below]).strip()
+            if _is_real(doi):
+                yield place, doi, before, " ".join([text[found.end() :].partition(" ")[2], *below]).strip()
 
 
 def _is_one_paragraph(above: Line, below: Line) -> bool:
@@ -160,4 +183,4 @@ def _runs_on(before: str, after: str) -> bool:
     is_led_in = re.search(r"(?:\b[a-z]+ [a-z]+[:,]?|\()$", before) and not re.search(
         r"(?i)online(?: at)?:?$|reserved$", before
     )
-    return bool(is_led_in or re.match(r"[a-z]+ [a-z]+ ", after))
+    return bool(is_led_in or re.match(r"(?!published)[a-z]+ [a-z]+ ", after))

@@ -5,18 +5,21 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from spinshelf_engine.domain.text import tidy
 
 _MOST_CHARACTERS = 40_000
 _LONGEST_LINE = 1000
+_MOST_PIECES = 100
 _LINE = re.compile(r"[^\r\n\ufffe\x02]+[\ufffe\x02]?")
 """PDFium puts one of these two characters in place of a hyphen and the line break after it."""
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
-_ACCENTS = dict(
-    zip("´`¨ˆ˜ˇ˘˚¯˙˝", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u0304\u0307\u030b", strict=True)
-)
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_PLAIN = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_PLAIN |= dict.fromkeys(map(ord, "\ufffe\x02‐‑"), "-")
+_ACCENTS = {sign: unicodedata.normalize("NFKD", sign)[-1] for sign in "´¨˜˘˚¯˙˝¸˛"}
+_ACCENTS |= {"`": "\u0300", "ˆ": "\u0302", "ˇ": "\u030c"}
 _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zı])")
 
 
@@ -31,43 +34,60 @@ class Line(NamedTuple):
     is_marginal: bool
     """It belongs to the page's head or foot."""
     cells: str
-    """The text with a comma at each wide gap, as between authors who stand side by side."""
+    """The text with "|" at each wide gap and "*" for each footnote mark, where it may be a list of names."""
 
 
-def lines_of(page: Any) -> list[Line]:
+class _Piece(NamedTuple):
+    """What PDFium takes for a line. A raised footnote mark or a subscript makes it start another."""
+
+    start: int
+    text: str
+    size: float
+    height: float
+    is_upright: bool
+
+
+def lines_of(page: Any, *, with_cells: bool = False) -> list[Line]:
     text_page = _TextPage(page)
     _, bottom, _, top = page.get_bbox()
+    rows: list[list[_Piece]] = []
+    for piece in text_page.pieces():
+        if rows and len(rows[-1]) < _MOST_PIECES and _goes_on(_longest(rows[-1]), piece):
+            rows[-1].append(piece)
+        else:
+            rows.append([piece])
     lines: list[Line] = []
     above = top
-    for start, whole in text_page.lines():
-        printed = whole[:_LONGEST_LINE]
-        words = [start + word.start() for word in re.finditer(r"\b\w", printed)] or [start]
-        samples = [text_page.measure(words[len(words) * part // 3]) for part in range(3)]
-        size, height, is_upright = (sorted(values)[1] for values in zip(*samples, strict=True))
-        if not (text := _readable(printed)) or not math.isfinite(size + height):
-            continue
+    for row in rows:
+        _, _, size, height, is_upright = _longest(row)
         gap, depth = (above - height) / max(size, 1), (top - height) / max(top - bottom, 1)
-        may_be_names = depth < 0.5 and len(re.findall(r"\b[a-z]{3}", text)) < 3
-        cells = _readable(text_page.with_gaps(start, printed, size)) if may_be_names else text
-        if (
-            lines
-            and is_upright
-            and lines[-1].is_upright
-            and abs(gap) < 0.6
-            and _goes_on(lines[-1], text, size)
-        ):
-            # A raised footnote mark or a subscript makes PDFium break the line.
-            last, space = lines.pop(), " " * text[0].isalpha()
-            size = last.size if len(last.text) > 3 else round(size, 1)
-            lines.append(
-                last._replace(text=last.text + space + text, cells=f"{last.cells}, {cells}", size=size)
-            )
-            continue
-        is_marginal = not 0.11 < depth < 0.9 or (len(lines) < 3 and depth < 0.2)
-        lines.append(Line(text, round(size, 1), depth, gap, bool(is_upright), is_marginal, cells))
-        above = height
+        text = cells = "".join(" " * piece.text[0].isalpha() + piece.text for piece in row)
+        may_be_names = with_cells and depth < 0.65 and len(re.findall(r"\b[a-z]{4}", text)) < 5
+        if is_upright and (may_be_names or not _ACCENTS.keys().isdisjoint(text)):
+            text, cells = text_page.spelled(row, size)
+        if text := _readable(text):
+            is_marginal = not 0.11 < depth < 0.9 or (len(lines) < 3 and depth < 0.2)
+            cells = _readable(cells) if may_be_names else text
+            lines.append(Line(text, round(size, 1), depth, gap, is_upright, is_marginal, cells))
+            above = height
     page.close()
     return lines
+
+
+def _readable(text: str) -> str:
+    """Without their places, an accent is taken to belong to the letter after it."""
+    text = _LOOSE_ACCENT.sub(lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], text)
+    return tidy(text.translate(_PLAIN))
+
+
+def _longest(row: list[_Piece]) -> _Piece:
+    return row[0] if len(row) == 1 else max(row, key=lambda piece: sum(map(str.isalpha, piece.text)))
+
+
+def _goes_on(last: _Piece, piece: _Piece) -> bool:
+    is_level = abs(last.height - piece.height) < 0.6 * max(last.size, piece.size)
+    is_alike = abs(last.size - piece.size) < 0.5 or not (_WORD.search(last.text) and _WORD.search(piece.text))
+    return last.is_upright and piece.is_upright and is_level and is_alike
 
 
 class _TextPage:
@@ -76,48 +96,72 @@ class _TextPage:
 
         self._pdfium, self._page = pypdfium2.raw, page.get_textpage()
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """Each with its place, which PDFium counts in UTF-16, where a rare character takes two."""
+    def pieces(self) -> Iterator[_Piece]:
         whole = self._page.get_text_range(count=min(self._page.count_chars(), _MOST_CHARACTERS))
+        # PDFium counts places in UTF-16, where a rare character takes two.
         places = _LINE.finditer(re.sub("[\U00010000-\U0010ffff]", "??", whole))
-        return zip((place.start() for place in places), _LINE.findall(whole), strict=True)
+        for place, printed in zip(places, _LINE.findall(whole), strict=True):
+            start, text = place.start(), printed[:_LONGEST_LINE]
+            if not text.strip():
+                continue
+            words = [word.start() for word in _WORD.finditer(text)] or [len(text) - len(text.lstrip())]
+            samples = [self._measure(start + words[len(words) * part // 3]) for part in range(3)]
+            size, height, is_upright = (sorted(values)[1] for values in zip(*samples, strict=True))
+            if size < 1:
+                # TeX's old bitmap fonts state no size. Their tall letters reach two thirds of it.
+                signs = (self._index(start + sign.start()) for sign in re.finditer(r"\S", text))
+                size = 1.5 * (max(self._page.get_charbox(sign)[3] for sign in signs) - height)
+            if math.isfinite(size + height):
+                yield _Piece(start, text, size, height, bool(is_upright))
 
-    def measure(self, place: int) -> tuple[float, float, bool]:
+    def spelled(self, row: list[_Piece], size: float) -> tuple[str, str]:
+        """A line's text and cells, from where each character stands. That is slow, so few lines get it."""
+        printed = {
+            piece.start + len(piece.text[:at].encode("utf-16-le", "replace")) // 2: sign
+            for piece in row
+            for at, sign in enumerate(piece.text)
+        }
+        sizes = {place: self._measure(place)[0] for place, sign in printed.items() if not sign.isspace()}
+        usual = min(size, max(sizes.values()))
+        # Typesetters hide labels in type too small to see.
+        boxes = {place: self._box(place) for place in sizes if sizes[place] >= 0.2 * usual}
+        signs = {place: printed[place] for place in boxes if printed[place] not in _ACCENTS}
+        # An accent may be drawn before its letter, after it, or at the end of the line.
+        for accent in sorted(boxes.keys() - signs.keys()):
+            middle = (boxes[accent].left + boxes[accent].right) / 2
+            for place in [place for place in signs if boxes[place].left < middle < boxes[place].right][:1]:
+                signs[place] = signs[place].replace("ı", "i") + _ACCENTS[printed[accent]]
+        spaces = {}
+        for last, place in pairwise(signs):
+            width = abs(boxes[place].left - boxes[last].right)
+            is_stated = place == last + 2 and printed.get(last + 1) == " "
+            is_likely = place > last + 1 or (signs[place].isupper() and not signs[last].isupper())
+            if is_stated or (is_likely and width > 0.07 * size):
+                spaces[place] = width
+        wide = 1.8 * max(0.3 * size, min((each for each in spaces.values() if each > 0.15 * size), default=0))
+        text = cells = letter = ""
+        for place, sign in signs.items():
+            is_small_capital = sign.isupper() and not letter.islower()
+            is_mark = not is_small_capital and sizes[place] < 0.86 * usual
+            letter = letter if is_mark else sign
+            text += " " * (place in spaces) + sign
+            cells += " | " if spaces.get(place, 0) > wide else " " * (place in spaces)
+            cells += "*" if is_mark else sign
+        return text, cells
+
+    def _measure(self, place: int) -> tuple[float, float, bool]:
         """A character's size, its height on the page, and whether it stands upright."""
-        index = self._pdfium.FPDFText_GetCharIndexFromTextIndex(self._page, place)
+        index = self._index(place)
         matrix, x, y = self._pdfium.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
         self._pdfium.FPDFText_GetMatrix(self._page, index, matrix)
         self._pdfium.FPDFText_GetCharOrigin(self._page, index, x, y)
         size = self._pdfium.FPDFText_GetFontSize(self._page, index) * math.hypot(matrix.c, matrix.d)
         return abs(size), y.value, abs(matrix.a) >= abs(matrix.b)
 
-    def with_gaps(self, start: int, printed: str, size: float) -> str:
-        """Small letters after a name, which point to an affiliation, count as gaps too."""
-
-        def marked(found: re.Match[str]) -> str:
-            place = start + found.start()
-            if found[0].isalpha():
-                return "," if self.measure(place)[0] < 0.85 * size else found[0]
-            width = self._box(start + found.end()).left - self._box(place - 1).right
-            return ", " if width > 0.9 * size else " "
-
-        return re.sub(r"(?<=\S) +(?=\S)|[a-z](?![^\W\d])", marked, printed)
-
     def _box(self, place: int) -> Any:
-        box, index = (
-            self._pdfium.FS_RECTF(),
-            self._pdfium.FPDFText_GetCharIndexFromTextIndex(self._page, place),
-        )
-        self._pdfium.FPDFText_GetLooseCharBox(self._page, index, box)
+        box = self._pdfium.FS_RECTF()
+        self._pdfium.FPDFText_GetLooseCharBox(self._page, self._index(place), box)
         return box
 
-
-def _goes_on(last: Line, text: str, size: float) -> bool:
-    return abs(last.size - size) < 0.5 or min(len(text), len(last.text)) <= 3
-
-
-def _readable(text: str) -> str:
-    text = _LIGATURE.sub(
-        lambda found: unicodedata.normalize("NFKC", found[0]), re.sub("[\ufffe\x02]", "-", text)
-    )
-    return tidy(_LOOSE_ACCENT.sub(lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], text))
+    def _index(self, place: int) -> int:
+        return int(self._pdfium.FPDFText_GetCharIndexFromTextIndex(self._page, place))
