@@ -4,6 +4,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from spinshelf_engine.domain.user_data import Rating
+
 
 class Author(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     family: str
@@ -36,6 +38,16 @@ class Caution(StrEnum):
     """An earlier version read it, and dropped any remark."""
     HELD = "held"
     """The user holds the paper back."""
+
+
+class Screened(Struct, frozen=True, gc=False):
+    """What a file from a screening tool says about an entry."""
+
+    id: str = ""
+    rating: Rating | None = None
+    reason: str = ""
+    tags: tuple[str, ...] = ()
+    note: str = ""
 
 
 class Record(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
@@ -99,6 +111,9 @@ class Record(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     """The user told Zotero not to show that it is retracted."""
     file: str = ""
     """The path of its PDF on this machine."""
+
+    screened: Screened | None = None
+    """Only while a review reads its file. It is never stored."""
 
 
 class Problem(Struct, frozen=True):

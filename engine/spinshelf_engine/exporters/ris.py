@@ -9,10 +9,10 @@ from spinshelf_engine.exporters.shared import as_rich_text, as_text, public_ids
 
 
 def write(records: Sequence[Record]) -> str:
-    return "\n".join(map(_record, records))
+    return "\n".join(map(entry, records))
 
 
-def _record(record: Record) -> str:
+def entry(record: Record, notes: Sequence[str] = ()) -> str:
     ris_type = kinds.RIS.name(record.kind)
     first_page, _, last_page = record.pages.partition("–")
     if last_page == first_page or "–" in last_page:
@@ -40,6 +40,7 @@ def _record(record: Record) -> str:
         ("M3", {"GEN": kinds.named(record.kind), "UNPB": "Preprint"}.get(ris_type, "")),
         ("AB", as_rich_text(record.abstract)),
         *(("KW", as_text(tag)) for tag in tags),
+        *(("N1", note) for note in notes),
     ]
     return "".join(f"{tag}  - {tidy(text)}\n" for tag, text in lines if text) + "ER  - \n"
 

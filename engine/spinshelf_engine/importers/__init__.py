@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from spinshelf_engine.importers.manuscript import read_manuscript
-    from spinshelf_engine.importers.reading import Reading, read_file, read_text
+    from spinshelf_engine.importers.reading import Reading, read_file, read_search, read_text
     from spinshelf_engine.importers.zotero import ZoteroLibrary, read_zotero
     from spinshelf_engine.importers.zotero_folder import find_zotero, zotero_database, zotero_files
 
 _MODULES = {
     "read_manuscript": "manuscript",
-    **dict.fromkeys(("Reading", "read_file", "read_text"), "reading"),
+    **dict.fromkeys(("Reading", "read_file", "read_search", "read_text"), "reading"),
     **dict.fromkeys(("ZoteroLibrary", "read_zotero"), "zotero"),
     **dict.fromkeys(("find_zotero", "zotero_database", "zotero_files"), "zotero_folder"),
 }
@@ -21,6 +21,7 @@ __all__ = [
     "find_zotero",
     "read_file",
     "read_manuscript",
+    "read_search",
     "read_text",
     "read_zotero",
     "zotero_database",

@@ -11,7 +11,7 @@ from spinshelf_engine.domain.records import Author, Caution, Problem, Record
 from spinshelf_engine.domain.text import distinct, tidy
 from spinshelf_engine.identity import published
 from spinshelf_engine.identity.same_paper import is_preprint, is_preprint_server
-from spinshelf_engine.importers import limits
+from spinshelf_engine.importers import limits, screened
 from spinshelf_engine.importers.source import Entry
 from spinshelf_engine.parsing.names import is_somebody
 
@@ -131,6 +131,7 @@ def finished(
 
     if not (record.title or record.authors or record.editors or doi or ids):
         return Problem(where, "It has no title, author or identifier.", record.key)
+    record = screened.with_notes(record, remarks)
     url, isbn, issn = tidy(web_links[0]) if web_links else "", "", ""
     if record.isbn or record.issn:
         # RIS and EndNote have one field for both numbers, and Mendeley mixes them up.

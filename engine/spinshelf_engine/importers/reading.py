@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.records import Problem, Record
@@ -25,6 +27,11 @@ class Reading:
 
 def read_file(path: Path, progress: Progress = quiet, *, cache: Path | None = None) -> Reading:
     """Raises `InputError` unless the file, or folder of PDFs, holds a readable record."""
+    return _without_decisions(read_search(path, progress, cache=cache))
+
+
+def read_search(path: Path, progress: Progress = quiet, *, cache: Path | None = None) -> Reading:
+    """As `read_file`, with what was decided about each record in a screening tool."""
     if found := documents.read_document(path, progress, cache):
         return _with_a_record(path.name, *found)
     return _read(open_source(path, progress))
@@ -33,7 +40,12 @@ def read_file(path: Path, progress: Progress = quiet, *, cache: Path | None = No
 def read_text(text: str) -> Reading:
     """As `read_file`, for pasted text."""
     data = text.encode("utf-8-sig", errors="replace")
-    return _read(Source("The text", lambda: io.BytesIO(data), len(data), quiet))
+    return _without_decisions(_read(Source("The text", lambda: io.BytesIO(data), len(data), quiet)))
+
+
+def _without_decisions(reading: Reading) -> Reading:
+    bare = (replace(e, screened=None) if isinstance(e, Record) and e.screened else e for e in reading.entries)
+    return Reading(reading.format, bare, reading.warnings)
 
 
 def _read(source: Source) -> Reading:

@@ -36,7 +36,7 @@ def export_decisions(profile: Profile, topic: Topic | None = None, *, whole_libr
     db = profile.db
     with reading(db):
         names = {each.id: each.name for each in topics(profile)}
-        made: dict[tuple[int, int | None], tuple[str, str]] = {
+        made: dict[tuple[int, int | None], tuple[Rating | None, str]] = {
             (paper_id, topic_id): (decision.rating, decision.rated_at)
             for topic_id in ([topic.id] if topic else names)
             for paper_id, decision in decisions.in_review(db, topic_id).items()
@@ -49,7 +49,7 @@ def export_decisions(profile: Profile, topic: Topic | None = None, *, whole_libr
         if whole_library:
             rated = {paper_id for paper_id, _ in made}
             made |= {
-                (paper_id, None): ("", "") for paper_id in library_by_id(profile) if paper_id not in rated
+                (paper_id, None): (None, "") for paper_id in library_by_id(profile) if paper_id not in rated
             }
         loaded, notes = papers.load(db, {paper_id for paper_id, _ in made}), user_data.notes(db)
     return table.write(

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from spinshelf_engine.domain.records import Problem
+from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.domain.text import tidy
-from spinshelf_engine.importers import named, vocabularies
+from spinshelf_engine.importers import named, screened, vocabularies
 from spinshelf_engine.importers.fields import NO_PAPERS
 from spinshelf_engine.importers.source import STAGE, Entry, Source
 from spinshelf_engine.importers.tables import cells
@@ -80,6 +80,7 @@ def entries(source: Source, head: Header, rows: Sequence[Row | Problem]) -> Iter
     ]
     readers = _cell_readers(source, head, [row.cells for row in rows if isinstance(row, Row)])
     item_type = head.keys.index("itemtype") if "itemtype" in head.keys else None
+    decided = screened.columns(head.cells)
     for done, row in enumerate(rows):
         source.progress(STAGE, done, len(rows))
         if isinstance(row, Problem):
@@ -94,6 +95,8 @@ def entries(source: Source, head: Header, rows: Sequence[Row | Problem]) -> Iter
                 for text in readers[column](cell)
             ]
             entry = named.record(named.Values(head.names, given, has_markup=True), row.where)
+            if isinstance(entry, Record):
+                entry = screened.with_columns(entry, decided, row.cells)
             if not (
                 _TOTAL.fullmatch(row.cells[0].strip(": "))
                 and (isinstance(entry, Problem) or not (entry.title and entry.authors))
