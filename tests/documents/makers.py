@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 import zipfile
 from xml.sax.saxutils import escape, quoteattr
@@ -29,11 +30,19 @@ def front(*more, title=TITLE):
     return [(680, 18, title), (650, 11, "Petra Orlow and Milo K. Tessaly"), *body, *more]
 
 
+def _drawn(height, size, text, left=60):
+    """What stands between two ^ is raised."""
+    parts = re.sub(r"[()]", r"\\\g<0>", text).split("^")
+    styles = (f"/F {size} Tf 0 Ts", f"/F {0.7 * size} Tf {0.35 * size} Ts")
+    shown = "".join(f"{styles[place % 2]}({part})Tj" for place, part in enumerate(parts))
+    return f"BT {left} {height} Td{shown} ET"
+
+
 def write_pdf(path, *pages, stated_title=""):
     objects = ["<</Type/Catalog/Pages 2 0 R>>", "", f"<</Title({stated_title})>>"]
     font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>>>>>"
     for page in pages:
-        stream = "\n".join(f"BT/F {size} Tf 60 {height} Td({text})Tj ET" for height, size, text in page)
+        stream = "\n".join(_drawn(*line) for line in page)
         objects.append(f"<</Length {len(stream)}>>stream\n{stream}\nendstream")
         objects.append(
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources{font}/Contents {len(objects)} 0 R>>"

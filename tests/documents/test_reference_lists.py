@@ -173,3 +173,30 @@ def test_crossref_settles_a_reference_without_a_title_and_never_hears_of_a_draft
     fetch(profile, services)
     assert {each.record.title for each in ops.papers.library(profile)} == {paper["title"], "Hushhush owls"}
     assert "hushhush" not in repr(services.requests).lower()
+
+
+def test_an_edition_and_a_series_are_no_part_of_a_german_title():
+    printed = (
+        "Umbel, Sara (2019): Alte Mühlen am Deich. 2., erw. Aufl. Husum: Marschverlag (Küstenstudien, 3)."
+    )
+    book = citation.parse(printed)
+    assert (book.title, book.kind, book.publisher) == ("Alte Mühlen am Deich", "book", "Marschverlag")
+
+
+def test_german_for_et_al_ends_the_authors():
+    paper = citation.parse(f"P. Orlow u. a., „{TITLE}“, Adv. Fen Stud., Bd. 14, S. 11–19, 2021.")
+    assert (paper.title, [author.family for author in paper.authors]) == (TITLE, ["Orlow"])
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "Orlow P, Brindle, JD, Marl I.",
+        "Orlow P, Brindle J D, Marl I.",
+        "Orlow, P., Brin¸dle, J., and Marl, I. (2021).",
+        "P. Orlow, J. Brin ´ dle, and I. Marl,",
+    ],
+)
+def test_one_oddly_printed_name_does_not_become_the_title(names):
+    paper = citation.parse(f"{names} {TITLE}. Journal of Fen Studies. 2021; 14: 11-19.")
+    assert (paper.title, len(paper.authors), paper.authors[-1].family) == (TITLE, 3, "Marl")

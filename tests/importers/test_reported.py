@@ -13,7 +13,7 @@ from tests.real_data import DATA, needs_real_data
 
 pytestmark = needs_real_data
 
-EXCLUDED = ("list-", "search-", "screen-")
+EXCLUDED = ("search-", "screen-")
 
 
 def cases(name):

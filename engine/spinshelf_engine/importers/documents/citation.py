@@ -17,6 +17,7 @@ from spinshelf_engine.identity.same_paper import is_preprint_server
 from spinshelf_engine.importers import limits
 from spinshelf_engine.importers.documents import imprint
 from spinshelf_engine.importers.documents.bylines import Byline, byline
+from spinshelf_engine.parsing.names import name_from_parts
 
 _LINK = re.compile(
     r"(?:\b(?:doi|url|retrieved(?: [\w ,.]{0,25}?)? from|available(?: online)?(?: at| from)?)\b:? ?){0,2}"
@@ -27,10 +28,11 @@ _LABELLED = re.compile(
     r"\b(?:PubMed )?PMID:? ?\d+|\barXiv: ?[\w./-]*\d(?: ?\[[\w.-]+\])?|\babs/\d{4}\.\d{4,5}", re.IGNORECASE
 )
 _REMARK = re.compile(
-    r"\[(?:online|internet|pubmed|crossref|google scholar|pmc free article|doi|j|m|c)\]"
+    r" ?\[(?:online|internet|pubmed|crossref|google scholar|pmc free article|doi|j|m|c)\]"
     r"|[(\[](?:last )?(?:accessed|cited|visited)\b[^()\[\]]{0,40}[)\]]"
     r"|\b(?:accessed|viewed)(?: on)?:? (?:\w+\.? \d+,|\d+ \w+\.?) \d{4}"
     r"|\b(?:epub \d{4}[\w ]{0,8}|(?:PubMed Central )?PMCID: ?\w+|IS[SB]N:? [\dX-]+)"
+    r"|\b(?:PubMed Abstract|(?:Publisher|Free) Full Text|Reference Source)\b(?: \|)?"
     r"|(?<=\. )(?:print|web)\.$",
     re.IGNORECASE,
 )
@@ -62,11 +64,24 @@ _NOTE = re.compile(
 _SPELLINGS = {
     r"\. In(?=[A-Z\d])": ". In ",  # Google Scholar
     r" // ": ". ",
+    r"‑|(?<=[a-z])(?:–|- )(?=[A-Z][a-z]+,? [A-Z]+\b)": "-",
+    r" u\. ?a\.(?=[,:]? )": " et al.",
+    r"(?<=\. )\d+\.,? (?:[a-zäöü]+\.? ){0,4}Aufl(?:\.|age\b\.?) ": "",
+    r"(?<=[a-z]: )([^:.()]+) \([^()\d]+, \d+\)\.$": r"\1.",  # Citavi puts the series after the publisher.
     r"(?<=[\d)][.,] )[SС]\. (?=\d)": "pp. ",
     r"(?<=[.,] )(?:Т|Bd|Jg)\. (?=\d)": "vol. ",
     r"(?<=[.,] )(?:№|Nr\.) ?(?=\d)": "no. ",
 }
 _LETTERS = re.compile(r"[^\W\d_]+|&")
+_ANY_WORDS = r"[^\s,;.:()“\"\d]+(?: [^\s,;.:()“\"\d]+){0,3}?"
+_THEN = r"(?:[,;]? (?:and|&) |[,;] )"
+_FAMILY_NEXT = re.compile(
+    rf"{_THEN}(?P<family>{_ANY_WORDS}),? "
+    rf"(?P<given>(?:[A-Z]\.[ -]?){{0,3}}[A-Z]\.|[A-Z](?:[ -]?[A-Z]){{0,2}}(?=[,;.:]| \(| and ))"
+)
+_INITIALS_NEXT = re.compile(
+    rf"{_THEN}(?P<given>[A-Z]\.(?:[ -]{{0,2}}\w\.){{0,3}}) (?P<family>(?![a-z]){_ANY_WORDS})(?=,| and | et al)"
+)
 _ACCEPTED = re.compile(r"in press|forthcoming|accepted|to appear", re.IGNORECASE)
 
 
@@ -168,8 +183,23 @@ def _organisation(text: str) -> Byline | None:
     )
 
 
+def _with_odd_names(text: str, people: Byline) -> Byline:
+    """Reads on past a stray comma or a garbled letter, for as long as initials show that the list goes on."""
+    following = _INITIALS_NEXT if re.match(r"\w\.", text) else _FAMILY_NEXT
+    names, end = list(people.names), people.end
+    if not re.search(r"\b[A-Z]{1,3}\.?$", text[:end]) and following is _FAMILY_NEXT:
+        return people
+    while name := following.match(text, end):
+        names.append(name_from_parts(name["family"], name["given"]))
+        end = name.end()
+    if others := re.match(r"[,;.]? et al\b\.?", text[end:]):
+        end += others.end()
+    return people._replace(names=tuple(names), end=end)
+
+
 def _described(text: str, is_named: bool, is_linked: bool) -> Record | None:
     people = byline(text)
+    people = people and _with_odd_names(text, people)
     body = _organisation(text)
     if body and (not people or (not people.is_certain and body.end > people.end)):
         people = body
@@ -192,7 +222,10 @@ def _described(text: str, is_named: bool, is_linked: bool) -> Record | None:
         # "Smith and Jones (2020) showed that" is prose.
         is_sound = bool(record.volume and record.pages and record.year) and title[0].isalpha()
     elif people.is_certain:
-        is_sound = bool(date or is_placed or is_named or withheld or (record.year and len(source) < 120))
+        is_quoted = bool(source and _QUOTED.match(rest.lstrip(", ")))
+        is_sound = is_quoted or bool(
+            date or is_placed or is_named or withheld or (record.year and len(source) < 120)
+        )
     else:
         is_sound = is_placed or bool(date and "." in date[0]) or bool((is_named or is_linked) and record.year)
     if not is_sound:

@@ -1,6 +1,7 @@
 """A typed or pasted list of references: where each one begins, whether or not it is numbered or wrapped."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
@@ -11,7 +12,8 @@ from spinshelf_engine.domain.identifiers import parse_doi
 from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.importers import fields, limits
-from spinshelf_engine.importers.documents import citation
+from spinshelf_engine.importers.documents import citation, layout
+from spinshelf_engine.importers.documents.layout import Row
 from spinshelf_engine.importers.documents.lines import joined
 from spinshelf_engine.importers.source import STAGE, Entry, Source
 
@@ -37,6 +39,7 @@ _SAME_AUTHORS = re.compile(r"(?:[—–_-]{3,}|—+)(?=[.,] | \()")
 _CLOSED = re.compile(r"(?:[.)\]]|\b[a-z]?\d+|(?:https?://|doi:|10\.\d{4})\S+)$")
 _CELLS = re.compile(r"\t[^\t]*+\t|\",\"|[,;][^\s\d][^,;]*+[,;]\S")
 """The sign of a table's row."""
+_CAPTION = re.compile(r"(?i:fig\.?|figure|table) ?\d")
 _LINES_TO_JUDGE = 300
 _WIDEST_WRAP = 200
 
@@ -46,6 +49,13 @@ class _Line(NamedTuple):
     text: str
     is_indented: bool
     follows_a_gap: bool
+
+
+class Listed(NamedTuple):
+    label: str
+    """Its number or key, as in "12" or "AB09"; or ""."""
+    text: str
+    entry: Entry
 
 
 def is_list(opening: str) -> bool:
@@ -73,6 +83,139 @@ def bibliography_in(lines: list[str], unit: str) -> list[Entry]:
     """The references under a heading such as "References", or in lines that hold little else; or none."""
     section = _lines(_within_section(lines))
     return list(_entries(section, unit)) if _is_a_list(section) else []
+
+
+def in_pages(rows: list[Row]) -> tuple[list[Listed], list[Row]]:
+    """A PDF's references, and its other rows. There may be several lists, as for chapters or methods."""
+    works: list[Listed] = []
+    taken: set[int] = set()
+    captions = {row for block in layout.blocks_of(rows) if _CAPTION.match(block[0].text) for row in block}
+
+    def take(start: int, *, is_headed: bool) -> None:
+        found = [] if start in taken else _list_at(rows, start, captions, is_headed=is_headed)
+        places = {line.number for _, group in found for line in group}
+        if places.isdisjoint(taken):
+            works.extend(work for work, _ in found)
+            taken.update(places)
+
+    for place, row in enumerate(rows[:-1]):
+        if len(row.text) < 40 and HEADING.fullmatch(row.text):
+            take(place + 1, is_headed=True)
+    for place, row in enumerate(rows):
+        if row.text[0] in "[(¹123456789" and _number(_level(row)) == len(works) + 1:
+            take(place, is_headed=False)
+    return works, [row for place, row in enumerate(rows) if place not in taken]
+
+
+def _list_at(
+    rows: list[Row], start: int, captions: set[Row], *, is_headed: bool
+) -> list[tuple[Listed, list[_Line]]]:
+    """The list that begins at this row, if one does. It is in one size, and ends with its last reference."""
+    opening = " ".join(map(_level, rows[start : start + 6]))
+    if not is_headed and not (
+        citation.begins_a_reference(_unlabelled(opening)) and citation.is_dated(opening)
+    ):
+        return []
+    size = sorted(rows[start : start + 3], key=lambda row: len(row.text))[-1]
+    places: list[int] = []
+    for place in range(start, len(rows)):
+        row = rows[place]
+        if row in captions:
+            continue
+        if row.page > rows[places[-1] if places else start].page + 1 or _AFTER_THE_LIST.fullmatch(row.text):
+            if layout.is_same_size(size, row) or row.size > size.size:
+                break
+        elif layout.is_same_size(size, row) and not HEADING.fullmatch(row.text):
+            places.append(place)
+    lines = _placed_lines(rows, places)
+    groups = _by_number(lines) or _by_indent(lines) or _by_space(rows, lines) or _groups(lines)
+    found: list[tuple[Listed, list[_Line]]] = []
+    sound = 0
+    for work, group in _listed(groups, "line"):
+        found.append((work, group))
+        if isinstance(work.entry, Record) and (work.entry.year or work.entry.doi):
+            sound = len(found)
+        elif len(found) > sound + (30 if work.label and is_headed else 8 if sound else 3):
+            break
+    while sound and sound < len(found) and found[sound][0].label:
+        sound += 1
+    readable = sum(isinstance(work.entry, Record) for work, _ in found[:sound])
+    return found[:sound] if 3 * readable >= sound and (is_headed or readable > 2) else []
+
+
+def _placed_lines(rows: list[Row], places: list[int]) -> list[_Line]:
+    margins = defaultdict(set)
+    for place in places:
+        margins[rows[place].page].add(round(rows[place].left))
+    lines = []
+    for before, place in pairwise([*places[:1], *places]):
+        above, row = rows[before], rows[place]
+        is_indented = any(0.5 < (row.left - left) / row.size < 5 for left in margins[row.page])
+        gap = above.page == row.page and above.height - row.height > 2.8 * row.size
+        lines.append(_Line(place, _level(row), is_indented, gap))
+    return lines
+
+
+def _level(row: Row) -> str:
+    """Some journals raise a reference's number, and set no space after it."""
+    label, text = re.split(r"(?![⁰¹²³⁴-⁹\d])", row.text, maxsplit=1)
+    return f"{label.translate(layout.LOWERED)}{' ' * bool(label and text[:1].isupper())}{text}"
+
+
+def _by_number(lines: list[_Line]) -> list[list[_Line]]:
+    """The lines of each reference, where numbers count them. Rows that stand apart belong to none."""
+    count = _number(lines[0].text) - 1 if lines else -1
+    groups: list[list[_Line]] = []
+    is_open = False
+    for place, line in enumerate(lines if count >= 0 else []):
+        number = _number(line.text) if (line.text[0] == "[") == (lines[0].text[0] == "[") else 0
+        is_next = number == count + 1 and not any(
+            _number(later.text) == number and _begins(lines, ahead) and not _begins(lines, place)
+            for ahead, later in enumerate(lines[place + 1 : place + 6], place + 1)
+        )
+        if is_next or (number > count and number < count + 60 and _begins(lines, place)):
+            groups.append([line])
+            count, is_open = number, True
+        elif is_open := is_open and not line.follows_a_gap and len(groups[-1]) < limits.REFERENCE_LINES:
+            groups[-1].append(line)
+    return groups
+
+
+def _by_indent(lines: list[_Line]) -> list[list[_Line]]:
+    """The lines of each reference, where all but the first are indented, or only the first."""
+    opening = [line.is_indented for line in lines[:30]]
+    if not 0.15 * len(opening) < sum(opening) < 0.9 * len(opening):
+        return []
+    groups: list[list[_Line]] = []
+    for line in lines:
+        if line.is_indented == lines[0].is_indented or line.follows_a_gap:
+            groups.append([])
+        groups[-1].append(line)
+    return groups
+
+
+def _by_space(rows: list[Row], lines: list[_Line]) -> list[list[_Line]]:
+    """The lines of each reference, where a little space parts them."""
+    steps = [rows[above.number].height - rows[line.number].height for above, line in pairwise(lines)]
+    within = sorted(step for step in steps if step > 0) or [0]
+    wide = 1.15 * within[len(within) // 4]
+    if 8 * sum(step > wide for step in steps) < len(lines):
+        return []
+    groups = [lines[:1]]
+    for place, step in enumerate(steps, 1):
+        if step > wide or (
+            step < 0
+            and _begins(lines, place)
+            and citation.is_dated(joined([each.text for each in groups[-1]]))
+        ):
+            groups.append([])
+        groups[-1].append(lines[place])
+    return groups if lines else []
+
+
+def _number(text: str) -> int:
+    label = _LABEL.match(text)
+    return int(label["bracketed"] or label["round"] or label["plain"] or 0) if label else 0
 
 
 def entry_of(text: str, where: str, key: str = "") -> Entry:
@@ -124,14 +267,20 @@ def _lines(numbered: Iterable[tuple[int, str]]) -> list[_Line]:
 
 
 def _entries(lines: list[_Line], unit: str) -> Iterator[Entry]:
+    return (work.entry for work, _ in _listed(_groups(lines), unit))
+
+
+def _listed(groups: Iterable[list[_Line]], unit: str) -> Iterator[tuple[Listed, list[_Line]]]:
     earlier = Record()
-    for group in _groups(lines):
-        text = _unlabelled(joined([line.text for line in group]))
+    for group in groups:
+        whole = joined([line.text for line in group])
+        text = _unlabelled(whole)
         ditto = _SAME_AUTHORS.match(text)
         entry = entry_of(f"Same, A.{text[ditto.end() :]}" if ditto else text, f"{unit} {group[0].number}")
         if isinstance(entry, Record):
             earlier = entry = replace(entry, authors=earlier.authors) if ditto else entry
-        yield entry
+        label = re.sub(r"[^\w+]", "", whole[: len(whole) - len(text)])
+        yield Listed(label, whole, entry), group
 
 
 def _unlabelled(text: str) -> str:
@@ -156,7 +305,7 @@ def _groups(lines: list[_Line]) -> Iterator[list[_Line]]:
     count = 0
     for place, line in enumerate(lines):
         label = _LABEL.match(line.text)
-        number = int(label["bracketed"] or label["round"] or label["plain"] or 0) if label else 0
+        number = _number(line.text)
         if (
             not group
             or len(group) >= limits.REFERENCE_LINES

@@ -1,0 +1,23 @@
+"""What the whole of a PDF says."""
+
+from msgspec import Struct
+
+from spinshelf_engine.domain.records import Record
+
+
+class Passage(Struct, frozen=True, gc=False):
+    page: int
+    """Counted from 1 in the file, whatever number is printed on it."""
+    text: str
+
+
+class Reference(Struct, frozen=True, gc=False):
+    record: Record
+    contexts: tuple[Passage, ...] = ()
+    """The sentences that cite it, each with the page on which the citation stands."""
+
+
+class FullText(Struct, frozen=True, gc=False):
+    passages: tuple[Passage, ...] = ()
+    """The text of each page, a few sentences at a time, without running heads and the list of references."""
+    references: tuple[Reference, ...] = ()
