@@ -127,12 +127,17 @@ class Session(QObject):
         self.change(touched, partial(ops.settings.change_settings, **changes))
 
     def start(
-        self, title: str, op: Callable[..., T], touched: Change = Change.ALL, lane: Lane = Lane.LOCAL
+        self,
+        title: str,
+        op: Callable[[ops.Profile], T],
+        touched: Change = Change.ALL,
+        lane: Lane = Lane.LOCAL,
+        agreed: bool = False,
     ) -> Job[T]:
         """A `change` that is long, and so runs as a job."""
         if lane is Lane.LOCAL:
             self.job_wanted.emit()
-        return self.tasks.start(title, op, lane).always(partial(self.announce, touched))
+        return self.tasks.start(title, op, lane, agreed).always(partial(self.announce, touched))
 
     def announce(self, touched: Change) -> None:
         self._snapshot_query.ask(queries.snapshot).then(self._keep_snapshot)

@@ -37,6 +37,7 @@ from tests.online.libraries import fetch, pool, recommended
 from tests.online.stand_in import HANG_UP, Answer, StandIn
 from tests.online.year import reached_in_a_year
 from tests.real_data import DATA
+from tests.store.libraries import agreeing
 
 NETWORK_VIS = DATA / "libraries" / "zotero-network-vis.bib"
 IEEE_VIS = DATA / "corpora" / "ieee-vis.jsonl.gz"
@@ -183,11 +184,11 @@ def new_users(options):
 
     def by_question(profile):
         ops.topics.create_topic(profile, "Networks", about=question)
-        assert not ops.search.search(profile, question, online=True, agreed=True).failed
+        assert not ops.search.search(agreeing(profile), question, online=True).failed
 
     def by_orcid(profile):
-        (person,) = ops.people.find_people(profile, orcid, online=True, agreed=True)
-        assert not ops.people.set_me(profile, person, online=True, agreed=True).failed
+        (person,) = ops.people.find_people(agreeing(profile), orcid, online=True)
+        assert not ops.people.set_me(agreeing(profile), person, online=True).failed
 
     for start in (by_question, by_orcid):
         with new_profile() as profile, serving(catalogue) as services:

@@ -15,6 +15,7 @@ from spinshelf_engine.cli import spinshelf
 from spinshelf_engine.domain.errors import Cancelled, ConsentError, InputError, ServiceError
 from spinshelf_engine.domain.records import Role
 from tests.desktop import birds
+from tests.store.libraries import agreeing
 
 MAIN, CONVERTED = "a" * 40, "b" * 40
 
@@ -121,9 +122,9 @@ def test_a_model_published_as_a_pickle_is_taken_from_the_hubs_conversion_or_refu
     converted = dict(hub.revisions[MAIN])
     del hub.revisions[MAIN]["model.safetensors"]
     with pytest.raises(InputError, match="pickled weights are never loaded"):
-        ops.encoder.download_encoder(profile, agreed=True)
+        ops.encoder.download_encoder(agreeing(profile))
     hub.revisions[CONVERTED] = converted
-    ops.encoder.download_encoder(profile, agreed=True)
+    ops.encoder.download_encoder(agreeing(profile))
     assert ops.recommending.recommend(profile, model="cah").recommendations
 
 
@@ -133,9 +134,9 @@ def test_a_cancelled_download_does_not_pass_for_a_whole_one(hub, profile):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        ops.encoder.download_encoder(profile, agreed=True, progress=cancel)
+        ops.encoder.download_encoder(agreeing(profile), progress=cancel)
     assert not ops.encoder.encoder_status(profile).on_disk
-    ops.encoder.download_encoder(profile, agreed=True)
+    ops.encoder.download_encoder(agreeing(profile))
     assert ops.encoder.encoder_status(profile).on_disk
 
 
@@ -166,5 +167,5 @@ def test_the_download_needs_no_name_that_early_versions_of_the_hubs_client_lack(
         return lazy(name)
 
     monkeypatch.setattr(utils, "__getattr__", without_httpx, raising=False)
-    ops.encoder.download_encoder(profile, agreed=True)
+    ops.encoder.download_encoder(agreeing(profile))
     assert ops.encoder.encoder_status(profile).on_disk

@@ -8,6 +8,7 @@ from spinshelf_engine.domain.records import Role
 from tests.documents.makers import citation, field, paragraphs, write_word
 from tests.online.libraries import as_csl
 from tests.real_data import DATA, needs_real_data
+from tests.store.libraries import agreeing
 
 
 def run(*words):
@@ -22,7 +23,7 @@ def write(path, items):
 
 
 def check(profile, services, path):
-    return ops.manuscript.check_manuscript(profile, path, online=True, agreed=True, clock=services.clock)
+    return ops.manuscript.check_manuscript(agreeing(profile), path, online=True, clock=services.clock)
 
 
 def test_nineteen_dois_and_no_library_give_nineteen_known_and_suggestions_from_their_field(

@@ -17,7 +17,7 @@ from spinshelf_engine.ops import linking
 from spinshelf_engine.store import papers, schema, settings
 from tests.online.catalogue import invent_corpus
 from tests.online.stand_in import FakeClock, StandIn
-from tests.store.libraries import assert_whole, entry, write, write_pool
+from tests.store.libraries import agreeing, assert_whole, entry, write, write_pool
 
 CORPUS = invent_corpus(400)
 OWNED, POOLED, UNSEEN = CORPUS[100:130], CORPUS[:100], CORPUS[130:]
@@ -104,7 +104,7 @@ def syncing(folder):
 
 def fetching(folder):
     with ops.Profile(folder / "profile") as profile:
-        assert ops.online.fetch(profile, agreed=True, clock=FakeClock()).outcome.ending is Ending.FINISHED
+        assert ops.online.fetch(agreeing(profile), clock=FakeClock()).outcome.ending is Ending.FINISHED
 
 
 def learning(folder):
@@ -118,7 +118,7 @@ def migrating(folder):
     @schema.next_format
     def format_of_the_future(db):
         db.execute("CREATE TABLE future AS SELECT a.id, b.data FROM papers AS a, records AS b")
-        db.execute("ALTER TABLE decisions ADD COLUMN stars INTEGER")
+        db.execute("ALTER TABLE papers ADD COLUMN stars INTEGER")
         settings.put(db, "future", True)
 
     ops.Profile(folder / "profile").close()

@@ -67,7 +67,7 @@ def test_on_a_really_full_disk_each_command_works_or_says_why(
 def test_a_rating_is_saved_even_if_the_days_backup_fails(home, work):
     (home / "backups").write_text("in the way")
     result = run("rate", 50, "later")
-    assert (result.exit_code, "rating is saved" in result.stderr) == (0, True)
+    assert (result.exit_code, "change is saved" in result.stderr) == (0, True)
     assert "50" in [paper["id"] for paper in json_of("reading-list")]
 
 

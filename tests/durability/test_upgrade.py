@@ -19,7 +19,7 @@ from spinshelf_engine.store.database import now
 from tests.durability.make_profile import PROFILES
 from tests.online.catalogue import invent_corpus
 from tests.online.stand_in import StandIn
-from tests.store.libraries import assert_whole
+from tests.store.libraries import agreeing, assert_whole
 
 OLD = PROFILES / "format-1-in-use.sqlite"
 
@@ -76,7 +76,7 @@ def test_its_queued_fetch_goes_on(profile, monkeypatch):
         for variable, address in (services.environment | {"NO_PROXY": "127.0.0.1"}).items():
             monkeypatch.setenv(variable, address)
         services.clock.sleep(2 * 86_400)
-        report = ops.online.fetch(profile, agreed=True, clock=services.clock)
+        report = ops.online.fetch(agreeing(profile), clock=services.clock)
     assert (report.resumed, report.outcome.ending) == (Ending.BUDGET, Ending.FINISHED)
     assert_the_work_is_there(profile)
 

@@ -4,6 +4,7 @@ import json
 
 from spinshelf_engine import ops
 from spinshelf_engine.fetch.session import candidate_ids
+from tests.store.libraries import agreeing
 
 
 def paper(name, **fields):
@@ -49,7 +50,7 @@ def link(profile, items):
 
 
 def fetch(profile, services, **options):
-    return ops.online.fetch(profile, agreed=True, clock=services.clock, **options)
+    return ops.online.fetch(agreeing(profile), clock=services.clock, **options)
 
 
 def recommended(profile, top):

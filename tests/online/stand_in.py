@@ -2,7 +2,7 @@
 
 with StandIn(corpus) as services:
     os.environ.update(services.environment)
-    ops.online.fetch(profile, agreed=True, clock=services.clock)
+    ops.online.fetch(agreeing(profile), clock=services.clock)
 """
 
 import json

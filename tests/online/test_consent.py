@@ -130,7 +130,7 @@ def test_a_bad_key_is_reported_without_being_repeated(profile, services, monkeyp
     monkeypatch.setenv("OPENALEX_API_KEY", key)
     report = fetch(profile, services)
     assert report.outcome.ending is Ending.KEY
-    assert "zzwr" not in repr([report, ops.online.doctor(clock=services.clock)])
+    assert "zzwr" not in repr([report, ops.online.doctor(profile, clock=services.clock)])
     assert b"zzwr" not in profile_bytes(profile)
 
 

@@ -8,7 +8,7 @@ from spinshelf_engine import ops
 from spinshelf_engine.services.web import CLOCK
 from tests.online.libraries import as_csl, fetch, link, paper, pool
 from tests.online.stand_in import HANG_UP
-from tests.store.libraries import json_of, run
+from tests.store.libraries import agreeing, json_of, run
 
 ORCID = "0000-0002-1825-0097"
 MARSH = {"authors": ["Ida Marsh"], "orcids": {"Ida Marsh": ORCID}}
@@ -81,7 +81,7 @@ def test_namesakes_online_are_offered_and_none_is_guessed():
 def test_links_and_authors_are_completed_on_request(profile):
     link(profile, [as_csl(WORLD[0])])
     (author,) = ops.people.find_people(profile, "Marsh")
-    completed = ops.people.papers_by(profile, author, online=True, agreed=True)
+    completed = ops.people.papers_by(agreeing(profile), author, online=True)
     assert {each.record.title for each in completed.papers} == {WORLD[0]["title"], WORLD[1]["title"]}
     assert keys(json_of("references", 1, "--yes")) == {"glue", "waves"}
     assert keys(json_of("citers", 1, "--yes")) == {"reply"}
@@ -103,7 +103,7 @@ def test_nothing_about_a_private_paper_is_sent(profile, services):
     link(profile, [draft])
     assert run("references", 1, "--yes").exit_code == run("citers", 1, "--yes").exit_code == 1
     (source,) = ops.people.find_people(profile, "Secret")
-    assert ops.people.papers_by(profile, source, online=True, agreed=True).failed
+    assert ops.people.papers_by(agreeing(profile), source, online=True).failed
     assert services.requests == []
 
 
@@ -126,7 +126,7 @@ def test_a_failure_is_named_and_what_is_here_is_still_given(profile, services, c
 
 
 def test_a_name_that_is_searched_online_gives_the_person_and_their_namesakes(profile):
-    found = ops.search.search(profile, "ida marsh", online=True, agreed=True)
+    found = ops.search.search(agreeing(profile), "ida marsh", online=True)
     assert {each.record.title for each in found.papers[:2]} == {WORLD[0]["title"], WORLD[1]["title"]}
     assert [each.orcid for each in found.people] == [ORCID, ""]
 

@@ -142,7 +142,8 @@ def test_a_killed_process_is_told_from_a_running_one_and_loses_nothing(profile, 
     services.fault = hold_the_fourth
     program = (
         "from spinshelf_engine import ops; from tests.online.stand_in import FakeClock;"
-        "ops.online.fetch(ops.Profile(), agreed=True, clock=FakeClock())"
+        "from tests.store.libraries import agreeing;"
+        "ops.online.fetch(agreeing(ops.Profile()), clock=FakeClock())"
     )
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     with subprocess.Popen([sys.executable, "-c", program], env=environment) as child:

@@ -5,6 +5,7 @@ from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.online import Ending, MatchState
 from tests.online.libraries import as_csl, fetch, link, pool
 from tests.online.stand_in import NOT_FOUND
+from tests.store.libraries import agreeing
 
 LONER = {"id": "loner", "title": "Tidal rhythms of the common limpet", "authors": ["Ida Marsh"], "year": 2011}
 """Nothing links to it, so that only a lookup can find it."""
@@ -147,7 +148,7 @@ def test_a_rejected_match_stays_apart_and_can_be_replaced(profile, services, cor
     assert not ops.papers.library(profile)[0].record.abstract
 
     services.next_day()
-    ops.online.set_match(profile, paper.id, "https://doi.org/10.5555/p74", agreed=True, clock=services.clock)
+    ops.online.set_match(agreeing(profile), paper.id, "https://doi.org/10.5555/p74", clock=services.clock)
     services.next_day()
     fetch(profile, services)
     record = ops.papers.paper(profile, paper.id).paper.record
@@ -164,7 +165,7 @@ def test_a_correction_that_names_no_work_changes_nothing(profile, services, corp
     services.next_day()
     with pytest.raises(InputError, match=cause):
         ops.online.set_match(
-            profile, only_match(profile).paper.id, identifier, agreed=True, clock=services.clock
+            agreeing(profile), only_match(profile).paper.id, identifier, clock=services.clock
         )
     assert only_match(profile).state is MatchState.MATCHED
 

@@ -303,11 +303,11 @@ def inspected(tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only there can a test add to the system's certificates.")
-def test_the_systems_certificates_are_trusted_and_an_unknown_one_is_named(inspected, monkeypatch):
-    refused = ops.online.doctor(clock=FakeClock())[0]
+def test_the_systems_certificates_are_trusted_and_an_unknown_one_is_named(profile, inspected, monkeypatch):
+    refused = ops.online.doctor(profile, clock=FakeClock())[0]
     assert not refused.healthy and "certificate" in refused.detail
     monkeypatch.setenv("SSL_CERT_FILE", str(inspected))
-    assert ops.online.doctor(clock=FakeClock())[0].healthy
+    assert ops.online.doctor(profile, clock=FakeClock())[0].healthy
 
 
 @pytest.mark.parametrize("scheme", ["http", "https"])

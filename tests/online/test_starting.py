@@ -12,6 +12,7 @@ from spinshelf_engine.store.database import writing
 from tests.online.catalogue import invent_corpus
 from tests.online.libraries import as_csl, fetch, link, paper, pool, recommended
 from tests.real_data import DATA, needs_real_data
+from tests.store.libraries import agreeing
 
 ORCID = "0000-0002-1825-0097"
 CLING = paper(
@@ -125,7 +126,7 @@ def test_after_a_restore_a_fetch_brings_the_same_pool_back_and_corrections_stand
         link(profile, [as_csl(one) for one in corpus[40:44]])
         fetch(profile, services)
         ops.online.reject_match(profile, 1)
-        ops.online.set_match(profile, 2, "10.5555/p70", agreed=True, clock=services.clock)
+        ops.online.set_match(agreeing(profile), 2, "10.5555/p70", clock=services.clock)
         fetch(profile, services)
         before = state(profile)
         ops.backups.back_up(profile)
@@ -140,7 +141,7 @@ def test_corrections_stand_when_the_services_are_unlinked(profile, services, cor
     link(profile, [as_csl(one) for one in corpus[40:42]])
     fetch(profile, services)
     ops.online.reject_match(profile, 1)
-    ops.online.set_match(profile, 2, "10.5555/p70", agreed=True, clock=services.clock)
+    ops.online.set_match(agreeing(profile), 2, "10.5555/p70", clock=services.clock)
     for linked in ops.linking.sources(profile)[1:]:
         ops.linking.unlink(profile, linked.source.id)
     fetch(profile, services)

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from copy import copy
 
 from click.testing import CliRunner
 from sqlite_utils import Database
@@ -35,6 +36,13 @@ def write(path, *entries):
 
 def write_pool(path, corpus):
     return write(path, *map(json.dumps, corpus), "")
+
+
+def agreeing(profile):
+    """The same profile, with consent for one operation."""
+    once = copy(profile)
+    once.agreed = True
+    return once
 
 
 def ids(profile):

@@ -7,7 +7,6 @@ from spinshelf_desktop.dialogs.frame import Dialog, add_line, table, tell
 from spinshelf_desktop.session import Change, Session
 from spinshelf_desktop.widgets.basics import Button, aside, field
 from spinshelf_desktop.widgets.layout import row
-from spinshelf_desktop.work import jobs
 from spinshelf_desktop.work.tasks import Lane, Latest, Pause, Reply
 from spinshelf_engine import ops
 from spinshelf_engine.domain.found import Found
@@ -71,9 +70,9 @@ class MeDialog(Dialog):
         def go(agreed: bool) -> None:
             self._query.drop()
             self._status.setText("Searching online…")
-            op = partial(jobs.find_people, text=self._name.text(), agreed=agreed)
+            op = partial(ops.people.find_people, text=self._name.text(), online=True)
             self._search.dropped = True
-            self._search = self._session.tasks.start("Searching online", op, Lane.LOOKUP)
+            self._search = self._session.tasks.start("Searching online", op, Lane.LOOKUP, agreed)
             self._search.then(partial(self._show, agreed)).otherwise(self._show_failure)
 
         self._typing.stop()
@@ -117,5 +116,6 @@ def claim(session: Session, person: Person, agreed: bool | None = None) -> None:
         else:
             session.say(found.note or f"You are {person.name}, with {counted(len(found.papers), 'paper')}")
 
-    op = partial(ops.people.set_me, person=person, online=agreed is not None, agreed=bool(agreed))
-    session.start("Finding your papers", op, lane=Lane.LOCAL if agreed is None else Lane.LOOKUP).then(done)
+    op = partial(ops.people.set_me, person=person, online=agreed is not None)
+    lane = Lane.LOCAL if agreed is None else Lane.LOOKUP
+    session.start("Finding your papers", op, lane=lane, agreed=bool(agreed)).then(done)

@@ -11,7 +11,7 @@ from spinshelf_desktop.look import theme, wording
 from spinshelf_desktop.session import Change, Session, View
 from spinshelf_desktop.widgets.basics import Callback, Glyph, Label, aside, notice
 from spinshelf_desktop.widgets.layout import boxed, column, row
-from spinshelf_desktop.work import jobs, questions
+from spinshelf_desktop.work import questions
 from spinshelf_desktop.work.child import JobProgress
 from spinshelf_desktop.work.questions import Question
 from spinshelf_desktop.work.tasks import Lane
@@ -58,8 +58,8 @@ def for_one_question(session: Session, go: Callable[[bool], object]) -> None:
 
 def ask(session: Session, title: str, question: Question, receive: Callable[[Found], object]) -> None:
     def go(agreed: bool) -> None:
-        op = partial(questions.answer, question=question, online=True, agreed=agreed)
-        session.start(title, op, Change.PAPERS, Lane.LOOKUP).then(receive)
+        op = partial(questions.answer, question=question, online=True)
+        session.start(title, op, Change.PAPERS, Lane.LOOKUP, agreed).then(receive)
 
     for_one_question(session, go)
 
@@ -144,7 +144,7 @@ def doctor(session: Session) -> None:
             )
         dialog.open()
 
-    session.start("Checking the services", jobs.doctor, Change(0), Lane.ONLINE).then(show)
+    session.start("Checking the services", ops.online.doctor, Change(0), Lane.ONLINE).then(show)
 
 
 def _tell_ending(session: Session, report: FetchReport) -> None:

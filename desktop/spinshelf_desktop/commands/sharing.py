@@ -12,7 +12,6 @@ from spinshelf_desktop.dialogs.frame import Dialog, confirm
 from spinshelf_desktop.dialogs.private import held_back
 from spinshelf_desktop.session import Change, Session
 from spinshelf_desktop.widgets.basics import offer
-from spinshelf_desktop.work import jobs
 from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import ServiceError
 from spinshelf_engine.domain.sources import Source
@@ -103,7 +102,9 @@ def add_to_zotero(session: Session, paper_ids: list[int]) -> None:
         else:
             session.tasks.failed.emit(error)
 
-    job = session.start("Adding to Zotero", partial(jobs.add_to_zotero, paper_ids=paper_ids), Change(0))
+    job = session.start(
+        "Adding to Zotero", partial(ops.sharing.add_to_zotero, paper_ids=paper_ids), Change(0)
+    )
     job.then(lambda _: session.say(f"Added {counted(len(paper_ids), 'paper')} to Zotero")).otherwise(failed)
 
 

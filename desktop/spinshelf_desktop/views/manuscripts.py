@@ -109,7 +109,7 @@ class ManuscriptsPage(CardPage):
             self.show_empty(
                 "manuscript",
                 "Where are its references?",
-                result.cause,
+                str(result),
                 ("Choose the .bib file…", partial(manuscripts.choose_bibliography, self.session, shown)),
                 ("Remove from the list", self._forget),
             )

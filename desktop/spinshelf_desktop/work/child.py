@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -52,7 +52,9 @@ def attempt(home: Path, work: Callable[[], Any]) -> Outcome:
         return Outcome(error=logged(home, error))
 
 
-def main(home: Path, op: Callable[..., Any], reports: Connection, orders: Connection) -> None:
+def main(
+    home: Path, op: Callable[[ops.Profile], Any], agreed: bool, reports: Connection, orders: Connection
+) -> None:
     # Ctrl+C in a terminal reaches this process too; the window decides what becomes of its jobs.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
@@ -71,7 +73,8 @@ def main(home: Path, op: Callable[..., Any], reports: Connection, orders: Connec
 
     def work() -> Any:
         with ops.Profile(home) as profile:
-            return op(profile, progress=progress)
+            profile.agreed, profile.watching = agreed, lambda: nullcontext(progress)
+            return op(profile)
 
     reports.send(attempt(home, work))
 

@@ -6,7 +6,6 @@ from spinshelf_engine import ops
 from spinshelf_engine.domain.found import Found
 from spinshelf_engine.domain.people import Person
 from spinshelf_engine.domain.preferences import Facet
-from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.ranking import Recommendation
 from spinshelf_engine.domain.records import Paper
 
@@ -32,24 +31,17 @@ Question = str | Named | Citations | Person
 """A text is searched for."""
 
 
-def answer(
-    profile: ops.Profile,
-    question: Question,
-    online: bool = False,
-    *,
-    agreed: bool = False,
-    progress: Progress = quiet,
-) -> Found:
+def answer(profile: ops.Profile, question: Question, online: bool = False) -> Found:
     if isinstance(question, str):
-        return ops.search.search(profile, question, online=online, agreed=agreed, progress=progress)
+        return ops.search.search(profile, question, online=online)
     if isinstance(question, Citations):
         linked = ops.exploring.citers if question.citing else ops.exploring.references
-        return linked(profile, question.paper.id, online=online, agreed=agreed, progress=progress)
+        return linked(profile, question.paper.id, online=online)
     if isinstance(question, Person):
-        return ops.people.papers_by(profile, question, online=online, agreed=agreed, progress=progress)
+        return ops.people.papers_by(profile, question, online=online)
     found = ops.exploring.papers_of(profile, question.paper_id, question.facet, question.name)
     if online and found.people:
-        return answer(profile, found.people[0], online, agreed=agreed, progress=progress)
+        return answer(profile, found.people[0], online)
     return found
 
 

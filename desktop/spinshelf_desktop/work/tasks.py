@@ -65,9 +65,9 @@ class Lane(Enum):
 
 
 class Job(Reply[T]):
-    def __init__(self, title: str, op: Callable[..., T], lane: Lane) -> None:
+    def __init__(self, title: str, op: Callable[[ops.Profile], T], lane: Lane, agreed: bool) -> None:
         super().__init__()
-        self.title, self.op, self.lane = title, op, lane
+        self.title, self.op, self.lane, self.agreed = title, op, lane, agreed
         self.step = JobProgress("Waiting")
         self.on_step: Callable[[JobProgress], object] = lambda step: None
         self.cancelled = False
@@ -91,12 +91,12 @@ class Job(Reply[T]):
 class _Run:
     """A job's process, and the thread that listens to it."""
 
-    def __init__(
-        self, home: Path, op: Callable[..., Any], hear: Callable[[JobProgress | Outcome], None]
-    ) -> None:
+    def __init__(self, home: Path, job: Job[Any], hear: Callable[[JobProgress | Outcome], None]) -> None:
         reports, their_reports = _SPAWN.Pipe(duplex=False)
         their_orders, self._orders = _SPAWN.Pipe(duplex=False)
-        self._process = _SPAWN.Process(target=child.main, args=(home, op, their_reports, their_orders))
+        self._process = _SPAWN.Process(
+            target=child.main, args=(home, job.op, job.agreed, their_reports, their_orders)
+        )
         self._process.start()
         their_reports.close()
         their_orders.close()
@@ -178,9 +178,11 @@ class Tasks(QObject):
 
         return self._submit(closed_first)
 
-    def start(self, title: str, op: Callable[..., T], lane: Lane = Lane.LOCAL) -> Job[T]:
-        """Queues `op(profile, progress=...)`, which must be picklable."""
-        job = Job(title, op, lane)
+    def start(
+        self, title: str, op: Callable[[ops.Profile], T], lane: Lane = Lane.LOCAL, agreed: bool = False
+    ) -> Job[T]:
+        """Queues an operation, which must be picklable. `agreed` is consent to go online for this job alone."""
+        job = Job(title, op, lane, agreed)
         self.jobs.append(job)
         self._advance()
         return job
@@ -240,7 +242,7 @@ class Tasks(QObject):
             job = next((job for job in self.jobs if job.lane is lane), None)
             if job and not job.run and not self._closed:
                 job.step = JobProgress("Starting")
-                job.run = _Run(self.home, job.op, partial(self._heard.emit, job))
+                job.run = _Run(self.home, job, partial(self._heard.emit, job))
         self.jobs_changed.emit()
 
     def _receive(self, reply: Reply[Any], message: JobProgress | Outcome) -> None:

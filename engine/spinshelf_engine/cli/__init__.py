@@ -18,6 +18,17 @@ from spinshelf_engine.domain.text import tidy
 
 _QUICK = ("library", "triage")
 """Their commands do not rank, and so should not wait for the other modules to load."""
+_ADVICE = {
+    "bibliography": "Give both files: spinshelf check FILE.bib --cited MANUSCRIPT",
+    "consent": "Agree for this once with --yes, or for good: spinshelf consent give",
+    "damage": "Restore a backup: spinshelf restore",
+    "match": "See and correct the matches with: spinshelf coverage",
+    "paper": "An id is the number in brackets that `spinshelf recommend`, `list` and `pool search` show.",
+    "record": "See a paper's records with: spinshelf show ID",
+    "source": "See them with: spinshelf sources",
+    "topic": "See the topics with: spinshelf topic list",
+}
+"""By what an error is about."""
 
 
 class _CommandsByName(Mapping[str, click.Command]):
@@ -48,7 +59,7 @@ class _Commands(click.Group):
             with ops.plain_errors(), _closed_pipe_on_windows():
                 return super().invoke(ctx)
         except SpinshelfError as error:
-            raise click.ClickException(tidy(str(error))) from error
+            raise click.ClickException(tidy(f"{error} {_ADVICE.get(error.about, '')}")) from error
         except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
             raise
         except Exception as error:

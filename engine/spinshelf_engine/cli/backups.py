@@ -5,21 +5,9 @@ from pathlib import Path
 import click
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli.common import ANY_PATH, open_profile, progress_bar, say
+from spinshelf_engine.cli.common import ANY_PATH, open_profile, say
 from spinshelf_engine.cli.shapes import print_troubles
-from spinshelf_engine.domain.errors import DamagedProfileError, ProfileError
 from spinshelf_engine.domain.records import Role
-
-
-def back_up_daily(profile: ops.Profile, saved: str) -> None:
-    """For a command that has just saved some of the user's work."""
-    try:
-        with ops.plain_errors():
-            ops.backups.back_up_if_due(profile)
-    except DamagedProfileError:
-        raise
-    except ProfileError:
-        say(f"The {saved} is saved, but today's backup could not be made. Check the free space.", err=True)
 
 
 @click.command()
@@ -41,8 +29,7 @@ def restore(file: Path | None) -> None:
     """Put a backup, by default the newest, in place of the database, which is itself kept."""
     say(f"Restored {ops.backups.restore(ops.default_home(), file)}")
     profile = open_profile()
-    with progress_bar() as progress:
-        reports = ops.linking.sync_sources(profile, only=Role.POOL, progress=progress)
+    reports = ops.linking.sync_sources(profile, only=Role.POOL)
     for report in reports:
         say(f"{report.source}: its candidates were read again.", err=True)
     print_troubles(profile)

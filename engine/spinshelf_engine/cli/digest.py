@@ -10,7 +10,7 @@ from contextlib import suppress
 import click
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli.common import open_profile, progress_bar
+from spinshelf_engine.cli.common import open_profile
 
 _PATIENCE = 15
 """Seconds. A program that reads only once this one has ended must not wait for ever."""
@@ -34,8 +34,7 @@ def digest(format_: str, top: int | None, peek: bool) -> None:
     if sys.stdout is None:
         raise click.ClickException("Standard output is closed, so there is nowhere to print the digest.")
     profile = open_profile()
-    with progress_bar() as progress:
-        arrivals = ops.arrivals.new_papers(profile, top=top, channel=format_, brief=True, progress=progress)
+    arrivals = ops.arrivals.new_papers(profile, top=top, channel=format_, brief=True)
     click.echo(ops.arrivals.digest_of(arrivals, format_), nl=False)
     ops.triage.remember_list(profile, (item for _, items in arrivals.sections for item in items))
     if not peek:

@@ -5,13 +5,19 @@ from collections.abc import Callable
 import click
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli.common import json_option, open_profile, print_json, progress_bar, say, top_option
-from spinshelf_engine.cli.online import agreement, yes_option
+from spinshelf_engine.cli.common import (
+    given,
+    json_option,
+    online_option,
+    open_profile,
+    print_json,
+    say,
+    top_option,
+    yes_option,
+)
 from spinshelf_engine.cli.shapes import paper_json, paper_line
 from spinshelf_engine.domain.errors import InputError, ServiceError
 from spinshelf_engine.domain.found import Found
-
-online_option = click.option("--online", is_flag=True, help="Also ask OpenAlex, and keep what it finds.")
 
 
 @click.command()
@@ -20,15 +26,13 @@ online_option = click.option("--online", is_flag=True, help="Also ask OpenAlex, 
 @online_option
 @yes_option
 @json_option
-def search(words: tuple[str, ...], top: int, online: bool, yes: bool, as_json: bool) -> None:
+def search(words: tuple[str, ...], top: int) -> None:
     """Find papers by words, a question, a title, a DOI or other id, a name or an ORCID."""
     profile, text = open_profile(), " ".join(words)
     if not text.strip():
         raise InputError("There is nothing to search for. Give some words, a name or an identifier.")
-    agreed = online and agreement(profile, yes, as_json)
-    with progress_bar() as progress:
-        found = ops.search.search(profile, text, top=top, online=online, agreed=agreed, progress=progress)
-    print_found(found, as_json)
+    found = ops.search.search(profile, text, top=top, online=given("online"))
+    print_found(found)
 
 
 def _links_command(name: str, summary: str) -> click.Command:
@@ -37,22 +41,21 @@ def _links_command(name: str, summary: str) -> click.Command:
     @online_option
     @yes_option
     @json_option
-    def command(paper_id: str, online: bool, yes: bool, as_json: bool) -> None:
-        profile, online = open_profile(), online or yes
+    def command(paper_id: str) -> None:
+        profile, online = open_profile(), given("online") or given("yes")
         paper = ops.papers.paper_id_of(profile, paper_id)
-        agreed = online and agreement(profile, yes, as_json)
         links: Callable[..., Found] = getattr(ops.exploring, name)
-        with progress_bar() as progress:
-            found = links(profile, paper, online=online, agreed=agreed, progress=progress)
-        print_found(found, as_json)
+        found = links(profile, paper, online=online)
+        print_found(found)
         if not online and (found.more or not found.papers):
             say(f"To look online: spinshelf {name} {paper} --online", err=True)
 
     return command
 
 
-def print_found(found: Found, as_json: bool) -> None:
+def print_found(found: Found) -> None:
     """What is here is printed even if a service failed, and the command then fails."""
+    as_json = given("json")
     if as_json:
         print_json(papers_json(found))
     for paper in () if as_json else found.papers:

@@ -6,8 +6,7 @@ import click
 import msgspec
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli.backups import back_up_daily
-from spinshelf_engine.cli.common import ANY_PATH, json_option, open_profile, print_json, progress_bar, say
+from spinshelf_engine.cli.common import ANY_PATH, answer, given, json_option, open_profile, print_json, say
 from spinshelf_engine.cli.shapes import (
     paper_json,
     paper_line,
@@ -32,19 +31,17 @@ _trust_option = click.option(
 @click.option("--colleague", metavar="NAME", help="Link it as this colleague's library.")
 @_trust_option
 @json_option
-def import_(path: Path, colleague: str | None, trust_removals: bool, as_json: bool) -> None:
+def import_(path: Path, colleague: str | None, trust_removals: bool) -> None:
     """Link and read a library file, a folder of PDFs, or Zotero. Again, it syncs."""
     role = Role.LIBRARY if colleague is None else Role.COLLEAGUE
-    with progress_bar() as progress:
-        report = ops.linking.import_source(
-            open_profile(),
-            path,
-            role=role,
-            colleague=colleague,
-            trust_removals=trust_removals,
-            progress=progress,
-        )
-    print_report(report, as_json)
+    report = ops.linking.import_source(
+        open_profile(),
+        path,
+        role=role,
+        colleague=colleague,
+        trust_removals=trust_removals,
+    )
+    print_report(report)
 
 
 @click.group()
@@ -56,22 +53,19 @@ def pool() -> None:
 @click.argument("file", type=ANY_PATH)
 @_trust_option
 @json_option
-def pool_add(file: Path, trust_removals: bool, as_json: bool) -> None:
+def pool_add(file: Path, trust_removals: bool) -> None:
     """Add local metadata: a pool file, OpenAlex JSON Lines, or any library format."""
-    with progress_bar() as progress:
-        report = ops.linking.import_source(
-            open_profile(), file, role=Role.POOL, trust_removals=trust_removals, progress=progress
-        )
-    print_report(report, as_json)
+    report = ops.linking.import_source(open_profile(), file, role=Role.POOL, trust_removals=trust_removals)
+    print_report(report)
 
 
 @pool.command("search")
 @click.argument("words", nargs=-1, required=True)
 @json_option
-def pool_search(words: tuple[str, ...], as_json: bool) -> None:
+def pool_search(words: tuple[str, ...]) -> None:
     """Find pool papers, and their ids."""
     found = ops.search.search_pool(open_profile(), " ".join(words), _MOST_FOUND + 1)
-    print_papers(found[:_MOST_FOUND], as_json)
+    print_papers(found[:_MOST_FOUND])
     if found[_MOST_FOUND:]:
         say(f"These are only the first {_MOST_FOUND}. Add words to narrow the search.", err=True)
 
@@ -79,42 +73,35 @@ def pool_search(words: tuple[str, ...], as_json: bool) -> None:
 @click.command("list")
 @click.option("--search", "words", default="", help="Only papers that have these words.")
 @json_option
-def list_(words: str, as_json: bool) -> None:
+def list_(words: str) -> None:
     """Print the library."""
     profile = open_profile()
     found = ops.search.search_library(profile, words)
-    print_papers([paper for paper in ops.papers.library(profile) if paper.id in found], as_json)
+    print_papers([paper for paper in ops.papers.library(profile) if paper.id in found])
 
 
 @click.command()
 @click.argument("paper_id", metavar="ID")
 @json_option
-def show(paper_id: str, as_json: bool) -> None:
+def show(paper_id: str) -> None:
     """Print a paper, and the records that were merged into it."""
     detail = ops.papers.paper(open_profile(), paper_id)
-    if as_json:
-        records = [
-            {"record": s.record_id, "source": s.source.name, "title": s.record.title} for s in detail.said
-        ]
-        texts = {"abstract": detail.paper.record.abstract or None, "note": detail.note or None}
-        print_json(paper_json(detail.paper) | texts | {"records": records})
-        return
-    say(f"{paper_line(detail.paper)}\n{detail.paper.record.abstract}")
-    if detail.note:
-        say(f"Your note: {detail.note}")
-    for said in detail.said:
-        say(
-            f"  record {said.record_id}, from {said.source.name}: {said.record.title} ({byline(said.record)})"
-        )
+    records = [{"record": s.record_id, "source": s.source.name, "title": s.record.title} for s in detail.said]
+    texts = {"abstract": detail.paper.record.abstract or None, "note": detail.note or None}
+    lines = [paper_line(detail.paper), detail.paper.record.abstract]
+    lines += [f"Your note: {detail.note}"] if detail.note else []
+    lines += [
+        f"  record {s.record_id}, from {s.source.name}: {s.record.title} ({byline(s.record)})"
+        for s in detail.said
+    ]
+    answer(paper_json(detail.paper) | texts | {"records": records}, lines)
 
 
 @click.command()
 @click.argument("record", type=click.IntRange(1, 2**62))
 def separate(record: int) -> None:
     """Undo a merge: make a record, as `show` numbers it, a paper of its own."""
-    profile = open_profile()
-    say(f"It is now paper {ops.papers.separate(profile, record)}.")
-    back_up_daily(profile, "correction")
+    say(f"It is now paper {ops.papers.separate(open_profile(), record)}.")
 
 
 @click.command()
@@ -122,9 +109,7 @@ def separate(record: int) -> None:
 @click.argument("other_id", metavar="OTHER")
 def merge(paper_id: str, other_id: str) -> None:
     """Make two papers one."""
-    profile = open_profile()
-    ops.papers.merge(profile, paper_id, other_id)
-    back_up_daily(profile, "correction")
+    ops.papers.merge(open_profile(), paper_id, other_id)
 
 
 @click.command()
@@ -139,29 +124,26 @@ def remove(paper_id: str) -> None:
 
 @click.command()
 @json_option
-def sources(as_json: bool) -> None:
+def sources() -> None:
     """Print the linked sources."""
-    linked = ops.linking.sources(open_profile())
-    if as_json:
-        print_json([{**msgspec.structs.asdict(entry.source), "records": entry.records} for entry in linked])
-        return
-    for entry in linked:
-        source = entry.source
-        say(
-            f"[{source.id}] {source.name} ({source.role}, {counted(entry.records, 'record')}) {source.location}"
-        )
-        if source.trouble:
-            say(f"    {source.trouble}")
+    linked = [(each.source, each.records) for each in ops.linking.sources(open_profile())]
+    answer(
+        [msgspec.structs.asdict(source) | {"records": records} for source, records in linked],
+        (
+            f"[{source.id}] {source.name} ({source.role}, {counted(records, 'record')}) {source.location}"
+            + f"\n    {source.trouble}" * bool(source.trouble)
+            for source, records in linked
+        ),
+    )
 
 
 @click.command()
 @json_option
-def sync(as_json: bool) -> None:
+def sync() -> None:
     """Read every linked source that has changed."""
     profile = open_profile()
-    with progress_bar() as progress:
-        reports = ops.linking.sync_sources(profile, progress=progress)
-    if as_json:
+    reports = ops.linking.sync_sources(profile)
+    if given("json"):
         print_json([{"source": report.source} | report_json(report) for report in reports])
     else:
         for report in reports:
@@ -181,8 +163,7 @@ def unlink(source: int) -> None:
 @click.argument("role", type=click.Choice(["library", "colleague", "ignored"], case_sensitive=False))
 def group(source: int, role: str) -> None:
     """Choose what a Zotero group, as `sources` numbers it, is to you."""
-    with progress_bar() as progress:
-        report = ops.linking.set_group_role(open_profile(), source, Role(role), progress=progress)
+    report = ops.linking.set_group_role(open_profile(), source, Role(role))
     print_report(report)
 
 

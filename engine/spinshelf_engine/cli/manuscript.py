@@ -7,14 +7,15 @@ import click
 from spinshelf_engine import ops
 from spinshelf_engine.cli.common import (
     ANY_PATH,
+    given,
     json_option,
     open_profile,
     print_json,
-    progress_bar,
     say,
     top_option,
+    yes_option,
 )
-from spinshelf_engine.cli.shapes import paper_json, paper_line, print_recommendations, recommendation_json
+from spinshelf_engine.cli.shapes import paper_json, paper_line, recommendation_json, recommendation_lines
 from spinshelf_engine.domain.ranking import Recommendation
 from spinshelf_engine.domain.wording import counted
 
@@ -27,31 +28,29 @@ from spinshelf_engine.domain.wording import counted
     type=ANY_PATH,
     help="The manuscript, if FILE is its bibliography: use only what it cites.",
 )
-@click.option("--yes", is_flag=True, help="Agree to look the references up online, and to fetch around them.")
+@yes_option
 @top_option
 @json_option
-def check(bib: Path, cited: Path | None, yes: bool, top: int, as_json: bool) -> None:
+def check(bib: Path, cited: Path | None, top: int) -> None:
     """Check a manuscript's references, and print what it does not cite yet. The library is not changed.
 
     FILE is the manuscript (LaTeX, Markdown, Quarto, Typst, Word, LibreOffice or PDF), or any file of references.
+    With --yes, the references are looked up online.
     """
     profile = open_profile()
     # Lasting consent was given for the library. A manuscript may be someone else's, and under review.
-    with progress_bar() as progress:
-        found = ops.manuscript.check_manuscript(
-            profile, bib, cited=cited, top=top, online=yes, agreed=yes, progress=progress
-        )
+    found = ops.manuscript.check_manuscript(profile, bib, cited=cited, top=top, online=profile.agreed)
     best = sorted([*found.in_library, *found.not_in_library], key=lambda item: -item.score)[:top]
     if found.trouble:
         say(f"The look-up online did not finish. {found.trouble}", err=True)
-    if as_json:
+    if given("json"):
         print_json(_document(found, best))
         return
     say(f"Spinshelf knows {found.matched:,} of {counted(found.records, 'reference')}.")
     say(found.verdict)
     for remark in found.remarks:
         say(remark)
-    if found.is_worth_looking_up and not yes:
+    if found.is_worth_looking_up and not profile.agreed:
         say(
             "To look them up, add --yes. Public services then get the published references, and none of your text."
         )
@@ -59,7 +58,7 @@ def check(bib: Path, cited: Path | None, yes: bool, top: int, as_json: bool) -> 
     for heading, owned in (("In your library but not cited", True), ("Not in your library", False)):
         if items := [item for item in best if item.paper.in_library is owned]:
             say(f"\n{heading}")
-            print_recommendations(items)
+            say("\n".join(recommendation_lines(items)))
 
 
 def _print_faults(found: ops.manuscript.ManuscriptCheck) -> None:

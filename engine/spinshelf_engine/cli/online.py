@@ -6,15 +6,21 @@ from collections import Counter
 import click
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli.backups import back_up_daily
-from spinshelf_engine.cli.common import json_option, open_profile, print_json, progress_bar, say
+from spinshelf_engine.cli.common import (
+    answer,
+    confirmed,
+    given,
+    json_option,
+    open_profile,
+    print_json,
+    say,
+    yes_option,
+)
 from spinshelf_engine.cli.shapes import Json, paper_json, paper_line
 from spinshelf_engine.domain.errors import ConsentError, InputError, ServiceError
 from spinshelf_engine.domain.online import Disclosure, Ending, FetchReport, KeyPlace, MatchState, PaperMatch
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.wording import byline, counted, only_a_part
-
-yes_option = click.option("--yes", "-y", is_flag=True, help="Agree, for this once, to what is sent.")
 
 _INTERRUPTIONS = {
     Ending.BUDGET: "a spent budget",
@@ -31,29 +37,21 @@ _KEY_PLACES = {
 }
 
 
-def agreement(profile: ops.Profile, yes: bool, as_json: bool = False) -> bool:
-    """Consent for one question. Unless it has been given, says what is sent, and asks on a terminal."""
-    if yes or ops.online.may_go_online(profile):
-        return yes
-    say(ops.online.sent_for_one_question(), err=True)
-    return _confirmed(as_json)
-
-
 @click.command()
 @yes_option
 @click.option("--pool-limit", type=int, metavar="N", help="From now on, keep at most N fetched candidates.")
 @json_option
-def fetch(yes: bool, pool_limit: int | None, as_json: bool) -> None:
+def fetch(pool_limit: int | None) -> None:
     """Enrich the library and find candidates online, or go on with an interrupted fetch."""
     profile = open_profile()
     if pool_limit is not None:
         ops.settings.change_settings(profile, pool_limit=pool_limit)
-    if not yes and (disclosures := ops.online.to_agree(profile)):
+    as_json, profile.ask = given("json"), lambda: False
+    if not profile.agreed and (disclosures := ops.online.to_agree(profile)):
         _disclose(disclosures, err=as_json)
-        yes = _confirmed(as_json)
+        profile.agreed = confirmed("Agree to this, for this once?")
     try:
-        with progress_bar() as progress:
-            report = ops.online.fetch(profile, agreed=yes, progress=progress)
+        report = ops.online.fetch(profile)
     except ConsentError:
         if as_json:
             print_json(_nothing_sent(profile))
@@ -99,11 +97,11 @@ def key(action: str | None) -> None:
 
 @click.command()
 @json_option
-def coverage(as_json: bool) -> None:
+def coverage() -> None:
     """Show which library papers were found online, and list the doubtful and the unmatched."""
     profile = open_profile()
     matches = ops.online.coverage(profile)
-    if as_json:
+    if given("json"):
         print_json([_match_json(found) for found in matches])
         return
     for state in (MatchState.UNMATCHED, MatchState.DOUBTFUL):
@@ -126,7 +124,7 @@ def coverage(as_json: bool) -> None:
 @click.argument("paper_id", metavar="ID")
 @click.argument("verdict", metavar="accept|reject|IDENTIFIER")
 @yes_option
-def match(paper_id: str, verdict: str, yes: bool) -> None:
+def match(paper_id: str, verdict: str) -> None:
     """Accept a doubtful match, reject a wrong one, or name the right work by DOI, PubMed id or arXiv id."""
     profile = open_profile()
     if verdict.lower() == "accept":
@@ -136,33 +134,24 @@ def match(paper_id: str, verdict: str, yes: bool) -> None:
         ops.online.reject_match(profile, paper_id)
         say("Rejected. This paper will not be looked up again.")
     else:
-        work = ops.online.set_match(profile, paper_id, verdict, agreed=agreement(profile, yes))
+        work = ops.online.set_match(profile, paper_id, verdict)
         say(f"Matched to: {_described(work)}")
-    back_up_daily(profile, "correction")
 
 
 @click.command()
 @json_option
-def doctor(as_json: bool) -> None:
+def doctor() -> None:
     """Make one small request to each online service, and say whether the reply is as expected.
 
     Nothing about your library is sent.
     """
-    checkups = ops.online.doctor()
-    if as_json:
-        print_json(checkups)
-    else:
-        for checkup in checkups:
-            verdict = "ok" if checkup.healthy else "FAILED"
-            say(f"{verdict:6} {checkup.service} ({checkup.address}): {checkup.detail}")
+    checkups = ops.online.doctor(open_profile())
+    lines = (f"{'ok' if c.healthy else 'FAILED':6} {c.service} ({c.address}): {c.detail}" for c in checkups)
+    answer(checkups, lines)
     if failed := [checkup.service for checkup in checkups if not checkup.healthy]:
         raise ServiceError(
             f"Not as expected: {', '.join(failed)}. If the network is fine, please report this."
         )
-
-
-def _confirmed(as_json: bool) -> bool:
-    return sys.stdin.isatty() and not as_json and click.confirm("Agree to this, for this once?", err=True)
 
 
 def _disclose(disclosures: list[Disclosure], *, err: bool) -> None:

@@ -7,10 +7,16 @@ import click
 from msgspec.structs import replace
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli.backups import back_up_daily
-from spinshelf_engine.cli.common import json_option, open_profile, print_json, progress_bar, say
-from spinshelf_engine.cli.exploring import conclude, online_option, papers_json, print_found
-from spinshelf_engine.cli.online import agreement, yes_option
+from spinshelf_engine.cli.common import (
+    given,
+    json_option,
+    online_option,
+    open_profile,
+    print_json,
+    say,
+    yes_option,
+)
+from spinshelf_engine.cli.exploring import conclude, papers_json, print_found
 from spinshelf_engine.cli.shapes import Json, paper_line
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.found import Found
@@ -37,7 +43,6 @@ class _Namesakes(NamedTuple):
     text: str
     people: list[Person]
     online: bool
-    agreed: bool
 
 
 @click.command()
@@ -46,10 +51,10 @@ class _Namesakes(NamedTuple):
 @online_option
 @yes_option
 @json_option
-def author(who: tuple[str, ...], pick: tuple[int, ...], online: bool, yes: bool, as_json: bool) -> None:
+def author(who: tuple[str, ...], pick: tuple[int, ...]) -> None:
     """Print a person's papers, the best for you first."""
     profile = open_profile()
-    found = _find(profile, who, online, yes, as_json)
+    found = _find(profile, who)
     person = _meant(found, pick) or found.people[0]
     if len(found.people) > 1 and not pick:
         _list(found.people)
@@ -59,11 +64,8 @@ def author(who: tuple[str, ...], pick: tuple[int, ...], online: bool, yes: bool,
         )
     else:
         say(_person_line(person), err=True)
-    with progress_bar() as progress:
-        papers = ops.people.papers_by(
-            profile, person, online=found.online, agreed=found.agreed, progress=progress
-        )
-    print_found(papers, as_json)
+    papers = ops.people.papers_by(profile, person, online=found.online)
+    print_found(papers)
 
 
 @click.command()
@@ -81,30 +83,23 @@ def follow(
     venue: str | None,
     less: bool,
     pick: tuple[int, ...],
-    online: bool,
-    yes: bool,
-    as_json: bool,
 ) -> None:
     """Follow an author, tag or venue. With none, print what you follow and want less of."""
     profile, leaning, outcome = open_profile(), Leaning.LESS if less else Leaning.FOLLOW, Found()
     facet, text = _subject(who, tag, venue)
     if facet is None:
-        _print_preferences(profile, ops.preferences.preferences(profile), as_json)
+        _print_preferences(profile, ops.preferences.preferences(profile))
         return
     if facet is Facet.AUTHOR:
-        found = _find(profile, who, online, yes, as_json)
-        person = _chosen(found, pick, as_json)
+        found = _find(profile, who)
+        person = _chosen(found, pick)
         if found.online and not less:
-            with progress_bar() as progress:
-                outcome = ops.people.papers_by(
-                    profile, person, online=True, agreed=found.agreed, progress=progress
-                )
+            outcome = ops.people.papers_by(profile, person, online=True)
         preference = ops.preferences.prefer_person(profile, person, leaning)
     else:
         paper_id, name = ops.exploring.find_subject(profile, facet, text)
         preference = ops.preferences.set_preference(profile, paper_id, facet, name, leaning)
-    back_up_daily(profile, "preference")
-    _print_preferences(profile, [preference], as_json)
+    _print_preferences(profile, [preference])
     if outcome.failed:
         say(f"Their papers will come with the next fetch. {outcome.note}", err=True)
 
@@ -116,9 +111,7 @@ def follow(
 @_pick_option
 @click.option("--yes", "-y", is_flag=True, hidden=True, expose_value=False)
 @json_option
-def unfollow(
-    who: tuple[str, ...], tag: str | None, venue: str | None, pick: tuple[int, ...], as_json: bool
-) -> None:
+def unfollow(who: tuple[str, ...], tag: str | None, venue: str | None, pick: tuple[int, ...]) -> None:
     """Stop following an author, tag or venue, or stop asking for less of one."""
     profile, (facet, text) = open_profile(), _subject(who, tag, venue)
     if facet is None:
@@ -128,16 +121,14 @@ def unfollow(
         raise InputError(f"You do not follow the {facet} {quoted(text)}. See what you do: spinshelf follow")
     if facet is Facet.AUTHOR:
         known = ops.preferences.people(profile)
-        person = _chosen(
-            _Namesakes(text, [known[each.person_id] for each in named], False, False), pick, as_json
-        )
+        person = _chosen(_Namesakes(text, [known[each.person_id] for each in named], False), pick)
         named = [each for each in named if each.person_id == person.id]
-    if as_json:
-        _print_preferences(profile, named, as_json)
+    if given("json"):
+        _print_preferences(profile, named)
     for preference in named:
         ops.preferences.forget_preference(profile, preference.id)
         verb = "follow" if preference.leaning is Leaning.FOLLOW else "ask for less of"
-        say(f"You no longer {verb} {preference.name}.", err=as_json)
+        say(f"You no longer {verb} {preference.name}.", err=given("json"))
 
 
 @click.command()
@@ -147,9 +138,7 @@ def unfollow(
 @online_option
 @yes_option
 @json_option
-def me(
-    who: tuple[str, ...], clear: bool, pick: tuple[int, ...], online: bool, yes: bool, as_json: bool
-) -> None:
+def me(who: tuple[str, ...], clear: bool, pick: tuple[int, ...]) -> None:
     """Say who you are, or print it. An empty library starts from your publications and what they cite."""
     if clear and who:
         raise click.UsageError("--clear takes no name.")
@@ -157,16 +146,12 @@ def me(
     if clear:
         ops.people.clear_me(profile)
     if who:
-        found = _find(profile, who, online, yes, as_json)
-        person = _chosen(found, pick, as_json)
-        with progress_bar() as progress:
-            own = ops.people.set_me(
-                profile, person, online=found.online, agreed=found.agreed, progress=progress
-            )
-        back_up_daily(profile, "choice")
+        found = _find(profile, who)
+        person = _chosen(found, pick)
+        own = ops.people.set_me(profile, person, online=found.online)
     else:
         own = ops.people.publications(profile)
-    if as_json:
+    if given("json"):
         print_json((_person_json(own.people[0]) | {"papers": papers_json(own)}) if own.people else None)
     elif own.people:
         say("\n".join([_person_line(own.people[0]), *map(paper_line, own.papers)]))
@@ -180,16 +165,15 @@ def _subject(who: tuple[str, ...], tag: str | None, venue: str | None) -> tuple[
     return given[0] if given else (None, "")
 
 
-def _find(profile: ops.Profile, who: tuple[str, ...], online: bool, yes: bool, as_json: bool) -> _Namesakes:
+def _find(profile: ops.Profile, who: tuple[str, ...]) -> _Namesakes:
     """Goes online if told to, or with consent if nobody here is called so."""
     text = " ".join(who)
-    if not (online or yes):
+    if not (given("online") or given("yes")):
         if here := ops.people.find_people(profile, text):
-            return _Namesakes(text, here, False, False)
+            return _Namesakes(text, here, False)
         say(f"No author here is {quoted(text)}.", err=True)
-    agreed = agreement(profile, yes, as_json)
-    if people := ops.people.find_people(profile, text, online=True, agreed=agreed):
-        return _Namesakes(text, people, True, agreed)
+    if people := ops.people.find_people(profile, text, online=True):
+        return _Namesakes(text, people, True)
     raise InputError(f"Nobody was found for {quoted(text)}. Check the spelling, or give an ORCID.")
 
 
@@ -205,14 +189,14 @@ def _meant(found: _Namesakes, pick: tuple[int, ...]) -> Person | None:
     return in_full[0] if len(in_full) == 1 and len(words) > 1 and min(map(len, words)) > 1 else None
 
 
-def _chosen(found: _Namesakes, pick: tuple[int, ...], as_json: bool) -> Person:
+def _chosen(found: _Namesakes, pick: tuple[int, ...]) -> Person:
     if person := _meant(found, pick):
         return person
     _list(found.people)
-    if sys.stdin.isatty() and not as_json:
+    if sys.stdin.isatty() and not given("json"):
         number: int = click.prompt("Which one", type=click.IntRange(1, len(found.people)))
         return found.people[number - 1]
-    if as_json:
+    if given("json"):
         print_json({"choices": [{"pick": n} | _person_json(each) for n, each in enumerate(found.people, 1)]})
     raise InputError(f"Several people are {quoted(found.text)}. Add --pick N, or give an ORCID.")
 
@@ -241,9 +225,9 @@ def _person_json(person: Person) -> Json:
     }
 
 
-def _print_preferences(profile: ops.Profile, preferences: list[Preference], as_json: bool) -> None:
+def _print_preferences(profile: ops.Profile, preferences: list[Preference]) -> None:
     known = ops.preferences.people(profile)
-    if as_json:
+    if given("json"):
         orcids = {person_id: person.orcid or None for person_id, person in known.items()}
         print_json(
             [

@@ -3,8 +3,7 @@
 import click
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli.backups import back_up_daily
-from spinshelf_engine.cli.common import json_option, open_profile, print_json, say
+from spinshelf_engine.cli.common import answer, json_option, open_profile
 from spinshelf_engine.cli.shapes import paper_json, paper_line
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.wording import listed
@@ -12,15 +11,14 @@ from spinshelf_engine.domain.wording import listed
 
 @click.command()
 @json_option
-def private(as_json: bool) -> None:
+def private() -> None:
     """Print the papers that are never sent or shared, as nothing shows that they are published."""
     found = ops.privacy.private_papers(open_profile())
-    if as_json:
-        print_json([paper_json(each.paper) | {"released": each.released} for each in found])
-        return
-    for each in found:
-        say(f"{'released ' if each.released else 'held back'} {paper_line(each.paper)}")
-    say("Let one leave with: spinshelf release ID" if found else "No paper is held back.", err=True)
+    answer(
+        [paper_json(each.paper) | {"released": each.released} for each in found],
+        (f"{'released ' if each.released else 'held back'} {paper_line(each.paper)}" for each in found),
+        "Let one leave with: spinshelf release ID" if found else "No paper is held back.",
+    )
 
 
 @click.command()
@@ -32,7 +30,6 @@ def release(paper_ids: tuple[str, ...], undo: bool) -> None:
     chosen = [ops.papers.paper_id_of(profile, each) for each in paper_ids]
     for paper_id in chosen:
         ops.privacy.release(profile, paper_id, not undo)
-    back_up_daily(profile, "choice")
     if undo and (published := ops.privacy.may_leave(profile, chosen)):
         which = listed([str(each) for each in published])
         raise InputError(

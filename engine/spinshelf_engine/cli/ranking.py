@@ -6,15 +6,16 @@ import click
 
 from spinshelf_engine import ops
 from spinshelf_engine.cli.common import (
+    answer,
+    given,
     json_option,
     open_profile,
     print_json,
-    progress_bar,
     say,
     top_option,
     topic_named,
 )
-from spinshelf_engine.cli.shapes import print_recommendations, recommendation_json
+from spinshelf_engine.cli.shapes import recommendation_json, recommendation_lines
 from spinshelf_engine.domain.models import MODELS
 from spinshelf_engine.domain.ranking import Filters
 
@@ -28,18 +29,17 @@ _YEAR = click.IntRange(0, 9999)
 @_topic_option
 @_model_option
 @json_option
-def train(topic: str | None, model: str | None, as_json: bool) -> None:
+def train(topic: str | None, model: str | None) -> None:
     """Learn the weights. `recommend` does so itself when they are stale."""
     profile = open_profile()
-    with progress_bar() as progress:
-        learned = ops.learning.train(
-            profile, topic=topic_named(profile, topic), model=model, progress=progress
-        )
-    if as_json:
-        print_json({name: getattr(learned, name) for name in ("weights", "personal", "note", "self_test")})
-    else:
-        for path, weight in sorted(learned.weights.items(), key=lambda item: -item[1]):
-            say(f"{weight:7.3f}  {path}")
+    learned = ops.learning.train(profile, topic=topic_named(profile, topic), model=model)
+    answer(
+        {name: getattr(learned, name) for name in ("weights", "personal", "note", "self_test")},
+        (
+            f"{weight:7.3f}  {path}"
+            for path, weight in sorted(learned.weights.items(), key=lambda item: -item[1])
+        ),
+    )
     say(f"{learned.note} {ops.taste.self_test_text(learned.self_test)}".strip(), err=True)
 
 
@@ -55,28 +55,22 @@ def train(topic: str | None, model: str | None, as_json: bool) -> None:
 @click.option("--like", metavar="ID", help="Start from this one paper, not from the library.")
 @_model_option
 @json_option
-def recommend(
-    top: int, topic: str | None, like: str | None, model: str | None, as_json: bool, **limits: Any
-) -> None:
+def recommend(top: int, topic: str | None, like: str | None, model: str | None, **limits: Any) -> None:
     """Print what to read next, and why."""
     if like and (topic or model):
         raise click.UsageError("--like cannot be combined with --topic or --model.")
     profile, filters = open_profile(), Filters(**limits)
     chosen = topic_named(profile, topic)
-    with progress_bar() as progress:
-        if like:
-            ranking = ops.recommending.more_like(
-                profile, ops.papers.paper_id_of(profile, like), top=top, filters=filters
-            )
-        else:
-            ranking = ops.recommending.recommend(
-                profile, top=top, topic=chosen, filters=filters, model=model, progress=progress
-            )
-    ops.triage.remember_list(profile, ranking.recommendations, chosen)
-    if as_json:
-        print_json([recommendation_json(item) for item in ranking.recommendations])
+    if like:
+        ranking = ops.recommending.more_like(
+            profile, ops.papers.paper_id_of(profile, like), top=top, filters=filters
+        )
     else:
-        print_recommendations(ranking.recommendations)
+        ranking = ops.recommending.recommend(profile, top=top, topic=chosen, filters=filters, model=model)
+    ops.triage.remember_list(profile, ranking.recommendations, chosen)
+    answer(
+        list(map(recommendation_json, ranking.recommendations)), recommendation_lines(ranking.recommendations)
+    )
     if ranking.note:
         say(ranking.note, err=True)
 
@@ -85,14 +79,14 @@ def recommend(
 @click.argument("paper_id", metavar="ID")
 @_topic_option
 @json_option
-def why(paper_id: str, topic: str | None, as_json: bool) -> None:
+def why(paper_id: str, topic: str | None) -> None:
     """Explain the rank of any paper, with all of its reasons."""
     profile = open_profile()
     chosen = topic_named(profile, topic)
     standing = ops.recommending.why_not(profile, ops.papers.paper_id_of(profile, paper_id), topic=chosen)
     item = standing.recommendation
     ops.triage.remember_list(profile, [item] if item else [], chosen)
-    if as_json:
+    if given("json"):
         place = {"rank": standing.rank, "out_of": standing.out_of, "note": standing.note}
         print_json(place | {"recommendation": recommendation_json(item) if item else None})
         return

@@ -1,9 +1,9 @@
 """The JSON shapes of the public interface, and their plain-text twins."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli.common import print_json, say
+from spinshelf_engine.cli.common import answer, say
 from spinshelf_engine.domain.ranking import Kind, Reason, Recommendation
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.sources import Report
@@ -49,6 +49,16 @@ def recommendation_json(item: Recommendation) -> Json:
     }
 
 
+def reading_json(item: "ops.triage.ReadingItem") -> Json:
+    return paper_json(item.paper) | {
+        "rating": item.judgement.rating,
+        "read": bool(item.judgement.read_at),
+        "note": item.note or None,
+        "reason": item.judgement.reason or None,
+        "topic": item.topic or None,
+    }
+
+
 def report_json(report: Report) -> Json:
     counts: Json = {name: getattr(report, name) for name in ("records", "added", "merged", "removed", "held")}
     problems = [{"where": problem.where, "why": problem.why} for problem in report.problems]
@@ -61,25 +71,26 @@ def paper_line(paper: Paper) -> str:
     return f"[{paper.id}] {flag}{record.title or record.doi or '(no title)'}" + f" ({about})" * bool(about)
 
 
-def print_recommendations(items: Sequence[Recommendation]) -> None:
+def recommendation_lines(items: Sequence[Recommendation]) -> Iterator[str]:
     for rank, item in enumerate(items, 1):
-        say(f"{rank:3}. {paper_line(item.paper)}")
-        say(f"     {item.strength.capitalize()}: {item.headline}")
+        yield f"{rank:3}. {paper_line(item.paper)}"
+        yield f"     {item.strength.capitalize()}: {item.headline}"
         links = [reason for reason in item.reasons if reason.kind is not Kind.ADJUSTMENT]
         for reason in links[:_REASONS_PRINTED]:
-            say(f"       {reason.label}: {reason.text}")
+            yield f"       {reason.label}: {reason.text}"
 
 
-def print_report(report: Report, as_json: bool = False) -> None:
-    if as_json:
-        print_json(report_json(report))
-    else:
-        say(
-            f"{report.source} ({report.format}): {report.records} found, {report.added} added, {report.merged} merged, "
-            f"{len(report.problems)} unreadable" + (f", {report.removed} removed." if report.removed else ".")
-        )
-        for problem in report.problems:
-            say(f"  {problem.where}: {problem.why}")
+def report_lines(report: Report) -> Iterator[str]:
+    yield (
+        f"{report.source} ({report.format}): {report.records} found, {report.added} added, {report.merged} merged, "
+        f"{len(report.problems)} unreadable" + (f", {report.removed} removed." if report.removed else ".")
+    )
+    for problem in report.problems:
+        yield f"  {problem.where}: {problem.why}"
+
+
+def print_report(report: Report) -> None:
+    answer(report_json(report), report_lines(report))
     for warning in report.warnings:
         say(warning, err=True)
     if report.held:
@@ -96,11 +107,5 @@ def print_troubles(profile: ops.Profile) -> None:
             say(f"{source.name}: {source.trouble}", err=True)
 
 
-def print_papers(papers: list[Paper], as_json: bool) -> None:
-    if as_json:
-        print_json([paper_json(paper) for paper in papers])
-        return
-    for paper in papers:
-        say(paper_line(paper))
-    if not papers:
-        say("No papers.", err=True)
+def print_papers(papers: list[Paper]) -> None:
+    answer(list(map(paper_json, papers)), map(paper_line, papers), "" if papers else "No papers.")

@@ -6,9 +6,13 @@ from typing import Any
 import click
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli.backups import back_up_daily
-from spinshelf_engine.cli.common import ANY_PATH, json_option, open_profile, print_json, progress_bar, say
-from spinshelf_engine.cli.shapes import print_papers, print_report
+from spinshelf_engine.cli.common import (
+    ANY_PATH,
+    answer,
+    json_option,
+    open_profile,
+)
+from spinshelf_engine.cli.shapes import paper_line, print_papers, print_report
 from spinshelf_engine.domain.topics import Topic, TopicKind
 from spinshelf_engine.domain.wording import counted
 
@@ -41,17 +45,15 @@ def topic_add(name: str, results: Path | None, **start: Any) -> None:
     if results is None:
         ops.topics.create_topic(profile, name, **start)
     else:
-        with progress_bar() as progress:
-            _, report = ops.screening.start_screening(profile, name, results, progress=progress, **start)
+        _, report = ops.screening.start_screening(profile, name, results, **start)
         print_report(report)
-    back_up_daily(profile, "topic")
 
 
 @topic.command("list")
 @json_option
-def topic_list(as_json: bool) -> None:
+def topic_list() -> None:
     """Print the topics."""
-    profile, listed = open_profile(), []
+    profile, listed, lines = open_profile(), [], []
     for found in ops.topics.topics(profile):
         papers = [str(paper.id) for paper in ops.topics.topic_papers(profile, found)]
         entry: dict[str, object] = {"name": found.name, "papers": papers}
@@ -63,19 +65,17 @@ def topic_list(as_json: bool) -> None:
             entry |= {"rated": len(so_far.ratings), "kept": so_far.kept, "left": so_far.left}
             line += f": {len(so_far.ratings):,} rated, {so_far.kept:,} kept, {so_far.left:,} left to screen"
         listed.append(entry)
-        if not as_json:
-            say(line)
-    if as_json:
-        print_json(listed)
+        lines.append(line)
+    answer(listed, lines)
 
 
 @topic.command("show")
 @click.argument("name")
 @json_option
-def topic_show(name: str, as_json: bool) -> None:
+def topic_show(name: str) -> None:
     """Print a topic's papers."""
     profile = open_profile()
-    print_papers(ops.topics.topic_papers(profile, ops.topics.find_topic(profile, name)), as_json)
+    print_papers(ops.topics.topic_papers(profile, ops.topics.find_topic(profile, name)))
 
 
 @topic.command("include")
@@ -85,7 +85,6 @@ def topic_include(name: str, paper_ids: tuple[str, ...]) -> None:
     """Put papers in a topic."""
     profile = open_profile()
     ops.topics.add_papers(profile, _saved(profile, name).id, paper_ids)
-    back_up_daily(profile, "topic")
 
 
 @topic.command("exclude")
@@ -95,24 +94,19 @@ def topic_exclude(name: str, paper_ids: tuple[str, ...]) -> None:
     """Take papers out of a topic. They stay in the library."""
     profile = open_profile()
     ops.topics.remove_papers(profile, _saved(profile, name).id, paper_ids)
-    back_up_daily(profile, "topic")
 
 
 @topic.command("propose")
 @json_option
-def topic_propose(as_json: bool) -> None:
+def topic_propose() -> None:
     """Print groups of your papers that would make topics."""
     proposed = ops.topics.propose_topics(open_profile())
-    if as_json:
-        print_json(
-            [{"name": each.name, "papers": [str(paper.id) for paper in each.papers]} for each in proposed]
-        )
-        return
-    for each in proposed:
-        say(f"\n{each.name} ({counted(len(each.papers), 'paper')})")
-        print_papers(each.papers, False)
-    if not proposed:
-        say("There are too few papers that are alike to propose topics from.", err=True)
+    headings = {each.name: f"\n{each.name} ({counted(len(each.papers), 'paper')})" for each in proposed}
+    answer(
+        [{"name": each.name, "papers": [str(paper.id) for paper in each.papers]} for each in proposed],
+        (line for each in proposed for line in (headings[each.name], *map(paper_line, each.papers))),
+        "" if proposed else "There are too few papers that are alike to propose topics from.",
+    )
 
 
 @topic.command("remove")

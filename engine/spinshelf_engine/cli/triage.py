@@ -6,9 +6,8 @@ from textwrap import indent
 import click
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli.backups import back_up_daily
-from spinshelf_engine.cli.common import json_option, open_profile, print_json, say, topic_named
-from spinshelf_engine.cli.shapes import paper_json, paper_line
+from spinshelf_engine.cli.common import answer, json_option, open_profile, topic_named
+from spinshelf_engine.cli.shapes import paper_line, reading_json
 from spinshelf_engine.domain.text import fold
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.domain.wording import RATED
@@ -23,23 +22,20 @@ from spinshelf_engine.domain.wording import RATED
     "--topic", metavar="NAME", help="The topic that it is rated for. By default, the one that last listed it."
 )
 @json_option
-def rate(paper_id: str, rating: str, topic: str | None, as_json: bool) -> None:
+def rate(paper_id: str, rating: str, topic: str | None) -> None:
     """Record a judgement. A kept paper joins the library."""
     profile = open_profile()
     chosen = None if rating == "clear" else Rating(rating)
     ops.triage.rate_as_shown(profile, paper_id, chosen, topic_named(profile, topic))
-    back_up_daily(profile, "rating")
-    if as_json:
-        print_json({"id": paper_id, "rating": chosen})
-    else:
-        say(f"{RATED[chosen]}: {paper_line(ops.papers.paper(profile, paper_id).paper)}", err=True)
+    line = paper_line(ops.papers.paper(profile, paper_id).paper)
+    answer({"id": paper_id, "rating": chosen}, remark=f"{RATED[chosen]}: {line}")
 
 
 @click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("paper_id", metavar="ID")
 @click.argument("text", required=False)
 @json_option
-def note(paper_id: str, text: str | None, as_json: bool) -> None:
+def note(paper_id: str, text: str | None) -> None:
     """Print your note on a paper, or replace it with TEXT. An empty TEXT removes it."""
     # A note may begin with a dash, but a mistyped option must not replace one.
     if text and re.fullmatch(r"--?[a-z-]+", text):
@@ -47,14 +43,10 @@ def note(paper_id: str, text: str | None, as_json: bool) -> None:
     profile = open_profile()
     if text is not None:
         ops.notes.set_note(profile, paper_id, text)
-        back_up_daily(profile, "note")
     detail = ops.papers.paper(profile, paper_id)
-    if as_json:
-        print_json({"id": str(detail.paper.id), "note": detail.note or None})
-    elif text is None and detail.note:
-        say(detail.note)
-    else:
-        say(f"{'Noted' if detail.note else 'No note'} on {paper_line(detail.paper)}", err=True)
+    shown = [detail.note] if text is None and detail.note else []
+    remark = "" if shown else f"{'Noted' if detail.note else 'No note'} on {paper_line(detail.paper)}"
+    answer({"id": str(detail.paper.id), "note": detail.note or None}, shown, remark)
 
 
 @click.command()
@@ -62,58 +54,38 @@ def note(paper_id: str, text: str | None, as_json: bool) -> None:
 @click.argument("tags", metavar="[TAG]...", nargs=-1)
 @click.option("--remove", is_flag=True, help="Take these tags off.")
 @json_option
-def tag(paper_id: str, tags: tuple[str, ...], remove: bool, as_json: bool) -> None:
+def tag(paper_id: str, tags: tuple[str, ...], remove: bool) -> None:
     """Give a paper tags of your own, and print those that it has."""
     profile = open_profile()
     if tags:
         had, named = ops.notes.own_tags(profile, paper_id), {fold(each) or each for each in tags}
         left = [each for each in had if (fold(each) or each) not in named]
         ops.notes.set_tags(profile, paper_id, left if remove else [*had, *tags])
-        back_up_daily(profile, "tag")
     detail = ops.papers.paper(profile, paper_id)
-    if as_json:
-        print_json({"id": str(detail.paper.id), "tags": detail.tags})
-    elif detail.tags:
-        say("\n".join(detail.tags))
-    else:
-        say(f"No tags of your own on {paper_line(detail.paper)}", err=True)
+    remark = "" if detail.tags else f"No tags of your own on {paper_line(detail.paper)}"
+    answer({"id": str(detail.paper.id), "tags": detail.tags}, detail.tags, remark)
 
 
 @click.command("reading-list")
 @click.option("--search", "words", default="", help="Only papers that have these words, also in your notes.")
 @json_option
-def reading_list(words: str, as_json: bool) -> None:
+def reading_list(words: str) -> None:
     """Print the papers rated keep or later, with your notes."""
     items = ops.triage.reading_list(open_profile(), words)
-    if as_json:
-        print_json(
-            [
-                paper_json(item.paper)
-                | {
-                    "rating": item.judgement.rating,
-                    "read": bool(item.judgement.read_at),
-                    "note": item.note or None,
-                    "reason": item.judgement.reason or None,
-                    "topic": item.topic or None,
-                }
-                for item in items
-            ]
-        )
-        return
-    if not items:
-        empty = "Your reading list is empty. Add to it with: spinshelf rate ID later"
-        say("No paper on your reading list has those words." if words else empty, err=True)
-    for item in items:
-        say(f"{'read   ' if item.judgement.read_at else 'to read'} {paper_line(item.paper)}")
-        more = {
-            "topic": item.topic,
-            "why": item.judgement.reason,
-            "tags": ", ".join(item.tags),
-            "note": item.note,
-        }
-        for label, text in more.items():
-            if text:
-                say(indent(f"{label}: {text}", " " * 8))
+    empty = "Your reading list is empty. Add to it with: spinshelf rate ID later"
+    remark = "" if items else "No paper on your reading list has those words." if words else empty
+    answer(list(map(reading_json, items)), map(_reading_lines, items), remark)
+
+
+def _reading_lines(item: ops.triage.ReadingItem) -> str:
+    more = {
+        "topic": item.topic,
+        "why": item.judgement.reason,
+        "tags": ", ".join(item.tags),
+        "note": item.note,
+    }
+    lines = (indent(f"\n{label}: {text}", " " * 8) for label, text in more.items() if text)
+    return f"{'read   ' if item.judgement.read_at else 'to read'} {paper_line(item.paper)}{''.join(lines)}"
 
 
 COMMANDS = (rate, note, tag, reading_list)

@@ -2,7 +2,13 @@
 
 
 class SpinshelfError(Exception):
-    """Shown to the user as it stands, with no traceback."""
+    """Shown to the user as it stands, with no traceback. What it is `about` lets a front end add its way out."""
+
+    about = ""
+
+    def __init__(self, *args: object, about: str = "") -> None:
+        super().__init__(*args)
+        self.about = about or self.about
 
 
 class InputError(SpinshelfError):
@@ -15,6 +21,8 @@ class ProfileError(SpinshelfError):
 
 class DamagedProfileError(ProfileError):
     """The database is corrupt; a backup may replace it."""
+
+    about = "damage"
 
 
 class ServiceError(SpinshelfError):

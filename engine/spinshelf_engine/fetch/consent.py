@@ -38,12 +38,12 @@ def store(profile: Profile, given: bool) -> None:
         settings.put(profile.db, "consent", hosts if given else [])
 
 
-def allowed(profile: Profile, agreed_once: bool) -> list[type[Service]]:
-    if not (agreed_once or covers_the_index(profile)):
-        raise ConsentError(
-            "Nothing was sent. Agree for this once with --yes, or for good: spinshelf consent give"
-        )
-    return registry.in_use() if agreed_once else agreed_to(profile)
+def allowed(profile: Profile) -> list[type[Service]]:
+    if not (profile.agreed or covers_the_index(profile)):
+        profile.agreed = profile.ask()
+        if not profile.agreed:
+            raise ConsentError("Nothing was sent.", about="consent")
+    return registry.in_use() if profile.agreed else agreed_to(profile)
 
 
 def public_library(profile: Profile) -> dict[int, Record]:

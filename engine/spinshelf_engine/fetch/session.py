@@ -175,14 +175,13 @@ class Session:
 
 def opened(
     profile: Profile,
-    agreed: bool,
     progress: Progress = quiet,
     clock: Clock = CLOCK,
     *,
     is_patient: bool = False,
 ) -> closing[Session]:
-    """A session with the services that the user has agreed to. `agreed` is consent for this once."""
-    kinds, db = consent.allowed(profile, agreed), profile.db
+    """A session with the services that the user has agreed to."""
+    kinds, db = consent.allowed(profile), profile.db
     if settings.get(db, "look for a key", bool, False):
         keys.find(default_home(), anyway=True)
         with writing(db):

@@ -95,7 +95,8 @@ def _without_bibliography(path: Path, draft: Draft, absent: list[str], progress:
     prose = re.sub(r"[*_]{1,2}(?=\w)(?<!\w[*_])|(?<=\S)[*_]{1,2}(?!\w)", "", text)
     if not absent and (typed := reference_list.bibliography_in(prose.split("\n"), "line")):
         return Cited([*typed, *_unread(draft)], Record(title=draft.title, abstract=draft.abstract))
-    raise NoBibliography(path.name, absent[0] if absent else "")
+    named = f"{absent[0]}, which is not there" if absent else "no bibliography"
+    raise NoBibliography(f"{path.name} names {named}.")
 
 
 def _cited_from(files: list[Path], draft: Draft, path: Path, progress: Progress) -> Cited:

@@ -24,7 +24,7 @@ _TASTE = 0.12
 """The share by which the paper that suits the reader best is lifted above the one that suits them least."""
 
 
-def answer(profile: Profile, text: str, top: int, *, online: bool, agreed: bool, progress: Progress) -> Found:
+def answer(profile: Profile, text: str, top: int, *, online: bool, progress: Progress) -> Found:
     text, readings = tidy(text), people.readings_of(text)
     namesakes_online: list[Person] = []
 
@@ -36,7 +36,7 @@ def answer(profile: Profile, text: str, top: int, *, online: bool, agreed: bool,
             namesakes_online.extend(each for each in offered if orcid or people.goes_by(each, readings))
         return on_request.works_by(session, namesakes_online[0].keys) if namesakes_online else found
 
-    fetched, trouble = asked_online(profile, ask, agreed, progress) if online else ([], "")
+    fetched, trouble = asked_online(profile, ask, progress) if online else ([], "")
     corpus = graph.corpus(profile, progress)
     if named := named_by(profile, text):
         return with_outcome(Found(papers_by_id(profile, list(named))), trouble)

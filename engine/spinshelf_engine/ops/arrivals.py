@@ -14,6 +14,7 @@ from spinshelf_engine.domain.ranking import Mode, Recommendation, Strength
 from spinshelf_engine.domain.wording import counted
 from spinshelf_engine.exporters import digest as digests
 from spinshelf_engine.graph.arrays import Array
+from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.ops.recommending import NOT_PREPARED, why_empty
 from spinshelf_engine.profile import graph, readers
 from spinshelf_engine.profile.cards import cards
@@ -50,6 +51,7 @@ class _Sifted(NamedTuple):
         return [pick for picks in self.alerts.values() for pick in picks]
 
 
+@operation()
 def new_papers(
     profile: Profile,
     *,

@@ -13,6 +13,7 @@ from spinshelf_engine import __version__
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.sources import SourceKind
+from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_paper_ids
@@ -55,6 +56,7 @@ def backups(home: Path) -> list[Backup]:
     return [Backup(path, stored.made_at(path)) for path in stored.existing(home)]
 
 
+@operation()
 def back_up(profile: Profile, *, progress: Progress = quiet) -> Path:
     progress("Backing up", 0, 0)
     return stored.write(profile.home / database.FILE_NAME, "manual")
@@ -67,6 +69,7 @@ def backup_is_due(profile: Profile) -> bool:
     )
 
 
+@operation()
 def back_up_if_due(profile: Profile, *, progress: Progress = quiet) -> Path | None:
     if not backup_is_due(profile):
         return None

@@ -39,13 +39,12 @@ def _linked(
     *,
     forward: bool,
     online: bool = False,
-    agreed: bool = False,
     progress: Progress = quiet,
 ) -> Found:
     """What a paper cites, or else what cites it."""
     paper_id = paper_id_of(profile, paper_id)
     ask = partial(on_request.references if forward else on_request.citers, paper_id=paper_id)
-    fetched, trouble = asked_online(profile, ask, agreed, progress) if online else ([], "")
+    fetched, trouble = asked_online(profile, ask, progress) if online else ([], "")
     # What came may have merged it with another paper.
     paper_id, corpus = paper_id_of(profile, paper_id), graph.corpus(profile, progress)
     if corpus is None or not len(position := corpus.spin.known_positions([paper_id])):
@@ -114,11 +113,11 @@ def of_person(profile: Profile, corpus: Corpus, person: Person) -> Found:
 
 
 def asked_online(
-    profile: Profile, ask: Callable[[Session], list[int]], agreed: bool, progress: Progress
+    profile: Profile, ask: Callable[[Session], list[int]], progress: Progress
 ) -> tuple[list[int], str]:
     """What a service gave, or why it gave nothing. What came before it failed is in the graph all the same."""
     try:
-        with opened(profile, agreed, progress) as session:
+        with opened(profile, progress) as session:
             answer = ask(session), ""
     except ServiceError as error:
         answer = [], str(error)

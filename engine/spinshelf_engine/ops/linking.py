@@ -17,6 +17,7 @@ from spinshelf_engine.domain.records import Problem, Record, Role
 from spinshelf_engine.domain.sources import Report, Source, SourceKind
 from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.importers import find_zotero as find_zotero
+from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import paper_writer, papers, sync, topics
 from spinshelf_engine.store import sources as stored
@@ -49,6 +50,7 @@ def sources(profile: Profile) -> list[LinkedSource]:
     return [LinkedSource(source, counts.get(source.id, 0)) for source in visible]
 
 
+@operation()
 def import_source(
     profile: Profile,
     path: Path,
@@ -81,6 +83,7 @@ def import_source(
         raise
 
 
+@operation()
 def import_text(profile: Profile, text: str, *, progress: Progress = quiet) -> Report:
     """Adds pasted identifiers or entries to the library. Each paste adds to the earlier ones."""
     reading = importers.read_text(text)
@@ -96,6 +99,7 @@ def changed_sources(profile: Profile) -> list[Source]:
     return [source for source in _on_disk(profile) if _stamp(source) != source.stamp.removeprefix(_FAILED)]
 
 
+@operation()
 def sync_sources(profile: Profile, *, only: Role | None = None, progress: Progress = quiet) -> list[Report]:
     """Reads every changed source again. One that cannot be read keeps its papers, and notes its trouble."""
     reports = []
@@ -113,12 +117,14 @@ def sync_sources(profile: Profile, *, only: Role | None = None, progress: Progre
     return reports
 
 
+@operation()
 def sync_if_unread(profile: Profile, *, progress: Progress = quiet) -> None:
     """Syncs if a source has not been read since an upgrade, as its records may look published and not be."""
     if any(not source.stamp for source in _on_disk(profile)):
         sync_sources(profile, progress=progress)
 
 
+@operation()
 def set_group_role(profile: Profile, source_id: int, role: Role, *, progress: Progress = quiet) -> Report:
     """Makes a Zotero group part of the library, a colleague, or ignored."""
     group = stored.get(profile.db, source_id)
@@ -133,11 +139,12 @@ def set_group_role(profile: Profile, source_id: int, role: Role, *, progress: Pr
         return _read(profile, stored.get(profile.db, group.parent_id), False, progress)
 
 
+@operation()
 def unlink(profile: Profile, source_id: int, *, progress: Progress = quiet) -> None:
     """Removes what this source alone brought. Papers that the user worked on stay."""
     source = stored.get(profile.db, source_id)
     if source.kind is SourceKind.RETAINED:
-        raise InputError("That is no linked source. See them with: spinshelf sources")
+        raise InputError("That is no linked source.", about="source")
     progress("Unlinking", 0, 0)
     if source.parent_id is None:
         sync.unlink(profile.db, source)

@@ -19,6 +19,7 @@ from spinshelf_engine.graph.facts import Node
 from spinshelf_engine.identity import published, same_paper, titles
 from spinshelf_engine.importers.documents.drafts import DRAFT_ENDINGS as DRAFT_ENDINGS
 from spinshelf_engine.importers.documents.drafts import NoBibliography as NoBibliography
+from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.profile import graph, readers
 from spinshelf_engine.profile.cards import cards
 from spinshelf_engine.profile.library import library_by_id
@@ -130,6 +131,7 @@ class ManuscriptCheck(Struct, frozen=True):
         return f"{unchecked}. {others} not retracted." if checked else f"{unchecked}."
 
 
+@operation()
 def check_manuscript(
     profile: Profile,
     bib: Path,
@@ -137,13 +139,12 @@ def check_manuscript(
     cited: Path | None = None,
     top: int = 30,
     online: bool = False,
-    agreed: bool = False,
     progress: Progress = quiet,
     clock: Clock = CLOCK,
 ) -> ManuscriptCheck:
     """Each of the two lists has up to `top` papers.
 
-    `online` first looks up the published references and fetches around them, which needs consent, or `agreed`.
+    `online` first looks up the published references and fetches around them, which needs consent.
     The manuscript's own title and abstract steer the ranking, and are never sent.
     """
     entries, own, missing = importers.read_manuscript(bib, cited, progress)
@@ -152,7 +153,7 @@ def check_manuscript(
     trouble = ""
     if online:
         try:
-            with opened(profile, agreed, progress, clock) as session:
+            with opened(profile, progress, clock) as session:
                 found = on_request.look_up(session, records)
         except ServiceError as error:
             trouble = str(error)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from spinshelf_engine.domain.text import distinct
 from spinshelf_engine.identity.merging import distinct_tags
+from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.profile.library import paper_id_of
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import user_data
@@ -20,6 +21,7 @@ def note(profile: Profile, paper_id: int | str) -> str:
     return notes(profile).get(paper_id_of(profile, paper_id), "")
 
 
+@operation(saves=True)
 def set_note(profile: Profile, paper_id: int | str, text: str) -> None:
     """Replaces the paper's note. An empty text removes it."""
     # A terminal in another encoding hands over bytes that are no text.
@@ -33,6 +35,7 @@ def own_tags(profile: Profile, paper_id: int | str) -> tuple[str, ...]:
     return user_data.tags(profile.db).get(paper_id_of(profile, paper_id), ())
 
 
+@operation(saves=True)
 def set_tags(profile: Profile, paper_id: int | str, tags: Iterable[str]) -> None:
     chosen = distinct_tags(distinct(tags))
     with writing_papers(profile.db) as writer:

@@ -30,6 +30,7 @@ from spinshelf_engine.fetch.session import also_named, candidate_ids, opened, re
 from spinshelf_engine.fetch.starting import has_a_start
 from spinshelf_engine.identity.merging import as_shown
 from spinshelf_engine.ops import linking
+from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.profile.library import library_by_id, paper_id_of
 from spinshelf_engine.profile.privacy import outgoing
 from spinshelf_engine.profile.profile import Profile, default_home
@@ -104,22 +105,21 @@ def refresh_is_due(profile: Profile, *, clock: Clock = CLOCK) -> bool:
     return not read_log(profile).began
 
 
-def fetch(
-    profile: Profile, *, agreed: bool = False, progress: Progress = quiet, clock: Clock = CLOCK
-) -> FetchReport:
+@operation()
+def fetch(profile: Profile, *, progress: Progress = quiet, clock: Clock = CLOCK) -> FetchReport:
     """Enriches the library and fills the pool, or goes on with an interrupted fetch.
 
-    `agreed` is consent for this once. A spent budget or a failing service is no exception: the report's
+    A spent budget or a failing service is no exception: the report's
     outcome tells of it. `progress` gets the stage `RECOMMENDATIONS_UPDATED` whenever the lists have improved.
     """
-    consent.allowed(profile, agreed)
+    consent.allowed(profile)
     linking.sync_if_unread(profile, progress=progress)
     if not has_a_start(profile):
         raise InputError(
             "There is nothing to start from. Import a library, add a topic about a question, or say who you are."
         )
     before = last_fetch(profile)
-    with _only_fetch(profile), opened(profile, agreed, progress, clock, is_patient=True) as session:
+    with _only_fetch(profile), opened(profile, progress, clock, is_patient=True) as session:
         outcome = run(session)
     matches = coverage(profile)
     states = Counter(found.state for found in matches)
@@ -177,16 +177,18 @@ def coverage(profile: Profile) -> list[PaperMatch]:
         return matches
 
 
+@operation(saves=True)
 def accept_match(profile: Profile, paper_id: int | str) -> None:
     """Says that the doubtful match is right. It needs no network; the next fetch explores around it."""
     with writing(profile.db):
         paper_id = _correctable(profile, paper_id)
         lookup = fetch_queue.lookups(profile.db).get(paper_id)
         if not (lookup and lookup.doubt) or paper_id in online_records.paper_ids(profile.db):
-            raise InputError("That paper has no doubtful match. See those that have: spinshelf coverage")
+            raise InputError("That paper has no doubtful match.", about="match")
         _tie(profile, paper_id, lookup.doubt, lookup.doubt_by)
 
 
+@operation(saves=True)
 def reject_match(profile: Profile, paper_id: int | str) -> None:
     """Says that the match, sure or doubtful, is wrong. The paper is not looked up again."""
     with writing(profile.db):
@@ -197,12 +199,12 @@ def reject_match(profile: Profile, paper_id: int | str) -> None:
         fetch_queue.save_lookup(profile.db, paper_id, Lookup(0, by_user=True, wrong=wrong))
 
 
+@operation(saves=True)
 def set_match(
     profile: Profile,
     paper_id: int | str,
     identifier: str,
     *,
-    agreed: bool = False,
     progress: Progress = quiet,
     clock: Clock = CLOCK,
 ) -> Record:
@@ -210,7 +212,7 @@ def set_match(
     paper_id, name = _correctable(profile, paper_id), parse_identifier(identifier)
     if not name:
         raise InputError(f"{identifier!r} is not a DOI, PubMed id, arXiv id or OpenAlex id.")
-    with opened(profile, agreed, progress, clock) as session:
+    with opened(profile, progress, clock) as session:
         work = session.index.work(name)
     if work is None:
         raise InputError(
@@ -222,12 +224,13 @@ def set_match(
     return work
 
 
-def doctor(*, progress: Progress = quiet, clock: Clock = CLOCK) -> list[Checkup]:
+@operation()
+def doctor(profile: Profile, *, progress: Progress = quiet, clock: Clock = CLOCK) -> list[Checkup]:
     """Makes one small request to each service, about nothing of the user's. Asking for it is the consent."""
     checkups, in_use = [], registry.in_use()
     for done, kind in enumerate(in_use):
         progress(f"Asking {kind.name}", done, len(in_use))
-        with closing(kind(clock, home=default_home())) as service:
+        with closing(kind(clock, home=profile.home)) as service:
             service.attempts = 1
             try:
                 healthy, detail = True, service.check()

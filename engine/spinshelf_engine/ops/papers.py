@@ -6,6 +6,7 @@ from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Paper, Record, Role
 from spinshelf_engine.domain.sources import Source, SourceKind
 from spinshelf_engine.domain.user_data import Judgement, Rating
+from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.profile.library import colleagues as colleagues
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.library import paper_id_of as paper_id_of
@@ -67,17 +68,19 @@ def merged_papers(profile: Profile) -> list[Paper]:
         return [p for p in owned.values() if sum(s.source_id not in online for s in said[p.id]) > 1]
 
 
+@operation(saves=True)
 def separate(profile: Profile, record_id: int) -> int:
     """Undoes a merge, and returns the record's paper. Each side has its own work again, and syncs leave it so."""
     with writing_papers(profile.db) as writer:
         statement = next(papers.statements(profile.db, "records.id = ?", [record_id]), None)
         if statement is None:
-            raise InputError(f"There is no record {record_id}. See a paper's records with: spinshelf show ID")
+            raise InputError(f"There is no record {record_id}.", about="record")
         if len(papers.statements_of(profile.db, [statement.paper_id])[statement.paper_id]) == 1:
             raise InputError("That record is already a paper of its own.")
         return writer.separate(statement, with_its_work=True)
 
 
+@operation(saves=True)
 def merge(profile: Profile, paper_id: int | str, other_id: int | str) -> None:
     """Makes two papers one, under the first one's id."""
     with writing_papers(profile.db) as writer:
@@ -88,6 +91,7 @@ def merge(profile: Profile, paper_id: int | str, other_id: int | str) -> None:
         writer.pin(survivor)
 
 
+@operation(saves=True)
 def remove(profile: Profile, paper_id: int | str) -> None:
     """Takes a pasted or kept paper out of the library. Its note, tags and history stay."""
     with writing_papers(profile.db) as writer:

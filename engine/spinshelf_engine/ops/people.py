@@ -14,6 +14,7 @@ from spinshelf_engine.fetch import on_request
 from spinshelf_engine.fetch.session import Session, opened
 from spinshelf_engine.ops import recommending, triage
 from spinshelf_engine.ops.exploring import asked_online, of_person, with_outcome
+from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.profile import graph, people
 from spinshelf_engine.profile.library import library_by_id, paper_id_of, papers_by_id
 from spinshelf_engine.profile.profile import Profile
@@ -28,14 +29,17 @@ _MOST_REFERENCES = 300
 """So many of the works that the user cites most start their library."""
 
 
-def find_people(profile: Profile, text: str, *, online: bool = False, agreed: bool = False) -> list[Person]:
+@operation()
+def find_people(
+    profile: Profile, text: str, *, online: bool = False, progress: Progress = quiet
+) -> list[Person]:
     """The people with this name or ORCID. Those who are here stand in if the service fails, or knows nobody."""
     corpus = graph.corpus(profile)
     here = [person for person, _ in people.called(profile, corpus, text, _MOST_NAMESAKES)] if corpus else []
     if not online:
         return here
     try:
-        with opened(profile, agreed) as session:
+        with opened(profile, progress) as session:
             found = on_request.people(session, text)
     except ServiceError:
         if here:
@@ -47,15 +51,15 @@ def find_people(profile: Profile, text: str, *, online: bool = False, agreed: bo
     return [people.completed(profile, corpus, each)[0] if corpus else each for each in found] or here
 
 
+@operation()
 def papers_by(
     profile: Profile,
     person: Person,
     *,
     online: bool = False,
-    agreed: bool = False,
     progress: Progress = quiet,
 ) -> Found:
-    trouble = _fetch(profile, person, agreed, progress, with_references=False) if online else ""
+    trouble = _fetch(profile, person, progress, with_references=False) if online else ""
     corpus = graph.corpus(profile, progress)
     if corpus is None:
         return Found(people=[person], note=recommending.NOT_PREPARED)
@@ -67,12 +71,12 @@ def me(profile: Profile) -> Person | None:
     return person and replace(person, paper_count=len(stored_people.own_ids(profile.db)))
 
 
+@operation(saves=True)
 def set_me(
     profile: Profile,
     person: Person,
     *,
     online: bool = False,
-    agreed: bool = False,
     progress: Progress = quiet,
 ) -> Found:
     """Marks a person's publications as the user's. An empty library is started from them and what they cite.
@@ -80,7 +84,7 @@ def set_me(
     So is one that holds nothing but such a start, which puts a wrong choice right.
     """
     is_empty = library_by_id(profile).keys() <= _started_with(profile)
-    trouble = _fetch(profile, person, agreed, progress, with_references=is_empty) if online else ""
+    trouble = _fetch(profile, person, progress, with_references=is_empty) if online else ""
     corpus = graph.current_corpus(profile, progress)
     person, _ = people.completed(profile, corpus, person)
     with writing(profile.db):
@@ -111,9 +115,7 @@ def clear_me(profile: Profile) -> None:
         stored_people.set_me(profile.db, None)
 
 
-def _fetch(
-    profile: Profile, person: Person, agreed: bool, progress: Progress, *, with_references: bool
-) -> str:
+def _fetch(profile: Profile, person: Person, progress: Progress, *, with_references: bool) -> str:
     """Says what went wrong, if anything did. A name is never sent: it may be known only from a private paper."""
 
     def ask(session: Session) -> list[int]:
@@ -130,7 +132,7 @@ def _fetch(
             raise ServiceError(f"No paper by {person.name} was found online. Search for their name or ORCID.")
         return on_request.works_by(session, keys, with_references=with_references)
 
-    return asked_online(profile, ask, agreed, progress)[1]
+    return asked_online(profile, ask, progress)[1]
 
 
 def _service_keys(person: Person) -> list[str]:

@@ -6,6 +6,7 @@ from spinshelf_engine.domain.people import Authorship, Person, parse_orcid
 from spinshelf_engine.domain.preferences import Facet, Leaning, Preference
 from spinshelf_engine.domain.text import fold
 from spinshelf_engine.identity.venues import same_venue
+from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.profile import graph
 from spinshelf_engine.profile.library import paper_id_of
 from spinshelf_engine.profile.people import completed, goes_by, readings_of
@@ -16,6 +17,7 @@ from spinshelf_engine.store import preferences as stored_preferences
 from spinshelf_engine.store.database import writing
 
 
+@operation(saves=True)
 def set_preference(profile: Profile, paper_id: int, facet: Facet, name: str, leaning: Leaning) -> Preference:
     """Asks for less of, or follows, an author, tag or venue as this paper names it.
 
@@ -33,6 +35,7 @@ def set_preference(profile: Profile, paper_id: int, facet: Facet, name: str, lea
         return stored_preferences.add_preference(profile.db, facet, name, leaning, paper_id)
 
 
+@operation(saves=True)
 def prefer_person(profile: Profile, person: Person, leaning: Leaning) -> Preference:
     corpus, earlier = graph.corpus(profile), []
     if corpus:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.profile.library import library_by_id, paper_id_of
 from spinshelf_engine.profile.privacy import outgoing
 from spinshelf_engine.profile.profile import Profile
@@ -32,6 +33,7 @@ def may_leave(profile: Profile, paper_ids: Iterable[int]) -> list[int]:
     return sorted(outgoing(profile, paper_ids))
 
 
+@operation(saves=True)
 def release(profile: Profile, paper_id: int | str, is_released: bool = True) -> None:
     """Lets a paper be looked up and shared like a published one, or holds it back again."""
     with writing(profile.db):

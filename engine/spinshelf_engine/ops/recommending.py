@@ -12,6 +12,7 @@ from spinshelf_engine.domain.ranking import Filters, Mode, Recommendation, Stren
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.graph.arrays import Array
+from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.ops.papers import paper
 from spinshelf_engine.profile import graph, readers
 from spinshelf_engine.profile.cards import cards, kept_reasons
@@ -49,6 +50,7 @@ class Standing(Struct, frozen=True):
     note: str
 
 
+@operation()
 def recommend(
     profile: Profile,
     *,

@@ -13,6 +13,7 @@ from spinshelf_engine.domain.sources import Report
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.ops.linking import import_source, sources, unlink
+from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.ops.topics import create_topic, free_name
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_candidates, topic_decisions
@@ -34,6 +35,7 @@ class Screening(Struct, frozen=True):
         return [*reversed(self.ratings), Rating.KEEP].index(Rating.KEEP)
 
 
+@operation(saves=True)
 def start_screening(
     profile: Profile,
     name: str,

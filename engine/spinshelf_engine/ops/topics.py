@@ -10,6 +10,7 @@ from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.domain.topics import Topic, TopicKind
+from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.profile.library import paper_id_of, papers_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_paper_ids
@@ -20,6 +21,7 @@ from spinshelf_engine.store.database import writing
 _NAME_LENGTH = 80
 
 
+@operation(saves=True)
 def create_topic(
     profile: Profile,
     name: str,
@@ -47,11 +49,13 @@ def create_topic(
     return topic
 
 
+@operation(saves=True)
 def add_papers(profile: Profile, topic_id: int, paper_ids: Iterable[int | str]) -> None:
     with writing(profile.db):
         stored_topics.place_papers(profile.db, topic_id, [paper_id_of(profile, each) for each in paper_ids])
 
 
+@operation(saves=True)
 def remove_papers(profile: Profile, topic_id: int, paper_ids: Iterable[int | str]) -> None:
     """They stay out even if the topic's collection or tag holds them. The library and ratings are untouched."""
     with writing(profile.db):
@@ -59,11 +63,13 @@ def remove_papers(profile: Profile, topic_id: int, paper_ids: Iterable[int | str
         stored_topics.place_papers(profile.db, topic_id, chosen, removed=True)
 
 
+@operation(saves=True)
 def rename_topic(profile: Profile, topic_id: int, name: str) -> None:
     with writing(profile.db):
         stored_topics.rename_topic(profile.db, topic_id, free_name(profile, name, topic_id))
 
 
+@operation(saves=True)
 def change_text(profile: Profile, topic_id: int, text: str) -> None:
     """Of a topic that starts from one."""
     stored_topics.set_text(profile.db, topic_id, _with_words(text))
@@ -83,9 +89,7 @@ def find_topic(profile: Profile, name: str) -> Topic:
         unsaved = Topic(0, name, kind, name)
         if topic_paper_ids(profile, unsaved):
             return unsaved
-    raise InputError(
-        f"No topic, collection or tag is named {name!r}. See the topics with: spinshelf topic list"
-    )
+    raise InputError(f"No topic, collection or tag is named {name!r}.", about="topic")
 
 
 def topic_papers(profile: Profile, topic: Topic) -> list[Paper]:

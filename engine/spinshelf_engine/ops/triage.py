@@ -10,6 +10,7 @@ from spinshelf_engine.domain.ranking import Recommendation
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.user_data import EVERYWHERE, Judgement, Rating, RatingChange
+from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.profile.library import paper_id_of
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_paper_ids
@@ -36,6 +37,7 @@ class ReadingItem(Struct, frozen=True):
     """The topic in whose list it was rated, or else one that holds it."""
 
 
+@operation(saves=True)
 def rate(
     profile: Profile,
     paper_ids: Iterable[int | str],
@@ -136,6 +138,7 @@ def reading_list(profile: Profile, words: str = "") -> list[ReadingItem]:
     ]
 
 
+@operation(saves=True)
 def mark_read(profile: Profile, paper_id: int | str, read: bool = True) -> None:
     with writing(profile.db):
         paper_id = paper_id_of(profile, paper_id)

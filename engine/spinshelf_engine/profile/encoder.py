@@ -43,10 +43,10 @@ def set_encoder_consent(profile: Profile, given: bool) -> None:
     settings.put(profile.db, _CONSENT, source.Source.chosen().name if given else "")
 
 
-def download_encoder(profile: Profile, *, agreed: bool = False, progress: Progress = quiet) -> None:
-    """Does nothing if it is on disk. `agreed` is consent for this once."""
+def download_encoder(profile: Profile, *, progress: Progress = quiet) -> None:
+    """Does nothing if it is on disk."""
     source.require_extra()
-    source.Source.chosen().obtain(progress, agreed=agreed or _has_consent(profile))
+    source.Source.chosen().obtain(progress, agreed=profile.agreed or _has_consent(profile))
 
 
 def _has_consent(profile: Profile) -> bool:

@@ -31,12 +31,6 @@ def needs_preparing(profile: Profile) -> bool:
     )
 
 
-def prepare(profile: Profile, *, progress: Progress = quiet) -> None:
-    """Brings the graph, and the weights of the library and of every topic, up to date."""
-    for topic in (None, *topics(profile)):
-        train(profile, topic=topic, progress=progress)
-
-
 def train(
     profile: Profile, *, topic: Topic | None = None, model: str | None = None, progress: Progress = quiet
 ) -> Learned:

@@ -56,10 +56,7 @@ def paper_id_of(profile: Profile, name: int | str) -> int:
     text = str(name).strip()
     found = papers.current_id(profile.db, int(text)) if text.isdecimal() and len(text) < 19 else None
     if found is None:
-        raise InputError(
-            f"There is no paper with the id {text!r}. An id is the number in brackets that "
-            "`spinshelf recommend`, `list` and `pool search` show."
-        )
+        raise InputError(f"There is no paper with the id {text!r}.", about="paper")
     return found
 
 

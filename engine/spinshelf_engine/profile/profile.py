@@ -2,6 +2,8 @@
 
 import os
 import sqlite3
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Self
 
@@ -9,6 +11,7 @@ from platformdirs import user_data_path
 
 from spinshelf_engine.domain.cache import Cache
 from spinshelf_engine.domain.errors import DamagedProfileError
+from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.store.faults import DAMAGED, is_whole, plain_errors
 from spinshelf_engine.store.opening import connect
 
@@ -31,6 +34,13 @@ class Profile:
         self.home = home or default_home()
         self.auto_refresh = auto_refresh
         self.cache = Cache()
+        self.agreed = False
+        """The user has agreed to go online for this command or job, whatever their lasting consent."""
+        self.ask: Callable[[], bool] = lambda: False
+        """How the front end asks for that, at the moment when something would be sent."""
+        self.watching: Callable[[], AbstractContextManager[Progress]] = lambda: nullcontext(quiet)
+        """How it shows the progress of an operation."""
+        self.has_saved = False
         with plain_errors():
             self.db = connect(self.home)
 

@@ -12,7 +12,7 @@ from spinshelf_engine.domain.errors import DamagedProfileError, ProfileError
 from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.store.schema import FORMAT_NAMES, migrations
 
-DAMAGED = "The profile's database is damaged. Restore a backup: spinshelf restore"
+DAMAGED = "The profile's database is damaged."
 
 _NO_ROOM = "The disk is full or failing, so the change was not saved. Free some space."
 _NO_ACCESS = "The profile folder cannot be written. Check its permissions and free space."

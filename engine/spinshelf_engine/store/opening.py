@@ -19,8 +19,7 @@ def connect(home: Path) -> Database:
     file = home / FILE_NAME
     if not (file.exists() and file.stat().st_size) and backups.existing(home):
         raise DamagedProfileError(
-            "The profile's database is missing or empty. Restore a backup: spinshelf restore. "
-            f"To start afresh, move {home} away."
+            f"The profile's database is missing or empty. To start afresh, move {home} away."
         )
     db = Database(sqlite3.connect(file, timeout=_BUSY_SECONDS), execute_plugins=False)
     try:

@@ -28,7 +28,7 @@ def get(db: Database, source_id: int) -> Source:
     for source in linked(db):
         if source.id == source_id:
             return source
-    raise InputError(f"There is no source {source_id}. See them with: spinshelf sources")
+    raise InputError(f"There is no source {source_id}.", about="source")
 
 
 def ensure(

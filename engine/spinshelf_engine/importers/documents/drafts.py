@@ -19,14 +19,7 @@ DRAFT_ENDINGS = (*LATEX, *MARKDOWN, *TYPST)
 class NoBibliography(InputError):
     """The manuscript cites by key, and the file that holds the entries was not found."""
 
-    def __init__(self, name: str, absent: str) -> None:
-        super().__init__(name, absent)
-        self.cause = (
-            f"{name} names {absent}, which is not there." if absent else f"{name} names no bibliography."
-        )
-
-    def __str__(self) -> str:
-        return f"{self.cause} Give both files: spinshelf check FILE.bib --cited {self.args[0]}"
+    about = "bibliography"
 
 
 class Draft(NamedTuple):
