@@ -152,7 +152,7 @@ def under_title(*lines):
         ["Petra Orlow <po@example.org>", "Dana Kovarik <dk@example.org>", "The Fenland Project"],
         ["Petra Orlow", "UC San Fermo", "", "Dana Kovarik", "Fenwick Tech", "dk@example.org"],
         ["Petra Orlow", "University of Fenwick", "San Fermo", "and", "Dana Kovarik"],
-        ["Petra Orlow, Dana Kovarik for the Fenland Group", "", "Night Reeds", "", "Received May 2021"],
+        ["Petra Orlow, Dana Kovarik for the Fenland Group", "", "Received May 2021"],
     ],
 )
 def test_authors_are_told_from_marks_degrees_and_affiliations(read, byline):

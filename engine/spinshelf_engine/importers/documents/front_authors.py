@@ -31,11 +31,8 @@ _SPACED_OUT = re.compile(r"\b(?:[A-Z]{1,2} ){2,}[A-Z]{1,3}\b")
 _DEGREES = re.compile(r"(?:[A-Z][a-z.]{0,4}[A-Z][\w./-]{0,6}+ ?)+\*?")
 
 
-def names_on(cells: str, common: set[str]) -> list[str]:
-    """The names on a line that holds nothing else, or that goes on with an affiliation.
-
-    `common` holds the words that the page also has in lower case, as it may have "organic" and "farming".
-    """
+def names_on(cells: str) -> list[str]:
+    """The names on a line that holds nothing else, or that goes on with an affiliation."""
     parts = _parts(cells)
     first = parts[0] if parts else ""
     is_in_capitals = first.isupper()
@@ -49,19 +46,19 @@ def names_on(cells: str, common: set[str]) -> list[str]:
         parts = [part for part in parts[:end] if "*" in part]
     elif end:
         parts = parts[: end if parts[end][0].islower() else 1 + (f"{first} and " in cells)]
-    names = [part for part in parts if _is_name(part, common)]
+    names = [part for part in parts if _is_name(part)]
     # The line may break off inside its last name.
     needed = 0.7 * (len(parts) - (first.endswith("*") and cells.rpartition(", ")[2].isalpha()))
     is_list = len(names) >= needed and sum(" " in name for name in names) > (first == "*")
     return [name.rstrip("*") for name in names] if is_list else []
 
 
-def authors(lines: Sequence[Line], common: set[str]) -> tuple[Author, ...]:
+def authors(lines: Sequence[Line]) -> tuple[Author, ...]:
     """`lines` begin with the first author's. The others are in its size, and never inside an address."""
     runs, is_named = [lines[0].cells], True
     for above, line, below in zip(lines, lines[1:], [*lines[2:], lines[0]], strict=False):
         is_alike = abs(line.size - lines[0].size) < 0.4
-        if is_named and is_alike and 0 < line.gap < 2.6 and _wraps(runs[-1], line.cells, common):
+        if is_named and is_alike and 0 < line.gap < 2.6 and _wraps(runs[-1], line.cells):
             runs[-1] = joined([runs[-1], line.cells])
             continue
         if not 0 < line.gap < 1.6 or abs(line.size - above.size) > 0.4:
@@ -70,9 +67,9 @@ def authors(lines: Sequence[Line], common: set[str]) -> tuple[Author, ...]:
             may_be_names = not _is_a_place(line.cells, runs[-1], below)
         else:
             may_be_names = "@" in above.text or above.text.lower() == "and"
-        if is_named := may_be_names and is_alike and bool(names_on(line.cells, common)):
+        if is_named := may_be_names and is_alike and bool(names_on(line.cells)):
             runs.append(line.cells)
-    names = [name for run in dict.fromkeys(runs) for name in names_on(run, common)]
+    names = [name for run in dict.fromkeys(runs) for name in names_on(run)]
     # "Orlow P, Tessaly MK" puts family names first, but among full names "Wenlu E" does not.
     are_inverted = all(re.search(r"[a-z]\S* [A-Z.]{1,4}$", name) for name in names)
     return tuple(_author(name.title() if name.isupper() else name, are_inverted) for name in names)
@@ -103,20 +100,17 @@ def _parts(cells: str) -> list[str]:
     return list(filter(None, map(tidy, _BETWEEN.split(text))))
 
 
-def _is_name(part: str, common: set[str]) -> bool:
+def _is_name(part: str) -> bool:
     words = [word for word in part.rstrip("*").split() if not _SMALL_WORD.match(word)]
-    spelled_out = [word.lower() for word in words if len(word) > 2 and "." not in word]
     return (
         (" " in part or "*" in part)
-        and len(words) <= 6
+        and 0 < len(words) <= 6
         and all(_NAME_WORD.fullmatch(word) and not word[0].islower() for word in words)
-        and bool(spelled_out or len(words) > 1)
-        and not (len(spelled_out) == len(words) and common.issuperset(spelled_out))
         and not _AFFILIATION.search(part)
     )
 
 
-def _wraps(run: str, cells: str, common: set[str]) -> bool:
+def _wraps(run: str, cells: str) -> bool:
     """Whether the break between two lines falls inside a name."""
     before, after, whole = _parts(run), _parts(cells), _parts(joined([run, cells]))
     if (
@@ -125,8 +119,8 @@ def _wraps(run: str, cells: str, common: set[str]) -> bool:
         or _AFFILIATION.search(run)
     ):
         return False
-    are_whole = _is_name(before[-1], common) and _is_name(after[0], common) and not run.endswith((".", "-"))
-    return (not are_whole or before[-2].endswith("*")) and _is_name(whole[len(before) - 1], common)
+    are_whole = _is_name(before[-1]) and _is_name(after[0]) and not run.endswith((".", "-"))
+    return (not are_whole or before[-2].endswith("*")) and _is_name(whole[len(before) - 1])
 
 
 def _author(name: str, is_inverted: bool) -> Author:

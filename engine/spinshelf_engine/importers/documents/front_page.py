@@ -45,8 +45,7 @@ _LONGEST_ABSTRACT = 4000
 def describe(lines: Sequence[Line], stated_title: str) -> Record:
     """`stated_title` is the PDF's own field, which counts only if the page bears it out."""
     upright = [line for line in lines if line.is_upright]
-    common = {word.strip(".,") for line in upright for word in line.text.split() if word.islower()}
-    heading, byline = _heading(upright, title_key(stated_title), common)
+    heading, byline = _heading(upright, title_key(stated_title))
     title = joined([line.text for line in heading])
     if heading and heading[-1].cells.endswith("*"):
         title = re.sub(r"(?<=[a-z]{3})\d$| ?[^\w)+]+$", "", title)
@@ -60,24 +59,23 @@ def describe(lines: Sequence[Line], stated_title: str) -> Record:
     return replace(
         place,
         title=title,
-        authors=authors(byline, common) if byline else (),
+        authors=authors(byline) if byline else (),
         year=place.year or next(iter(years), None),
         abstract=_abstract(upright),
     )
 
 
-def _blocks(lines: Sequence[Line], common: set[str]) -> list[list[Line]]:
+def _blocks(lines: Sequence[Line]) -> list[list[Line]]:
     """Runs of lines in one size with no gap between them."""
     blocks = [[line] for line in lines[:1]]
     for above, line in pairwise(lines):
         # In one size, only initials or marks tell "Ann Ash and Bo Birch" from a title's second line.
-        is_byline = re.search(r"\b[A-Z]\. |[a-z][\d*†]", line.cells) and names_on(line.cells, common)
+        is_byline = re.search(r"\b[A-Z]\. |[a-z][\d*†]", line.cells) and names_on(line.cells)
         if (
             abs(line.size - above.size) > 0.04 * line.size
             or not 0 < line.gap < (2.5 if line.size > 11.5 else 1.7)
             or _is_banner(above.text)
-            or (_is_banner(line.text) and line.gap > 1.5)
-            or (is_byline and (len(is_byline) > 1 or line.size < 13) and not names_on(above.cells, common))
+            or (is_byline and (len(is_byline) > 1 or line.size < 13) and not names_on(above.cells))
         ):
             blocks.append([])
         blocks[-1].append(line)
@@ -89,17 +87,14 @@ def _is_banner(text: str) -> bool:
     return len(key) < 60 and bool(_BANNER.fullmatch(re.sub(r"\d+", "0", key)))
 
 
-def _heading(lines: Sequence[Line], stated: str, common: set[str]) -> tuple[list[Line], list[Line]]:
+def _heading(lines: Sequence[Line], stated: str) -> tuple[list[Line], list[Line]]:
     """The title's lines, and the authors': the block that stands out most, above all by names under it."""
     sizes = Counter[float]()
     for line in lines:
         sizes[line.size] += len(line.text)
     body = max(sizes, key=sizes.__getitem__, default=0)
-    running_heads = [
-        title_key(line.text) for line in lines if line.is_marginal and re.search(r"\d", line.text)
-    ]
     best: tuple[float, list[Line], list[Line]] = (0, [], [])
-    blocks, end = _blocks(lines, common), 0
+    blocks, end = _blocks(lines), 0
     for block, following in pairwise([*blocks, []]):
         start, end = end, end + len(block)
         first, text = block[0], " ".join(line.text for line in block)
@@ -113,24 +108,20 @@ def _heading(lines: Sequence[Line], stated: str, common: set[str]) -> tuple[list
         subtitle = title_key("".join(line.text for line in following))
         has_subtitle = len(following) < 4 and (text.endswith(":") or key + subtitle == stated)
         heading = block + following * has_subtitle
-        byline = _byline(lines[start + len(heading) :], heading[-1], body, common)
+        byline = _byline(lines[start + len(heading) :], heading[-1], body)
         if not (byline or is_stated or len(re.findall(r"[^\W\d]{3,}", text)) > 1 or not text.isascii()):
             continue
         if first.size < 1.08 * body and not (is_stated or (byline and start < 8) or start == 0):
             continue
-        is_journal = len(text.split()) < 7 and any(
-            head.startswith(key) and head != key for head in running_heads
-        )
         is_near = byline and (byline[0] in lines[end : end + 2] or 0 < following[0].gap < 2)
         score = min(first.size / body, 3) * (1.4 if is_near else 1) * (1.5 if is_stated else 1)
-        score *= (0.4 if is_journal else 1) * (0.7 if len(text.split()) < 3 else 1)
-        score *= 0.75 if names_on(first.cells, common) else 1
+        score *= (0.7 if len(text.split()) < 3 else 1) * (0.75 if names_on(first.cells) else 1)
         if score > best[0]:
             best = score, heading, byline
     return best[1:]
 
 
-def _byline(lines: Sequence[Line], title: Line, body: float, common: set[str]) -> list[Line]:
+def _byline(lines: Sequence[Line], title: Line, body: float) -> list[Line]:
     """From the most prominent names under the title, up to the abstract or the text."""
     # A magazine sums the article up, in large type, above the names.
     below = dropwhile(
@@ -138,7 +129,7 @@ def _byline(lines: Sequence[Line], title: Line, body: float, common: set[str]) -
         (line for line in lines if line.depth > title.depth),
     )
     head = list(takewhile(lambda line: not _is_prose(line), islice(below, 80)))
-    named = [line for line in head[:6] if names_on(line.cells, common) and not _is_banner(line.text)]
+    named = [line for line in head[:6] if names_on(line.cells) and not _is_banner(line.text)]
     first = next((line for line in named if 1.15 * line.size > max(each.size for each in named)), None)
     return head[head.index(first) :] if first else []
 
