@@ -66,6 +66,7 @@ def _fill_file(menu: QMenu, session: Session) -> None:
     _add(menu, "Check a ma&nuscript…", partial(manuscripts.choose, session), "Ctrl+Shift+M")
     _add(menu, "Screen a sear&ch…", partial(topics.screen, session))
     menu.addSeparator()
+    _add(menu, "Export for &writing…", partial(sharing.export_for_writing, session))
     _add(menu, "S&hare my library…", partial(sharing.share_library, session))
     _add(menu, "Export my &decisions…", partial(sharing.export_decisions, session))
     _add(menu, "&Export all my data…", partial(sharing.export_user_data, session))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
 from msgspec import Struct
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from spinshelf_desktop.widgets.feedback import Offer
@@ -99,6 +99,8 @@ class Session(QObject):
         """The ratings that were given in this window, for Undo. The worker thread keeps them in order."""
         self._snapshot_query, self._count_query = Latest(self.tasks), Latest(self.tasks)
         self._counting = WhenFree(self.tasks, 50, self._count_new)
+        self._exporting = QTimer(self.tasks, singleShot=True, interval=1_500)
+        self._exporting.timeout.connect(self.refresh_exports)
 
     def rating_of(self, paper_id: int) -> Rating | None:
         judgement = self.snapshot.judgements.get(paper_id)
@@ -142,6 +144,7 @@ class Session(QObject):
     def announce(self, touched: Change) -> None:
         self._snapshot_query.ask(queries.snapshot).then(self._keep_snapshot)
         self._counting.start()
+        self._exporting.start()
         self.changed.emit(touched)
 
     def learn_now(self) -> None:
@@ -156,6 +159,14 @@ class Session(QObject):
     def _keep_snapshot(self, snapshot: queries.Snapshot) -> None:
         self.snapshot = snapshot
         self.snapshot_changed.emit()
+
+    def refresh_exports(self) -> None:
+        def tell(troubled: list[ops.exporting.Export]) -> None:
+            for export in troubled:
+                self.say(export.trouble)
+
+        # A profile that cannot be read has been reported by the snapshot.
+        self.tasks.run(ops.exporting.refresh).then(tell).otherwise(lambda _: None)
 
     def _count_new(self) -> None:
         """It may take a ranking, so it is not in the snapshot, which every list waits behind."""

@@ -59,6 +59,7 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.detail.notes.show_paper(None)
         self.page.leave()
+        self.session.refresh_exports()
         self.session.tasks.close()
         self._memory.setValue("geometry", self.saveGeometry())
         if self.detail.isVisible() and not self.page.wide:

@@ -64,6 +64,7 @@ def screen_release_and_sign(folder):
         review, _ = ops.screening.start_screening(profile, "Review", results, about=POOLED[60]["title"])
         ops.triage.rate(profile, [91], Rating.DISMISS, topic=review)
         ops.privacy.release(profile, 9)
+        ops.exporting.export_papers(profile, [40], "bibtex")
         ops.people.set_me(profile, ops.people.find_people(profile, OWNED[9]["authors"][0])[0])
         assert all(profile.db.table(name).count for name in (*schema.USER_WORK, "own_papers"))
 

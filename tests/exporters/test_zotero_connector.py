@@ -7,7 +7,7 @@ import pytest
 
 from spinshelf_engine.domain.errors import ServiceError
 from spinshelf_engine.domain.records import Author, Record
-from spinshelf_engine.services.zotero_connector import add_to_zotero
+from spinshelf_engine.services import zotero_connector
 
 CHAPTER = Record(
     title="Sluices",
@@ -20,14 +20,45 @@ CHAPTER = Record(
 )
 
 
+TARGETS = [
+    {"id": "L1", "name": "My Library", "level": 0},
+    {"id": "C4", "name": "Thesis", "level": 1},
+    {"id": "C9", "name": "Owls", "level": 2},
+]
+
+
+def add_to_zotero(records):
+    zotero_connector.add_to_zotero([(record, (), "") for record in records], "C4")
+
+
 class Connector(BaseHTTPRequestHandler):
+    """Answers as Zotero's server_connector.js does. Before June 2025 that knew no notes, and no list of tags."""
+
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.received.append((self.path, self.headers, body))
-        self.send_response(self.server.status)
+        server, body = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        status, reply = 200, {}
+        if self.path == "/connector/getSelectedCollection":
+            reply = {"libraryID": 1, "id": 4, "targets": TARGETS} | ({"tags": {}} if server.is_recent else {})
+        elif self.path == "/connector/saveItems":
+            server.received.append((self.path, self.headers, body))
+            status = server.status if len(server.received) > server.patience else 201
+            server.sessions[body["sessionID"]] = [
+                {"title": item["title"], "in": "C4", "tags": [], "notes": [n["note"] for n in item["notes"]]}
+                for item in (body["items"] if status == 201 else ())
+            ]
+        elif body["sessionID"] not in server.sessions or body["target"] not in [t["id"] for t in TARGETS]:
+            status = 400
+        elif not (server.is_recent or isinstance(body["tags"], str)):
+            status = 500
+        else:
+            for item in server.sessions[body["sessionID"]]:
+                tags = body["tags"].split(",") if isinstance(body["tags"], str) else body["tags"]
+                item |= {"in": body["target"], "tags": list(filter(None, tags))}
+                item["notes"] += [body["note"]] if body["note"] and server.is_recent else []
+        self.send_response(status)
         self.send_header("Location", "/elsewhere")
-        self.send_header("Content-Length", "0")
         self.end_headers()
+        self.wfile.write(json.dumps(reply).encode())
 
     def log_message(self, *arguments):
         pass
@@ -38,6 +69,7 @@ def zotero(monkeypatch):
     """A stand-in, so that no test can reach a real Zotero."""
     with HTTPServer(("127.0.0.1", 0), Connector) as server:
         server.received, server.status = [], 201
+        server.sessions, server.is_recent, server.patience = {}, True, 0
         monkeypatch.setenv("SPINSHELF_ZOTERO_URL", f"http://127.0.0.1:{server.server_port}")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
@@ -70,8 +102,27 @@ def test_papers_arrive_in_zoteros_own_terms(zotero):
             ],
             "tags": [{"tag": "water"}],
             "attachments": [],
+            "notes": [],
         }
     ]
+
+
+@pytest.mark.parametrize("is_recent", [True, False])
+def test_each_paper_brings_its_own_note_and_tags_into_the_chosen_collection(zotero, is_recent):
+    zotero.is_recent = is_recent
+    papers = [(CHAPTER, ("dams", "to read"), "a <b> c\nd\n\ne"), (Record(title="Locks"), (), "")]
+    zotero_connector.add_to_zotero(papers, "C9")
+    note = "<p>a &lt;b&gt; c<br>d</p><p>e</p>"
+    assert list(zotero.sessions.values()) == [
+        [{"title": "Sluices", "in": "C9", "tags": ["dams", "to read"], "notes": [note]}],
+        [{"title": "Locks", "in": "C9", "tags": [], "notes": []}],
+    ]
+
+
+def test_a_refusal_halfway_says_how_many_arrived(zotero):
+    zotero.status, zotero.patience = 500, 1
+    with pytest.raises(ServiceError, match="1 of 2 had arrived"):
+        zotero_connector.add_to_zotero([(CHAPTER, (), "One"), (CHAPTER, (), "Two")], "C9")
 
 
 def test_each_save_is_a_new_session_and_no_proxy_is_used(zotero, closed_address, monkeypatch):

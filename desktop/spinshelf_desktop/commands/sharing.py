@@ -8,10 +8,11 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
 from spinshelf_desktop.dialogs import files
+from spinshelf_desktop.dialogs.exports import ExportsDialog
 from spinshelf_desktop.dialogs.frame import Dialog, confirm
 from spinshelf_desktop.dialogs.private import held_back
 from spinshelf_desktop.session import Change, Session
-from spinshelf_desktop.widgets.basics import offer
+from spinshelf_desktop.widgets.basics import Chooser, offer
 from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import ServiceError
 from spinshelf_engine.domain.sources import Source
@@ -31,7 +32,7 @@ def copy_bibtex(session: Session, paper_ids: list[int]) -> None:
     _copy(
         session,
         f"{counted(len(paper_ids), 'paper')} as BibTeX",
-        partial(ops.sharing.export_papers, paper_ids=paper_ids, format="bibtex"),
+        partial(ops.exporting.export_papers, paper_ids=paper_ids, format="bibtex"),
     )
 
 
@@ -39,13 +40,19 @@ def fill_export_menu(session: Session, paper_ids: Callable[[], list[int]], menu:
     def export_as(format: str) -> None:
         export(session, paper_ids(), format)
 
-    for name, format in ops.sharing.EXPORT_FORMATS.items():
-        offer(menu, f"{format.label}…", partial(export_as, name))
+    for name, (label, ending) in ops.exporting.FORMATS.items():
+        if ending:
+            offer(menu, f"{label}…", partial(export_as, name))
+    offer(menu, "Export and keep current…", partial(export_for_writing, session))
+
+
+def export_for_writing(session: Session) -> None:
+    session.tasks.run(ops.exporting.current_exports).then(lambda found: ExportsDialog(session, found).open())
 
 
 def export(session: Session, paper_ids: list[int], format: str) -> None:
-    text = partial(ops.sharing.export_papers, paper_ids=paper_ids, format=format)
-    ending = ops.sharing.EXPORT_FORMATS[format].ending
+    text = partial(ops.exporting.export_papers, paper_ids=paper_ids, format=format)
+    _, ending = ops.exporting.FORMATS[format]
     _save(session, counted(len(paper_ids), "paper"), f"papers{ending}", text)
 
 
@@ -102,10 +109,22 @@ def add_to_zotero(session: Session, paper_ids: list[int]) -> None:
         else:
             session.tasks.failed.emit(error)
 
-    job = session.start(
-        "Adding to Zotero", partial(ops.sharing.add_to_zotero, paper_ids=paper_ids), Change(0)
-    )
-    job.then(lambda _: session.say(f"Added {counted(len(paper_ids), 'paper')} to Zotero")).otherwise(failed)
+    def add(collection: str) -> None:
+        saving = partial(ops.exporting.add_to_zotero, paper_ids=paper_ids, collection=collection)
+        job = session.start("Adding to Zotero", saving, Change(0))
+        job.then(lambda _: session.say(f"Added {papers} to Zotero")).otherwise(failed)
+
+    def ask(found: list[ops.exporting.Collection]) -> None:
+        text = "Your notes and tags go along. In a group’s library, its members can read them."
+        dialog = Dialog(session.window, f"Add {papers} to Zotero", text)
+        chooser = Chooser("Collection", {each.id: "    " * each.level + each.name for each in found})
+        chooser.setCurrentIndex(next((place for place, each in enumerate(found) if each.is_selected), 0))
+        dialog.add(chooser)
+        dialog.offer("Add", lambda: add(chooser.currentData()))
+        dialog.open()
+
+    papers = counted(len(paper_ids), "paper")
+    session.start("Asking Zotero", ops.exporting.zotero_collections, Change(0)).then(ask).otherwise(failed)
 
 
 def _copy(session: Session, what: str, text: Callable[[ops.Profile], str]) -> None:

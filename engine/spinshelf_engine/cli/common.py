@@ -51,6 +51,7 @@ def open_profile() -> ops.Profile:
     profile = context.with_resource(ops.Profile())
     profile.agreed, profile.ask, profile.watching = given("yes"), _ask_for_one_question, progress_bar
     context.call_on_close(lambda: _back_up_daily(profile))
+    context.call_on_close(lambda: _refresh_exports(profile))
     return profile
 
 
@@ -62,6 +63,14 @@ def _ask_for_one_question() -> bool:
 def confirmed(question: str) -> bool:
     """False unless a person is there to ask."""
     return sys.stdin.isatty() and not given("json") and click.confirm(question, err=True)
+
+
+def _refresh_exports(profile: ops.Profile) -> None:
+    # Most profiles have no exports, and their commands should not wait for the exporters to load.
+    with ops.plain_errors():
+        if (profile.home / "exports.json").exists() and ops.exporting.is_behind(profile):
+            for export in ops.exporting.refresh(profile):
+                say(export.trouble, err=True)
 
 
 def _back_up_daily(profile: ops.Profile) -> None:

@@ -9,7 +9,7 @@ from spinshelf_engine.exporters import bibtex, csl, ris
 from spinshelf_engine.exporters.keys import with_citation_keys
 from spinshelf_engine.exporters.reference import citation
 
-__all__ = ["FORMATS", "Format", "citation", "export", "for_a_colleague"]
+__all__ = ["FORMATS", "Format", "citation", "export", "for_a_colleague", "format_named"]
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,15 @@ FORMATS = {
 }
 
 
+def format_named(name: str) -> Format:
+    if name not in FORMATS:
+        raise InputError(f"There is no export format “{name}”. Choose one of {', '.join(FORMATS)}.")
+    return FORMATS[name]
+
+
 def export(records: Sequence[Record], format: str) -> str:
     """The text of a file, to be saved as UTF-8, in which each record has a citation key of its own."""
-    if format not in FORMATS:
-        raise InputError(f"There is no export format “{format}”. Choose one of {', '.join(FORMATS)}.")
-    return FORMATS[format].write(with_citation_keys(records))
+    return format_named(format).write(with_citation_keys(records))
 
 
 def for_a_colleague(records: Sequence[Record]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -17,27 +17,40 @@ _MACHINE_MADE = re.compile(r"[2-9A-NP-Z]{8}|W?\d+|rayyan-\d+|https?:.*|2-s2\.0-\
 _SMALL_WORDS = frozenset({"a", "an", "the", "on", "of", "in", "to", "for", "and"})
 
 
+class Unused:
+    """Deals out keys that differ from the taken ones, and from each other, in more than letter case."""
+
+    def __init__(self, taken: Iterable[str]) -> None:
+        self._taken = {key.lower() for key in taken}
+        self._repeats: Counter[str] = Counter()
+
+    def key_for(self, record: Record) -> str:
+        is_id = identifiers.of_pool_id(record.key) in identifiers.assigned(record)
+        key = stem = (not is_id and own(record)) or _made_up(record)
+        while key.lower() in self._taken:
+            self._repeats[stem] += 1
+            key = f"{stem}-{self._repeats[stem] + 1}"
+        self._taken.add(key.lower())
+        return key
+
+
 def with_citation_keys(records: Sequence[Record]) -> list[Record]:
-    """The user's own keys are kept, since their manuscripts cite them. BibTeX ignores letter case."""
-    records = [replace(record, key=record.citation_key or record.key) for record in records]
-    owners: dict[str, int] = {}
-    for position, record in enumerate(records):
-        if _is_own_key(record):
-            owners.setdefault(record.key.lower(), position)
-    keyed = []
-    repeats: Counter[str] = Counter()
-    for position, record in enumerate(records):
-        key = stem = record.key if _is_own_key(record) else _made_up(record)
-        while owners.setdefault(key.lower(), position) != position:
-            repeats[stem] += 1
-            key = f"{stem}-{repeats[stem] + 1}"
-        keyed.append(replace(record, key=key, kind=kind_of(record)))
-    return keyed
+    """For a file that stands alone. A key that a person chose is kept by the first record that has it."""
+    first = {
+        own(record).lower(): place for place, record in reversed(list(enumerate(records))) if own(record)
+    }
+    keeping, unused = set(first.values()), Unused(first)
+    return [
+        replace(record, key=own(record) if place in keeping else unused.key_for(record), kind=kind_of(record))
+        for place, record in enumerate(records)
+    ]
 
 
-def _is_own_key(record: Record) -> bool:
-    is_pool_id = not record.kind and identifiers.of_pool_id(record.key) in identifiers.assigned(record)
-    return bool(_VALID.fullmatch(record.key)) and not _MACHINE_MADE.fullmatch(record.key) and not is_pool_id
+def own(record: Record) -> str:
+    """The key that a person chose for it, or ""."""
+    key = record.citation_key or record.key
+    is_pool_id = not record.kind and identifiers.of_pool_id(key) in identifiers.assigned(record)
+    return key if _VALID.fullmatch(key) and not (_MACHINE_MADE.fullmatch(key) or is_pool_id) else ""
 
 
 def _made_up(record: Record) -> str:

@@ -17,7 +17,7 @@ def citation(record: Record) -> str:
     date = f"({record.year or 'n.d.'})"
     opening = [people, date, record.title] if people else [record.title, date]
     sentences = [_sentence(part) for part in (*opening, _place(record)) if part]
-    return " ".join([*sentences, _link(record)]).strip()
+    return " ".join([*sentences, link(record)]).strip()
 
 
 def _names(people: Sequence[Author]) -> str:
@@ -41,7 +41,7 @@ def _place(record: Record) -> str:
     return ", ".join(filter(None, [record.venue, volume, record.pages]))
 
 
-def _link(record: Record) -> str:
+def link(record: Record) -> str:
     if record.doi:
         return identifiers.doi_link(record.doi)
     arxiv = identifiers.value_of(record, "arxiv")

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from spinshelf_engine.ops import benchmark as benchmark
     from spinshelf_engine.ops import encoder as encoder
     from spinshelf_engine.ops import exploring as exploring
+    from spinshelf_engine.ops import exporting as exporting
     from spinshelf_engine.ops import last_list as last_list
     from spinshelf_engine.ops import learning as learning
     from spinshelf_engine.ops import linking as linking

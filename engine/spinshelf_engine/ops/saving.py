@@ -6,20 +6,14 @@ from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.importers.manuscript import bibliographies
 from spinshelf_engine.ops.manuscript import manuscripts
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.store import database, sources
+from spinshelf_engine.store import database, files, sources
 
 
 def save_text(profile: Profile, path: Path, text: str | bytes) -> None:
     """Writes all of it or nothing, and never over a file that Spinshelf reads."""
     if path.exists() and any(file.exists() and file.samefile(path) for file in _files_in_use(profile)):
         raise InputError(f"Spinshelf reads {path.name}, so it will not write over it. Choose another name.")
-    target = path.resolve()
-    partial = target.with_name(f".{target.name}.partial")
-    try:
-        partial.write_bytes(text.encode() if isinstance(text, str) else text)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    files.write_whole(path, text.encode() if isinstance(text, str) else text)
 
 
 def _files_in_use(profile: Profile) -> list[Path]:

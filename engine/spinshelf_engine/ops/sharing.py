@@ -1,34 +1,19 @@
-"""Taking papers away: exports, citations and Zotero."""
-
-from collections.abc import Iterable
+"""Taking papers away: decisions, citations and a library to share."""
 
 from msgspec.structs import replace
 
 from spinshelf_engine import exporters
-from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.exporters import decisions as table
 from spinshelf_engine.identity.merging import as_public
 from spinshelf_engine.ops.papers import paper
-from spinshelf_engine.profile.library import library_by_id, papers_by_id
+from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.privacy import outgoing
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_paper_ids, topics
-from spinshelf_engine.services import zotero_connector
 from spinshelf_engine.store import decisions, papers, user_data
 from spinshelf_engine.store.database import reading
-
-EXPORT_FORMATS = exporters.FORMATS
-
-
-def export_papers(profile: Profile, paper_ids: Iterable[int], format: str) -> str:
-    return exporters.export(_records(profile, paper_ids), format)
-
-
-def export_kept(profile: Profile, format: str, *, whole_library: bool = False) -> str:
-    chosen = library_by_id(profile) if whole_library else sorted(decisions.kept(profile.db))
-    return export_papers(profile, chosen, format)
 
 
 def export_decisions(profile: Profile, topic: Topic | None = None, *, whole_library: bool = False) -> str:
@@ -68,12 +53,3 @@ def share_file(profile: Profile) -> str:
 
 def citation(profile: Profile, paper_id: int) -> str:
     return exporters.citation(paper(profile, paper_id).paper.record)
-
-
-def add_to_zotero(profile: Profile, paper_ids: Iterable[int]) -> None:
-    """Hands papers to the running Zotero. Raises `ServiceError` if it is closed; `export_papers` then serves."""
-    zotero_connector.add_to_zotero(_records(profile, paper_ids))
-
-
-def _records(profile: Profile, paper_ids: Iterable[int]) -> list[Record]:
-    return [found.record for found in papers_by_id(profile, list(paper_ids))]

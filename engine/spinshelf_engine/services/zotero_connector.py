@@ -1,10 +1,15 @@
 """Saving papers to a running Zotero, through the local server that its browser extension uses."""
 
+import html
 import os
+import re
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from http import HTTPStatus
+from typing import NamedTuple
 from urllib.parse import urlsplit
+
+import msgspec
 
 from spinshelf_engine.domain import identifiers, kinds
 from spinshelf_engine.domain.errors import ServiceError
@@ -22,23 +27,82 @@ _TYPES_WITH_DOI = frozenset({"journalArticle", "conferencePaper", "preprint", "d
 _INSTEAD = "or export the papers as a file and import that in Zotero."
 
 
-def add_to_zotero(records: Sequence[Record]) -> None:
-    """The papers land in the collection selected in Zotero. Raises `ServiceError` if they did not."""
-    if not records:
-        return
+class Collection(NamedTuple):
+    """A library that the user may edit, or a collection in one. They are listed as Zotero shows them."""
+
+    id: str
+    name: str
+    level: int
+    """0 for a library."""
+    is_selected: bool
+
+
+class _Target(msgspec.Struct):
+    id: str
+    name: str
+    level: int = 0
+
+
+class _State(msgspec.Struct):
+    targets: list[_Target]
+    library_id: int = msgspec.field(name="libraryID")
+    id: int | None = None
+    tags: object = None
+    """Zotero has listed them since a session takes a note, and tags as a list."""
+
+
+def collections() -> list[Collection]:
+    state = _state()
+    selected = f"C{state.id}" if state.id else f"L{state.library_id}"
+    return [Collection(each.id, each.name, each.level, each.id == selected) for each in state.targets]
+
+
+def add_to_zotero(papers: Sequence[tuple[Record, tuple[str, ...], str]], collection: str) -> None:
+    """Saves each record with the user's own tags and note. Raises `ServiceError` unless all have arrived."""
+    is_recent, arrived = _state().tags is not None, 0
+    # A session gives the same tags and note to all of its items.
+    sessions: dict[tuple[tuple[str, ...], str], list[Record]] = {}
+    for record, tags, note in papers:
+        sessions.setdefault((tags, _as_html(note)), []).append(record)
+    try:
+        for (tags, note), records in sessions.items():
+            session = {"sessionID": uuid.uuid4().hex}
+            # Items land where Zotero stands, which may be a group's library, and are then moved. A note follows.
+            notes = [{"note": note}] if note and not is_recent else []
+            items = [_item(each, number, tags) | {"notes": notes} for number, each in enumerate(records, 1)]
+            _post("saveItems", session | {"uri": records[0].url, "items": items}, HTTPStatus.CREATED)
+            arrived += len(records)
+            listed = tags if is_recent else ",".join(tag.replace(",", ";") for tag in tags)
+            _post("updateSession", {**session, "target": collection, "tags": listed, "note": note})
+    except ServiceError as error:
+        if not arrived:
+            raise
+        raise ServiceError(
+            f"{error} {arrived} of {len(papers)} had arrived, the last perhaps without its collection, tags and note."
+        ) from error
+
+
+def _state() -> _State:
+    try:
+        return msgspec.json.decode(_post("getSelectedCollection", {}), type=_State)
+    except msgspec.DecodeError as error:
+        raise ServiceError(f"Zotero did not list its collections. Update it, {_INSTEAD}") from error
+
+
+def _as_html(note: str) -> str:
+    paragraphs = filter(None, re.split(r"\n\s*\n", note))
+    return "".join(f"<p>{'<br>'.join(html.escape(each).splitlines())}</p>" for each in paragraphs)
+
+
+def _post(endpoint: str, request: Mapping[str, object], expected: HTTPStatus = HTTPStatus.OK) -> bytes:
     import requests
 
     address = _address()
-    request = {
-        "sessionID": uuid.uuid4().hex,
-        "uri": records[0].url,
-        "items": [_item(record, number) for number, record in enumerate(records, 1)],
-    }
     with requests.Session() as session:
         session.trust_env = False  # A proxy would carry the papers off this machine.
         try:
             reply = session.post(
-                f"{address}/connector/saveItems",
+                f"{address}/connector/{endpoint}",
                 json=request,
                 headers=_HEADERS,
                 timeout=_TIMEOUT_SECONDS,
@@ -50,11 +114,12 @@ def add_to_zotero(records: Sequence[Record]) -> None:
             ) from error
         except requests.RequestException as error:
             raise ServiceError(f"Zotero is not running. Open it and try again, {_INSTEAD}") from error
-    if reply.status_code != HTTPStatus.CREATED:
+    if reply.status_code != expected:
         raise ServiceError(
             f"Zotero refused the papers (HTTP {reply.status_code}). "
-            f"Select a library that you can edit and try again, {_INSTEAD}"
+            f"Choose a library that you can edit and try again, {_INSTEAD}"
         )
+    return reply.content
 
 
 def _address() -> str:
@@ -68,13 +133,14 @@ def _address() -> str:
     raise ServiceError(f"{address} is no address of Zotero on this machine. Give one such as {DEFAULT}.")
 
 
-def _item(record: Record, number: int) -> dict[str, object]:
+def _item(record: Record, number: int, own_tags: tuple[str, ...]) -> dict[str, object]:
     item_type = kinds.ZOTERO.name(record.kind or ("article-journal" if record.venue else ""))
     has_doi_field = item_type in _TYPES_WITH_DOI
     extra = {
         "DOI": "" if has_doi_field else record.doi,
         "PMID": identifiers.value_of(record, "pmid"),
         "arXiv": identifiers.value_of(record, "arxiv"),
+        "Citation Key": record.key,
     }
     item = {
         "id": f"spinshelf-{number}",
@@ -95,7 +161,9 @@ def _item(record: Record, number: int) -> dict[str, object]:
     }
     creators = [_creator(author, "author") for author in record.authors]
     creators += [_creator(editor, "editor") for editor in record.editors]
-    lists = {"creators": creators, "tags": [{"tag": tag} for tag in record.tags], "attachments": []}
+    # These become automatic tags, which Zotero may be set to drop.
+    keywords = [{"tag": tag} for tag in record.tags if tag not in own_tags]
+    lists = {"creators": creators, "tags": keywords, "attachments": []}
     return {**{name: value for name, value in item.items() if value}, **lists}
 
 

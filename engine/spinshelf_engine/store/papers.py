@@ -19,7 +19,9 @@ from spinshelf_engine.store.database import IN_LIST, id_list
 from spinshelf_engine.store.faults import DAMAGED
 from spinshelf_engine.store.schema import USER_WORK
 
-WORKED_ON = " UNION ".join(f"SELECT paper_id FROM {table} WHERE paper_id NOT NULL" for table in USER_WORK)
+WORKED_ON = " UNION ".join(
+    f"SELECT paper_id FROM {table} WHERE paper_id NOT NULL" for table in USER_WORK if table != "citation_keys"
+)
 _decode = msgspec.json.Decoder(Record).decode
 _ROLES = {role.value: role for role in Role}
 _MOST_PER_MARK = 40

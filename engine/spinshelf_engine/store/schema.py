@@ -180,5 +180,6 @@ USER_WORK = (
     "notes",
     "tags",
     "authorships",
+    "citation_keys",
 )
-"""The tables whose `paper_id` keeps a paper alive, and follows it through a merge."""
+"""The tables whose `paper_id` follows a paper through a merge. All but its citation keys also keep it alive."""

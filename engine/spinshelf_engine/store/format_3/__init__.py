@@ -2,9 +2,9 @@
 
 from sqlite_utils import Database
 
-from spinshelf_engine.store.format_3 import decisions, search
+from spinshelf_engine.store.format_3 import citation_keys, decisions, search
 
 
 def migrate(db: Database) -> None:
-    for subject in (decisions, search):
+    for subject in (decisions, search, citation_keys):
         subject.migrate(db)
