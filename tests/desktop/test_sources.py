@@ -69,8 +69,8 @@ def test_a_paper_goes_to_zotero_or_to_a_file_when_zotero_is_closed(
     user, zotero, closed_address, monkeypatch, tmp_path
 ):
     user.choose("Add to Zotero")
-    assert user.find("Collection").currentText().strip() == "Thesis"
-    user.pick("Collection", "        Owls")
+    assert user.find("Collection").currentText() == "My Library › Thesis"
+    user.pick("Collection", "My Library › Thesis › Owls")
     user.click("Add")
     assert [(item["title"], item["in"]) for (item,) in zotero.sessions.values()] == [(user.shown_title, "C9")]
     monkeypatch.setenv("SPINSHELF_ZOTERO_URL", closed_address)

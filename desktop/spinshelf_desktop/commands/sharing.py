@@ -117,7 +117,7 @@ def add_to_zotero(session: Session, paper_ids: list[int]) -> None:
     def ask(found: list[ops.exporting.Collection]) -> None:
         text = "Your notes and tags go along. In a group’s library, its members can read them."
         dialog = Dialog(session.window, f"Add {papers} to Zotero", text)
-        chooser = Chooser("Collection", {each.id: "    " * each.level + each.name for each in found})
+        chooser = Chooser("Collection", {each.id: " › ".join(each.names) for each in found})
         chooser.setCurrentIndex(next((place for place, each in enumerate(found) if each.is_selected), 0))
         dialog.add(chooser)
         dialog.offer("Add", lambda: add(chooser.currentData()))

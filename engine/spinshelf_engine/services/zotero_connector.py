@@ -31,9 +31,8 @@ class Collection(NamedTuple):
     """A library that the user may edit, or a collection in one. They are listed as Zotero shows them."""
 
     id: str
-    name: str
-    level: int
-    """0 for a library."""
+    names: tuple[str, ...]
+    """From its library's down to its own."""
     is_selected: bool
 
 
@@ -54,7 +53,11 @@ class _State(msgspec.Struct):
 def collections() -> list[Collection]:
     state = _state()
     selected = f"C{state.id}" if state.id else f"L{state.library_id}"
-    return [Collection(each.id, each.name, each.level, each.id == selected) for each in state.targets]
+    found: list[Collection] = []
+    for each in state.targets:
+        above = found[-1].names[: each.level] if found else ()
+        found.append(Collection(each.id, (*above, each.name), each.id == selected))
+    return found
 
 
 def add_to_zotero(papers: Sequence[tuple[Record, tuple[str, ...], str]], collection: str) -> None:
