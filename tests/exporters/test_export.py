@@ -44,7 +44,8 @@ SOME_TEXT = TEXT.filter(bool)
 
 
 def read_back(records, name):
-    return entries(export(records, name))
+    """Without the importer's own judgement of each entry, which no export holds."""
+    return [replace(record, caution=None) for record in entries(export(records, name))]
 
 
 def as_kept(record, name):
