@@ -31,10 +31,11 @@ def front(*more, title=TITLE):
 
 
 def _drawn(height, size, text, left=60):
-    """What stands between two ^ is raised."""
+    """What stands between two ^ is raised, and ~5~ moves what follows five points to the right."""
     parts = re.sub(r"[()]", r"\\\g<0>", text).split("^")
     styles = (f"/F {size} Tf 0 Ts", f"/F {0.7 * size} Tf {0.35 * size} Ts")
     shown = "".join(f"{styles[place % 2]}({part})Tj" for place, part in enumerate(parts))
+    shown = re.sub(r"~(.+?)~", lambda move: f")Tj[{-1000 * float(move[1]) / size:.0f}]TJ(", shown)
     return f"BT {left} {height} Td{shown} ET"
 
 

@@ -85,6 +85,7 @@ def test_a_draft_takes_no_cited_or_template_identifier_and_is_private(read, line
             200,
             "© 2021 Association for Fen Machinery.|ACM ISBN 978-1-4503-8096-6/21/05...$15.00|https://doi.org/{}",
         ),
+        (60, "0022-0000/$ - see front matter © 2008 Fen Inc.|doi:{}"),
         (630, "Fen Biology 2021, 14:277 doi:{}"),
         (300, "Fen Journal (2008) 2, 265-275; doi:{}; published online 31 January 2008"),
         (400, "Keywords: moths, previous work, data|DOI: {}"),
@@ -125,15 +126,6 @@ def test_a_doi_in_the_running_footer_is_the_papers_own(read):
     assert read(front(), [text, footer], [text]).doi == ""
 
 
-def moved(points):
-    """Within a line's text, moves what follows to the right, in a size of 11."""
-    return f")Tj[{-points * 1000 / 11:.0f}]TJ("
-
-
-def raised(mark):
-    return f")Tj/F 7 Tf 4 Ts({mark})Tj/F 11 Tf 0 Ts("
-
-
 def under_title(*lines):
     """Each line follows the last closely, unless an empty one parts them."""
     body = [(500 - 12 * line, 10, PROSE) for line in range(8)]
@@ -144,10 +136,12 @@ def under_title(*lines):
 @pytest.mark.parametrize(
     "byline",
     [
-        [f"Petra Orlow{raised('1,2')}{moved(9)}Dana Kovarik{raised('a')}"],
-        [f"Petra Orlow{raised('ID')}, Dana", f"Kovarik{raised('b')}"],
-        [f"Petra{moved(1)}Orlow and Dana{moved(1)}Kovarik"],
+        ["Petra Orlow^1,2^~9~Dana Kovarik^a^"],
+        ["Petra Orlow^ID^, Dana", "Kovarik^b^"],
+        ["Petra~1~Orlow and Dana~1~Kovarik"],
         ["Petra Orlow, MB, RDH, Dana Kovarik III, PharmD"],
+        ["Petra Orlow . Dana Kovarik"],
+        ["Petra Orlow and Dana Kovarik", "Fenworks"],
         ["PETRA ORLOW AND DANA KOVARIK"],
         ["Petra Orlow <po@example.org>", "Dana Kovarik <dk@example.org>", "The Fenland Project"],
         ["Petra Orlow", "UC San Fermo", "", "Dana Kovarik", "Fenwick Tech", "dk@example.org"],
@@ -164,7 +158,7 @@ def test_authors_are_told_from_marks_degrees_and_affiliations(read, byline):
     ("byline", "families"),
     [
         (
-            [f"Petra Orlow{moved(12)}Sam Umbel", f"Ida Marl{moved(12)}Wenlu E"],
+            ["Petra Orlow~12~Sam Umbel", "Ida Marl~12~Wenlu E"],
             ["Orlow", "Umbel", "Marl", "E"],
         ),
         (["Orlow P*, Tessaly MK**"], ["Orlow", "Tessaly"]),
@@ -179,9 +173,9 @@ def test_family_names_are_found_in_either_order(read, byline, families):
 @pytest.mark.parametrize(
     "name",
     [
-        f"Lo{moved(-5)}´{moved(1.3)}pez",
-        f"L{moved(1)}´{moved(-4.7)}opez",
-        f"Lopez{moved(-22)}´",
+        "Lo~-5~´~1.3~pez",
+        "L~1~´~-4.7~opez",
+        "Lopez~-22~´",
     ],
 )
 def test_an_accent_belongs_to_the_letter_under_it(read, name):
@@ -191,6 +185,17 @@ def test_an_accent_belongs_to_the_letter_under_it(read, name):
 def test_a_citation_between_title_and_authors_gives_the_year(read):
     record = read(under_title("Fen Biology 2021, 14:277 doi:10.5555/own", "", "Petra Orlow (po@example.org)"))
     assert (record.authors[0].family, record.year, record.doi) == ("Orlow", 2021, "10.5555/own")
+
+
+def test_authors_may_stand_above_the_title(read):
+    title, _, *body = front()
+    assert len(read([(705, 11, "Petra Orlow · Dana Kovarik"), title, *body]).authors) == 2
+
+
+def test_the_numbers_of_a_manuscripts_lines_are_left_out(read):
+    lines = [(680, 18, f"1~20~{TITLE}"), (650, 11, "2~20~Petra Orlow"), *front()[2:]]
+    record = read(lines)
+    assert (record.title, record.authors[0].name) == (TITLE, "Petra Orlow")
 
 
 def test_an_issn_is_no_year(read):

@@ -23,7 +23,7 @@ _MARKS = re.compile(
     r"(?: ?(?:[^\s,]+@[^\s,]+|(?<! [A-Z]{2})(?<!\d)\d\d?(?!\d)|[^\w\s.,;·•|&'’–—:/()-]|[¹²³⁴-⁹]))+"
 )
 """Whatever points from a name to an address: a number, a sign or an e-mail address."""
-_BETWEEN = re.compile(r"[,;·•|&–—]|(?<=\*)|\b(?:and|AND|Æ)\b| (?=for the |on behalf )")
+_BETWEEN = re.compile(r"[,;·•|&–—]|(?<=\*)|\b(?:and|AND|Æ)\b| \.(?: |$)| (?=for the |on behalf )")
 """Springer's older fonts draw a dot for Æ."""
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:(?:['’.-]|\.-)[^\W\d_]+)*\.?")
 _SMALL_WORD = re.compile(rf"(?:{PARTICLES}|[yie]|['’]t)$|(?:[dl]['’]|[ae]l-)")
@@ -48,7 +48,7 @@ def names_on(cells: str) -> list[str]:
         parts = parts[: end if parts[end][0].islower() else 1 + (f"{first} and " in cells)]
     names = [part for part in parts if _is_name(part)]
     # The line may break off inside its last name.
-    needed = 0.7 * (len(parts) - (first.endswith("*") and cells.rpartition(", ")[2].isalpha()))
+    needed = 0.7 * (len(parts) - (first.endswith("*") and "".join(parts[-1:]).isalpha()))
     is_list = len(names) >= needed and sum(" " in name for name in names) > (first == "*")
     return [name.rstrip("*") for name in names] if is_list else []
 
@@ -92,7 +92,7 @@ def _is_a_place(cells: str, run: str, below: Line) -> bool:
 def _parts(cells: str) -> list[str]:
     """Each ends in "*" if it was marked."""
     text = _SPACED_OUT.sub(lambda letters: letters[0].replace(" ", ""), _ASIDE.sub("", cells))
-    text = _MARKS.sub("*", re.sub(r"(?<=\b[A-Z]\.)(?=[^\W\d]{2})", " ", text))
+    text = _MARKS.sub("*", re.sub(r"(?<=\b[A-Z]\.)(?: \| |(?=[^\W\d]{2}))", " ", text))
     text = re.sub(r"[ |,]+\*", "*", text)
     # A gap parts two names only if each has several words.
     if re.search(r"(?:^|\| )[\w.]+ \|", text.replace("| and |", "|")):
@@ -120,7 +120,8 @@ def _wraps(run: str, cells: str) -> bool:
     ):
         return False
     are_whole = _is_name(before[-1]) and _is_name(after[0]) and not run.endswith((".", "-"))
-    return (not are_whole or before[-2].endswith("*")) and _is_name(whole[len(before) - 1])
+    is_last = f"and {before[-1]}" in run and _is_name(before[-1]) and "*" not in after[0]
+    return not is_last and (not are_whole or "*" in before[-2]) and _is_name(whole[len(before) - 1])
 
 
 def _author(name: str, is_inverted: bool) -> Author:

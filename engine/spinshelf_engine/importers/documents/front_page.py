@@ -44,11 +44,11 @@ _LONGEST_ABSTRACT = 4000
 
 def describe(lines: Sequence[Line], stated_title: str) -> Record:
     """`stated_title` is the PDF's own field, which counts only if the page bears it out."""
-    upright = [line for line in lines if line.is_upright]
+    upright = [_unnumbered(line) for line in lines if line.is_upright]
     heading, byline = _heading(upright, title_key(stated_title))
     title = joined([line.text for line in heading])
     if heading and heading[-1].cells.endswith("*"):
-        title = re.sub(r"(?<=[a-z]{3})\d$| ?[^\w)+]+$", "", title)
+        title = re.sub(r"(?<=[a-z]{3}) ?\d$| ?[^\w)+]+$", "", title)
     title = title.rstrip("*∗†‡⋆☆✩ ")
     # The field has the better capitals and hyphens, unless it lost the space at a line break.
     is_whole = len(fold(stated_title).split()) >= len(fold(title).split())
@@ -62,6 +62,14 @@ def describe(lines: Sequence[Line], stated_title: str) -> Record:
         authors=authors(byline) if byline else (),
         year=place.year or next(iter(years), None),
         abstract=_abstract(upright),
+    )
+
+
+def _unnumbered(line: Line) -> Line:
+    """A manuscript may number its lines."""
+    number = re.match(r"[\d*]+ \| ", line.cells)
+    return (
+        line._replace(text=line.text.partition(" ")[2], cells=line.cells[number.end() :]) if number else line
     )
 
 
@@ -95,7 +103,7 @@ def _heading(lines: Sequence[Line], stated: str) -> tuple[list[Line], list[Line]
     body = max(sizes, key=sizes.__getitem__, default=0)
     best: tuple[float, list[Line], list[Line]] = (0, [], [])
     blocks, end = _blocks(lines), 0
-    for block, following in pairwise([*blocks, []]):
+    for above, block, following in zip([[], *blocks], blocks, [*blocks[1:], []], strict=False):
         start, end = end, end + len(block)
         first, text = block[0], " ".join(line.text for line in block)
         key = title_key(text)
@@ -109,11 +117,17 @@ def _heading(lines: Sequence[Line], stated: str) -> tuple[list[Line], list[Line]
         has_subtitle = len(following) < 4 and (text.endswith(":") or key + subtitle == stated)
         heading = block + following * has_subtitle
         byline = _byline(lines[start + len(heading) :], heading[-1], body)
+        # Some journals print the authors above the title.
+        is_under = 0 < len(above) < 4 and 0 < first.gap < 4 and body <= above[0].size < first.size
+        if is_under and not byline and len(names_on(above[0].cells)) > 1:
+            byline = above
         if not (byline or is_stated or len(re.findall(r"[^\W\d]{3,}", text)) > 1 or not text.isascii()):
             continue
         if first.size < 1.08 * body and not (is_stated or (byline and start < 8) or start == 0):
             continue
-        is_near = byline and (byline[0] in lines[end : end + 2] or 0 < following[0].gap < 2)
+        is_near = byline and (
+            byline is above or byline[0] in lines[end : end + 2] or 0 < following[0].gap < 2
+        )
         score = min(first.size / body, 3) * (1.4 if is_near else 1) * (1.5 if is_stated else 1)
         score *= (0.7 if len(text.split()) < 3 else 1) * (0.75 if names_on(first.cells) else 1)
         if score > best[0]:
@@ -156,7 +170,7 @@ def _place(lines: Sequence[Line]) -> Record:
     for place, line in enumerate(lines):
         # A line that goes on from the one above is the end of a footnote or of the text.
         is_apart = line.depth < 0.2 or not 0 < line.gap < 2 or abs(line.size - lines[place - 1].size) > 0.7
-        if not (line.is_marginal and is_apart and line.text[0].isupper()) or says_unpublished(line.text):
+        if not (line.is_marginal and is_apart and line.text[:1].isupper()) or says_unpublished(line.text):
             continue
         record = imprint.parse(re.split(r"(?i)[,.;]? (?:doi\b|https?:|©)", line.text)[0])
         first, _, last = record.pages.partition("–")

@@ -64,7 +64,7 @@ def doi_on_front(lines: Sequence[Line], paper: Record) -> str:
         line, lead = lines[place], paragraph[-1]
         # Among a first page's labelled fields, or under its copyright, a DOI ends no sentence.
         is_field = line.text.startswith("DOI") and _FIELD.match(paragraph[0])
-        before = [lead] if is_field or paragraph[-2:][0].startswith("©") else paragraph
+        before = [lead] if is_field or "©" in paragraph[-2:][0] else paragraph
         text = " ".join(before).strip()
         if _names_itself(text, "", paper) or (
             _WATERMARK.search(lead) and (line.is_marginal or not line.is_upright)
