@@ -136,7 +136,7 @@ class Panes(QSplitter):
             self._show(onwards.pop(), returning=True)
 
     def _visit(self, place: Place) -> None:
-        if isinstance(place.subject, Topic) and place.view is View.TOPIC and place.subject.results_id:
+        if isinstance(place.subject, Topic) and place.view is View.TOPIC and place.subject.is_review:
             place = replace(place, view=View.SCREENING)
         shown = self.page.place
         if (place.view, place.subject) != (shown.view, shown.subject) or place.paper_id is not None:

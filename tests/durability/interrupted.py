@@ -61,7 +61,7 @@ def screen_release_and_sign(folder):
     """The kinds of work that `make_profile` leaves out, because they link a file or change the ranking."""
     with ops.Profile(folder / "profile") as profile:
         results = write_pool(folder / "results.jsonl", POOLED[60:66])
-        review, _ = ops.screening.start_screening(profile, "Review", results, about=POOLED[60]["title"])
+        review, _ = ops.screening.start_screening(profile, "Review", [results], about=POOLED[60]["title"])
         ops.triage.rate(profile, [91], Rating.DISMISS, topic=review)
         ops.privacy.release(profile, 9)
         ops.exporting.export_papers(profile, [40], "bibtex")

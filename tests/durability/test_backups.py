@@ -39,7 +39,7 @@ def test_untouched_candidates_are_left_out_and_come_back_under_their_ids(home, w
 
 def test_what_cannot_be_read_again_and_a_screened_search_stay_whole(home, work, tmp_path):
     with ops.Profile(home) as profile:
-        ops.screening.start_screening(profile, "Review", write_pool(tmp_path / "results.jsonl", UNSEEN[:5]))
+        ops.screening.start_screening(profile, "Review", [write_pool(tmp_path / "results.jsonl", UNSEEN[:5])])
         (tmp_path / "pool.jsonl").unlink()
         assert papers_in(ops.backups.back_up(profile)) == set(papers.all_ids(profile.db))
 

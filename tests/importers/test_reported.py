@@ -13,7 +13,7 @@ from tests.real_data import DATA, needs_real_data
 
 pytestmark = needs_real_data
 
-EXCLUDED = ("search-", "screen-")
+EXCLUDED = "search-"
 
 
 def cases(name):

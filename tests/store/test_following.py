@@ -48,7 +48,7 @@ def test_a_kept_paper_whose_pool_is_gone_comes_back_out_of_a_merge(profile, link
 @pytest.mark.parametrize("taken_out", ["o", "v"])
 def test_each_paper_has_its_own_work_again_after_a_merge_and_a_separation(profile, link, tmp_path, taken_out):
     link("a.bib", *THREE)
-    review, _ = ops.screening.start_screening(profile, "Review", write(tmp_path / "results.bib", THREE[2]))
+    review, _ = ops.screening.start_screening(profile, "Review", [write(tmp_path / "results.bib", THREE[2])])
     topic = ops.topics.create_topic(profile, "Prey", paper_ids=[1, 2])
     ops.topics.remove_papers(profile, topic.id, [1])
     ops.triage.rate(profile, [2], Rating.DISMISS, topic=review)

@@ -74,14 +74,14 @@ def test_the_reason_and_topic_of_the_last_list_stay_with_a_paper(profile):
 
 def test_a_dismissal_while_screening_counts_only_there_and_is_undone(profile, tmp_path):
     results = write(tmp_path / "results.bib", entry("v", VOLES), entry("m", MOTHS))
-    topic, _ = ops.screening.start_screening(profile, "Review", results, paper_ids=[1])
+    topic, _ = ops.screening.start_screening(profile, "Review", [results], paper_ids=[1])
     ops.triage.rate(profile, [3], Rating.LATER)
     assert ops.triage.rate(profile, [2], Rating.KEEP, topic=topic)
     assert ops.triage.rate(profile, [2, 3], Rating.DISMISS, topic=topic)
     assert not ops.triage.rate(profile, [3], Rating.DISMISS, topic=topic)
     assert {paper_id: j.rating for paper_id, j in ops.triage.judgements(profile).items()} == {3: "later"}
     assert sorted(ops.triage.undo_rating(profile)) == [2, 3]
-    assert ops.screening.screening(profile, topic).ratings == [Rating.KEEP]
+    assert ops.screening.counts(profile, topic).finds == (True,)
     assert ops.triage.judgements(profile)[2].topic_id == topic.id
 
 

@@ -62,7 +62,7 @@ class Selection(QObject):
         self.papers = [card.paper for card in cards]
         names = {card.topic for card in cards}
         self._topic = topic or (self._session.topic_named(*names) if len(names) == 1 else None)
-        self._screening = screening or bool(self._topic and self._topic.results_id)
+        self._screening = screening or bool(self._topic and self._topic.is_review)
         self._headlines = {card.paper.id: card.sentence for card in cards if card.recommended}
         self._update()
 

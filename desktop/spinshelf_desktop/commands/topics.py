@@ -49,13 +49,13 @@ def screen(session: Session) -> None:
     if not path:
         return
 
-    def begun(found: tuple[Topic, Report]) -> None:
+    def begun(found: tuple[Topic, list[Report]]) -> None:
         session.visit(View.SCREENING, found[0])
-        if found[1].problems:
-            report.show(session.window, found[1])
+        if found[1][0].problems:
+            report.show(session.window, found[1][0])
 
     def start(named: str) -> None:
-        job = partial(ops.screening.start_screening, name=named, results=path, about=about.toPlainText())
+        job = partial(ops.screening.start_screening, name=named, results=[path], about=about.toPlainText())
         session.start(f"Reading {path.name}", job).then(begun)
 
     hint = (
@@ -106,7 +106,7 @@ def fill_menu(session: Session, topic: Topic, menu: QMenu) -> None:
 
     delete = partial(session.change, Change.TOPICS, ops.topics.delete_topic, topic.id)
     window, stays = session.window, "Its papers and your ratings stay."
-    if topic.results_id:
+    if topic.is_review:
         stays = "The papers that you kept stay. Its dismissals go with it, so export your decisions first."
     offer(menu, "Show its papers", partial(session.visit, View.LIBRARY, topic))
     offer(menu, "Show what counts in it", partial(session.visit, View.TASTE, topic))

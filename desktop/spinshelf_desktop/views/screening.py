@@ -12,7 +12,9 @@ from spinshelf_desktop.widgets.basics import Button, menu_button
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_desktop.widgets.keeps_plot import KeepsPlot
 from spinshelf_engine import ops
+from spinshelf_engine.domain.reviews import Counts
 from spinshelf_engine.domain.topics import Topic
+from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.domain.wording import counted
 
 _SHOWN = 30
@@ -50,16 +52,10 @@ class ScreeningPage(TriagePage):
     def _export(self) -> None:
         sharing.export_decisions(self.session, self._topic)
 
-    def _show(self, found: tuple[ops.recommending.Ranking, ops.screening.Screening]) -> None:
+    def _show(self, found: tuple[ops.recommending.Ranking, Counts]) -> None:
         ranking, so_far = found
-        counts = f"{len(so_far.ratings):,} rated · {so_far.kept:,} kept · {so_far.left:,} left"
-        dry = (
-            f" · none kept of the last {so_far.since_last_keep:,}"
-            if so_far.since_last_keep >= _DRY_SPELL
-            else ""
-        )
-        self.subtitle.setText(counts + dry)
-        self.plot.show_ratings(so_far.ratings)
+        self.subtitle.setText(f"{so_far.screened:,} rated · {so_far.included:,} kept · {so_far.left:,} left")
+        self.plot.show_ratings([Rating.KEEP if found else Rating.DISMISS for found in so_far.finds])
         self.show_ranked([replace(Card.of(each), strength=None) for each in ranking.recommendations])
         if ranking.recommendations:
             return
@@ -75,8 +71,6 @@ class ScreeningPage(TriagePage):
             )
 
 
-def _next_papers(
-    profile: ops.Profile, topic: Topic
-) -> tuple[ops.recommending.Ranking, ops.screening.Screening]:
+def _next_papers(profile: ops.Profile, topic: Topic) -> tuple[ops.recommending.Ranking, Counts]:
     ranking = ops.recommending.recommend(profile, top=_SHOWN, topic=topic, brief=True)
-    return ranking, ops.screening.screening(profile, topic)
+    return ranking, ops.screening.counts(profile, topic)

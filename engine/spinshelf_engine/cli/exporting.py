@@ -18,6 +18,7 @@ from spinshelf_engine.ops.exporting import FORMATS, MARKDOWN, PAGES, Shelf
 @click.option("--all", "whole_library", is_flag=True, help="The whole library, not only the kept papers.")
 @click.option("--reading-list", is_flag=True, help="The papers rated Later too.")
 @click.option("--topic", "name", metavar="NAME", help="Only this topic's papers or decisions.")
+@click.option("--unscreened", is_flag=True, help="Every record of a review, with its decision if it has one.")
 @click.option("--output", metavar="PATH", type=ANY_PATH, help=f"Write a file; for {PAGES}, a folder.")
 @click.option("--keep-current", is_flag=True, help="Write it again whenever its papers change.")
 def export(
@@ -25,6 +26,7 @@ def export(
     whole_library: bool,
     reading_list: bool,
     name: str | None,
+    unscreened: bool,
     output: Path | None,
     keep_current: bool,
 ) -> None:
@@ -35,8 +37,13 @@ def export(
         raise click.UsageError("--format csv is printed, and takes only --all or --topic.")
     if not output and (keep_current or format_ == PAGES):
         raise click.UsageError("Say where to write with --output.")
+    if unscreened and (output or not name or format_ not in ("csv", "ris")):
+        raise click.UsageError("--unscreened is printed, as csv or ris, and needs --topic.")
     profile = open_profile()
     topic = topic_named(profile, name)
+    if topic and (unscreened or (topic.is_review and format_ == "csv")):
+        click.echo(ops.screening.export(profile, topic, format_, unscreened=unscreened), nl=False)
+        return
     if format_ == "csv":
         click.echo(ops.sharing.export_decisions(profile, topic, whole_library=whole_library), nl=False)
         return

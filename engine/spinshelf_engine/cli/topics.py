@@ -9,9 +9,11 @@ from spinshelf_engine import ops
 from spinshelf_engine.cli.common import (
     ANY_PATH,
     answer,
+    confirmed,
     json_option,
     open_profile,
 )
+from spinshelf_engine.cli.reviews import doubts_remark
 from spinshelf_engine.cli.shapes import paper_line, print_papers, print_report
 from spinshelf_engine.domain.topics import Topic, TopicKind
 from spinshelf_engine.domain.wording import counted
@@ -33,20 +35,27 @@ def topic() -> None:
     "--paper", "paper_ids", metavar="ID", multiple=True, help="Hold this paper. Repeat it for more."
 )
 @click.option(
-    "--screen", "results", metavar="FILE", type=ANY_PATH, help="Choose only from these search results."
+    "--screen",
+    "results",
+    metavar="FILE",
+    type=ANY_PATH,
+    multiple=True,
+    help="Screen these search results. Repeat it for more.",
 )
-def topic_add(name: str, results: Path | None, **start: Any) -> None:
+def topic_add(name: str, results: tuple[Path, ...], **start: Any) -> None:
     """Make a topic of a collection, a tag, a text or chosen papers."""
     if sum(bool(start[each]) for each in ("collection", "tag", "about")) > 1 or not (
         results or any(start.values())
     ):
         raise click.UsageError("Give one of --collection, --tag, --about and --paper.")
     profile = open_profile()
-    if results is None:
+    if not results:
         ops.topics.create_topic(profile, name, **start)
     else:
-        _, report = ops.screening.start_screening(profile, name, results, **start)
-        print_report(report)
+        review, reports = ops.screening.start_screening(profile, name, results, **start)
+        for report in reports:
+            print_report(report)
+        answer(None, remark=doubts_remark(len(ops.screening.doubts(profile, review))))
 
 
 @topic.command("list")
@@ -60,10 +69,10 @@ def topic_list() -> None:
         line = f"{found.name} ({counted(len(papers), 'paper')})"
         if found.kind is TopicKind.ABOUT:
             entry["about"] = found.value
-        if found.results_id:
-            so_far = ops.screening.screening(profile, found)
-            entry |= {"rated": len(so_far.ratings), "kept": so_far.kept, "left": so_far.left}
-            line += f": {len(so_far.ratings):,} rated, {so_far.kept:,} kept, {so_far.left:,} left to screen"
+        if found.is_review:
+            so_far = ops.screening.counts(profile, found)
+            entry |= {"rated": so_far.screened, "kept": so_far.included, "left": so_far.left}
+            line += f": {so_far.screened:,} screened, {so_far.included:,} included, {so_far.left:,} left"
         listed.append(entry)
         lines.append(line)
     answer(listed, lines)
@@ -111,10 +120,17 @@ def topic_propose() -> None:
 
 @topic.command("remove")
 @click.argument("name")
-def topic_remove(name: str) -> None:
+@click.option("--yes", "-y", is_flag=True, help="Delete a review's decisions without asking.")
+def topic_remove(name: str, yes: bool) -> None:
     """Delete a topic. Its papers stay."""
     profile = open_profile()
-    ops.topics.delete_topic(profile, _saved(profile, name).id)
+    found = _saved(profile, name)
+    if found.is_review and not yes and (screened := ops.screening.counts(profile, found).screened):
+        loss = f"That deletes the review's records and {counted(screened, 'decision')}."
+        if not confirmed(f"{loss} Go on?"):
+            raise click.ClickException(f"{loss} If you mean it, add --yes.")
+    if backup := ops.topics.delete_topic(profile, found.id):
+        answer(None, remark=f'To have it back: spinshelf restore "{backup}"')
 
 
 def _saved(profile: ops.Profile, name: str) -> Topic:

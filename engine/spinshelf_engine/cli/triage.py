@@ -21,12 +21,13 @@ from spinshelf_engine.domain.wording import RATED
 @click.option(
     "--topic", metavar="NAME", help="The topic that it is rated for. By default, the one that last listed it."
 )
+@click.option("--reason", metavar="TEXT", default="", help="Why a review excludes it.")
 @json_option
-def rate(paper_id: str, rating: str, topic: str | None) -> None:
+def rate(paper_id: str, rating: str, topic: str | None, reason: str) -> None:
     """Record a judgement. A kept paper joins the library."""
     profile = open_profile()
     chosen = None if rating == "clear" else Rating(rating)
-    ops.triage.rate_as_shown(profile, paper_id, chosen, topic_named(profile, topic))
+    ops.triage.rate_as_shown(profile, paper_id, chosen, topic_named(profile, topic), reason)
     line = paper_line(ops.papers.paper(profile, paper_id).paper)
     answer({"id": paper_id, "rating": chosen}, remark=f"{RATED[chosen]}: {line}")
 

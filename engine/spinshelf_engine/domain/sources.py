@@ -14,6 +14,8 @@ class SourceKind(StrEnum):
     ZOTERO_GROUP = "zotero-group"
     PASTED = "pasted"
     ONLINE = "online"
+    SEARCH = "search"
+    """A review's own copy of a file of search results."""
     RETAINED = "retained"
     """Holds the last record of a paper that the user worked on, once its own source has dropped it."""
 

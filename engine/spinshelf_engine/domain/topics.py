@@ -18,5 +18,5 @@ class Topic(Struct, frozen=True):
     kind: TopicKind
     value: str
     """The collection or tag that it follows, or the text that it is about."""
-    results_id: int | None = None
-    """The source whose papers are its only candidates, if it screens a search."""
+    is_review: bool = False
+    """It screens searches of its own, whose papers are its only candidates."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.reviews import RECALL_PERCENT, SIGNIFICANCE, Counts
 from spinshelf_engine.domain.user_data import Rating
 
 RATED = {
@@ -53,3 +54,43 @@ def byline(record: Record) -> str:
     if len(people) > _NAMED_AUTHORS:
         names += " et al."
     return " · ".join(str(part) for part in (names, record.venue, record.year) if part)
+
+
+def part_of(record: Record, part: str) -> str:
+    """One of the parts in which two records are compared."""
+    if part == "authors":
+        return ", ".join(author.name for author in record.authors)
+    return str(getattr(record, part) or "")
+
+
+def flow(counts: Counts) -> list[tuple[int, str, int]]:
+    """PRISMA's lines, each as its depth, its label and its number."""
+    reasons = counts.reasons | {"No reason given": counts.excluded - sum(counts.reasons.values())}
+    unread = {file: f" (and {file.unreadable:,} unreadable)" for file in counts.files if file.unreadable}
+    return [
+        (0, "Records identified", counts.identified),
+        *((1, file.name + unread.get(file, ""), file.records) for file in counts.files),
+        (0, "Duplicates removed", counts.duplicates),
+        (0, "Screened", counts.screened),
+        (1, "Included", counts.included),
+        (1, "Maybe", counts.maybe),
+        (1, "Excluded", counts.excluded),
+        *((2, reason, number) for reason, number in reasons.items() if number and counts.reasons),
+        (0, "Not screened", counts.left),
+    ]
+
+
+def whether_to_stop(counts: Counts) -> str:
+    if not counts.left:
+        return "Every record has been screened."
+    # Rounded down, so that a p that passes never reads as 0.050.
+    p = "p < 0.001" if counts.stop_p < 0.001 else f"p = {int(counts.stop_p * 1000) / 1000:.3f}"
+    if counts.may_stop:
+        return (
+            f"You may stop: you have very likely found {RECALL_PERCENT}% of the relevant records ({p}), assuming"
+            " that you screened in the order offered, and that it is no worse than a random one."
+        )
+    return (
+        f"Keep going: your decisions do not yet show that you have found {RECALL_PERCENT}% of the relevant"
+        f" records ({p}, and stopping needs less than {SIGNIFICANCE})."
+    )

@@ -58,8 +58,6 @@ def write_ris(rows: Iterable[Row]) -> str:
 
 
 def _ris_entry(row: Row) -> str:
-    if not row.records:
-        return ris.entry(row.paper.record)
     said = {
         "screening": _WORDS[row.decision],
         "reason": row.reason,

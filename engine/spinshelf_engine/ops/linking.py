@@ -19,7 +19,7 @@ from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.importers import find_zotero as find_zotero
 from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.store import paper_writer, papers, sync, topics
+from spinshelf_engine.store import paper_writer, papers, sync
 from spinshelf_engine.store import sources as stored
 from spinshelf_engine.store.database import writing
 
@@ -145,6 +145,10 @@ def unlink(profile: Profile, source_id: int, *, progress: Progress = quiet) -> N
     source = stored.get(profile.db, source_id)
     if source.kind is SourceKind.RETAINED:
         raise InputError("That is no linked source.", about="source")
+    if source.kind is SourceKind.SEARCH:
+        raise InputError(
+            f"{source.name} is a review's own copy of a search. It goes when the review is deleted."
+        )
     progress("Unlinking", 0, 0)
     if source.parent_id is None:
         sync.unlink(profile.db, source)
@@ -156,9 +160,8 @@ def unlink(profile: Profile, source_id: int, *, progress: Progress = quiet) -> N
 def _drop_copied(profile: Profile) -> None:
     """Unlinks each missing file that was linked again under another name before it went."""
     files = [source for source in _on_disk(profile) if source.kind is SourceKind.FILE]
-    screened = {topic.results_id for topic in topics.topics(profile.db)}
     for old in files:
-        if old.is_missing and old.id not in screened:
+        if old.is_missing:
             later = (
                 new for new in files if new.id > old.id and _is_same_owner(old, new) and not new.is_missing
             )

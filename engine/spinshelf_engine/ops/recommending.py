@@ -68,7 +68,7 @@ def recommend(
     request = Request(Mode.FOR_YOU, graph.passing(profile, corpus.spin, filters), top)
     sublists = sublists_of(profile, corpus, request, topic, model, progress)
     picks = list(islice(interleaved(sublists, is_one_topic=bool(topic)), top))
-    found = cards(profile, corpus, picks, brief=brief, retracted=bool(topic and topic.results_id))
+    found = cards(profile, corpus, picks, brief=brief, retracted=bool(topic and topic.is_review))
     if not found:
         return Ranking([], why_empty(sublists, corpus, request, topic))
     learned = sublists[-1].learned
@@ -185,7 +185,7 @@ def why_empty(
     sublists: Sequence[Sublist], corpus: Corpus, request: Request, topic: Topic | None = None
 ) -> str:
     started = [each.reader for each in sublists if each.reader.has_start]
-    reader, is_screening = (started or [sublists[-1].reader])[0], bool(topic and topic.results_id)
+    reader, is_screening = (started or [sublists[-1].reader])[0], bool(topic and topic.is_review)
     whose = "this topic" if topic else "your library" if len(reader.papers) else "your question"
     if not (started or is_screening):
         return (
@@ -236,7 +236,7 @@ def _best_picks(profile: Profile, corpus: Corpus, paper_ids: list[int], topic: T
 
 
 def _why_ineligible(shown: Paper, rating: str | None, topic: Topic | None, is_offered: bool) -> str:
-    if topic and topic.results_id:
+    if topic and topic.is_review:
         return "It is not among the results that are left to screen."
     if shown.in_library:
         return "It is already in your library."

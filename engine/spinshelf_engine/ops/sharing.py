@@ -26,7 +26,7 @@ def export_decisions(profile: Profile, topic: Topic | None = None, *, whole_libr
             for topic_id in ([topic.id] if topic else names)
             for paper_id, decision in decisions.in_review(db, topic_id).items()
         }
-        members = topic_paper_ids(profile, topic) if topic and not topic.results_id else set()
+        members = topic_paper_ids(profile, topic) if topic and not topic.is_review else set()
         for each in reversed(decisions.judgements(db).values()):
             if topic is None or each.topic_id == topic.id or each.paper_id in members:
                 made.setdefault((each.paper_id, each.topic_id), (each.rating, each.rated_at))

@@ -2,21 +2,25 @@
 
 from collections.abc import Iterable
 from itertools import count
+from pathlib import Path
 from textwrap import shorten
 
 from msgspec import Struct
 
 from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.domain.topics import Topic, TopicKind
+from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.profile.library import paper_id_of, papers_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_paper_ids
 from spinshelf_engine.profile.topics import topics as topics
+from spinshelf_engine.store import backups, decisions, reviews
 from spinshelf_engine.store import topics as stored_topics
-from spinshelf_engine.store.database import writing
+from spinshelf_engine.store.database import FILE_NAME, writing
 
 _NAME_LENGTH = 80
 
@@ -30,7 +34,7 @@ def create_topic(
     tag: str = "",
     paper_ids: Iterable[int | str] = (),
     about: str = "",
-    results_id: int | None = None,
+    is_review: bool = False,
 ) -> Topic:
     """A topic that follows a collection or a tag as it changes, starts from a text, or holds the chosen papers.
 
@@ -41,9 +45,9 @@ def create_topic(
     value = _with_words(about) if kind is TopicKind.ABOUT else values.get(kind, "")
     with writing(profile.db):
         name = free_name(profile, name or _name_for(profile, value))
-        topic = stored_topics.add_topic(profile.db, name, kind, value, results_id)
+        topic = stored_topics.add_topic(profile.db, name, kind, value, is_review)
         add_papers(profile, topic.id, paper_ids)
-        may_be_empty = kind is TopicKind.ABOUT or (kind is TopicKind.PAPERS and results_id)
+        may_be_empty = kind is TopicKind.ABOUT or (kind is TopicKind.PAPERS and is_review)
         if not (may_be_empty or topic_paper_ids(profile, topic)):
             raise InputError("That topic would be empty. Choose a collection, a tag, papers or a text.")
     return topic
@@ -51,16 +55,25 @@ def create_topic(
 
 @operation(saves=True)
 def add_papers(profile: Profile, topic_id: int, paper_ids: Iterable[int | str]) -> None:
-    with writing(profile.db):
-        stored_topics.place_papers(profile.db, topic_id, [paper_id_of(profile, each) for each in paper_ids])
+    _place(profile, topic_id, paper_ids, Rating.KEEP)
 
 
 @operation(saves=True)
 def remove_papers(profile: Profile, topic_id: int, paper_ids: Iterable[int | str]) -> None:
     """They stay out even if the topic's collection or tag holds them. The library and ratings are untouched."""
-    with writing(profile.db):
-        chosen = [paper_id_of(profile, each) for each in paper_ids]
-        stored_topics.place_papers(profile.db, topic_id, chosen, removed=True)
+    _place(profile, topic_id, paper_ids, Rating.DISMISS)
+
+
+def _place(profile: Profile, topic_id: int, paper_ids: Iterable[int | str], rating: Rating) -> None:
+    """For one of a review's own studies, this is the decision to include or exclude it."""
+    db = profile.db
+    with writing(db):
+        chosen = {paper_id_of(profile, each) for each in paper_ids}
+        studies = chosen & reviews.paper_ids(db, topic_id)
+        stored_topics.place_papers(db, topic_id, chosen - studies, removed=rating is Rating.DISMISS)
+        step = decisions.new_step(db) if studies else 0
+        for paper_id in studies:
+            decisions.decide(db, step, paper_id, rating, "", topic_id, topic_id)
 
 
 @operation(saves=True)
@@ -75,8 +88,15 @@ def change_text(profile: Profile, topic_id: int, text: str) -> None:
     stored_topics.set_text(profile.db, topic_id, _with_words(text))
 
 
-def delete_topic(profile: Profile, topic_id: int) -> None:
+@operation()
+def delete_topic(profile: Profile, topic_id: int, *, progress: Progress = quiet) -> Path | None:
+    """A review takes its records and decisions along, so a backup is made first, and returned."""
+    backup = None
+    if reviews.files(profile.db, topic_id):
+        progress("Backing up", 0, 0)
+        backup = backups.write(profile.home / FILE_NAME, "before-deleting")
     stored_topics.delete_topic(profile.db, topic_id)
+    return backup
 
 
 def find_topic(profile: Profile, name: str) -> Topic:

@@ -8,13 +8,14 @@ from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.ranking import Recommendation
 from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.user_data import EVERYWHERE, Judgement, Rating, RatingChange
 from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.profile.library import paper_id_of
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_paper_ids
-from spinshelf_engine.store import decisions, papers, user_data
+from spinshelf_engine.store import decisions, papers, reviews, user_data
 from spinshelf_engine.store import topics as stored_topics
 from spinshelf_engine.store.database import reading, writing
 
@@ -45,18 +46,24 @@ def rate(
     *,
     reason: str | Mapping[int, str] = "",
     topic: Topic | None = None,
+    excluded_for: str = "",
 ) -> int | None:
     """Records one judgement of the papers, as one step of the log. None clears it.
 
     `reason` is why they were recommended: one text, or one for each paper. `topic` is the list that showed
-    them; where it screens a search, the decision is that review's alone.
+    them; where it screens a search, the decision is that review's alone, and a dismissal may say what it is
+    `excluded_for`.
     Returns the step, for `undo_rating`; or None if all of them had that rating already.
     """
     db = profile.db
     with writing(db):
         chosen = dict.fromkeys(paper_id_of(profile, paper_id) for paper_id in paper_ids)
         topic = _topic_with_id(profile, topic.id if topic else None)
-        topic_id, scope = topic.id if topic else None, topic.id if topic and topic.results_id else EVERYWHERE
+        topic_id, scope = topic.id if topic else None, topic.id if topic and topic.is_review else EVERYWHERE
+        if scope and rating is Rating.DISMISS:
+            reason = tidy(excluded_for) and reviews.listed_reason(db, scope, tidy(excluded_for))
+        elif excluded_for:
+            raise InputError("Only an exclusion from a review takes a reason.")
         step, reasons = (
             decisions.new_step(db),
             dict.fromkeys(chosen, reason) if isinstance(reason, str) else reason,
@@ -76,11 +83,16 @@ def remember_list(profile: Profile, items: Iterable[Recommendation], topic: Topi
 
 
 def rate_as_shown(
-    profile: Profile, paper_id: int | str, rating: Rating | None, topic: Topic | None = None
+    profile: Profile,
+    paper_id: int | str,
+    rating: Rating | None,
+    topic: Topic | None = None,
+    excluded_for: str = "",
 ) -> int | None:
     """Rates a paper with the reason and, unless one is named, the topic of the list that last printed it."""
     reason, topic_id = decisions.last_listed(profile.db, paper_id_of(profile, paper_id))
-    return rate(profile, [paper_id], rating, reason=reason, topic=topic or _topic_with_id(profile, topic_id))
+    topic = topic or _topic_with_id(profile, topic_id)
+    return rate(profile, [paper_id], rating, reason=reason, topic=topic, excluded_for=excluded_for)
 
 
 def _topic_with_id(profile: Profile, topic_id: int | None) -> Topic | None:

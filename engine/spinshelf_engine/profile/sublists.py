@@ -68,7 +68,7 @@ def sublists_of(
     user, sublists = readers.reader_of(profile, corpus), []
     library, rest = _in_library(profile, corpus, user), np.ones(len(user.papers), bool)
     for part in topics(profile):
-        if part.results_id is None:
+        if not part.is_review:
             reader = replace(
                 readers.reader_of(profile, corpus, part), noun=f"the topic {quoted(part.name, 30)}"
             )

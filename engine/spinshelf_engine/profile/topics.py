@@ -7,7 +7,7 @@ from spinshelf_engine.domain.topics import Topic, TopicKind
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.profile.library import library_by_id, linked_papers
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.store import decisions, papers
+from spinshelf_engine.store import decisions, papers, reviews
 from spinshelf_engine.store import topics as stored_topics
 
 
@@ -17,10 +17,11 @@ def topics(profile: Profile) -> list[Topic]:
 
 def topic_paper_ids(profile: Profile, topic: Topic) -> set[int]:
     """Those that it follows, that were put in it or that were kept from its list, less those taken out."""
-    db = profile.db
-    kept = {paper_id for paper_id, rating in topic_decisions(profile, topic).items() if rating is Rating.KEEP}
-    kept |= decisions.kept(db, topic.id)
-    held = _followed(profile, topic) | kept | stored_topics.placed_papers(db, topic.id)
+    db, decided = profile.db, topic_decisions(profile, topic)
+    held = (
+        _followed(profile, topic) | decisions.kept(db, topic.id) | stored_topics.placed_papers(db, topic.id)
+    )
+    held = (held - decided.keys()) | {paper_id for paper_id in decided if decided[paper_id] is Rating.KEEP}
     return held - stored_topics.placed_papers(db, topic.id, removed=True)
 
 
@@ -31,10 +32,9 @@ def topic_decisions(profile: Profile, topic: Topic) -> dict[int, Rating]:
 
 def topic_candidates(profile: Profile, topic: Topic) -> set[int] | None:
     """The search results that are left to screen. None for a topic that chooses from all papers."""
-    if topic.results_id is None:
+    if not topic.is_review:
         return None
-    results = papers.ids_from(profile.db, topic.results_id)
-    return results - topic_decisions(profile, topic).keys() - topic_paper_ids(profile, topic)
+    return reviews.paper_ids(profile.db, topic.id) - topic_decisions(profile, topic).keys()
 
 
 def _followed(profile: Profile, topic: Topic) -> set[int]:

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from math import exp, lgamma
 
-RECALL_PERCENT = 95
-SIGNIFICANCE = 0.05
+from spinshelf_engine.domain.reviews import RECALL_PERCENT
 
 
 def chance_of_missing(includes: Sequence[bool], left: int, found_before: int = 0) -> float:

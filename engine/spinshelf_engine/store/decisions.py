@@ -53,14 +53,15 @@ def decide(
     topic_id: int | None = None,
     scope: int = EVERYWHERE,
 ) -> bool:
-    """Adds a line, unless the paper has that rating already.
+    """Adds a line, unless the paper has that rating already. In a review, an exclusion's `reason` is its ground.
 
     A paper that moves between Later and Keep holds on to the reason and the topic that it came with.
     """
     before = f"standing WHERE scope = {scope:d}" if scope else "ratings WHERE 1"
     sql = f"SELECT rating, read_at, reason, topic_id FROM {before} AND paper_id = ?"
     old, read_at, old_reason, old_topic_id = db.execute(sql, [paper_id]).fetchone() or (None, None, "", None)
-    if old == rating:
+    has_new_reason = bool(scope) and rating is Rating.DISMISS and reason not in ("", old_reason)
+    if old == rating and not has_new_reason:
         return False
     if {old, rating} == {Rating.KEEP, Rating.LATER}:
         reason, topic_id = old_reason or reason, topic_id or old_topic_id
@@ -108,18 +109,23 @@ def close_review(db: Database, scope: int) -> None:
 
 
 def combine(db: Database, pair: list[int]) -> None:
-    """Before two papers become one. It is read if either was, and that one was cleared must not clear the other."""
+    """Before two papers become one. It is read if either was, and that one was cleared must not clear the other.
+
+    The later rating stands; but in a review the more inclusive does, since a wrong exclusion loses a study.
+    """
     both = [id_list(pair)]
     _set_read_at(
         db, pair, db.execute(f"SELECT max(read_at) FROM ratings WHERE paper_id {IN_LIST}", both).fetchone()[0]
     )
-    latest = db.execute(
-        f"SELECT scope, max(step) FROM standing WHERE paper_id {IN_LIST} AND rating NOT NULL GROUP BY scope",
-        both,
+    best_last = db.execute(
+        f"SELECT scope, paper_id, step FROM standing WHERE paper_id {IN_LIST} AND rating NOT NULL"
+        " ORDER BY scope AND rating = 'keep', scope AND rating = 'later', step, paper_id = ?",
+        [*both, pair[0]],
     )
-    for scope, step in latest.fetchall():
+    for scope, (winner, step) in {row[0]: row[1:] for row in best_last}.items():
         db.execute(
-            f"DELETE FROM decisions WHERE paper_id {IN_LIST} AND scope = ? AND step > ?", [*both, scope, step]
+            f"DELETE FROM decisions WHERE paper_id {IN_LIST} AND paper_id != ? AND scope = ? AND step >= ?",
+            [*both, winner, scope, step],
         )
 
 

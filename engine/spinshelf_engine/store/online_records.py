@@ -9,7 +9,7 @@ from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Record, Role
 from spinshelf_engine.domain.sources import Source, SourceKind, Statement
 from spinshelf_engine.domain.text import distinct
-from spinshelf_engine.store import papers, sources, sync
+from spinshelf_engine.store import papers, reviews, sources, sync
 from spinshelf_engine.store.database import IN_LIST, id_list, writing
 from spinshelf_engine.store.paper_writer import worked_on, writing_papers
 
@@ -61,8 +61,9 @@ def attach(db: Database, source: Source, paper_id: int, record: Record, *, by_us
         earlier = with_keys(db, source, [record.key]).get(record.key)
         if earlier and earlier.paper_id != paper_id:
             others = papers.statements_of(db, [earlier.paper_id])[earlier.paper_id]
-            if any(statement.role is Role.LIBRARY for statement in others):
-                # Two entries of the library are one work. Whether they are one paper is for the user to say.
+            is_owned = any(statement.role is Role.LIBRARY for statement in others)
+            if is_owned or reviews.keeps_apart(db, paper_id, earlier.paper_id, source.id):
+                # Two entries of a library or a review are one work. The user must say whether they are one paper.
                 record = replace(record, key=f"{record.key}@{paper_id}")
             elif earlier.pinned and not by_user:
                 return False

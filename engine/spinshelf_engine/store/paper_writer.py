@@ -12,7 +12,7 @@ from spinshelf_engine.domain.records import Record, Role
 from spinshelf_engine.domain.sources import SourceKind, Statement
 from spinshelf_engine.identity import edits, same_paper
 from spinshelf_engine.identity.merging import as_judged, without_private
-from spinshelf_engine.store import merges, papers, search, sources
+from spinshelf_engine.store import merges, papers, reviews, search, sources
 from spinshelf_engine.store.database import IN_LIST, id_list, writing
 
 _to_json = msgspec.json.Encoder().encode
@@ -76,7 +76,7 @@ class PaperWriter:
         marks, pinned = papers.mark_hashes(record), paper_id is not None or bool(succeeds and succeeds.pinned)
         own = papers.current_id(self._db, succeeds.origin) if succeeds else None
         if not pinned:
-            paper_id = self._paper_for(record, marks, succeeds, own)
+            paper_id = self._paper_for(source_id, record, marks, succeeds, own)
         elif paper_id is None:
             paper_id = own
         is_new = paper_id is None
@@ -123,6 +123,14 @@ class PaperWriter:
         `with_its_work`, it takes along all that it had before a merge, or the id and the work of a paper
         that the user judged by this record.
         """
+        together = [
+            row[0] for row in self._sql("SELECT id FROM records WHERE paper_id = ?", [statement.paper_id])
+        ]
+        paper_id = self._separate(statement, with_its_work)
+        reviews.follow_records(self._db, set(papers.owners(self._db, together).values()))
+        return paper_id
+
+    def _separate(self, statement: Statement, with_its_work: bool) -> int:
         (now,) = papers.statements_by_id(self._db, [statement.id])
         if now.paper_id != statement.paper_id:  # It has just left along with another record.
             return now.paper_id
@@ -152,7 +160,7 @@ class PaperWriter:
         self._sql("UPDATE records SET pinned = 1 WHERE paper_id = ?", [paper_id])
 
     def join(self, survivor: int, other: int) -> None:
-        """Makes two papers one. Where both were rated, the later rating stands."""
+        """Makes two papers one. `decisions.combine` says which rating stands."""
         if survivor == other:
             return
         merges.merge(self._db, survivor, other)
@@ -183,7 +191,7 @@ class PaperWriter:
         return wanted
 
     def _paper_for(
-        self, record: Record, marks: list[int], succeeds: Statement | None, own: int | None
+        self, source_id: int, record: Record, marks: list[int], succeeds: Statement | None, own: int | None
     ) -> int | None:
         candidates = papers.sharing_marks(self._db, marks)
         if not (candidates or own):
@@ -203,7 +211,8 @@ class PaperWriter:
         home = best
         for other in others:
             by_identifier = min(found[best], found[other]) is same_paper.Match.IDENTIFIER
-            if _are_one(candidates[home], candidates[other], by_identifier):
+            are_one = _are_one(candidates[home], candidates[other], by_identifier)
+            if are_one and not reviews.keeps_apart(self._db, home, other, source_id):
                 candidates[min(home, other)] = candidates[home] + candidates[other]
                 self.join(min(home, other), max(home, other))
                 home = min(home, other)

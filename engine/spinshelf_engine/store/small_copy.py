@@ -38,14 +38,13 @@ def write(database: Path, target: Path) -> None:
 
 def _choose(db: Database) -> None:
     """Lists the papers and records to keep: all but those that a source can bring back."""
-    screened = {row[0] for row in db.execute("SELECT results_id FROM topics")}
     renewable = ", ".join(
         str(source.id)
         for source in sources.linked(db)
         if source.kind is SourceKind.ONLINE
         or (
             (source.kind, source.role) == (SourceKind.FILE, Role.POOL)
-            and not (source.id in screened or source.trouble or source.is_missing)
+            and not (source.trouble or source.is_missing)
         )
     )
     db.execute("CREATE TEMP TABLE kept_papers (id INTEGER PRIMARY KEY)")

@@ -5,20 +5,23 @@ from collections.abc import Iterable
 import msgspec
 from sqlite_utils import Database
 
+from spinshelf_engine.domain.reviews import Protocol
 from spinshelf_engine.domain.topics import Topic, TopicKind
-from spinshelf_engine.store import decisions
+from spinshelf_engine.store import decisions, reviews, sources, sync
 from spinshelf_engine.store.database import writing
 
 
 def topics(db: Database) -> list[Topic]:
-    return msgspec.convert(list(db.query("SELECT * FROM topics ORDER BY name")), list[Topic])
+    rows = db.query("SELECT *, id IN (SELECT topic_id FROM reviews) AS is_review FROM topics ORDER BY name")
+    return msgspec.convert(list(rows), list[Topic], strict=False)
 
 
-def add_topic(db: Database, name: str, kind: TopicKind, value: str, results_id: int | None = None) -> Topic:
-    sql = "INSERT INTO topics (name, kind, value, results_id) VALUES (?, ?, ?, ?)"
-    return Topic(
-        db.execute(sql, [name, kind, value, results_id]).lastrowid or 0, name, kind, value, results_id
-    )
+def add_topic(db: Database, name: str, kind: TopicKind, value: str, is_review: bool = False) -> Topic:
+    sql = "INSERT INTO topics (name, kind, value) VALUES (?, ?, ?)"
+    topic_id = db.execute(sql, [name, kind, value]).lastrowid or 0
+    if is_review:
+        reviews.set_protocol(db, topic_id, Protocol("", ()))
+    return Topic(topic_id, name, kind, value, is_review)
 
 
 def place_papers(db: Database, topic_id: int, paper_ids: Iterable[int], *, removed: bool = False) -> None:
@@ -45,4 +48,7 @@ def set_text(db: Database, topic_id: int, text: str) -> None:
 def delete_topic(db: Database, topic_id: int) -> None:
     with writing(db):
         decisions.close_review(db, topic_id)
+        db.execute("DELETE FROM topic_papers WHERE topic_id = ?", [topic_id])
+        for source_id in reviews.files(db, topic_id):
+            sync.unlink(db, sources.get(db, source_id))
         db.execute("DELETE FROM topics WHERE id = ?", [topic_id])
