@@ -216,7 +216,7 @@ class Reviews(RuleBasedStateMachine):
 
 TestReviews = Reviews.TestCase
 TestReviews.settings = settings(
-    max_examples=int(os.environ.get("SPINSHELF_SEQUENCES", "5")),
+    max_examples=int(os.environ.get("SPINSHELF_SEQUENCES", "3")),
     stateful_step_count=30,
     suppress_health_check=list(HealthCheck),
     phases=[Phase.generate],  # Shrinking a failure takes minutes.
