@@ -12,9 +12,10 @@ from PySide6.QtWidgets import QWidget
 
 from spinshelf_desktop.widgets.feedback import Offer
 from spinshelf_desktop.work import queries
-from spinshelf_desktop.work.questions import Question
 from spinshelf_desktop.work.tasks import Job, Lane, Latest, Reply, Tasks, WhenFree
 from spinshelf_engine import ops
+from spinshelf_engine.domain.lists import Citations, Named
+from spinshelf_engine.domain.people import Person
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.user_data import Rating
@@ -22,7 +23,7 @@ from spinshelf_engine.domain.wording import RATED, SCREENED
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Subject: TypeAlias = "Topic | Paper | ops.manuscript.Manuscript | Question | None"
+Subject: TypeAlias = "Topic | Paper | ops.manuscript.Manuscript | str | Named | Citations | Person | None"
 
 
 class Change(Flag):

@@ -35,6 +35,7 @@ from spinshelf_engine.rank.cah.text_network import TextNetwork
 from spinshelf_engine.rank.paths.features import shortlist
 from spinshelf_engine.rank.paths.fitting import Example, fit
 from spinshelf_engine.rank.paths.weights import SIGNED
+from tests import lists
 from tests.benchmarks import peers
 from tests.benchmarks.ranking import CORPORA, Unadapted, ndcgs, peer_rankings, tasks_of, with_interval
 from tests.benchmarks.tables import print_table
@@ -230,9 +231,7 @@ def speed():
             ["cache", f"{sum(file.stat().st_size for file in Path(home).glob('cache/cah-*/*')) >> 20} MB"]
         )
         with ops.Profile(Path(home), auto_refresh=False) as window:
-            times = timeit.repeat(
-                lambda: ops.recommending.recommend(window), timer=time.process_time, number=1, repeat=9
-            )
+            times = timeit.repeat(lambda: lists.find(window), timer=time.process_time, number=1, repeat=9)
         rows.append(
             [
                 "50 papers with reasons, first and then",

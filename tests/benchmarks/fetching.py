@@ -32,6 +32,7 @@ from spinshelf_engine.rank.model import Request
 from spinshelf_engine.rank.models import model_named, rank
 from spinshelf_engine.services.web import CLOCK
 from spinshelf_engine.store import sources, sync
+from tests import lists
 from tests.online.catalogue import Catalogue, read_corpus
 from tests.online.libraries import fetch, pool, recommended
 from tests.online.stand_in import HANG_UP, Answer, StandIn
@@ -184,11 +185,11 @@ def new_users(options):
 
     def by_question(profile):
         ops.topics.create_topic(profile, "Networks", about=question)
-        assert not ops.search.search(agreeing(profile), question, online=True).failed
+        assert not lists.find(agreeing(profile), question, online=True).trouble
 
     def by_orcid(profile):
         (person,) = ops.people.find_people(agreeing(profile), orcid, online=True)
-        assert not ops.people.set_me(agreeing(profile), person, online=True).failed
+        assert not ops.people.set_me(agreeing(profile), person, online=True).trouble
 
     for start in (by_question, by_orcid):
         with new_profile() as profile, serving(catalogue) as services:

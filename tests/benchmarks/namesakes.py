@@ -17,6 +17,7 @@ from spinshelf_engine.domain.records import Record, Role
 from spinshelf_engine.domain.text import fold
 from spinshelf_engine.graph.facts import Node, gather
 from spinshelf_engine.parsing.names import parse_name
+from tests import lists
 from tests.real_data import DATA
 
 
@@ -74,7 +75,7 @@ def reasons(papers, disguise):
             cited = {each for paper in papers if reader in paper["authors"] for each in paper["references"]}
             link("library.jsonl", [by_id[each] for each in sorted(cited & by_id.keys())], Role.LIBRARY)
             owned = {paper.id: paper for paper in ops.papers.library(profile)}
-            for item in ops.recommending.recommend(profile, top=100).recommendations:
+            for item in lists.cards(profile, top=100):
                 for reason in item.reasons:
                     if reason.path == "same-author" and reason.evidence:
                         yield [

@@ -20,6 +20,7 @@ from spinshelf_engine import ops
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.profile import graph
+from tests import lists
 from tests.benchmarks import grow
 from tests.benchmarks.tables import print_table
 from tests.real_data import DATA
@@ -42,17 +43,17 @@ def learn(profile, library, pool):
 
 
 def first_recommendations(profile, library, pool):
-    assert len(ops.recommending.recommend(profile).recommendations) == 50
+    assert len(lists.cards(profile)) == 50
 
 
 def re_ranks(profile, rounds):
     """Rates the top paper in each way in turn, and yields the CPU time until the next 50 cards are ready to paint."""
     profile.auto_refresh = False  # As in the window, where learning follows in the background.
-    cards, ratings = ops.recommending.recommend(profile, brief=True).recommendations, list(Rating) * rounds
+    cards, ratings = lists.cards(profile, brief=True), list(Rating) * rounds
     for rating in ratings:
         ops.triage.rate(profile, [cards[0].paper.id], rating)
         began = time.process_time()
-        cards = ops.recommending.recommend(profile, brief=True).recommendations
+        cards = lists.cards(profile, brief=True)
         yield rating, time.process_time() - began
     for _ in ratings:
         ops.triage.undo_rating(profile)

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from spinshelf_engine import ops
 from spinshelf_engine.domain.records import Role
+from tests import lists
 from tests.real_data import DATA
 
 QUESTIONS = [
@@ -43,7 +44,7 @@ def questions(folder):
             link(profile, "pool", corpus(name), Role.POOL)
             for question in (question for of, question in QUESTIONS if of == name):
                 print(question)
-                for paper in ops.search.search(profile, question, top=10).papers:
+                for paper in lists.find(profile, question, top=10).papers:
                     print("   ", paper.record.title[:110])
 
 
@@ -58,7 +59,7 @@ def speed(folder):
     with ops.Profile(folder / "both") as profile:
         link(profile, "pool", real + again, Role.POOL)
         link(profile, "library", real[3000 : 3000 + OWNED], Role.LIBRARY)
-        ops.search.search(profile, "warming up")
+        lists.find(profile, "warming up")
         keys = [text[:length] for text in TYPED for length in range(1, len(text) + 1)]
         for kind, texts in {
             "questions": [q for _, q in QUESTIONS],
@@ -68,7 +69,7 @@ def speed(folder):
             times, first = [], 0
             for text in texts:
                 began = time.process_time()
-                found = ops.search.search(profile, text).papers
+                found = lists.find(profile, text).papers
                 times.append((1000 * (time.process_time() - began), text))
                 first += bool(found) and found[0].record.title.lower() == text.lower()
             median, (worst, slowest) = statistics.median(each for each, _ in times), max(times)

@@ -17,13 +17,14 @@ from spinshelf_engine.domain.reviews import RECALL_PERCENT, SIGNIFICANCE
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.rank.stopping import chance_of_missing
 from spinshelf_engine.store import papers
+from tests import lists
 from tests.real_data import DATA
 
 
 def screen(profile, topic, wanted, batch):
     """Whether each study was wanted, in the order offered, up to the stop sign."""
     while not (counts := ops.screening.counts(profile, topic)).may_stop:
-        offered = ops.recommending.recommend(profile, top=batch, topic=topic, brief=True).recommendations
+        offered = lists.cards(profile, top=batch, start=topic, brief=True)
         for each in offered:
             rating = Rating.KEEP if each.paper.id in wanted else Rating.DISMISS
             ops.triage.rate(profile, [each.paper.id], rating, topic=topic)

@@ -14,6 +14,7 @@ from spinshelf_engine.cli import spinshelf
 from spinshelf_engine.domain.errors import Cancelled
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.user_data import Rating
+from tests import lists
 from tests.desktop import birds
 from tests.ranking.worlds import literature, write_pool
 
@@ -58,7 +59,7 @@ def prepared(profile):
 
 
 def titles(profile):
-    return [item.paper.record.title for item in ops.recommending.recommend(profile, top=400).recommendations]
+    return [item.paper.record.title for item in lists.cards(profile, top=400)]
 
 
 def cached(profile, kind=""):
@@ -78,7 +79,7 @@ def test_a_new_paper_is_encoded_alone_and_neither_it_nor_a_rating_retrains(profi
     second = prepared(profile)
     assert (second.encoded, second.trained) == (1, False)
     assert title in titles(profile)[:90]
-    ops.triage.rate(profile, [ops.recommending.recommend(profile).recommendations[0].paper.id], Rating.KEEP)
+    ops.triage.rate(profile, [lists.cards(profile)[0].paper.id], Rating.KEEP)
     assert "Weighing words" not in prepared(profile).stages
 
 
@@ -129,7 +130,7 @@ def test_another_encoder_is_never_mixed_with_the_last(profile, encoder, tmp_path
 def test_the_window_ranks_before_anything_is_learned_and_after_the_graph_has_grown(profile, tmp_path):
     def reasons():
         with ops.Profile(auto_refresh=False) as window:
-            found = ops.recommending.recommend(window, top=400).recommendations
+            found = lists.cards(window, top=400)
         return {item.paper.record.title: {reason.path for reason in item.reasons} for item in found}
 
     ops.learning.train(profile, model="paths")
@@ -146,7 +147,8 @@ def test_ranking_with_what_was_learned_loads_no_pytorch(profile):
     expected = titles(profile)[:3]
     script = (
         "import sys; from spinshelf_engine import ops\n"
-        "for item in ops.recommending.recommend(ops.Profile(), top=3).recommendations: print(item.paper.record.title)\n"
+        "from tests import lists\n"
+        "for item in lists.cards(ops.Profile(), top=3): print(item.paper.record.title)\n"
         "assert not {'torch', 'transformers'} & set(sys.modules)"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)

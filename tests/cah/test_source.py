@@ -14,6 +14,7 @@ from spinshelf_engine import ops
 from spinshelf_engine.cli import spinshelf
 from spinshelf_engine.domain.errors import Cancelled, ConsentError, InputError, ServiceError
 from spinshelf_engine.domain.records import Role
+from tests import lists
 from tests.desktop import birds
 from tests.store.libraries import agreeing
 
@@ -91,24 +92,24 @@ def test_without_the_extra_one_line_says_how_to_install_it(profile, monkeypatch,
     assert '-m pip install -e ".[neural]"' in done.stderr
     with pytest.raises(InputError, match="pip install"):
         ops.settings.change_settings(profile, model="cah")
-    assert ops.recommending.recommend(profile).recommendations
+    assert lists.cards(profile)
 
 
 def test_nothing_is_asked_of_the_hub_without_consent_or_once_the_encoder_is_on_disk(hub, profile):
     ops.encoder.set_encoder_consent(profile, True)
     CliRunner().invoke(spinshelf, ["encoder", "--withdraw"])
     with pytest.raises(ConsentError, match="scibert"):
-        ops.recommending.recommend(profile, model="cah")
+        lists.find(profile, model="cah")
     assert ops.encoder.encoder_status(profile).needs_consent
     assert hub.asked == []
 
     ops.encoder.set_encoder_consent(profile, True)
-    assert ops.recommending.recommend(profile, model="cah").recommendations
+    assert lists.cards(profile, model="cah")
     assert not [path for path in hub.asked if path.endswith((".bin", ".py"))]
     hub.asked.clear()
     ops.encoder.set_encoder_consent(profile, False)
     shutil.rmtree(next(profile.home.glob("cache/cah-*")))
-    assert ops.recommending.recommend(profile, model="cah").recommendations
+    assert lists.cards(profile, model="cah")
     assert hub.asked == []
 
 
@@ -125,7 +126,7 @@ def test_a_model_published_as_a_pickle_is_taken_from_the_hubs_conversion_or_refu
         ops.encoder.download_encoder(agreeing(profile))
     hub.revisions[CONVERTED] = converted
     ops.encoder.download_encoder(agreeing(profile))
-    assert ops.recommending.recommend(profile, model="cah").recommendations
+    assert lists.cards(profile, model="cah")
 
 
 def test_a_cancelled_download_does_not_pass_for_a_whole_one(hub, profile):

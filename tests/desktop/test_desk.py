@@ -17,6 +17,7 @@ from spinshelf_engine.domain.ranking import Strength
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.store.database import writing
+from tests import lists
 from tests.desktop import birds
 from tests.desktop.test_triage import stored_ratings
 from tests.documents.makers import front, write_pdf
@@ -53,7 +54,7 @@ def test_a_note_is_kept_on_moving_away_and_on_quitting_and_its_letters_rate_noth
 
 
 def test_what_is_typed_before_a_note_has_loaded_is_added_to_it(birder, launch, home):
-    papers = [each.paper for each in ops.recommending.recommend(birder, top=3).recommendations[1:]]
+    papers = [each.paper for each in lists.cards(birder, top=3)[1:]]
     for paper in papers:
         ops.notes.set_note(birder, paper.id, "from before")
     user = launch()
@@ -169,8 +170,8 @@ def test_weak_arrivals_are_folded_away_and_a_glance_loses_no_strong_one(birder, 
         user.go("New")
         return user
 
-    ops.arrivals.mark_shown(birder, ops.arrivals.new_papers(birder))
-    for each in ops.arrivals.new_papers(birder).waiting:
+    ops.arrivals.mark_shown(birder, lists.new(birder))
+    for each in lists.part(lists.new(birder), "waiting"):
         ops.triage.rate(birder, [each.paper.id], Rating.LATER)
     rocks = {"authors": ["Cy Cedar"], "venue": "Rock Review", "keywords": ["Basalts"]}
     user = arrive("weak", title="Basalt columns, lava, crystals, cooling and erosion in ponds", **rocks)
@@ -279,7 +280,7 @@ def test_the_retraction_of_a_kept_paper_is_still_in_new_on_coming_back(birder, l
     }
     ops.linking.import_source(birder, birds.write_pool(tmp_path, [work]), role=Role.POOL)
     ops.learning.prepare(birder)
-    ops.triage.rate(birder, [ops.search.search(birder, work["title"]).papers[0].id], Rating.KEEP)
+    ops.triage.rate(birder, [lists.find(birder, work["title"]).papers[0].id], Rating.KEEP)
     user = launch()
     for view in ("New", "Library", "New"):
         user.go(view)

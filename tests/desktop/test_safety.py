@@ -135,7 +135,7 @@ def test_the_list_kept_for_the_next_launch_is_dropped_by_a_rating_from_outside(u
     shown = user.titles
     user.window.close()
     with ops.Profile(home) as profile:
-        kept = ops.last_list.last_list(profile).recommendations
+        kept = ops.last_list.last_list(profile)
         assert [each.paper.record.title for each in kept] == shown
         ops.triage.rate(profile, [kept[0].paper.id], Rating.DISMISS)
         assert ops.last_list.last_list(profile) is None

@@ -22,6 +22,7 @@ from spinshelf_desktop.session import View
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_engine import ops
 from spinshelf_engine.domain.ranking import Kind
+from tests import lists
 from tests.desktop import birds
 
 
@@ -186,7 +187,7 @@ def test_choosing_cah_without_its_extra_says_how_to_install_it(user, monkeypatch
 
 def test_the_marks_in_an_abstract_follow_the_reasons_when_those_change(user):
     with ops.Profile(user.window.session.home) as profile:
-        best = ops.recommending.recommend(profile, top=1).recommendations[0]
+        best = lists.cards(profile, top=1)[0]
     paper = replace(best.paper, record=replace(best.paper.record, abstract="Talons and feathers."))
     words = next(reason for reason in best.reasons if reason.kind is Kind.WORDS)
     for word, other in (("Talons", "feathers"), ("feathers", "Talons")):

@@ -37,7 +37,7 @@ def test_nineteen_dois_and_no_library_give_nineteen_known_and_suggestions_from_t
     found = check(profile, services, path)
     assert (found.records, found.matched, found.unchecked) == (19, 19, 0)
     assert found.verdict == "No reference is retracted."
-    suggested = [item.paper.record for item in found.not_in_library[:10]]
+    suggested = [paper.record for paper in found.suggestions.papers if not paper.in_library][:10]
     assert [record.venue for record in suggested] == [cited[0]["venue"]] * 10
     assert not {record.doi for record in suggested} & {paper["doi"] for paper in cited}
     assert (ops.papers.library(profile), ops.online.has_consent(profile)) == ([], False)

@@ -15,6 +15,7 @@ from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.ops import linking
 from spinshelf_engine.store import papers, schema, settings
+from tests import lists
 from tests.online.catalogue import invent_corpus
 from tests.online.stand_in import FakeClock, StandIn
 from tests.store.libraries import agreeing, assert_whole, entry, write, write_pool
@@ -185,7 +186,7 @@ class Trial:
         assert self._look() == (self.work, self.library_after, self.all_papers)
         if self.job is not migrating:
             with ops.Profile(self.home) as profile:
-                assert ops.recommending.recommend(profile, top=3).recommendations
+                assert lists.cards(profile, top=3)
         return was_killed
 
     def _look(self):

@@ -43,7 +43,7 @@ DAMAGE = {
     "pages zeroed": lambda data: data[:8192] + bytes(len(data) - 8192),
     "a record's syntax": lambda data: data.replace(b'{"key":', b'["key":'),
     "a record's encoding": lambda data: data.replace(b'{"key":', b'{"\xffey":'),
-    "a rating": lambda data: data.replace(b"keep20", b"keap20"),
+    "a rating": lambda data: data.replace(b"keepReason", b"keapReason"),
     "a table's name": lambda data: data.replace(b"CREATE TABLE decisions", b"CREATE TABLE decisionz"),
     "a column's name": lambda data: data.replace(b"pinned INTEGER", b"pinnez INTEGER"),
 }

@@ -6,6 +6,7 @@ import pytest
 
 from spinshelf_engine import ops
 from spinshelf_engine.domain.records import Role
+from tests import lists
 from tests.durability.make_profile import LIBRARY, PROFILES
 from tests.store.libraries import MOTHS, OWLS, VOLES, assert_whole, write
 
@@ -79,7 +80,5 @@ def test_it_still_merges_recommends_and_backs_up(profile, tmp_path):
     assert (
         ops.linking.import_source(profile, write(tmp_path / "again.bib", *LIBRARY), role=Role.POOL).added == 0
     )
-    assert "Owls of the coast" in [
-        item.paper.record.title for item in ops.recommending.recommend(profile).recommendations
-    ]
+    assert "Owls of the coast" in [item.paper.record.title for item in lists.cards(profile)]
     assert ops.backups.back_up(profile).exists()

@@ -4,6 +4,7 @@ import json
 
 from spinshelf_engine import ops
 from spinshelf_engine.fetch.session import candidate_ids
+from tests import lists
 from tests.store.libraries import agreeing
 
 
@@ -54,7 +55,7 @@ def fetch(profile, services, **options):
 
 
 def recommended(profile, top):
-    return ops.recommending.recommend(profile, top=top).recommendations
+    return lists.cards(profile, top=top)
 
 
 def pool(profile):

@@ -5,7 +5,9 @@ import json
 import pytest
 
 from spinshelf_engine import ops
+from spinshelf_engine.domain.list_wording import sections
 from spinshelf_engine.services.web import CLOCK
+from tests import lists
 from tests.online.libraries import as_csl, fetch, link, paper, pool
 from tests.online.stand_in import HANG_UP
 from tests.store.libraries import agreeing, json_of, run
@@ -65,7 +67,7 @@ def test_an_orcid_starts_a_library_and_a_week_later_brings_news(profile, service
     fetch(profile, services)
     assert {"citing", "followed"} <= pool(profile).keys()
     assert keys(json_of("me")["papers"]) == {"cling", "homing", "own"}
-    alerts = ops.arrivals.new_papers(profile).alerts
+    alerts = dict(sections(lists.new(profile)))
     assert "citing" in {item.paper.record.title for item in alerts["Cites your work"]}
     assert "followed" in {item.paper.record.title for item in alerts["Authors you follow"]}
 
@@ -81,7 +83,7 @@ def test_namesakes_online_are_offered_and_none_is_guessed():
 def test_links_and_authors_are_completed_on_request(profile):
     link(profile, [as_csl(WORLD[0])])
     (author,) = ops.people.find_people(profile, "Marsh")
-    completed = ops.people.papers_by(agreeing(profile), author, online=True)
+    completed = lists.find(agreeing(profile), among=author, online=True)
     assert {each.record.title for each in completed.papers} == {WORLD[0]["title"], WORLD[1]["title"]}
     assert keys(json_of("references", 1, "--yes")) == {"glue", "waves"}
     assert keys(json_of("citers", 1, "--yes")) == {"reply"}
@@ -103,7 +105,7 @@ def test_nothing_about_a_private_paper_is_sent(profile, services):
     link(profile, [draft])
     assert run("references", 1, "--yes").exit_code == run("citers", 1, "--yes").exit_code == 1
     (source,) = ops.people.find_people(profile, "Secret")
-    assert ops.people.papers_by(agreeing(profile), source, online=True).failed
+    assert lists.find(agreeing(profile), among=source, online=True).trouble
     assert services.requests == []
 
 
@@ -126,7 +128,7 @@ def test_a_failure_is_named_and_what_is_here_is_still_given(profile, services, c
 
 
 def test_a_name_that_is_searched_online_gives_the_person_and_their_namesakes(profile):
-    found = ops.search.search(agreeing(profile), "ida marsh", online=True)
+    found = lists.find(agreeing(profile), "ida marsh", online=True)
     assert {each.record.title for each in found.papers[:2]} == {WORLD[0]["title"], WORLD[1]["title"]}
     assert [each.orcid for each in found.people] == [ORCID, ""]
 

@@ -350,7 +350,7 @@ def test_the_keyring_stays_shut_for_a_user_with_no_key_and_its_errors_are_contai
 
 def test_requests_and_keyring_are_not_imported_until_they_are_used():
     program = (
-        "import sys; from spinshelf_engine import cli, ops; ops.online.disclosures(), ops.exploring, ops.sharing;"
+        "import sys; from spinshelf_engine import cli, ops; ops.online.disclosures(), ops.listing, ops.sharing;"
         "ops.backups; sys.exit(len({'requests', 'keyring'} & sys.modules.keys()))"
     )
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}

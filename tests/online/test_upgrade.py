@@ -12,6 +12,7 @@ import pytest
 from spinshelf_engine import ops
 from spinshelf_engine.domain.online import Ending, MatchState
 from spinshelf_engine.store.database import FILE_NAME
+from tests import lists
 from tests.online.stand_in import KEY
 
 
@@ -55,5 +56,5 @@ def test_a_doubt_from_before_the_upgrade_can_be_accepted(profile, services, corp
 
 def test_a_key_that_was_stored_before_the_upgrade_is_still_used(profile, services, monkeypatch):
     monkeypatch.setattr(keyring, "get_password", lambda *entry: KEY)
-    ops.search.search(profile, "10.5555/p1", online=True)
+    lists.find(profile, "10.5555/p1", online=True)
     assert services.requests[0].headers["Authorization"] == f"Bearer {KEY}"

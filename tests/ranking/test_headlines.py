@@ -11,6 +11,7 @@ from spinshelf_engine.domain.ranking import Strength
 from spinshelf_engine.domain.records import Author, Role
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.rank.explain.generic_words import is_generic
+from tests import lists
 from tests.ranking.worlds import literature, paper, write_pool
 
 RECORDS = literature(120, seed=3)
@@ -42,7 +43,7 @@ def stocked(profile):
 
 
 def by_title(profile, **options):
-    found = ops.recommending.recommend(profile, top=500, **options).recommendations
+    found = lists.cards(profile, top=500, **options)
     return {item.paper.record.title: item for item in found}
 
 
@@ -147,33 +148,33 @@ def test_another_version_of_an_owned_paper_is_marked(profile):
 
 
 def test_an_opened_card_has_the_reasons_of_its_list_even_after_a_rating(stocked):
-    full = ops.recommending.recommend(stocked).recommendations
-    brief = ops.recommending.recommend(stocked, brief=True).recommendations
+    full = lists.cards(stocked)
+    brief = lists.cards(stocked, brief=True)
     assert not any(reason.text for item in brief for reason in item.reasons)
-    assert ops.recommending.with_reasons(stocked, brief[7]) == full[7]
+    assert ops.explaining.with_reasons(stocked, brief[7]) == full[7]
     ops.triage.rate(stocked, [brief[0].paper.id], Rating.KEEP)
-    ops.recommending.recommend(stocked, brief=True)
-    assert ops.recommending.with_reasons(stocked, brief[3]) == full[3]
+    lists.find(stocked, brief=True)
+    assert ops.explaining.with_reasons(stocked, brief[3]) == full[3]
     with ops.Profile() as later:
-        opened = ops.recommending.with_reasons(later, brief[3])
+        opened = ops.explaining.with_reasons(later, brief[3])
     assert all(reason.text for reason in opened.reasons)
     assert sum(reason.contribution for reason in opened.reasons) == pytest.approx(opened.score)
 
 
 def test_why_gives_the_rank_that_for_you_shows_when_there_are_topics(stocked):
     ops.topics.create_topic(stocked, "Early", paper_ids=[each.id for each in ops.papers.library(stocked)[:6]])
-    found = ops.recommending.recommend(stocked, top=30).recommendations
+    found = lists.cards(stocked, top=30)
     assert {"Early", ""} == {item.topic for item in found}
     assert all(item.strength is not Strength.WEAK for item in found if item.topic)
     for rank in (1, 2, 3, 17, 30):
-        standing = ops.recommending.why_not(stocked, found[rank - 1].paper.id)
+        standing = ops.explaining.why_not(stocked, found[rank - 1].paper.id)
         assert (standing.rank, standing.recommendation) == (rank, found[rank - 1])
 
 
 def test_any_papers_can_be_ordered_and_an_owned_one_is_not_its_own_reason(stocked):
-    listed = [item.paper.id for item in ops.recommending.recommend(stocked).recommendations[::10]]
+    listed = [item.paper.id for item in lists.cards(stocked)[::10]]
     owned = ops.papers.library(stocked)[0].id
-    found = ops.recommending.best_first(stocked, [owned, *listed[::-1]])
+    found = lists.cards(stocked, among=(owned, *listed[::-1]))
     assert [item.paper.id for item in found if item.paper.id != owned] == listed
     item = next(item for item in found if item.paper.id == owned)
     assert owned not in {walk.paper for reason in item.reasons for walk in reason.evidence}
@@ -185,9 +186,9 @@ def test_a_question_is_enough_for_a_list_with_headlines(profile):
         profile, [*RECORDS[:30], *(paper(f"e{n}", f"Eel migration, year {n}", year=2009) for n in range(3))]
     )
     ops.topics.create_topic(profile, "Eels", about="What drives eel migration?")
-    found = ops.recommending.recommend(profile).recommendations
+    found = lists.cards(profile)
     assert (found[0].headline, found[0].topic) == ("Shares “eel migration” with your text.", "Eels")
-    assert len(ops.arrivals.new_papers(profile).by_topic["Eels"]) == 3
+    assert len(lists.by_topic(lists.new(profile))["Eels"]) == 3
 
 
 def test_a_manuscript_counts_its_own_references_and_leaves_the_next_list_alone(stocked):
@@ -196,7 +197,11 @@ def test_a_manuscript_counts_its_own_references_and_leaves_the_next_list_alone(s
     (stocked.home / "draft.bib").write_text(exporters.export(references, "bibtex"), encoding="utf-8")
     check = ops.manuscript.check_manuscript(stocked, stocked.home / "draft.bib")
     counts = {each.title: sum(each.ids[0] in other.references for other in RECORDS[60:]) for each in RECORDS}
-    cited = [item for item in check.not_in_library if counts[item.paper.record.title] > 2]
+    cited = [
+        item
+        for item in check.suggestions.cards
+        if not item.paper.in_library and counts[item.paper.record.title] > 2
+    ]
     assert cited
     for item in cited:
         assert f"ited by {counts[item.paper.record.title]} of your references" in item.headline

@@ -9,11 +9,13 @@ import pytest
 from msgspec.structs import replace
 
 from spinshelf_engine import ops
+from spinshelf_engine.domain.list_wording import sections
 from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.store import papers
 from spinshelf_engine.store.format_2 import news
+from tests import lists
 from tests.ranking.test_headlines import add_pool, link
 from tests.ranking.worlds import paper, word
 
@@ -42,13 +44,13 @@ def profile():
 
 
 def visit(profile, channel="md", **options):
-    arrivals = ops.arrivals.new_papers(profile, channel=channel, **options)
-    ops.arrivals.mark_shown(profile, arrivals, channel=channel)
+    arrivals = lists.new(profile, channel=channel, **options)
+    ops.arrivals.mark_shown(profile, arrivals)
     return arrivals
 
 
 def titles(arrivals):
-    return {item.paper.record.title for _, items in arrivals.sections for item in items}
+    return {item.paper.record.title for item in arrivals.cards if item.section != "weak"}
 
 
 def titles_of(records):
@@ -76,7 +78,7 @@ def test_the_weak_are_left_out_of_the_list_the_count_and_the_digest(profile):
     strangers = [on("Basalt", n, authors=["Ada Fenn"] * (n == 30)) for n in range(30, 40)]
     add_pool(profile, strangers, "more")
     assert ops.arrivals.count_new(profile) == 2
-    assert strangers[0].title in {item.paper.record.title for item in ops.arrivals.new_papers(profile).weak}
+    assert strangers[0].title in {item.paper.record.title for item in lists.part(lists.new(profile), "weak")}
     arrivals = visit(profile)
     assert not titles(arrivals)
     assert "Nothing good this week: 10 papers arrived" in ops.arrivals.digest_of(arrivals, "html")
@@ -92,11 +94,14 @@ def test_a_strong_paper_is_not_lost_to_a_cap(profile):
 
 
 def test_a_strong_paper_outlasts_a_glance_at_new_until_it_is_rated(profile):
-    first, second = visit(profile, "window").by_topic[""]
+    first, second = lists.part(visit(profile, "window"), "good")
     assert ops.arrivals.count_new(profile) == 0
     ops.triage.rate(profile, [first.paper.id], Rating.LATER)
     later = visit(profile, "window")
-    assert (later.by_topic, [item.paper for item in later.waiting]) == ({}, [second.paper])
+    assert (lists.by_topic(later), [item.paper for item in lists.part(later, "waiting")]) == (
+        {},
+        [second.paper],
+    )
 
 
 def test_a_paper_joins_the_topic_that_it_fits_best_and_none_that_screens(profile):
@@ -104,7 +109,10 @@ def test_a_paper_joins_the_topic_that_it_fits_best_and_none_that_screens(profile
     link(profile, [replace(each, collections=("Kites",)) for each in kites], "kites")
     add_pool(profile, [on("Kite", 50, authors=["Ada Fenn"])], "more")
     ops.topics.create_topic(profile, "Birds", collection="Kites")
-    found = {topic: {i.paper.record.title for i in items} for topic, items in visit(profile).by_topic.items()}
+    found = {
+        topic: {i.paper.record.title for i in items}
+        for topic, items in lists.by_topic(visit(profile)).items()
+    }
     assert found == {"Birds": {on("Kite", 50).title}, "": titles_of(POOL[7:9])}
 
 
@@ -133,7 +141,7 @@ def test_what_was_shown_outlasts_a_merge_and_a_restore(profile):
     ops.backups.restore(profile.home, backup)
     with ops.Profile() as restored:
         ops.linking.sync_sources(restored)
-        assert ops.recommending.recommend(restored).recommendations
+        assert lists.cards(restored)
         assert not titles(visit(restored))
 
 
@@ -160,12 +168,12 @@ def test_alerts_come_first_whatever_their_strength_and_a_notice_is_never_announc
     notice = replace(on("Eel", 92, cites=[OWNED[0].key]), title="Correction: Eel observations at the weirs")
     add_pool(profile, [*POOL, citing, followed, notice, on("Eel", 93)])
     arrivals = visit(profile, top=1)
-    assert [(heading, [i.paper.record.title for i in items]) for heading, items in arrivals.sections] == [
+    assert [(heading, [i.paper.record.title for i in items]) for heading, items in sections(arrivals)] == [
         ("Cites your work", [citing.title]),
         ("Authors you follow", [followed.title]),
         ("For your library", [on("Eel", 93).title]),
     ]
-    assert arrivals.sections[0][1][0].headline.startswith(f"Cites your paper “{OWNED[0].title}”")
+    assert sections(arrivals)[0][1][0].headline.startswith(f"Cites your paper “{OWNED[0].title}”")
     assert not titles(visit(profile))
 
 

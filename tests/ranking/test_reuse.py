@@ -5,12 +5,13 @@ import pytest
 from spinshelf_engine import ops
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.user_data import Rating
+from tests import lists
 from tests.ranking.test_commands import write_bib
 from tests.ranking.worlds import literature, write_pool
 
 
 def cards(profile):
-    return ops.recommending.recommend(profile, brief=True).recommendations
+    return lists.cards(profile, brief=True)
 
 
 def test_a_window_that_stays_open_lists_what_one_opened_afresh_does(tmp_path):

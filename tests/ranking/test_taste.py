@@ -5,12 +5,14 @@ from msgspec.structs import replace
 
 from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import Cancelled
+from spinshelf_engine.domain.list_wording import note
 from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.ranking import Filters, SelfTest
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.ops.taste import self_test_text
 from spinshelf_engine.profile import graph
+from tests import lists
 from tests.ranking.test_commands import OWNED, RECORDS, write_bib
 from tests.ranking.worlds import paper, write_pool
 
@@ -24,7 +26,7 @@ def profile(tmp_path):
 
 
 def listing(profile, top=200):
-    return ops.recommending.recommend(profile, top=top).recommendations
+    return lists.cards(profile, top=top)
 
 
 def test_a_profile_without_auto_refresh_ranks_with_what_was_last_prepared(profile):
@@ -106,15 +108,15 @@ def test_taste_reports_the_self_test_and_names_what_pulls(profile):
 
 def test_more_like_a_pool_paper_does_not_call_it_yours(profile):
     seed = listing(profile)[0].paper
-    found = ops.recommending.more_like(profile, seed.id).recommendations
+    found = lists.cards(profile, seed)
     reasons = [reason for item in found for reason in item.reasons if reason.evidence]
     assert {evidence.paper for reason in reasons for evidence in reason.evidence} == {seed.id}
     assert not any("your “" in reason.text or "your papers" in reason.text for reason in reasons)
 
 
 def test_more_like_says_when_the_filters_left_nothing(profile):
-    found = ops.recommending.more_like(profile, listing(profile)[0].paper.id, filters=Filters(since=2999))
-    assert (found.recommendations, "filters" in found.note) == ([], True)
+    found = lists.find(profile, listing(profile)[0].paper, filters=Filters(since=2999))
+    assert (found.cards, "filters" in note(found)) == ([], True)
 
 
 def test_the_map_holds_the_real_citations_among_its_papers(profile):

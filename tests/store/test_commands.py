@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from spinshelf_engine import ops
+from tests import lists
 from tests.importers.zotero_fixture import make_zotero
 from tests.real_data import DATA, needs_real_data
 from tests.store.libraries import MOTHS, OWLS, VOLES, assert_refused, entry, json_of, run, write, write_pool
@@ -253,5 +253,5 @@ def test_an_open_profile_gives_a_colleague_their_new_name(profile, library, tmp_
     theirs = write(tmp_path / "theirs.bib", entry("v", VOLES), entry("m", MOTHS))
     for name in ("Ines", "Ines Lund"):
         run("import", theirs, "--colleague", name)
-        (item,) = ops.recommending.recommend(profile).recommendations
+        (item,) = lists.cards(profile)
         assert [each.evidence[0].via for each in item.reasons if each.path == "colleague"] == [name]

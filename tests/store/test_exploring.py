@@ -9,10 +9,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from spinshelf_engine import ops
+from spinshelf_engine.domain.lists import Named
 from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.profile import graph, readers
 from spinshelf_engine.store import people
+from tests import lists
 from tests.store.libraries import entry, json_of, run, source_named, write
 
 ORCID = "0000-0002-1825-0097"
@@ -87,7 +89,7 @@ def test_one_search_takes_whatever_is_typed(pool):
     assert keys(json_of("search", "roman glass"))[2] == "moss"
     assert json_of("search", "10.5555/unknown") == json_of("search", "quasars") == []
     for name in ("Heer", "J. Heer", "heer, jeffrey", "jeff heer", "Heer J"):
-        answer = ops.search.search(pool, name)
+        answer = lists.find(pool, name)
         assert [(each.name, each.paper_count) for each in answer.people] == [("Jeffrey Heer", 2)], name
         assert {each.record.key for each in answer.papers[:2]} == {"net", "pie"}
 
@@ -95,7 +97,7 @@ def test_one_search_takes_whatever_is_typed(pool):
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=40)
 @given(st.text(max_size=30) | st.text('ab *"-,.:(深', max_size=8))
 def test_no_text_is_an_error(pool, text):
-    assert len(ops.search.search(pool, text, top=3).papers) <= 3
+    assert len(lists.find(pool, text, top=3).papers) <= 3
 
 
 @pytest.mark.parametrize(("owned", "first"), [("Ann Ash", "a"), ("Bo Birch", "b")])
@@ -122,8 +124,8 @@ def test_a_tag_and_a_venue_lead_to_their_papers_and_can_be_followed(pool):
     json_of("follow", "--tag", "GRAPHS")
     json_of("follow", "--venue", "J. Drawing")
     json_of("follow", "--venue", "journal of drawing", "--less")
-    tagged = ops.exploring.papers_of(pool, id_of("col"), Facet.TAG, "graphs")
-    placed = ops.exploring.papers_of(pool, id_of("col"), Facet.VENUE, "Journal of Drawing")
+    tagged = lists.find(pool, among=Named(id_of("col"), Facet.TAG, "graphs"))
+    placed = lists.find(pool, among=Named(id_of("col"), Facet.VENUE, "Journal of Drawing"))
     assert ({p.record.key for p in tagged.papers}, tagged.preference.leaning) == ({"net", "col"}, "follow")
     assert ({p.record.key for p in placed.papers}, placed.preference.leaning) == ({"lay", "col"}, "less")
     json_of("unfollow", "--tag", "graphs")

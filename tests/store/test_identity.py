@@ -9,6 +9,7 @@ from spinshelf_engine.domain.records import Role
 from spinshelf_engine.identity.same_paper import compare
 from spinshelf_engine.identity.venues import same_venue
 from spinshelf_engine.importers.reading import read_text
+from tests import lists
 from tests.real_data import DATA, needs_real_data
 from tests.store.libraries import OWLS, entry
 
@@ -226,7 +227,7 @@ def test_a_work_in_the_library_is_not_recommended_under_a_fuller_record(
     congress = {"kind": "inproceedings", "journal": "", "booktitle": "Bird Congress", "year": 2019}
     others = (entry(f"p{n}", OWLS, title=f"Tawny owls of valley {n}") for n in range(3))
     link("pool.bib", entry("full", OWLS | DOI | congress, title=offered), *others, role=Role.POOL)
-    listed = [item.paper.record.title for item in ops.recommending.recommend(profile).recommendations]
+    listed = [item.paper.record.title for item in lists.cards(profile)]
     assert len(listed) == 4 - is_hidden
     assert (offered not in listed) == is_hidden
 

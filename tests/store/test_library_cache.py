@@ -5,14 +5,14 @@ from contextlib import suppress
 import pytest
 
 from spinshelf_engine import ops
-from spinshelf_engine.profile import library_cache
+from spinshelf_engine.profile import library
 from spinshelf_engine.store.database import writing
 from tests.store.libraries import OWLS, VOLES, entry
 
 
 @pytest.fixture
 def tags_at_launch(home, link, monkeypatch):
-    monkeypatch.setattr(library_cache, "_WORTH_KEEPING", 1)
+    monkeypatch.setattr(library, "_WORTH_KEEPING", 1)
     link("mine.bib", entry("o", OWLS, keywords="night"), entry("v", VOLES))
 
     def launch():

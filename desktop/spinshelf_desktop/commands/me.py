@@ -9,9 +9,8 @@ from spinshelf_desktop.widgets.basics import Button, aside, field
 from spinshelf_desktop.widgets.layout import row
 from spinshelf_desktop.work.tasks import Lane, Latest, Pause, Reply
 from spinshelf_engine import ops
-from spinshelf_engine.domain.found import Found
-from spinshelf_engine.domain.people import Person
-from spinshelf_engine.domain.wording import counted
+from spinshelf_engine.domain.people import Person, Publications
+from spinshelf_engine.domain.wording import you_are
 
 _TITLE = "Who are you?"
 
@@ -110,11 +109,11 @@ def choose(session: Session) -> None:
 def claim(session: Session, person: Person, agreed: bool | None = None) -> None:
     """It goes online only for a person who was found there, with what was `agreed` then."""
 
-    def done(found: Found) -> None:
-        if found.failed:
-            tell(session.window, "Not all your papers could be fetched", found.note)
+    def done(own: Publications) -> None:
+        if own.trouble:
+            tell(session.window, "Not all your papers could be fetched", you_are(own))
         else:
-            session.say(found.note or f"You are {person.name}, with {counted(len(found.papers), 'paper')}")
+            session.say(you_are(own))
 
     op = partial(ops.people.set_me, person=person, online=agreed is not None)
     lane = Lane.LOCAL if agreed is None else Lane.LOOKUP

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication, QLayout
 
 from spinshelf_desktop.dialogs.frame import Dialog, ask_text, tell
@@ -11,12 +12,11 @@ from spinshelf_desktop.look import theme, wording
 from spinshelf_desktop.session import Change, Session, View
 from spinshelf_desktop.widgets.basics import Callback, Glyph, Label, aside, notice
 from spinshelf_desktop.widgets.layout import boxed, column, row
-from spinshelf_desktop.work import questions
 from spinshelf_desktop.work.child import JobProgress
-from spinshelf_desktop.work.questions import Question
 from spinshelf_desktop.work.tasks import Lane
 from spinshelf_engine import ops
-from spinshelf_engine.domain.found import Found
+from spinshelf_engine.domain import list_wording
+from spinshelf_engine.domain.lists import Listing, Query
 from spinshelf_engine.domain.online import RECOMMENDATIONS_UPDATED, Checkup, Disclosure, Ending, FetchReport
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.wording import counted, only_a_part
@@ -56,24 +56,26 @@ def for_one_question(session: Session, go: Callable[[bool], object]) -> None:
     _ask_consent(session, go, once=True)
 
 
-def ask(session: Session, title: str, question: Question, receive: Callable[[Found], object]) -> None:
+def ask(session: Session, title: str, query: Query, receive: Callable[[Listing], object]) -> None:
     def go(agreed: bool) -> None:
-        op = partial(questions.answer, question=question, online=True)
+        op = partial(ops.listing.find, query=replace(query, online=True, brief=True))
         session.start(title, op, Change.PAPERS, Lane.LOOKUP, agreed).then(receive)
 
     for_one_question(session, go)
 
 
-def complete(session: Session, question: Question) -> None:
+def complete(session: Session, query: Query) -> None:
     """What comes back is stored, and the lists that it belongs in show it."""
 
-    def done(found: Found) -> None:
-        if found.failed:
-            tell(session.window, "The search online failed", found.note)
+    def done(found: Listing) -> None:
+        if found.trouble:
+            tell(session.window, "The search online failed", found.trouble)
         else:
-            session.say(f"Found {counted(len(found.papers), 'paper')}" if found.papers else found.note)
+            session.say(
+                f"Found {counted(len(found.cards), 'paper')}" if found.cards else list_wording.note(found)
+            )
 
-    ask(session, "Searching online", question, done)
+    ask(session, "Searching online", query, done)
 
 
 def _ask_consent(session: Session, go: Callable[[bool], object], once: bool) -> None:

@@ -15,6 +15,7 @@ from spinshelf_desktop.session import Change, Session
 from spinshelf_desktop.widgets.basics import Chooser, offer
 from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import ServiceError
+from spinshelf_engine.domain.lists import Listing
 from spinshelf_engine.domain.sources import Source
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.wording import counted
@@ -91,7 +92,7 @@ def export_user_data(session: Session) -> None:
     _save(session, "all your data", "spinshelf-data.json", ops.backups.export_user_data)
 
 
-def save_digest(session: Session, arrivals: ops.arrivals.Arrivals, format: str) -> None:
+def save_digest(session: Session, arrivals: Listing, format: str) -> None:
     _save(session, "the digest", f"digest.{format}", lambda _: ops.arrivals.digest_of(arrivals, format))
 
 

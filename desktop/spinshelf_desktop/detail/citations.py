@@ -11,8 +11,8 @@ from spinshelf_desktop.look import drawing, theme, wording
 from spinshelf_desktop.session import Session, View
 from spinshelf_desktop.widgets.basics import Button, aside
 from spinshelf_desktop.widgets.layout import STRETCH, column, row
-from spinshelf_desktop.work.questions import Citations
-from spinshelf_engine.domain.found import Found
+from spinshelf_engine.domain import list_wording
+from spinshelf_engine.domain.lists import Citations, Listing, Query
 from spinshelf_engine.domain.records import Paper
 
 _SHOWN = 12
@@ -43,13 +43,17 @@ class PaperLink(Button):
             drawing.text(painter, line, about, small, "danger" if flag else "muted")
 
 
-def listing(session: Session, question: Citations, found: Found) -> QLayout:
+def listing(session: Session, question: Citations, found: Listing) -> QLayout:
     whole = f"List all {len(found.papers):,}" if len(found.papers) > 1 else "List it"
     return column(
-        aside(wording.joined([wording.tally(found), found.note], ". ")),
+        aside(wording.joined([wording.tally(found), list_wording.note(found)], ". ")),
         row(
             Button(whole, partial(session.visit, View.LINKED, question)) if found.papers else None,
-            Button("Complete online", partial(online.complete, session, question), "online"),
+            Button(
+                "Complete online",
+                partial(online.complete, session, Query(among=question, top=None)),
+                "online",
+            ),
             STRETCH,
         ),
         column(*(PaperLink(session, paper) for paper in found.papers[:_SHOWN]), gap=0),

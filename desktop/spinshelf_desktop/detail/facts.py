@@ -23,8 +23,8 @@ from spinshelf_desktop.widgets.basics import (
     notice,
 )
 from spinshelf_desktop.widgets.layout import STRETCH, column, refill, row
-from spinshelf_desktop.work.questions import Named
 from spinshelf_engine import ops
+from spinshelf_engine.domain.lists import Named
 from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.records import Paper
 

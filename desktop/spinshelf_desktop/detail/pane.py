@@ -16,10 +16,11 @@ from spinshelf_desktop.widgets.basics import Button, aside, menu_button, tabs
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_desktop.widgets.feedback import Placeholder
 from spinshelf_desktop.widgets.layout import STRETCH, Part, Scroller, boxed, column, refill, row, rule
-from spinshelf_desktop.work import queries, questions
+from spinshelf_desktop.work import queries
 from spinshelf_desktop.work.child import Bug
 from spinshelf_desktop.work.tasks import Latest, WhenFree
 from spinshelf_engine import ops
+from spinshelf_engine.domain.lists import Citations, Query, Start
 from spinshelf_engine.domain.ranking import Kind, Reason
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.user_data import Rating
@@ -40,6 +41,8 @@ class Context(Struct, frozen=True):
     """What the page wants said about its papers."""
 
     topic: Topic | None = None
+    start: Start = None
+    """What the papers were compared with, if that is neither the topic nor the library."""
     origin: str = "Your library"
     """What to call the papers that the reasons start from."""
     says_rank: bool = False
@@ -162,14 +165,15 @@ class DetailPane(QWidget):
                 queries.explanation,
                 card.paper,
                 card.recommended,
-                context.topic,
+                context.start or context.topic,
                 context.says_rank,
                 card.paper.id == self._explained,
             )
             asked.then(partial(self._show_why, card)).otherwise(self._show_failure)
         else:
-            question = questions.Citations(card.paper, tab == _CITED_BY)
-            found = self._tab_query.ask(questions.answer, question).otherwise(self._show_failure)
+            question = Citations(card.paper, tab == _CITED_BY)
+            found = self._tab_query.ask(ops.listing.find, Query(among=question, top=None, brief=True))
+            found.otherwise(self._show_failure)
             found.then(lambda it: self._put(self._tab, None, citations.listing(self._session, question, it)))
         # The paper may be gone by now; its list will say so.
         said = self._source_query.ask(ops.papers.paper, card.paper.id).otherwise(lambda _: None)

@@ -21,11 +21,12 @@ from spinshelf_desktop.widgets.basics import (
     passing_menu,
 )
 from spinshelf_desktop.widgets.layout import STRETCH, Part, column, row
-from spinshelf_desktop.work.questions import Named
+from spinshelf_engine.domain.lists import Named
 from spinshelf_engine.domain.ranking import Reason
 from spinshelf_engine.domain.records import Role
 
 _AT_FIRST = 3
+_ALL_COUNTED = 8
 
 
 class ShareBar(QWidget):
@@ -87,7 +88,9 @@ class Why(QWidget):
         titles = {evidence.paper: evidence.title for evidence in reason.evidence}
         links = [
             Link(title, partial(self._session.revealed.emit, paper))
-            for paper, title in list(titles.items())[: 2 if share is None else 3]
+            for paper, title in list(titles.items())[
+                : _ALL_COUNTED if reason.leads else 2 if share is None else 3
+            ]
         ]
         body = column(
             Label(wording.in_english(reason.text), font=theme.font(0.95), wrap=True),

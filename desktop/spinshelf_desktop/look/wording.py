@@ -8,7 +8,7 @@ from datetime import date, datetime
 
 from PySide6.QtGui import QKeySequence
 
-from spinshelf_engine.domain.found import Found
+from spinshelf_engine.domain.lists import Listing
 from spinshelf_engine.domain.people import Person
 from spinshelf_engine.domain.ranking import Kind, Reason
 from spinshelf_engine.domain.records import Paper, Record
@@ -95,12 +95,15 @@ def shares(reasons: Sequence[Reason]) -> list[tuple[Reason, float]]:
 def telling(reasons: Sequence[Reason]) -> list[Reason]:
     """The paths that speak for a paper, as a colleague would give them.
 
-    Citations and shared authors can be checked, so they lead; then each kind has a turn before any has a second.
+    What the headline says leads, and then citations and shared authors, which can be checked. Each kind has a turn
+    before any has a second.
     """
-    paths = [each for each in reasons if each.kind is not Kind.ADJUSTMENT and each.contribution > 0]
-    paths.sort(key=lambda each: (each.kind is not Kind.CITATION, each.path != "same-author"))
+    paths = [
+        each for each in reasons if each.kind is not Kind.ADJUSTMENT and (each.contribution > 0 or each.leads)
+    ]
+    paths.sort(key=lambda each: (not each.leads, each.kind is not Kind.CITATION, each.path != "same-author"))
     leaders = {each.kind: each for each in reversed(paths)}
-    return sorted(paths, key=lambda each: leaders[each.kind] is not each)
+    return sorted(paths, key=lambda each: not each.leads and leaders[each.kind] is not each)
 
 
 def percent(share: float) -> str:
@@ -144,7 +147,7 @@ def person(who: Person) -> str:
     return f"{who.name} ({counted(who.paper_count, 'paper')})" if who.paper_count else who.name
 
 
-def tally(found: Found) -> str:
+def tally(found: Listing) -> str:
     owned = sum(paper.in_library for paper in found.papers)
     some = f"{owned:,}" if owned else "none"
     return f"{counted(len(found.papers), 'paper')}, {some} in your library" if found.papers else ""

@@ -17,6 +17,7 @@ from spinshelf_desktop.widgets.cards import Card
 from spinshelf_desktop.widgets.filters import SearchField
 from spinshelf_desktop.widgets.layout import row
 from spinshelf_engine import ops
+from spinshelf_engine.domain.lists import Query
 from spinshelf_engine.domain.ranking import Filters
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.wording import counted, listed
@@ -108,11 +109,8 @@ def _shelves(profile: ops.Profile, wanted: str, words: str) -> Shelves:
     cards: list[Card] = []
     for section, part in (("", found - owned), ("In your library too", found & owned)):
         if part and len(cards) < _SHOWN:
-            for each in ops.recommending.best_first(
-                profile, sorted(part), top=_SHOWN - len(cards), brief=True
-            ):
+            query = Query(among=tuple(sorted(part)), top=_SHOWN - len(cards), brief=True)
+            for each in ops.listing.find(profile, query).cards:
                 holders = listed([who for who in names if each.paper.id in held[who]])
-                cards.append(
-                    replace(Card.sought(each.paper, each), section=section, marks=(("people", holders),))
-                )
+                cards.append(replace(Card.sought(each), section=section, marks=(("people", holders),)))
     return Shelves(names, name, len(theirs), len(owned), cards)

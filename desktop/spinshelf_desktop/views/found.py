@@ -14,14 +14,12 @@ from spinshelf_desktop.widgets.basics import Button, Links, menu_button, notice,
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_desktop.widgets.filters import SearchField
 from spinshelf_desktop.widgets.layout import STRETCH, column, refill, row
-from spinshelf_desktop.work import questions
-from spinshelf_desktop.work.questions import Citations, Named, Question
 from spinshelf_desktop.work.tasks import Pause
 from spinshelf_engine import ops
-from spinshelf_engine.domain.found import Found
+from spinshelf_engine.domain import list_wording
+from spinshelf_engine.domain.lists import Citations, Listing, Named, Query
 from spinshelf_engine.domain.people import Person
 from spinshelf_engine.domain.preferences import Facet, Leaning
-from spinshelf_engine.domain.ranking import Recommendation
 from spinshelf_engine.domain.wording import counted
 
 _TYPING_MILLISECONDS = 120
@@ -29,28 +27,27 @@ _TYPING_MILLISECONDS = 120
 
 class FoundPage(CardPage):
     watches = Change.PAPERS | Change.LEARNED | Change.ORDER
-    context = Context(says_rank=True)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.mark_ratings()
-        self.found = Found()
+        self.found = Listing()
 
-    def ask(self, question: Question, known: Found | None = None) -> None:
-        self.load(self._show, _answered, question, known)
+    def ask(self, query: Query) -> None:
+        self.load(self._show, ops.listing.find, query)
 
-    def show_found(self, found: Found) -> None:
+    def show_found(self, found: Listing) -> None:
         raise NotImplementedError
 
-    def _show(self, answer: tuple[Found, dict[int, Recommendation]]) -> None:
-        self.found, explained = answer
+    def _show(self, found: Listing) -> None:
+        self.found, self.context = found, Context(start=found.query.start, says_rank=True)
         # Whoever is going down the list keeps their place, whatever is learned meanwhile.
         places = {} if self.from_top else {card.paper.id: at for at, card in enumerate(self.list.cards)}
-        papers = self.found.papers
-        if places.keys() == {paper.id for paper in papers}:
-            papers = sorted(papers, key=lambda paper: places[paper.id])
-        self.show_cards([Card.sought(paper, explained.get(paper.id)) for paper in papers])
-        self.show_found(self.found)
+        cards = [Card.sought(each, by_text=found.query.start is not None) for each in found.cards]
+        if places.keys() == {card.paper.id for card in cards}:
+            cards.sort(key=lambda card: places[card.paper.id])
+        self.show_cards(cards)
+        self.show_found(found)
 
 
 class SearchPage(FoundPage):
@@ -62,7 +59,7 @@ class SearchPage(FoundPage):
         self._typing = Pause(session.tasks, _TYPING_MILLISECONDS, self.reload_from_top)
         self._words.textChanged.connect(self._follow_typing)
         self._words.left.connect(self.list.setFocus)
-        self._from_online: Found | None = None
+        self._from_online: Listing | None = None
         self._online = Button("Search online", self._search_online, "online")
         self._online.setToolTip("Sends these words, and nothing else, to the online services.")
         self._topic = Button(
@@ -93,14 +90,17 @@ class SearchPage(FoundPage):
             self.list.setFocus()
 
     def reload(self) -> None:
-        self.ask(self._text, self._from_online if self._text else Found())
+        if found := self._from_online:
+            self.load(self._show, _as_they_now_are, found)
+        else:
+            self.ask(Query(self._text, brief=True))
 
-    def show_found(self, found: Found) -> None:
+    def show_found(self, found: Listing) -> None:
         overview = self.session.snapshot.overview
         known = counted(overview.library + overview.pool, "paper")
         where = (
             "Found online"
-            if self._from_online and not found.failed
+            if self._from_online and not found.trouble
             else f"Among the {known} on this computer"
         )
         self.subtitle.setText(where)
@@ -109,15 +109,17 @@ class SearchPage(FoundPage):
         self._people.show_parts(
             [(wording.person(each), partial(self.session.visit, View.LINKED, each)) for each in found.people]
         )
-        refill(self._trouble, notice(found.note, tone="danger") if found.failed and found.papers else None)
+        refill(
+            self._trouble, notice(found.trouble, tone="danger") if found.trouble and found.papers else None
+        )
         if not self._text:
             text = "Find a paper to rate it, to follow its references, or to see why it ranks where it does."
             self.show_empty("search", "Search for a paper or a person", text)
-        elif found.failed and not found.papers:
-            self.show_empty("warning", "The search failed", found.note, ("Try again", self._search_online))
+        elif found.trouble and not found.papers:
+            self.show_empty("warning", "The search failed", found.trouble, ("Try again", self._search_online))
         elif not found.papers:
             title = "Nothing found online" if self._from_online else "No paper here matches"
-            self.show_empty("search", title, found.note or "Try other words, or search online.")
+            self.show_empty("search", title, list_wording.note(found))
 
     def _follow_typing(self) -> None:
         self._from_online = None
@@ -125,13 +127,13 @@ class SearchPage(FoundPage):
         self._typing.start()
 
     def _search_online(self) -> None:
-        def arrived(found: Found) -> None:
+        def arrived(found: Listing) -> None:
             if text == self._text:
                 self._from_online = found
                 self.reload_from_top()
 
         text = self._text
-        online.ask(self.session, "Searching online", text, arrived)
+        online.ask(self.session, "Searching online", Query(text), arrived)
 
 
 class LinkedPage(FoundPage):
@@ -170,9 +172,9 @@ class LinkedPage(FoundPage):
         self._more.setVisible(is_person)
 
     def reload(self) -> None:
-        self.ask(self._question)
+        self.ask(Query(among=self._question, top=None, brief=True))
 
-    def show_found(self, found: Found) -> None:
+    def show_found(self, found: Listing) -> None:
         question = self._question
         about = wording.named([question.paper]) if isinstance(question, Citations) else ""
         hint = found.people[0].hint if found.people else ""
@@ -182,7 +184,7 @@ class LinkedPage(FoundPage):
             button.setChecked(leaning is standing)
         self._leanings[Leaning.FOLLOW].rename("Following" if standing is Leaning.FOLLOW else "Follow")
         if not found.papers:
-            self.show_empty("file", "No papers on this computer", found.note)
+            self.show_empty("file", "No papers on this computer", list_wording.note(found))
 
     def _lean(self, leaning: Leaning) -> None:
         question, standing = self._question, self.found.preference
@@ -194,7 +196,7 @@ class LinkedPage(FoundPage):
             triage.prefer_person(self.session, question, leaning)
 
     def _complete(self) -> None:
-        online.complete(self.session, self._question)
+        online.complete(self.session, Query(among=self._question, top=None))
 
     def _fill_menu(self, menu: QMenu) -> None:
         question = self._question
@@ -202,11 +204,9 @@ class LinkedPage(FoundPage):
             offer(menu, "This is me", partial(me.claim, self.session, person))
 
 
-def _answered(
-    profile: ops.Profile, question: Question, known: Found | None
-) -> tuple[Found, dict[int, Recommendation]]:
-    if known:
-        found = replace(known, papers=ops.papers.papers_by_id(profile, [paper.id for paper in known.papers]))
-    else:
-        found = questions.answer(profile, question)
-    return found, questions.explained(profile, found.papers)
+def _as_they_now_are(profile: ops.Profile, found: Listing) -> Listing:
+    """A list from a job keeps its order, but its papers may have been kept or merged since."""
+    papers = {each.id: each for each in ops.papers.papers_by_id(profile, [each.id for each in found.papers])}
+    return replace(
+        found, cards=[replace(c, paper=papers[c.paper.id]) for c in found.cards if c.paper.id in papers]
+    )

@@ -135,7 +135,9 @@ class ManuscriptsPage(CardPage):
                 self.session.tasks.failed.emit(result)
             if manuscript == self._shown:
                 if isinstance(result, Check) and not isinstance(before, Check):
-                    self.tabs.setCurrentIndex(0 if result.in_library else 1 if result.not_in_library else 2)
+                    self.tabs.setCurrentIndex(
+                        min((0 if p.in_library else 1 for p in result.suggestions.papers), default=2)
+                    )
                     self.from_top = True
                 if self.isVisible():
                     self.reload()
@@ -166,13 +168,13 @@ class ManuscriptsPage(CardPage):
         if check.retracted or not check.unchecked:
             counts["retracted"] = len(check.retracted)
         if check.unchecked:
-            counts["could not be checked"] = check.unchecked
+            counts["not checked for retraction"] = check.unchecked
         if check.duplicates:
             counts["duplicated"] = len(check.duplicates)
         refill(self._coverage, boxed(column(figures(counts), self._warning(check), self._offer(check))))
         parts = [
-            list(map(Card.of, check.in_library)),
-            list(map(Card.of, check.not_in_library)),
+            [Card.of(each) for each in check.suggestions.cards if each.paper.in_library],
+            [Card.of(each) for each in check.suggestions.cards if not each.paper.in_library],
             _references(check),
         ]
         for place, (caption, cards) in enumerate(zip(_TABS, parts, strict=True)):

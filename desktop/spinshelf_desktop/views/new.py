@@ -8,12 +8,17 @@ from PySide6.QtWidgets import QMenu
 from spinshelf_desktop.commands import online, sharing, sources
 from spinshelf_desktop.look import wording
 from spinshelf_desktop.session import Change, Session, View
-from spinshelf_desktop.views.triage import WEAKER, TriagePage
+from spinshelf_desktop.views.triage import TriagePage
 from spinshelf_desktop.widgets.basics import Button, menu_button, notice, offer
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_desktop.widgets.layout import column, refill
 from spinshelf_engine import ops
+from spinshelf_engine.domain import list_wording
+from spinshelf_engine.domain.list_wording import WEAKER
+from spinshelf_engine.domain.lists import Listing, New, Query, Status
 from spinshelf_engine.domain.online import Ending, Outcome
+from spinshelf_engine.domain.ranking import Section
+from spinshelf_engine.domain.wording import counted
 
 _DIGESTS = {"html": "Web page…", "md": "Markdown…", "atom": "Atom feed…"}
 _EARLIER = "From your last look"
@@ -25,8 +30,8 @@ class NewPage(TriagePage):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._fresh = ops.arrivals.Arrivals()
-        self._news = ops.arrivals.Arrivals()
+        self._fresh = Listing()
+        self._news = Listing()
         """The last that had any, for the digest."""
         self._earlier: dict[int, Card] = {}
         """What was shown since the window opened, so that leaving and coming back loses nothing."""
@@ -44,14 +49,18 @@ class NewPage(TriagePage):
             self._is_seen = True
 
     def reload(self) -> None:
+        query = Query(among=New(), top=None, brief=True)
         self.load(
-            self._show,
-            lambda profile: (ops.arrivals.new_papers(profile, brief=True), ops.online.last_fetch(profile)),
+            self._show, lambda profile: (ops.listing.find(profile, query), ops.online.last_fetch(profile))
         )
 
-    def _show(self, found: tuple[ops.arrivals.Arrivals, Outcome | None]) -> None:
+    def _acknowledge(self) -> None:
+        retracted = [each.paper.id for each in self._fresh.changes if each.retracted]
+        self.session.change(Change.PAPERS, ops.arrivals.acknowledge_retractions, retracted)
+
+    def _show(self, found: tuple[Listing, Outcome | None]) -> None:
         fresh, last_fetch = found
-        has_news = bool(fresh.changes or fresh.alerts or fresh.by_topic or fresh.weak)
+        has_news = bool(fresh.changes or any(each.section is not Section.WAITING for each in fresh.cards))
         if self._is_seen:
             shown = (card for card in self._cards(self._news) if not _is_folded(card))
             self._earlier |= {card.paper.id: replace(card, section=_EARLIER) for card in shown}
@@ -60,18 +69,25 @@ class NewPage(TriagePage):
         self._fresh, self._is_seen = fresh, False
         cards = self.folded(self._with_earlier(self._cards(fresh)))
         stopped = last_fetch if last_fetch and last_fetch.ending is not Ending.FINISHED else None
-        if stopped:
-            trouble = f"{online.STOPPED[stopped.ending]}, so there may be more than these."
-            refill(
-                self._trouble, notice(trouble, Button("Try again", self._fetch, look="link"), tone="danger")
-            )
-        self.controls.setVisible(bool(stopped and cards))
+        trouble = stopped and f"{online.STOPPED[stopped.ending]}, so there may be more than these."
+        retracted = sum(each.retracted for each in fresh.changes)
+        withdrawn = f"Your library has {counted(retracted, 'retracted paper')}."
+        refill(
+            self._trouble,
+            notice(trouble, Button("Try again", self._fetch, look="link"), tone="danger")
+            if trouble
+            else None,
+            notice(withdrawn, Button("Got it", self._acknowledge, look="link"), tone="danger")
+            if retracted
+            else None,
+        )
+        self.controls.setVisible(bool((stopped or retracted) and cards))
         if not has_news:
             since = "Nothing newer has arrived since you looked at these"
-        elif fresh.first_visit:
+        elif fresh.visit and fresh.visit.is_first:
             since = "The best of the latest year, on this first visit"
         else:
-            since = fresh.note or "The best arrivals since your last visit"
+            since = list_wording.note(fresh) or "The best arrivals since your last visit"
         self.subtitle.setText(since if cards else "")
         self._digest.setEnabled(bool(cards))
         if self.from_top and self.wanted is None:
@@ -79,16 +95,16 @@ class NewPage(TriagePage):
             self.wanted = next((card.paper.id for card in cards[:4] if card.section != _CHANGES), None)
         self.show_ranked(cards)
         if not cards:
-            self._explain_empty(fresh.note, stopped)
+            self._explain_empty(fresh, stopped)
 
-    def _cards(self, arrivals: ops.arrivals.Arrivals) -> list[Card]:
+    def _cards(self, arrivals: Listing) -> list[Card]:
         changes = [
             Card(each.paper, note=each.text, icon="warning" if each.retracted else "info", section=_CHANGES)
             for each in arrivals.changes
         ]
         return changes + [
             Card.of(each, heading)
-            for heading, items in (*arrivals.sections, (WEAKER, arrivals.weak))
+            for heading, items in list_wording.sections(arrivals)
             for each in items
             if not self.session.rating_of(each.paper.id)
         ]
@@ -102,7 +118,7 @@ class NewPage(TriagePage):
         ]
         return sorted(cards + earlier, key=_is_folded)
 
-    def _explain_empty(self, note: str, stopped: Outcome | None) -> None:
+    def _explain_empty(self, fresh: Listing, stopped: Outcome | None) -> None:
         snapshot = self.session.snapshot
         unfold = [(self.list.unfold.accessibleName(), self.list.unfold.click)] if self.weaker else []
         if not (snapshot.overview.library or snapshot.topics):
@@ -113,10 +129,13 @@ class NewPage(TriagePage):
                 "warning", online.STOPPED[stopped.ending], text, ("Try again", self._fetch), *unfold
             )
         else:
-            rest = note.rpartition(": ")[2]
-            text = wording.sentence_case(rest) or "You have been through all the good ones."
+            title, text = (
+                "Nothing new",
+                list_wording.note(fresh) or "You have been through all the good ones.",
+            )
+            if fresh.status is Status.NOTHING_GOOD:
+                title, text = "Nothing good this week", list_wording.arrived_in_vain(fresh)
             add = ("Add a file…", partial(sources.add_to_pool, self.session))
-            title = "Nothing good this week" if self.weaker and rest else "Nothing new"
             self.show_empty("check", title, text, ("Look online…", self._fetch), *(unfold or [add]))
 
     def _fill_digest_menu(self, menu: QMenu) -> None:

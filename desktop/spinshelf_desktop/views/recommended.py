@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QSlider, QWidget
 
@@ -10,7 +11,7 @@ from spinshelf_desktop.commands import online, sources, topics
 from spinshelf_desktop.detail.pane import Context
 from spinshelf_desktop.look import theme, wording
 from spinshelf_desktop.session import Change, Place, Session, View
-from spinshelf_desktop.views.triage import WEAKER, TriagePage
+from spinshelf_desktop.views.triage import TriagePage
 from spinshelf_desktop.views.welcome import Welcome
 from spinshelf_desktop.widgets.basics import Button, Label, menu_button, offer
 from spinshelf_desktop.widgets.cards import Card
@@ -19,8 +20,11 @@ from spinshelf_desktop.widgets.filters import FilterBar
 from spinshelf_desktop.widgets.layout import row
 from spinshelf_desktop.widgets.stand_in import StandInNotice
 from spinshelf_engine import ops
+from spinshelf_engine.domain import list_wording
+from spinshelf_engine.domain.list_wording import WEAKER
+from spinshelf_engine.domain.lists import Listing, Query, Status
 from spinshelf_engine.domain.models import MODELS
-from spinshelf_engine.domain.ranking import Filters, Strength
+from spinshelf_engine.domain.ranking import Filters, Recommendation, Strength
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.topics import TopicKind
 from spinshelf_engine.domain.wording import counted
@@ -33,7 +37,8 @@ _UNPREPARED = "Spinshelf has not yet learned from these papers."
 class Specificity(QWidget):
     """The one control between the field's foundations and papers specific to this reader."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, act_here: Callable[[], None] | None = None) -> None:
+        """It moves the setting, unless it is to act on one list alone."""
         super().__init__()
         self._session = session
         self.slider = QSlider(Qt.Orientation.Horizontal)
@@ -49,11 +54,18 @@ class Specificity(QWidget):
         ends = [Label(end, "muted", theme.font(0.9)) for end in ("Foundations", "Specific")]
         self.setLayout(row(ends[0], self.slider, ends[1], gap=6, margins=(4, 0, 4, 0)))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self._show_setting()
-        self.slider.valueChanged.connect(
-            lambda step: session.change_settings(Change.ORDER, specificity=step / _STEPS)
-        )
-        session.snapshot_changed.connect(self._show_setting)
+        if act_here:
+            self.slider.valueChanged.connect(lambda: act_here())
+        else:
+            self._show_setting()
+            self.slider.valueChanged.connect(
+                lambda: session.change_settings(Change.ORDER, specificity=self.value)
+            )
+            session.snapshot_changed.connect(self._show_setting)
+
+    @property
+    def value(self) -> float:
+        return self.slider.value() / _STEPS
 
     def _show_setting(self) -> None:
         if not self.slider.isSliderDown():
@@ -67,7 +79,7 @@ class RankedPage(TriagePage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.filters = FilterBar("Search recommendations")
-        self.specificity = Specificity(session)
+        self.specificity = Specificity(session, self.sort_afresh if self.view is View.SIMILAR else None)
         self.stand_in = StandInNotice(session)
         self.search = self.filters.words
         self.filters.changed.connect(self.sort_afresh)
@@ -76,7 +88,7 @@ class RankedPage(TriagePage):
         self._has_more = False
         self.list.verticalScrollBar().valueChanged.connect(self._extend)
         session.tasks.jobs_changed.connect(self._follow_jobs)
-        self._ranking: ops.recommending.Ranking | None = None
+        self._ranking: Listing | None = None
 
     def enter(self, place: Place, returning: bool = False) -> None:
         if place.subject != self.place.subject:
@@ -87,23 +99,22 @@ class RankedPage(TriagePage):
         if self.from_top and self.wanted is None:
             self._top = _PAGE
         self._ranking = None
-        rank = self.ranker(self._top, self.filters.filters())
+        self.load(self.show_ranking, self.rank, self.asked())
 
-        def ranked(profile: ops.Profile) -> ops.recommending.Ranking:
-            ranking = rank(profile)
-            if not ranking.recommendations and ops.learning.needs_preparing(profile):
-                return ops.recommending.Ranking([], _UNPREPARED)
-            return ranking
+    def asked(self) -> Query:
+        return Query(self.topic, filters=self.filters.filters(), top=self._top, brief=True)
 
-        self.load(self.show_ranking, ranked)
+    def rank(self, profile: ops.Profile, query: Query) -> Listing:
+        """On the worker thread."""
+        listing = ops.listing.find(profile, query)
+        if not listing.cards and ops.learning.needs_preparing(profile):
+            return Listing(query, status=Status.NOT_PREPARED)
+        return listing
 
-    def ranker(self, top: int, filters: Filters) -> Callable[[ops.Profile], ops.recommending.Ranking]:
-        return partial(ops.recommending.recommend, top=top, topic=self.topic, filters=filters, brief=True)
-
-    def show_ranking(self, ranking: ops.recommending.Ranking) -> None:
+    def show_ranking(self, ranking: Listing) -> None:
         self.stand_in.setVisible(ranking.stand_in)
         cards = self.cards_of(ranking)
-        self._has_more = len(ranking.recommendations) >= self._top and self.weaker < _PAGE // 2
+        self._has_more = len(ranking.cards) >= self._top and self.weaker < _PAGE // 2
         self._ranking = ranking
         self.controls.setVisible(bool(cards) or self.filters.active)
         self.specificity.setVisible(bool(cards))
@@ -114,30 +125,28 @@ class RankedPage(TriagePage):
         """The subtitle, or why the list is empty."""
         ranking = self._ranking
         if ranking:
-            self.subtitle.setText(self.basis(ranking) if ranking.recommendations else "")
-            if not ranking.recommendations:
-                self.explain_empty(ranking.note)
+            self.subtitle.setText(self.basis(ranking) if ranking.cards else "")
+            if not ranking.cards:
+                self.explain_empty(ranking)
 
-    def cards_of(self, ranking: ops.recommending.Ranking) -> list[Card]:
+    def cards_of(self, ranking: Listing) -> list[Card]:
         """Weak papers are folded away, unless they were searched for or there are no others."""
-        items = ranking.recommendations
+        items = ranking.cards
         good = [each for each in items if each.strength is not Strength.WEAK or self.filters.active] or items
         weak = [each for each in items if each.strength is Strength.WEAK] if len(good) < len(items) else []
         sections = ("", good), (WEAKER, weak)
         cards = [Card.of(each, name, self.topic is None) for name, part in sections for each in part]
         return self.folded(cards, is_all=len(items) < self._top)
 
-    def basis(self, ranking: ops.recommending.Ranking) -> str:
+    def basis(self, ranking: Listing) -> str:
         chosen = f"Chosen from {counted(self.session.snapshot.overview.pool, 'paper')}"
-        if not self.filters.active and all(
-            each.strength is Strength.WEAK for each in ranking.recommendations
-        ):
+        if not self.filters.active and all(each.strength is Strength.WEAK for each in ranking.cards):
             return "None is close to what you read. More may be online"
         if MODELS[self.session.snapshot.settings.model].needs_encoder and not ranking.stand_in:
             return f"{chosen}, by their meaning and links"
         return chosen
 
-    def explain_empty(self, note: str) -> None:
+    def explain_empty(self, listing: Listing) -> None:
         session = self.session
         overview = session.snapshot.overview
         widen = self.way_online(), ("Add a file…", partial(sources.add_to_pool, session))
@@ -157,10 +166,10 @@ class RankedPage(TriagePage):
         elif not overview.pool:
             text = "Spinshelf needs papers to choose from. It can look for them online, or read them from a file."
             self.show_empty("online", "One more step", text, *widen)
-        elif note == _UNPREPARED:
-            self.show_empty("for-you", "Not ranked yet", note, ("Learn now", session.learn_now))
+        elif listing.status is Status.NOT_PREPARED:
+            self.show_empty("for-you", "Not ranked yet", _UNPREPARED, ("Learn now", session.learn_now))
         else:
-            self.show_empty("for-you", "Nothing to recommend", note, *widen)
+            self.show_empty("for-you", "Nothing to recommend", list_wording.note(listing), *widen)
 
     def way_online(self) -> Offer:
         return "Find papers online…", partial(online.fetch, self.session)
@@ -191,23 +200,20 @@ class ForYouPage(RankedPage):
         session.tasks.run(ops.last_list.last_list).then(self._show_last)
         self.arrange((self.resort,), self.filters, self.stand_in, beside=self.specificity)
 
-    def ranker(self, top: int, filters: Filters) -> Callable[[ops.Profile], ops.recommending.Ranking]:
-        def rank(profile: ops.Profile) -> ops.recommending.Ranking:
-            ranking = ops.recommending.recommend(profile, top=top, filters=filters, brief=True)
-            if filters == Filters():
-                ops.last_list.keep_list(profile, ranking)
-            return ranking
+    def rank(self, profile: ops.Profile, query: Query) -> Listing:
+        listing = super().rank(profile, query)
+        if query.filters == Filters():
+            ops.last_list.keep_list(profile, listing.cards)
+        return listing
 
-        return rank
+    def _show_last(self, cards: list[Recommendation] | None) -> None:
+        if cards:
+            self.show_ranked(self.cards_of(Listing(cards=cards)))
 
-    def _show_last(self, ranking: ops.recommending.Ranking | None) -> None:
-        if ranking:
-            self.show_ranked(self.cards_of(ranking))
-
-    def explain_empty(self, note: str) -> None:
+    def explain_empty(self, listing: Listing) -> None:
         snapshot = self.session.snapshot
         if snapshot.overview.library or snapshot.topics or self.session.tasks.jobs:
-            super().explain_empty(note)
+            super().explain_empty(listing)
         else:
             self.show_alone(self._welcome)
 
@@ -235,7 +241,7 @@ class TopicPage(RankedPage):
         return ("Search online", self._search_online) if self._about else super().way_online()
 
     def _search_online(self) -> None:
-        online.complete(self.session, self._about)
+        online.complete(self.session, Query(self._about))
 
     def _fill_menu(self, menu: QMenu) -> None:
         if self.topic:
@@ -245,18 +251,20 @@ class TopicPage(RankedPage):
 
 class SimilarPage(RankedPage):
     view = View.SIMILAR
-    context = Context(origin="Starting from")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.arrange((self.resort,), self.filters, self.stand_in, beside=self.specificity)
 
-    def ranker(self, top: int, filters: Filters) -> Callable[[ops.Profile], ops.recommending.Ranking]:
-        return partial(
-            ops.recommending.more_like, paper_id=self._paper.id, top=top, filters=filters, brief=True
-        )
+    def enter(self, place: Place, returning: bool = False) -> None:
+        assert isinstance(place.subject, Paper)
+        self.context = Context(start=place.subject, origin="Starting from")
+        super().enter(place, returning)
 
-    def basis(self, ranking: ops.recommending.Ranking) -> str:
+    def asked(self) -> Query:
+        return replace(super().asked(), start=self._paper, specificity=self.specificity.value)
+
+    def basis(self, ranking: Listing) -> str:
         return wording.title(self._paper.record)
 
     @property

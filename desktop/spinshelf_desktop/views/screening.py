@@ -12,6 +12,7 @@ from spinshelf_desktop.widgets.basics import Button, menu_button
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_desktop.widgets.keeps_plot import KeepsPlot
 from spinshelf_engine import ops
+from spinshelf_engine.domain.lists import Listing, Query
 from spinshelf_engine.domain.reviews import Counts
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.user_data import Rating
@@ -52,12 +53,12 @@ class ScreeningPage(TriagePage):
     def _export(self) -> None:
         sharing.export_decisions(self.session, self._topic)
 
-    def _show(self, found: tuple[ops.recommending.Ranking, Counts]) -> None:
+    def _show(self, found: tuple[Listing, Counts]) -> None:
         ranking, so_far = found
         self.subtitle.setText(f"{so_far.screened:,} rated · {so_far.included:,} kept · {so_far.left:,} left")
         self.plot.show_ratings([Rating.KEEP if found else Rating.DISMISS for found in so_far.finds])
-        self.show_ranked([replace(Card.of(each), strength=None) for each in ranking.recommendations])
-        if ranking.recommendations:
+        self.show_ranked([replace(Card.of(each), strength=None) for each in ranking.cards])
+        if ranking.cards:
             return
         if so_far.left:
             self.show_empty(
@@ -71,6 +72,6 @@ class ScreeningPage(TriagePage):
             )
 
 
-def _next_papers(profile: ops.Profile, topic: Topic) -> tuple[ops.recommending.Ranking, Counts]:
-    ranking = ops.recommending.recommend(profile, top=_SHOWN, topic=topic, brief=True)
+def _next_papers(profile: ops.Profile, topic: Topic) -> tuple[Listing, Counts]:
+    ranking = ops.listing.find(profile, Query(topic, top=_SHOWN, brief=True))
     return ranking, ops.screening.counts(profile, topic)

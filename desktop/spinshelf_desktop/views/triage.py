@@ -4,11 +4,9 @@ from spinshelf_desktop.session import Change, Place, Session
 from spinshelf_desktop.views.page import CardPage
 from spinshelf_desktop.widgets.basics import Button
 from spinshelf_desktop.widgets.cards import Card
+from spinshelf_engine.domain.list_wording import WEAKER
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.domain.wording import counted
-
-WEAKER = "Weaker papers"
-"""The section that stays folded until the user asks for it."""
 
 
 class TriagePage(CardPage):

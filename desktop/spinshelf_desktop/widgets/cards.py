@@ -57,9 +57,10 @@ class Card(Struct, frozen=True):
         )
 
     @classmethod
-    def sought(cls, paper: Paper, recommended: Recommendation | None) -> "Card":
+    def sought(cls, recommended: Recommendation, by_text: bool = False) -> "Card":
         """For a paper that was asked for. To call it weak would seem to judge the answer."""
-        if not (recommended and recommended.reasons) or paper.in_library:
+        paper = recommended.paper
+        if not recommended.reasons or (paper.in_library and not by_text):
             return cls(paper)
         strength = None if recommended.strength is Strength.WEAK else recommended.strength
         return cls(paper, recommended=recommended, strength=strength)

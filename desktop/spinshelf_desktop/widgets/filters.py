@@ -23,11 +23,9 @@ class SearchField(QLineEdit):
         icons.attach(self.addAction(icons.icon("search"), QLineEdit.ActionPosition.LeadingPosition), "search")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            if not self.text() and isinstance(self.window(), QDialog):
-                event.ignore()
-                return
-            self.clear()
+        if event.key() == Qt.Key.Key_Escape and isinstance(self.window(), QDialog):
+            event.ignore()
+            return
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.left.emit()
         else:

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from spinshelf_engine import ops
+from spinshelf_engine.domain.lists import Query, Start
 from spinshelf_engine.domain.preferences import Preference
 from spinshelf_engine.domain.ranking import Reason, Recommendation
 from spinshelf_engine.domain.records import Paper
@@ -79,7 +80,7 @@ def explanation(
     profile: ops.Profile,
     paper: Paper,
     recommended: Recommendation | None,
-    topic: Topic | None,
+    start: Start,
     says_rank: bool,
     in_full: bool = False,
 ) -> Explanation:
@@ -92,17 +93,16 @@ def explanation(
     if paper.in_library and not (in_full or (recommended and recommended.reasons)):
         return Explanation(notes, (), has_more=True)
     if says_rank and not (judgement or paper.in_library):
-        standing = ops.recommending.why_not(profile, paper.id, topic=topic)
-        rank = f"Ranked {standing.rank:,} of {standing.out_of:,} for you. " if standing.rank else ""
-        notes.append(rank + standing.note)
-        reasons = standing.recommendation.reasons if standing.recommendation else ()
-    elif recommended:
-        reasons = ops.recommending.with_reasons(profile, recommended).reasons
-    else:
-        found = ops.recommending.best_first(profile, [paper.id], topic=topic)
-        reasons = found[0].reasons if found else ()
-        if reasons and paper.in_library:
+        place = ops.explaining.why_not(profile, paper.id)
+        rank = f"Ranked {place.rank:,} of {place.out_of:,} for you. " if place.rank else ""
+        notes.append(rank + place.note)
+        recommended = recommended if isinstance(start, str) else place.recommendation
+    elif not recommended:
+        found = ops.listing.find(profile, Query(start, (paper.id,))).cards
+        recommended = found[0] if found else None
+        if recommended and recommended.reasons and paper.in_library:
             notes.append("How it is linked to the rest of your library:")
+    reasons = ops.explaining.with_reasons(profile, recommended, start).reasons if recommended else ()
     return Explanation(
         notes or ([] if reasons else ["Nothing links it to the papers in your library."]), reasons
     )

@@ -11,6 +11,7 @@ import click
 
 from spinshelf_engine import ops
 from spinshelf_engine.cli.common import open_profile
+from spinshelf_engine.domain.lists import New, Query
 
 _PATIENCE = 15
 """Seconds. A program that reads only once this one has ended must not wait for ever."""
@@ -34,13 +35,13 @@ def digest(format_: str, top: int | None, peek: bool) -> None:
     if sys.stdout is None:
         raise click.ClickException("Standard output is closed, so there is nowhere to print the digest.")
     profile = open_profile()
-    arrivals = ops.arrivals.new_papers(profile, top=top, channel=format_, brief=True)
+    arrivals = ops.listing.find(profile, Query(among=New(format_), top=top, brief=True))
     click.echo(ops.arrivals.digest_of(arrivals, format_), nl=False)
-    ops.triage.remember_list(profile, (item for _, items in arrivals.sections for item in items))
+    ops.triage.remember_list(profile, arrivals.cards)
     if not peek:
         if not _was_read():
             raise click.ClickException(_NOT_READ)
-        ops.arrivals.mark_shown(profile, arrivals, channel=format_)
+        ops.arrivals.mark_shown(profile, arrivals)
 
 
 def _was_read() -> bool:

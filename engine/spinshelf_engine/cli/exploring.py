@@ -1,23 +1,22 @@
 """Commands that search, and that follow a paper's links."""
 
-from collections.abc import Callable
-
 import click
 
 from spinshelf_engine import ops
 from spinshelf_engine.cli.common import (
+    answer,
     given,
     json_option,
     online_option,
     open_profile,
-    print_json,
     say,
     top_option,
     yes_option,
 )
-from spinshelf_engine.cli.shapes import paper_json, paper_line
+from spinshelf_engine.cli.shapes import listed_json, paper_line
+from spinshelf_engine.domain import list_wording
 from spinshelf_engine.domain.errors import InputError, ServiceError
-from spinshelf_engine.domain.found import Found
+from spinshelf_engine.domain.lists import Citations, Listing, Query
 
 
 @click.command()
@@ -31,8 +30,7 @@ def search(words: tuple[str, ...], top: int) -> None:
     profile, text = open_profile(), " ".join(words)
     if not text.strip():
         raise InputError("There is nothing to search for. Give some words, a name or an identifier.")
-    found = ops.search.search(profile, text, top=top, online=given("online"))
-    print_found(found)
+    print_listing(ops.listing.find(profile, Query(text, top=top, online=given("online"), brief=True)))
 
 
 def _links_command(name: str, summary: str) -> click.Command:
@@ -43,38 +41,26 @@ def _links_command(name: str, summary: str) -> click.Command:
     @json_option
     def command(paper_id: str) -> None:
         profile, online = open_profile(), given("online") or given("yes")
-        paper = ops.papers.paper_id_of(profile, paper_id)
-        links: Callable[..., Found] = getattr(ops.exploring, name)
-        found = links(profile, paper, online=online)
-        print_found(found)
-        if not online and (found.more or not found.papers):
-            say(f"To look online: spinshelf {name} {paper} --online", err=True)
+        links = Citations(ops.papers.paper(profile, paper_id).paper, citing=name == "citers")
+        listing = ops.listing.find(profile, Query(among=links, top=None, online=online, brief=True))
+        print_listing(listing)
+        if not online and (listing.more or not listing.cards):
+            say(f"To look online: spinshelf {name} {links.paper.id} --online", err=True)
 
     return command
 
 
-def print_found(found: Found) -> None:
+def print_listing(listing: Listing) -> None:
     """What is here is printed even if a service failed, and the command then fails."""
-    as_json = given("json")
-    if as_json:
-        print_json(papers_json(found))
-    for paper in () if as_json else found.papers:
-        mark = " · yours" if paper.record.mine else " · in your library" * paper.in_library
-        say(paper_line(paper) + mark)
-    conclude(found)
-
-
-def papers_json(found: Found) -> list[object]:
-    return [
-        paper_json(each) | {"in_library": each.in_library, "mine": each.record.mine} for each in found.papers
-    ]
-
-
-def conclude(found: Found) -> None:
-    if found.failed:
-        raise ServiceError(found.note)
-    if found.note:
-        say(found.note, err=True)
+    lines = (
+        paper_line(paper) + (" · yours" if paper.record.mine else " · in your library" * paper.in_library)
+        for paper in listing.papers
+    )
+    answer(list(map(listed_json, listing.papers)), lines)
+    if listing.trouble:
+        raise ServiceError(listing.trouble)
+    if note := list_wording.note(listing):
+        say(note, err=True)
 
 
 COMMANDS = (

@@ -40,7 +40,7 @@ def check(bib: Path, cited: Path | None, top: int) -> None:
     profile = open_profile()
     # Lasting consent was given for the library. A manuscript may be someone else's, and under review.
     found = ops.manuscript.check_manuscript(profile, bib, cited=cited, top=top, online=profile.agreed)
-    best = sorted([*found.in_library, *found.not_in_library], key=lambda item: -item.score)[:top]
+    best = sorted(found.suggestions.cards, key=lambda item: -item.score)[:top]
     if found.trouble:
         say(f"The look-up online did not finish. {found.trouble}", err=True)
     if given("json"):

@@ -4,10 +4,10 @@ import sys
 from typing import NamedTuple
 
 import click
-from msgspec.structs import replace
 
 from spinshelf_engine import ops
 from spinshelf_engine.cli.common import (
+    answer,
     given,
     json_option,
     online_option,
@@ -16,14 +16,14 @@ from spinshelf_engine.cli.common import (
     say,
     yes_option,
 )
-from spinshelf_engine.cli.exploring import conclude, papers_json, print_found
-from spinshelf_engine.cli.shapes import Json, paper_line
-from spinshelf_engine.domain.errors import InputError
-from spinshelf_engine.domain.found import Found
+from spinshelf_engine.cli.exploring import print_listing
+from spinshelf_engine.cli.shapes import Json, listed_json, paper_line
+from spinshelf_engine.domain.errors import InputError, ServiceError
+from spinshelf_engine.domain.lists import Query
 from spinshelf_engine.domain.people import Person, as_one
 from spinshelf_engine.domain.preferences import Facet, Leaning, Preference
 from spinshelf_engine.domain.text import romanised
-from spinshelf_engine.domain.wording import counted, quoted
+from spinshelf_engine.domain.wording import counted, quoted, you_are
 
 _who_argument = click.argument("who", metavar="[NAME|ORCID]", nargs=-1)
 _pick_option = click.option(
@@ -64,8 +64,7 @@ def author(who: tuple[str, ...], pick: tuple[int, ...]) -> None:
         )
     else:
         say(_person_line(person), err=True)
-    papers = ops.people.papers_by(profile, person, online=found.online)
-    print_found(papers)
+    print_listing(ops.listing.find(profile, Query(among=person, top=None, online=found.online, brief=True)))
 
 
 @click.command()
@@ -85,7 +84,7 @@ def follow(
     pick: tuple[int, ...],
 ) -> None:
     """Follow an author, tag or venue. With none, print what you follow and want less of."""
-    profile, leaning, outcome = open_profile(), Leaning.LESS if less else Leaning.FOLLOW, Found()
+    profile, leaning, trouble = open_profile(), Leaning.LESS if less else Leaning.FOLLOW, ""
     facet, text = _subject(who, tag, venue)
     if facet is None:
         _print_preferences(profile, ops.preferences.preferences(profile))
@@ -94,14 +93,14 @@ def follow(
         found = _find(profile, who)
         person = _chosen(found, pick)
         if found.online and not less:
-            outcome = ops.people.papers_by(profile, person, online=True)
+            trouble = ops.listing.find(profile, Query(among=person, top=1, online=True)).trouble
         preference = ops.preferences.prefer_person(profile, person, leaning)
     else:
-        paper_id, name = ops.exploring.find_subject(profile, facet, text)
+        paper_id, name = ops.preferences.find_subject(profile, facet, text)
         preference = ops.preferences.set_preference(profile, paper_id, facet, name, leaning)
     _print_preferences(profile, [preference])
-    if outcome.failed:
-        say(f"Their papers will come with the next fetch. {outcome.note}", err=True)
+    if trouble:
+        say(f"Their papers will come with the next fetch. {trouble}", err=True)
 
 
 @click.command()
@@ -151,11 +150,14 @@ def me(who: tuple[str, ...], clear: bool, pick: tuple[int, ...]) -> None:
         own = ops.people.set_me(profile, person, online=found.online)
     else:
         own = ops.people.publications(profile)
-    if given("json"):
-        print_json((_person_json(own.people[0]) | {"papers": papers_json(own)}) if own.people else None)
-    elif own.people:
-        say("\n".join([_person_line(own.people[0]), *map(paper_line, own.papers)]))
-    conclude(replace(own, failed=own.failed and not own.papers))
+    answer(
+        own.person and _person_json(own.person) | {"papers": list(map(listed_json, own.papers))},
+        [_person_line(own.person), *map(paper_line, own.papers)] if own.person else [],
+    )
+    if own.trouble and not own.papers:
+        raise ServiceError(you_are(own))
+    if who or not own.person:
+        say(you_are(own), err=True)
 
 
 def _subject(who: tuple[str, ...], tag: str | None, venue: str | None) -> tuple[Facet | None, str]:

@@ -16,6 +16,8 @@ from spinshelf_engine.cli.common import (
     topic_named,
 )
 from spinshelf_engine.cli.shapes import recommendation_json, recommendation_lines
+from spinshelf_engine.domain import list_wording
+from spinshelf_engine.domain.lists import Query
 from spinshelf_engine.domain.models import MODELS
 from spinshelf_engine.domain.ranking import Filters
 
@@ -59,20 +61,14 @@ def recommend(top: int, topic: str | None, like: str | None, model: str | None, 
     """Print what to read next, and why."""
     if like and (topic or model):
         raise click.UsageError("--like cannot be combined with --topic or --model.")
-    profile, filters = open_profile(), Filters(**limits)
+    profile = open_profile()
     chosen = topic_named(profile, topic)
-    if like:
-        ranking = ops.recommending.more_like(
-            profile, ops.papers.paper_id_of(profile, like), top=top, filters=filters
-        )
-    else:
-        ranking = ops.recommending.recommend(profile, top=top, topic=chosen, filters=filters, model=model)
-    ops.triage.remember_list(profile, ranking.recommendations, chosen)
-    answer(
-        list(map(recommendation_json, ranking.recommendations)), recommendation_lines(ranking.recommendations)
-    )
-    if ranking.note:
-        say(ranking.note, err=True)
+    start = ops.papers.paper(profile, like).paper if like else chosen
+    listing = ops.listing.find(profile, Query(start, filters=Filters(**limits), top=top, model=model))
+    ops.triage.remember_list(profile, listing.cards, chosen)
+    answer(list(map(recommendation_json, listing.cards)), recommendation_lines(listing.cards))
+    if note := list_wording.note(listing) or (listing.learned and listing.learned.note):
+        say(note, err=True)
 
 
 @click.command()
@@ -83,7 +79,7 @@ def why(paper_id: str, topic: str | None) -> None:
     """Explain the rank of any paper, with all of its reasons."""
     profile = open_profile()
     chosen = topic_named(profile, topic)
-    standing = ops.recommending.why_not(profile, ops.papers.paper_id_of(profile, paper_id), topic=chosen)
+    standing = ops.explaining.why_not(profile, ops.papers.paper_id_of(profile, paper_id), topic=chosen)
     item = standing.recommendation
     ops.triage.remember_list(profile, [item] if item else [], chosen)
     if given("json"):

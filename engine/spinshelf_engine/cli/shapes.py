@@ -28,6 +28,10 @@ def paper_json(paper: Paper) -> Json:
     }
 
 
+def listed_json(paper: Paper) -> Json:
+    return paper_json(paper) | {"in_library": paper.in_library, "mine": paper.record.mine}
+
+
 def reason_json(reason: Reason) -> Json:
     return {
         "path": reason.path,

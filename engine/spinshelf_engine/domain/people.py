@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spinshelf_engine.domain.records import Author
+from spinshelf_engine.domain.records import Author, Paper
 
 ORCID = "orcid:"
 _ORCID = re.compile(
@@ -49,6 +49,16 @@ def parse_orcid(text: str) -> str:
     """Gives "0000-0002-1825-0097" for an ORCID that is bare, labelled or a link; else ""."""
     found = _ORCID.fullmatch(text.strip().lower())
     return "-".join(found.groups()).upper() if found else ""
+
+
+class Publications(Struct, frozen=True):
+    """The user, and their papers with the newest first."""
+
+    person: Person | None
+    papers: list[Paper]
+    started_with: int | None = None
+    """If they have just started the library, how many of the papers that they cite came along."""
+    trouble: str = ""
 
 
 def keys_of(author: Author) -> list[str]:

@@ -39,6 +39,18 @@ class Strength(StrEnum):
     WEAK = "weak"
 
 
+class Section(StrEnum):
+    """The parts of New, in their order."""
+
+    CITES_YOUR_WORK = "cites-your-work"
+    FOLLOWED = "followed"
+    """These two are alerts, whatever their strength."""
+    GOOD = "good"
+    WAITING = "waiting"
+    """In the window, the strong papers and alerts of earlier visits that are not yet rated."""
+    WEAK = "weak"
+
+
 class Evidence(Struct, frozen=True):
     """One walk from a paper of the user's to the recommended one."""
 
@@ -60,6 +72,8 @@ class Reason(Struct, frozen=True):
     """Set when each `via` is an author, tag or venue of the recommended paper, which the user can act on."""
     route: str = ""
     """The meta-path, such as "U-P-A-P"."""
+    leads: bool = False
+    """The card's headline says it."""
 
 
 class Recommendation(Struct, frozen=True):
@@ -74,6 +88,7 @@ class Recommendation(Struct, frozen=True):
     strength: Strength = Strength.FAIR
     brief: bool = False
     """The reasons are only the paths' contributions, with no text or evidence."""
+    section: Section = Section.GOOD
 
 
 class SelfTest(Struct, frozen=True):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from spinshelf_engine.domain.people import Publications
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.reviews import RECALL_PERCENT, SIGNIFICANCE, Counts
 from spinshelf_engine.domain.user_data import Rating
@@ -94,3 +95,12 @@ def whether_to_stop(counts: Counts) -> str:
         f"Keep going: your decisions do not yet show that you have found {RECALL_PERCENT}% of the relevant"
         f" records ({p}, and stopping needs less than {SIGNIFICANCE})."
     )
+
+
+def you_are(own: Publications) -> str:
+    if own.person is None:
+        return "Spinshelf does not know who you are. Tell it your name or ORCID."
+    said = f"You are {own.person.name}, with {counted(len(own.papers), 'publication')} here."
+    if own.started_with is not None:
+        said += f" Your library starts from these and {counted(own.started_with, 'paper')} that they cite."
+    return f"{said} {own.trouble}".strip()

@@ -9,8 +9,10 @@ from urllib.parse import quote
 from uuid import NAMESPACE_URL, uuid5
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from spinshelf_engine.domain import list_wording
 from spinshelf_engine.domain.identifiers import doi_link, value_of
-from spinshelf_engine.domain.news import CHANGES, Arrivals, LibraryChange
+from spinshelf_engine.domain.lists import Listing
+from spinshelf_engine.domain.news import LibraryChange
 from spinshelf_engine.domain.ranking import Recommendation
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.wording import byline, counted
@@ -59,12 +61,17 @@ class _Digest(NamedTuple):
     note: str
 
 
-def write(arrivals: Arrivals, format: str) -> str:
-    sections = [(CHANGES, list(map(_change, arrivals.changes)))] if arrivals.changes else []
-    sections += [(heading, list(map(_recommended, items))) for heading, items in arrivals.sections]
+def write(arrivals: Listing, format: str) -> str:
+    sections = [("In your library", list(map(_change, arrivals.changes)))] if arrivals.changes else []
+    parts = list_wording.sections(arrivals)
+    sections += [
+        (heading, list(map(_recommended, items)))
+        for heading, items in parts
+        if heading != list_wording.WEAKER
+    ]
     more = f"The next digest has {counted(arrivals.more, 'more strong paper')}." if arrivals.more else ""
     today = date.today()
-    digest = _Digest(f"{today.day} {today:%B %Y}", sections, arrivals.note or more)
+    digest = _Digest(f"{today.day} {today:%B %Y}", sections, list_wording.note(arrivals) or more)
     return _NOT_IN_XML.sub("", "\n".join(_WRITERS[format](digest))) + "\n"
 
 

@@ -12,16 +12,16 @@ from spinshelf_engine.profile.profile import default_home as default_home
 from spinshelf_engine.store.faults import plain_errors as plain_errors
 
 if TYPE_CHECKING:
-    from spinshelf_engine.ops import answering as answering
     from spinshelf_engine.ops import arrivals as arrivals
     from spinshelf_engine.ops import backups as backups
     from spinshelf_engine.ops import benchmark as benchmark
     from spinshelf_engine.ops import encoder as encoder
-    from spinshelf_engine.ops import exploring as exploring
+    from spinshelf_engine.ops import explaining as explaining
     from spinshelf_engine.ops import exporting as exporting
     from spinshelf_engine.ops import last_list as last_list
     from spinshelf_engine.ops import learning as learning
     from spinshelf_engine.ops import linking as linking
+    from spinshelf_engine.ops import listing as listing
     from spinshelf_engine.ops import manuscript as manuscript
     from spinshelf_engine.ops import mapping as mapping
     from spinshelf_engine.ops import notes as notes
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from spinshelf_engine.ops import people as people
     from spinshelf_engine.ops import preferences as preferences
     from spinshelf_engine.ops import privacy as privacy
-    from spinshelf_engine.ops import recommending as recommending
     from spinshelf_engine.ops import sample as sample
     from spinshelf_engine.ops import saving as saving
     from spinshelf_engine.ops import screening as screening

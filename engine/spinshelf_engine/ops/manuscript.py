@@ -1,32 +1,24 @@
 """What a manuscript does not cite yet. Checking one changes neither the library nor the weights."""
 
 from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 from msgspec import Struct
 
 from spinshelf_engine import importers
 from spinshelf_engine.domain.errors import ServiceError
+from spinshelf_engine.domain.lists import Listing, Query, References
 from spinshelf_engine.domain.progress import Progress, quiet
-from spinshelf_engine.domain.ranking import Mode, Recommendation
 from spinshelf_engine.domain.records import Paper, Problem, Record
 from spinshelf_engine.domain.wording import counted
 from spinshelf_engine.fetch import on_request
 from spinshelf_engine.fetch.session import opened
-from spinshelf_engine.graph.facts import Node
-from spinshelf_engine.identity import published, same_paper, titles
+from spinshelf_engine.identity import published, same_paper
 from spinshelf_engine.importers.documents.drafts import DRAFT_ENDINGS as DRAFT_ENDINGS
 from spinshelf_engine.importers.documents.drafts import NoBibliography as NoBibliography
+from spinshelf_engine.ops.listing import find
 from spinshelf_engine.ops.operation import operation
-from spinshelf_engine.profile import graph, readers
-from spinshelf_engine.profile.cards import cards
-from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.profile.sublists import Sublist, picks_of
-from spinshelf_engine.rank.model import Request
-from spinshelf_engine.rank.models import model_named, rank
 from spinshelf_engine.services.crossref import Crossref
 from spinshelf_engine.services.openalex import OpenAlex
 from spinshelf_engine.services.web import CLOCK, Clock
@@ -73,8 +65,7 @@ class ManuscriptCheck(Struct, frozen=True):
     matched: int
     """Entries that the library or the pool knows. The others still count, through their authors and words."""
     references: list[Reference]
-    in_library: list[Recommendation]
-    not_in_library: list[Recommendation]
+    suggestions: Listing
     missing_keys: list[str]
     """Keys that the text cites and the .bib lacks."""
     problems: list[Problem]
@@ -113,7 +104,7 @@ class ManuscriptCheck(Struct, frozen=True):
             said.append(f"The look-up found {found:,} of {counted(len(self.references), 'reference')}.")
             if private := sum(each.private and not each.checked for each in self.references):
                 said.append(f"It did not ask about {private:,} with no sign of being published.")
-        if not self.matched and (self.in_library or self.not_in_library):
+        if not self.matched and self.suggestions.cards:
             said.append("No reference is known, so the suggestions rest on words and names alone.")
         return said
 
@@ -142,7 +133,7 @@ def check_manuscript(
     progress: Progress = quiet,
     clock: Clock = CLOCK,
 ) -> ManuscriptCheck:
-    """Each of the two lists has up to `top` papers.
+    """Suggests up to `top` papers from the library, and as many others.
 
     `online` first looks up the published references and fetches around them, which needs consent.
     The manuscript's own title and abstract steer the ranking, and are never sent.
@@ -158,13 +149,12 @@ def check_manuscript(
         except ServiceError as error:
             trouble = str(error)
     references = _references(profile, records, found)
-    owned, others = _suggestions(profile, references, own, top, progress)
+    query = Query(References(tuple(each.paper for each in references), own), top=top)
     return ManuscriptCheck(
         len(entries),
         sum(len(each.keys) for each in references if each.matched),
         references,
-        owned,
-        others,
+        find(profile, query, progress=progress),
         list(missing),
         [entry for entry in entries if isinstance(entry, Problem)],
         trouble,
@@ -189,30 +179,6 @@ def forget_manuscript(profile: Profile, manuscript: Manuscript) -> None:
     with writing(profile.db):
         others = [each for each in manuscripts(profile) if each.bib != manuscript.bib]
         settings.put(profile.db, "manuscripts", others)
-
-
-def _suggestions(
-    profile: Profile, references: list[Reference], own: Record, top: int, progress: Progress
-) -> list[list[Recommendation]]:
-    """Those in the library, and the others."""
-    guests = [Node(each.paper.id, each.paper.record, pooled=False) for each in references if not each.matched]
-    corpus = graph.corpus_with(profile, sorted(guests, key=lambda guest: guest.id), progress)
-    reader = readers.starting_from(profile, corpus, {each.paper.id: each.paper for each in references})
-    itself = [
-        paper_id for paper_id, record in _namesakes(profile, own) if titles.same(record.title, own.title)
-    ]
-    reader = replace(
-        reader,
-        noun="references",
-        added=np.full(len(reader.papers), np.nan),
-        about=f"{own.title}. {own.abstract}".strip(". "),
-        known=np.union1d(reader.known, corpus.spin.known_positions(itself)),
-    )
-    scores = rank(model_named("paths"), corpus, reader, Request(Mode.MANUSCRIPT, count=top), None)
-    best = scores.best(len(scores.papers))
-    is_owned = np.isin(scores.papers[best], corpus.spin.known_positions(library_by_id(profile)))
-    sublist = Sublist(scores, reader, reader)
-    return [cards(profile, corpus, picks_of(sublist, best[part][:top])) for part in (is_owned, ~is_owned)]
 
 
 def _references(profile: Profile, records: list[Record], found: list[int | None]) -> list[Reference]:
@@ -258,16 +224,11 @@ def _published_version(profile: Profile, cited: Record, described: list[Record])
     if not same_paper.is_preprint(cited):
         return None
     whole = next((each for each in (cited, *described) if same_paper.work_key(each)), None)
-    namesakes = _namesakes(profile, whole) if whole else []
+    namesakes = [each.record for each in papers.alike(profile.db, whole)] if whole else []
     versions = [
-        each for _, each in namesakes if whole and same_paper.work_key(each) == same_paper.work_key(whole)
+        each for each in namesakes if whole and same_paper.work_key(each) == same_paper.work_key(whole)
     ]
     return next(filter(published.is_published_version, (*described, *versions)), None)
-
-
-def _namesakes(profile: Profile, record: Record) -> list[tuple[int, Record]]:
-    alike = papers.sharing_marks(profile.db, papers.mark_hashes(record))
-    return [(paper_id, each.record) for paper_id, said in alike.items() for each in said]
 
 
 def _label(record: Record) -> str:

@@ -3,12 +3,14 @@
 import numpy as np
 from msgspec import Struct
 
+from spinshelf_engine.domain.lists import Query
 from spinshelf_engine.domain.ranking import Recommendation
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.graph.arrays import Array, largest
 from spinshelf_engine.graph.spin import Spin, degrees_at
-from spinshelf_engine.ops.recommending import more_like, recommend
+from spinshelf_engine.ops.listing import find
+from spinshelf_engine.ops.papers import paper
 from spinshelf_engine.profile import graph, readers
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_paper_ids, topics
@@ -50,12 +52,12 @@ def paper_map(profile: Profile, *, topic: Topic | None = None, around: int | Non
         return PaperMap()
     spin, reader = corpus.spin, readers.reader_of(profile, corpus, topic)
     if around is None:
-        found = recommend(profile, top=_RECOMMENDED, topic=topic, brief=True).recommendations
+        found = find(profile, Query(topic, top=_RECOMMENDED, brief=True)).cards
         # Every so many, so that each subject keeps its share.
         count = len(reader.papers)
         own = reader.papers[np.linspace(0, count - 1, min(_MOST_OWN, count), dtype=int)]
     else:
-        found = more_like(profile, around, top=_RECOMMENDED, brief=True).recommendations
+        found = find(profile, Query(paper(profile, around).paper, top=_RECOMMENDED, brief=True)).cards
         own = _near(spin, spin.known_positions([around]), reader.papers)
     offered = {item.paper.id: item for item in found}
     shown = np.union1d(own, spin.known_positions(offered))

@@ -2,15 +2,17 @@
 
 from msgspec.structs import replace
 
+from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.people import Authorship, Person, parse_orcid
 from spinshelf_engine.domain.preferences import Facet, Leaning, Preference
 from spinshelf_engine.domain.text import fold
+from spinshelf_engine.domain.wording import quoted
 from spinshelf_engine.identity.venues import same_venue
 from spinshelf_engine.ops.operation import operation
-from spinshelf_engine.profile import graph
-from spinshelf_engine.profile.library import paper_id_of
+from spinshelf_engine.profile import graph, search
+from spinshelf_engine.profile.library import paper_id_of, papers_by_id
 from spinshelf_engine.profile.people import completed, goes_by, readings_of
-from spinshelf_engine.profile.preferences import about, subject_nodes
+from spinshelf_engine.profile.preferences import about, spelling, subject_nodes
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import people as stored_people
 from spinshelf_engine.store import preferences as stored_preferences
@@ -79,6 +81,16 @@ def called(profile: Profile, facet: Facet, text: str) -> list[Preference]:
         )
 
     return [each for each in preferences(profile) if each.facet is facet and fits(each)]
+
+
+def find_subject(profile: Profile, facet: Facet, name: str) -> tuple[int, str]:
+    """A paper that has this tag or venue, and how it spells it."""
+    candidates = sorted(search.with_words(profile, name, f"{facet}s" if facet is Facet.TAG else facet))
+    for start in range(0, len(candidates), 200):
+        for paper in papers_by_id(profile, candidates[start : start + 200]):
+            if spelled := spelling(paper, facet, name):
+                return paper.id, spelled
+    raise InputError(f"No paper here has the {facet} {quoted(name)}. Give the whole of it, as a paper does.")
 
 
 def forget_preference(profile: Profile, preference_id: int) -> None:

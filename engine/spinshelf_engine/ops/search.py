@@ -1,31 +1,13 @@
-"""Finding papers in the library and the pool."""
+"""Narrowing the library or the pool to the papers that have some words, without ranking them."""
 
 from collections.abc import Collection
 
-from spinshelf_engine import ops
-from spinshelf_engine.domain.found import Found
-from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.ranking import Filters
 from spinshelf_engine.domain.records import Paper
-from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.profile.library import library_by_id, papers_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.search import passing, with_words
 from spinshelf_engine.store import papers
-
-
-@operation()
-def search(
-    profile: Profile,
-    text: str,
-    *,
-    top: int = 50,
-    online: bool = False,
-    progress: Progress = quiet,
-) -> Found:
-    """Words, a question, a title, a DOI or other id, a name or an ORCID. Only with `online` is the text sent."""
-    # Named through `ops`, so that `list --search` does not wait for numpy.
-    return ops.answering.answer(profile, text, top, online=online, progress=progress)
 
 
 def filter_library(profile: Profile, filters: Filters, among: Collection[int] | None = None) -> set[int]:

@@ -5,10 +5,12 @@ from heapq import nlargest
 
 from msgspec import Struct
 
+from spinshelf_engine.domain.list_wording import NOT_PREPARED
+from spinshelf_engine.domain.lists import Query
 from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.ranking import Kind, Learned, Recommendation, SelfTest
 from spinshelf_engine.domain.topics import Topic
-from spinshelf_engine.ops.recommending import NOT_PREPARED, recommend
+from spinshelf_engine.ops.listing import find
 from spinshelf_engine.ops.settings import override_weight
 from spinshelf_engine.profile import graph, learning, readers
 from spinshelf_engine.profile.profile import Profile
@@ -76,8 +78,8 @@ def taste(profile: Profile, *, topic: Topic | None = None) -> Taste:
         return Taste([], [], NOT_PREPARED, None, "", {})
     weights, learned = _weights(profile, corpus, topic)
     note, test = (learned.note, learned.self_test) if learned else (NOT_PREPARED, None)
-    ranking = recommend(profile, topic=topic)
-    found = ranking.recommendations
+    ranking = find(profile, Query(topic))
+    found = ranking.cards
     influences, told = _influences(weights, found), self_test_text(test)
     return Taste(influences, weights, note, test, told, _pulls(found), ranking.stand_in)
 

@@ -1,66 +1,108 @@
 """From scored papers to recommendations. Most cards are never opened, so their evidence can wait."""
 
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
-from spinshelf_engine.domain.ranking import Reason, Recommendation
+from spinshelf_engine.domain.ranking import Evidence, Reason, Recommendation
 from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
-from spinshelf_engine.profile.sublists import Pick, Sublist
+from spinshelf_engine.profile.sublists import Pick, Sublist, positions_of
+from spinshelf_engine.rank.catalogue import CITED_BY_YOURS, CITES_YOURS, SAME_AUTHOR, SIMILAR_WORDS
 from spinshelf_engine.rank.explain.headlines import Headlines
 from spinshelf_engine.rank.explain.naming import Whose
 from spinshelf_engine.rank.explain.pairs import Pairs
-from spinshelf_engine.rank.explain.ties import Ties
+from spinshelf_engine.rank.explain.reasons import largest_first
+from spinshelf_engine.rank.explain.ties import Tie, Ties
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.store import papers, people
 
 _LISTS_KEPT = 6
+_MOST_EVIDENCE = 50
+_SAID_BY = {
+    "cited": CITED_BY_YOURS,
+    "cited by": CITED_BY_YOURS,
+    "cites": CITES_YOURS,
+    "author": SAME_AUTHOR,
+    "phrase": SIMILAR_WORDS,
+}
+"""The path behind each kind of clause in a headline."""
 
 
 def cards(
     profile: Profile, corpus: Corpus, picks: Sequence[Pick], *, brief: bool = False, retracted: bool = False
 ) -> list[Recommendation]:
     """In the same order, without the papers that were deleted, or retracted, after the graph was built."""
-    ids = corpus.spin.ids(np.array([pick.paper for pick in picks], np.int64))
+    ids = corpus.spin.ids(positions_of(picks))
     loaded = papers.load(profile.db, ids)
-    by_sublist = defaultdict(list)
-    for pick in picks:
-        by_sublist[id(pick.sublist)].append(pick)
-
     corpus.records([pick.paper for pick in picks])  # They are read faster together.
     ties = _ties(profile, corpus, {id(pick.sublist.counted): pick.sublist.counted for pick in picks})
-    reasons, is_brief = {}, {}
-    for key, its_picks in by_sublist.items():
-        sublist, places = its_picks[0].sublist, np.array([pick.place for pick in its_picks])
-        # What a text adds to a score is not among its parts.
-        is_brief[key] = brief and bool(sublist.scores.parts) and not sublist.reader.about
-        explained = _outlines(sublist, places) if is_brief[key] else sublist.scores.explain(places)
-        reasons[key] = dict(zip(places.tolist(), explained, strict=True))
-
-    headlines, found, origins = Headlines(), [], {}
-    for pick, paper_id in zip(picks, ids, strict=True):
+    reasons, headlines, found, origins = _reasons(picks, brief), Headlines(), [], {}
+    for pick, paper_id, (its_reasons, is_brief) in zip(picks, ids, reasons, strict=True):
         if paper_id in loaded and (retracted or not loaded[paper_id].record.retracted):
-            key, score = id(pick.sublist), float(pick.sublist.scores.values[pick.place])
             headline = headlines.next(ties[id(pick.sublist.counted)], pick.paper)
+            its_reasons = _led_by(corpus, pick, headlines.latest, its_reasons, is_brief)
             found.append(
                 Recommendation(
                     loaded[paper_id],
-                    score,
-                    reasons[key][pick.place],
+                    pick.score,
+                    its_reasons,
                     pick.topic,
                     headline,
                     pick.strength,
-                    is_brief[key],
+                    is_brief,
+                    pick.section,
                 )
             )
-            origins[paper_id, score] = pick
+            origins[paper_id, pick.score] = pick, headlines.latest
     if brief:
         _latest_lists(profile, corpus).appendleft(origins)
     return found
+
+
+def _reasons(picks: Sequence[Pick], brief: bool) -> list[tuple[tuple[Reason, ...], bool]]:
+    """Each pick's, and whether they are only outlines. Those of one sublist are found together."""
+    found: dict[tuple[int, int], tuple[tuple[Reason, ...], bool]] = {}
+    for key, sublist in {id(pick.sublist): pick.sublist for pick in picks}.items():
+        places = np.array([pick.place for pick in picks if pick.sublist is sublist])
+        # What a text adds to a score is not among its parts.
+        is_brief = brief and bool(sublist.scores.parts) and not sublist.reader.about
+        explained = _outlines(sublist, places) if is_brief else sublist.scores.explain(places)
+        found |= {
+            (key, place): (each, is_brief) for place, each in zip(places.tolist(), explained, strict=True)
+        }
+    return [found[id(pick.sublist), pick.place] for pick in picks]
+
+
+def _led_by(
+    corpus: Corpus, pick: Pick, said: list[Tie], reasons: tuple[Reason, ...], is_brief: bool
+) -> tuple[Reason, ...]:
+    """Marks the reasons that the headline says, and gives those that count papers the headline's own.
+
+    A headline counts in the whole library, while a topic's scores come from that topic's papers alone.
+    """
+    for tie in said:
+        if not (path := _SAID_BY.get(tie.kind)):
+            continue
+        reason = next((each for each in reasons if each.path == path.name), None)
+        if tie.among is not None:
+            label = Whose(pick.sublist.counted).label(path.label)
+            reason = reason or Reason(path.name, label, path.kind, 0.0, "", route=path.route)
+            if not is_brief:
+                records, via = corpus.records(tie.among[:_MOST_EVIDENCE].tolist()), tie.subject or None
+                evidence = (
+                    Evidence(int(corpus.spin.papers["id"][at]), records[at].title, via) for at in records
+                )
+                text = f"It {tie.text}." if path is CITES_YOURS else f"It is {tie.text}."
+                reason = replace(reason, text=text, evidence=tuple(evidence))
+        if reason:
+            others = (each for each in reasons if each.path != path.name)
+            reasons = largest_first([*others, replace(reason, leads=True)])
+    return reasons
 
 
 def _ties(profile: Profile, corpus: Corpus, readers: dict[int, Reader]) -> dict[int, Ties]:
@@ -83,15 +125,16 @@ def _ties(profile: Profile, corpus: Corpus, readers: dict[int, Reader]) -> dict[
     return {key: kept[basis] for key, basis in bases.items()}
 
 
-def kept_reasons(profile: Profile, corpus: Corpus, item: Recommendation) -> tuple[Reason, ...] | None:
+def opened(profile: Profile, corpus: Corpus, item: Recommendation) -> tuple[Reason, ...] | None:
     """A brief card's reasons in full, unless the scores that made it are gone."""
     for origins in _latest_lists(profile, corpus):
-        if pick := origins.get((item.paper.id, item.score)):
-            return pick.sublist.scores.explain(np.array([pick.place]))[0]
+        if origin := origins.get((item.paper.id, item.score)):
+            pick, said = origin
+            return _led_by(corpus, pick, said, pick.sublist.scores.explain(np.array([pick.place]))[0], False)
     return None
 
 
-def _latest_lists(profile: Profile, corpus: Corpus) -> deque[dict[tuple[int, float], Pick]]:
+def _latest_lists(profile: Profile, corpus: Corpus) -> deque[dict[tuple[int, float], tuple[Pick, list[Tie]]]]:
     return profile.cache.get("latest lists", corpus.version, lambda: deque(maxlen=_LISTS_KEPT))
 
 

@@ -2,10 +2,13 @@
 
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Paper, Role
-from spinshelf_engine.profile import library_cache
+from spinshelf_engine.profile import disk_cache
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import decisions, papers, people, sources
 from spinshelf_engine.store.database import is_writing, reading
+
+_WORTH_KEEPING = 1_000
+"""Merging a larger library anew is most of what a launch would wait for."""
 
 
 def library_by_id(profile: Profile) -> dict[int, Paper]:
@@ -23,8 +26,11 @@ def linked_papers(profile: Profile) -> dict[int, Paper]:
 
     def load() -> dict[int, Paper]:
         state, ids = papers.state(db), papers.ids_in_role(db, Role.LIBRARY)
-        version = repr((state.epoch, sorted(people.own_ids(db))))
-        revision, kept = library_cache.load(profile.home, version)
+        version = state.epoch, sorted(people.own_ids(db))
+        revision, kept = disk_cache.load(profile.home, "library", version, tuple[int, dict[int, Paper]]) or (
+            -1,
+            {},
+        )
         if revision == state.revision:
             return kept
         unchanged = (
@@ -33,8 +39,8 @@ def linked_papers(profile: Profile) -> dict[int, Paper]:
         kept |= papers.load(db, ids - unchanged)
         found = {paper_id: kept[paper_id] for paper_id in sorted(ids)}
         # A change that is not yet committed may be rolled back, and its revision given to another.
-        if not is_writing(db):
-            library_cache.keep(profile.home, version, state.revision, found)
+        if not is_writing(db) and (len(found) >= _WORTH_KEEPING or revision >= 0):
+            disk_cache.keep(profile.home, "library", version, (state.revision, found))
         return found
 
     with reading(db):

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from spinshelf_engine.domain.news import AUTHORS_YOU_FOLLOW, CITES_YOUR_WORK, LibraryChange
+from spinshelf_engine.domain.news import LibraryChange
 from spinshelf_engine.domain.preferences import Facet, Leaning
+from spinshelf_engine.domain.ranking import Section
 from spinshelf_engine.domain.records import Record, Role
 from spinshelf_engine.domain.sources import Statement
 from spinshelf_engine.graph.arrays import Array
@@ -32,7 +33,7 @@ class Unseen(NamedTuple):
     """Recent, and neither shown nor passed over."""
     arrived: Array
     """Those of them to choose from. On a first visit, only the latest year's."""
-    alerts: dict[str, Array]
+    alerts: dict[Section, Array]
     waiting: Array
     is_first: bool
 
@@ -62,7 +63,7 @@ def unseen(profile: Profile, corpus: Corpus, channel: str) -> Unseen:
     return Unseen(unsifted, arrived, alerts, waiting, first is None)
 
 
-def _alerting(profile: Profile, corpus: Corpus) -> dict[str, Array]:
+def _alerting(profile: Profile, corpus: Corpus) -> dict[Section, Array]:
     spin, own = corpus.spin, own_papers(profile, corpus)
     followed = [
         each.node
@@ -73,7 +74,7 @@ def _alerting(profile: Profile, corpus: Corpus) -> dict[str, Array]:
     citing[spin.citations.backward[own].indices] = True
     written[spin.authors.backward[np.array(followed, np.int64)].indices] = True
     citing[own] = written[own] = False
-    return {CITES_YOUR_WORK: citing, AUTHORS_YOU_FOLLOW: written & ~citing}
+    return {Section.CITES_YOUR_WORK: citing, Section.FOLLOWED: written & ~citing}
 
 
 def library_changes(profile: Profile, corpus: Corpus, channel: str) -> list[LibraryChange]:

@@ -3,8 +3,11 @@
 import numpy as np
 
 from spinshelf_engine.domain.preferences import Facet, Preference
+from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.text import fold
 from spinshelf_engine.graph.arrays import locate, row
 from spinshelf_engine.graph.terms import tag_hash
+from spinshelf_engine.identity.venues import same_venue
 from spinshelf_engine.profile.people import Nodes, stored_nodes
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.rank.model import Corpus
@@ -38,6 +41,15 @@ def subject_nodes(corpus: Corpus, facet: Facet, name: str, paper_id: int) -> Nod
         for position in spin.known_positions([paper_id])
         for node in row(spin.venues.forward, position).tolist()
     )
+
+
+def spelling(paper: Paper, facet: Facet, name: str) -> str:
+    """How a paper spells this tag or venue, or "" if it does not have it."""
+    record = paper.record
+    if facet is Facet.VENUE:
+        return record.venue if record.venue and same_venue(record.venue, name) else ""
+    wanted = tag_hash(name) or fold(name)
+    return next((tag for tag in record.tags if (tag_hash(tag) or fold(tag)) == wanted), "")
 
 
 def _nodes(profile: Profile, corpus: Corpus, preference: Preference) -> Nodes:

@@ -16,7 +16,7 @@ from spinshelf_engine.store import papers, search, user_data
 
 def with_words(profile: Profile, text: str, column: str = "") -> set[int]:
     """The papers that have every word and phrase, in any of their records, the user's note or their own tags."""
-    if named := named_by(profile, text):
+    if named := identified(profile, text):
         return named
     own = _own_words(profile)
     queries = zip(search.every_word(profile.db, text), search.every_word(own, text), strict=True)
@@ -48,13 +48,14 @@ def noted(profile: Profile, text: str) -> set[int]:
     return set.intersection(*found) if found else set()
 
 
-def named_by(profile: Profile, text: str) -> set[int]:
-    """The paper that a DOI or other identifier names, also when it is typed as a link or with a label."""
+def identified(profile: Profile, text: str) -> set[int] | None:
+    """The paper that a DOI or other identifier names, bare, as a link or with a label. None if the text is none."""
     name = parse_identifier(text) or parse_labelled(text)
     if not name or (text.strip().isdecimal() and len(text.strip()) <= len("2024")):
-        return set()
-    found = papers.find(profile.db, Record(doi=parse_doi(text), ids=(name,)))
-    return set() if found is None else {found}
+        return None
+    if (found := papers.find(profile.db, Record(doi=parse_doi(text), ids=(name,)))) is not None:
+        return {found}
+    return set() if len(text.split()) <= 2 and (parse_doi(text) or parse_labelled(text)) else None
 
 
 def worded(profile: Profile, filters: Filters) -> set[int] | None:

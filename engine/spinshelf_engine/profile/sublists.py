@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from spinshelf_engine.domain.progress import Progress, quiet
-from spinshelf_engine.domain.ranking import Learned, Strength
+from spinshelf_engine.domain.ranking import Learned, Section, Strength
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.wording import quoted
 from spinshelf_engine.graph.arrays import Array, places_in_rows
@@ -44,10 +44,19 @@ class Pick(NamedTuple):
     """In the sublist's scores."""
     strength: Strength
     topic: str
+    section: Section = Section.GOOD
 
     @property
     def paper(self) -> int:
         return int(self.sublist.scores.papers[self.place])
+
+    @property
+    def score(self) -> float:
+        return float(self.sublist.scores.values[self.place])
+
+    @property
+    def is_linked(self) -> bool:
+        return bool(self.sublist.scores.linked[self.place])
 
 
 def sublists_of(
@@ -135,6 +144,10 @@ def _memo(profile: Profile, corpus: Corpus, reader: Reader, topic: Topic | None)
 def picks_of(sublist: Sublist, places: Array) -> list[Pick]:
     strengths = sublist.scores.strength(places)
     return [Pick(sublist, *each, sublist.topic) for each in zip(places.tolist(), strengths, strict=True)]
+
+
+def positions_of(picks: Sequence[Pick]) -> Array:
+    return np.array([pick.paper for pick in picks], np.int64)
 
 
 def interleaved(sublists: Sequence[Sublist], *, is_one_topic: bool = False) -> Iterator[Pick]:

@@ -143,6 +143,11 @@ def sharing_marks(db: Database, marks: Iterable[int]) -> dict[int, list[Statemen
     return {paper_id: latest_of(db, paper_id, record_id) for paper_id, record_id in sharing.items()}
 
 
+def alike(db: Database, record: Record) -> list[Statement]:
+    """The records of the papers that this one may describe, or be a version of."""
+    return [each for said in sharing_marks(db, mark_hashes(record)).values() for each in said]
+
+
 def latest_of(db: Database, paper_id: int, also: int = 0) -> list[Statement]:
     """Enough of a paper's records to tell whether another belongs to it."""
     chosen = (

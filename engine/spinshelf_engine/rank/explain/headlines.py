@@ -20,6 +20,11 @@ class Headlines:
         self._sentences: set[str] = set()
         self._chosen: list[list[Tie]] = []
 
+    @property
+    def latest(self) -> list[Tie]:
+        """What the last headline says."""
+        return self._chosen[-1]
+
     def next(self, ties: Ties, paper: int) -> str:
         repeat = None
         for chosen in self._choices(ties, paper):
