@@ -10,7 +10,7 @@ def test_a_word_manuscript_is_looked_up_only_after_consent(user, serve, tmp_path
     services = serve(corpus, clock=Clock())
     code = f"ADDIN CSL_CITATION {citation(*map(as_csl, corpus[1:]))}"
     user.drop(write_word(tmp_path / "draft.docx", field(code)))
-    assert "3\nentries\n0\nknown\n3\ncould not be checked" in user.text()
+    assert "3\nentries\n0\nknown\n3\nnot checked for retraction" in user.text()
     assert "\nretracted" not in user.text()
 
     user.click("Look up online")

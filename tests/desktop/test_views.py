@@ -105,7 +105,7 @@ def test_a_manuscript_check_counts_only_cited_entries_and_names_its_faults(user,
     user.go("Manuscripts")
     user.click("Choose a file", file=bib)
     user.click("Choose the text", file=tex)
-    assert "3\nentries\n2\nknown\n3\ncould not be checked\n1\nduplicated" in user.text()
+    assert "3\nentries\n2\nknown\n3\nnot checked for retraction\n1\nduplicated" in user.text()
     assert set(user.titles[:5]) == set(birds.OWNED[1:6])
     user.click("Show")
     faults = user.find("Faults", QTreeWidget)

@@ -65,7 +65,7 @@ class Lane(Enum):
 
 
 class Job(Reply[T]):
-    def __init__(self, title: str, op: Callable[[ops.Profile], T], lane: Lane, agreed: bool) -> None:
+    def __init__(self, title: str, op: Callable[[ops.Profile], T], lane: Lane, agreed: bool = False) -> None:
         super().__init__()
         self.title, self.op, self.lane, self.agreed = title, op, lane, agreed
         self.step = JobProgress("Waiting")

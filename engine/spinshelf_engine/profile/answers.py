@@ -34,7 +34,7 @@ def answers(profile: Profile, corpus: Corpus, query: Query, text: str, fetched: 
         return Answers(picks.best_first(profile, corpus, named), list(named), [])
     theirs = [paper for _, nodes in called for paper in spin.ids(people.papers_of(corpus, nodes))]
     if named is not None or parse_orcid(text):
-        return Answers(picks.best_first(profile, corpus, theirs)[:top], [], [person for person, _ in called])
+        return Answers(picks.best_first(profile, corpus, [*theirs, *fetched])[:top], [], [person for person, _ in called])
 
     # "Roman glass" is a subject, even where someone has that name.
     is_a_name = "," in text or (theirs and len(search.with_words(profile, text, "title")) <= len(theirs))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from spinshelf_engine.domain.ranking import Evidence, Reason, Recommendation
+from spinshelf_engine.domain.ranking import Evidence, Kind, Reason, Recommendation
 from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
@@ -89,16 +89,14 @@ def _led_by(
         if not (path := _SAID_BY.get(tie.kind)):
             continue
         reason = next((each for each in reasons if each.path == path.name), None)
-        if tie.among is not None:
-            label = Whose(pick.sublist.counted).label(path.label)
-            reason = reason or Reason(path.name, label, path.kind, 0.0, "", route=path.route)
-            if not is_brief:
-                records, via = corpus.records(tie.among[:_MOST_EVIDENCE].tolist()), tie.subject or None
-                evidence = (
-                    Evidence(int(corpus.spin.papers["id"][at]), records[at].title, via) for at in records
-                )
-                text = f"It {tie.text}." if path is CITES_YOURS else f"It is {tie.text}."
-                reason = replace(reason, text=text, evidence=tuple(evidence))
+        whose = Whose(pick.sublist.counted)
+        if tie.among is not None and path.kind is Kind.CITATION:
+            reason = reason or Reason(path.name, whose.label(path.label), path.kind, 0.0, "", route=path.route)
+        if reason and tie.among is not None and not is_brief:
+            records, via = corpus.records(tie.among[:_MOST_EVIDENCE].tolist()), tie.subject or None
+            evidence = (Evidence(int(corpus.spin.papers["id"][at]), records[at].title, via) for at in records)
+            text = path.sentence.format(via=via, yours=whose.some(len(tie.among)))
+            reason = replace(reason, text=text, evidence=tuple(evidence))
         if reason:
             others = (each for each in reasons if each.path != path.name)
             reasons = largest_first([*others, replace(reason, leads=True)])
