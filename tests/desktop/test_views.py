@@ -38,6 +38,8 @@ def test_the_library_sorts_searches_and_filters(user):
     user.type("Search your library", "pell")
     assert rows(user) == ["Owl pellets revisited"]
     user.press("Esc")
+    assert (rows(user), user.window.focusWidget()) == (["Owl pellets revisited"], user.window.page.table)
+    user.find("Search your library").clear()
     user.click("Filters")
     user.type("Author", "bo birch")
     user.type("To year", "2007")

@@ -51,10 +51,8 @@ def _why_none(listing: Listing) -> str:
         return f"{cause}. Try searching online."
     if isinstance(start, Paper):
         return f"Nothing that {'passes these filters' if is_filtered else 'Spinshelf knows'} is linked to this paper."
-    whose, is_review = (
-        "this topic" if start else "your library",
-        isinstance(start, Topic) and start.results_id,
-    )
+    whose = "this topic" if start else "your library"
+    is_review = isinstance(start, Topic) and start.is_review
     return {
         Status.NO_START: "This topic has no papers."
         if start

@@ -81,7 +81,7 @@ def why_not(profile: Profile, paper_id: int, *, topic: Topic | None = None) -> R
 
 
 def _why_ineligible(shown: Paper, rating: str | None, topic: Topic | None, is_offered: bool) -> str:
-    if topic and topic.results_id:
+    if topic and topic.is_review:
         return "It is not among the results that are left to screen."
     if shown.in_library:
         return "It is already in your library."

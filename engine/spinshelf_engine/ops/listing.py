@@ -68,7 +68,7 @@ def _recommended(profile: Profile, corpus: Corpus, query: Query, progress: Progr
         corpus,
         chosen,
         brief=query.brief,
-        retracted=isinstance(start, Topic) and bool(start.results_id),
+        retracted=isinstance(start, Topic) and start.is_review,
     )
     return Listing(
         query,

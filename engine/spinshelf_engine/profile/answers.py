@@ -23,7 +23,7 @@ _BANDS = 20
 class Answers(NamedTuple):
     picks: list[Pick]
     unranked: list[int]
-    """The papers that match, but are not in the graph yet."""
+    """Papers that match too, and may have no pick: they are not in the graph yet, or there is no library."""
     people: list[Person]
 
 
@@ -34,7 +34,10 @@ def answers(profile: Profile, corpus: Corpus, query: Query, text: str, fetched: 
         return Answers(picks.best_first(profile, corpus, named), list(named), [])
     theirs = [paper for _, nodes in called for paper in spin.ids(people.papers_of(corpus, nodes))]
     if named is not None or parse_orcid(text):
-        return Answers(picks.best_first(profile, corpus, [*theirs, *fetched])[:top], [], [person for person, _ in called])
+        theirs += fetched
+        return Answers(
+            picks.best_first(profile, corpus, theirs)[:top], theirs, [person for person, _ in called]
+        )
 
     # "Roman glass" is a subject, even where someone has that name.
     is_a_name = "," in text or (theirs and len(search.with_words(profile, text, "title")) <= len(theirs))

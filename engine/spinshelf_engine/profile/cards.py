@@ -13,7 +13,7 @@ from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.sublists import Pick, Sublist, positions_of
 from spinshelf_engine.rank.catalogue import CITED_BY_YOURS, CITES_YOURS, SAME_AUTHOR, SIMILAR_WORDS
 from spinshelf_engine.rank.explain.headlines import Headlines
-from spinshelf_engine.rank.explain.naming import Whose
+from spinshelf_engine.rank.explain.naming import OR_BY_YOU, Whose
 from spinshelf_engine.rank.explain.pairs import Pairs
 from spinshelf_engine.rank.explain.reasons import largest_first
 from spinshelf_engine.rank.explain.ties import Tie, Ties
@@ -91,8 +91,14 @@ def _led_by(
         reason = next((each for each in reasons if each.path == path.name), None)
         whose = Whose(pick.sublist.counted)
         if tie.among is not None and path.kind is Kind.CITATION:
-            reason = reason or Reason(path.name, whose.label(path.label), path.kind, 0.0, "", route=path.route)
-        if reason and tie.among is not None and not is_brief:
+            reason = reason or Reason(
+                path.name, whose.label(path.label), path.kind, 0.0, "", route=path.route
+            )
+        if (
+            reason
+            and tie.among is not None
+            and not (is_brief or pick.sublist.reader.noun.endswith(OR_BY_YOU))
+        ):
             records, via = corpus.records(tie.among[:_MOST_EVIDENCE].tolist()), tie.subject or None
             evidence = (Evidence(int(corpus.spin.papers["id"][at]), records[at].title, via) for at in records)
             text = path.sentence.format(via=via, yours=whose.some(len(tie.among)))
