@@ -1,14 +1,17 @@
 """Marked text in every private kind and field of every format reaches no request and no shared file."""
 
 import json
+import random
 import re
 import sqlite3
 from contextlib import closing
+from datetime import date
 from urllib.parse import unquote_plus
 
 import pytest
 from sqlite_utils import Database
 
+from spinshelf_engine import ops
 from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.services.web import Clock
 from spinshelf_engine.store.schema import FORMAT_NAMES, migrations
@@ -16,10 +19,11 @@ from tests.documents.makers import citation, field, front, write_pdf, write_word
 from tests.importers.test_kinds import ARTICLE, FORMATS
 from tests.importers.zotero_fixture import make_zotero
 from tests.online.conftest import corpus, no_real_service, serve, services  # noqa: F401
-from tests.online.libraries import as_csl
-from tests.store.libraries import entry, json_of, run, write
+from tests.online.libraries import as_csl, paper
+from tests.store.libraries import MOTHS, OWLS, VOLES, entry, json_of, run, write, write_pool
 
 PRIVATE_TYPES = ("Letter", "Email", "Interview", "Manuscript", "Unpublished", "Webpage", "Diary", "Misc")
+THIS_YEAR = date.today().year
 DRAFT = {"title": "SECRET draft on the burrows of owls", "author": "Secretson, Sam", "year": 2024}
 
 
@@ -34,10 +38,10 @@ def sent(online):
     return " ".join(unquote_plus(request.raw) + str(request.headers) for request in online.requests).lower()
 
 
-def published(paper, **private):
+def published(work, **private):
     """A real paper as its reader keeps it."""
-    fields = {"title": paper["title"], "author": " and ".join(paper["authors"]), "year": paper["year"]}
-    return entry("SECRETkey" + str(paper["year"]), fields | {"journal": "Notes on the Shore"} | private)
+    fields = {"title": work["title"], "author": " and ".join(work["authors"]), "year": work["year"]}
+    return entry("SECRETkey" + str(work["year"]), fields | {"journal": "Notes on the Shore"} | private)
 
 
 def private_files(folder, corpus):  # noqa: F811
@@ -149,24 +153,229 @@ def test_a_held_back_paper_can_be_released_and_held_back_again(online, tmp_path)
     assert "SECRET" not in run("share").stdout
 
 
+@pytest.mark.parametrize("format", [1, 2])
 @pytest.mark.parametrize("file_is_there", [True, False])
-def test_the_rule_holds_for_what_format_1_imported(online, home, tmp_path, file_is_there):
-    """Format 1 dropped the note, so its record of this draft looks like an article in Nature."""
-    file = tmp_path / "old.bib"
+def test_the_rule_holds_for_what_an_earlier_format_imported(online, home, tmp_path, file_is_there, format):
+    """They dropped the note, so their record of this draft looks like an article in Nature."""
+    file, place = tmp_path / "old.bib", {"volume": "7", "pages": "1–24"}
     if file_is_there:
-        write(file, entry("d", DRAFT, journal="Nature", note="Submitted"))
+        write(file, entry("d", DRAFT | place, journal="Nature", note="Submitted"))
     record = {"key": "d", "title": DRAFT["title"], "kind": "article-journal", "year": 2024, "venue": "Nature"}
-    data = json.dumps(record | {"authors": [["Secretson", "Sam"]]})
+    data = json.dumps(record | place | {"authors": [["Secretson", "Sam"]]})
     home.mkdir()
     with closing(sqlite3.connect(home / "spinshelf.sqlite")) as connection:
-        migrations.apply(Database(connection), stop_before=FORMAT_NAMES[1:])
+        migrations.apply(Database(connection), stop_before=FORMAT_NAMES[format:])
         with connection:
-            connection.execute("PRAGMA user_version = 1")
+            connection.execute(f"PRAGMA user_version = {format}")
             source = "INSERT INTO sources VALUES (1, 'file', 'library', 'old.bib', ?, NULL, '1@1', '', '')"
             connection.execute(source, [str(file)])
             connection.execute("INSERT INTO papers VALUES (1, 0)")
-            connection.execute("INSERT INTO records VALUES (1, 1, 1, 'd', ?, 0, ?)", [hash64(data), data])
+            columns = "records (id, source_id, paper_id, key, digest, pinned, data)"
+            connection.execute(f"INSERT INTO {columns} VALUES (1, 1, 1, 'd', ?, 0, ?)", [hash64(data), data])
             connection.execute("INSERT INTO search (search) VALUES ('rebuild')")
-    run("fetch", "--yes")
+            if format == 2:
+                connection.execute(
+                    "INSERT INTO sources VALUES (2, 'online', 'pool', ?1, ?1, NULL, '', '', '')", ["OpenAlex"]
+                )
+                task = {"type": "Search", "route": "work like yours", "text": DRAFT["title"]}
+                connection.execute("INSERT INTO queue (task) VALUES (?)", [json.dumps(task)])
+    assert [each["title"] for each in json_of("private")] == [DRAFT["title"]]
+    assert run("fetch", "--yes").exit_code == 0
     assert "secret" not in sent(online) + run("share").stdout.lower()
-    assert [paper["title"] for paper in json_of("private")] == [DRAFT["title"]]
+
+
+def invented(chance, folder):
+    """Files of invented works, and for each work the words of its title and abstract, and whether it has proof."""
+
+    def words(count):
+        return " ".join("".join(chance.choices("bdfgklmnprstaeiouaeiou", k=9)) for _ in range(count))
+
+    works, texts = [], {"works.bib": "", "works.ris": "", "works.txt": ""}
+    texts["works.csv"] = "Title,Authors,Year,Journal,Volume,Pages,DOI,Abstract,Status,Notes\n"
+    for number in range(100):
+        name = [*texts][number % 4] if number > 3 else f"pdfs/{number}.pdf"
+        title, abstract, family = words(4).capitalize(), words(6), words(1).title()
+        work = {"words": f"{title} {abstract}".lower().split(), "title": title, "family": family}
+        year, journal = chance.choice([2015, THIS_YEAR]), f"Journal of {words(1).title()}"
+        volume, pages = chance.choice([("12", "1-24"), ("12", "1-24"), ("", "1-24"), ("", "")])
+        doi = chance.choice(["", f"10.5555/own{number}"])
+        remark = chance.choice([words(1), words(3).capitalize(), words(2).title(), "R2?"])
+        where = chance.choice(["", "", "status", "note", "note", "title", "journal"])
+        title += f" ({remark})" * (where == "title")
+        journal += f" ({words(2)})" * (where == "journal")
+        status, note = remark * (where == "status"), remark * (where == "note")
+        if name == "works.bib":
+            fields = {
+                "title": title,
+                "author": f"{family}, Ann",
+                "year": year,
+                "journal": journal,
+                "doi": doi,
+            }
+            remarks = {
+                chance.choice(["note", "annote", "addendum", "howpublished"]): note,
+                "pubstate": status,
+            }
+            texts[name] += entry(
+                f"k{number}", fields | remarks, volume=volume, pages=pages, abstract=abstract
+            )
+        elif name == "works.ris":
+            tags = {
+                "TY": "JOUR",
+                "TI": title,
+                "AU": f"{family}, Ann",
+                "PY": f"{year} {status}",
+                "T2": journal,
+            }
+            tags |= {"VL": volume, "SP": pages, "DO": doi, "AB": abstract, "N1": note, "ER": " "}
+            texts[name] += "".join(f"{tag}  - {text}\n" for tag, text in tags.items() if text)
+        elif name == "works.csv":
+            texts[name] += (
+                f"{title},Ann {family},{year},{journal},{volume},{pages},{doi},{abstract},{status},{note}\n"
+            )
+        elif name == "works.txt":
+            place = ", ".join(filter(None, [journal, volume, pages]))
+            texts[name] += (
+                f"{family}, A. ({year}). {title}. {place}. {status}{note} {doi and f'doi:{doi}'}\n\n"
+            )
+        else:
+            lines = [(740, 8, f"{journal} 12 (2015), pp. 2-14"), (60, 8, f"doi:10.5555/p{number}")]
+            write_pdf(
+                folder / name, front((635, 9, remark), (600, 10, f"Abstract {abstract}"), *lines, title=title)
+            )
+        has_proof = name in texts and not where and (year == 2015 or bool(volume))
+        works.append(work | {"doi": doi, "has_proof": has_proof})
+    return [folder / "pdfs", *(write(folder / name, text) for name, text in texts.items())], works
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_no_text_without_proof_is_in_any_request_shared_file_or_digest(online, tmp_path, seed):
+    files, works = invented(random.Random(seed), tmp_path)
+    for file in files:
+        assert run("import", file).exit_code == 0, file
+    # New papers by the same people, whose reasons would name the user's.
+    new = [
+        paper(
+            f"new{number}", title=f"Limpets, part {number}", year=THIS_YEAR, authors=[f"Ann {work['family']}"]
+        )
+        | {"references": [work["doi"]] if work["doi"] else []}
+        for number, work in enumerate(works)
+    ]
+    run("pool", "add", write_pool(tmp_path / "new.jsonl", new))
+    for work in works[4:12]:
+        run("follow", f"Ann {work['family']}")
+    digests = "".join(
+        run("digest", "--format", format, "--top", 100).stdout for format in ("html", "md", "atom")
+    )
+    assert run("fetch", "--yes").exit_code == 0
+    for file in files[1:]:
+        assert run("check", file, "--yes").exit_code == 0
+    shared = run("share").stdout.lower()
+
+    everything = sent(online) + shared + digests.lower()
+    assert [
+        w["title"] for w in works if not w["has_proof"] and any(x in everything for x in w["words"])
+    ] == []
+    assert [w["title"] for w in works if w["has_proof"] and w["title"].lower() not in shared] == []
+    assert "a private paper" in digests and "query.author" in sent(online)
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [
+        {"note": "submitted"},
+        {"pubstate": "In preparation"},
+        {"title": "SECRET owls (DRAFT)"},
+        {"title": "Draft: SECRET owls"},
+        {"kind": "diary"},
+    ],
+)
+def test_of_a_draft_not_even_a_name_is_sent_whatever_pages_stand_beside_it(online, tmp_path, marks):
+    run(
+        "import",
+        write(tmp_path / "a.bib", entry("d", DRAFT | marks, journal="Nature", volume=7, pages="1--24")),
+    )
+    assert json_of("fetch", "--yes")["held_back"] == 1
+    assert "secret" not in sent(online) + run("share").stdout.lower()
+
+
+def test_a_typed_remark_is_not_taken_for_a_venue(online, tmp_path):
+    run("import", write(tmp_path / "a.txt", "Ash, A. (2015). SECRET burrows of owls. Lab meeting notes."))
+    assert json_of("fetch", "--yes")["unmatched"] == 1
+    assert "secret" not in sent(online) + run("share").stdout.lower()
+
+
+@pytest.mark.parametrize("doi", ["10.5555/late", None])
+def test_a_recent_paper_is_found_without_its_title_and_shared_as_the_service_has_it(online, tmp_path, doi):
+    work = paper("late", title="Whelks in the winter months", year=THIS_YEAR, doi=doi, abstract="They sleep.")
+    online.catalogue.add(work)
+    online.catalogue.add(work | {"id": "other", "title": "Limpets at noon", "doi": "10.5555/other"})
+    run("import", write(tmp_path / "a.bib", published(work, abstract="SECRET thoughts")))
+    assert "Whelks" not in run("share").stdout
+    assert json_of("fetch", "--yes")["matched"] == 1
+    assert "whelks" not in sent(online)
+    shared = run("share").stdout
+    assert "They sleep." in shared and "SECRET" not in shared and json_of("private") == []
+
+
+def test_a_published_paper_can_be_held_back_even_from_a_fetch_that_was_already_planned(
+    online, home, tmp_path
+):
+    first, second = (online.catalogue.papers[online.catalogue.key(name)] for name in ("p0", "p61"))
+    owned = [published(work, doi=work["doi"]) for work in (first, second)]
+    run("import", write(tmp_path / "a.bib", *owned))
+    online.budget = 2
+    assert json_of("fetch", "--yes")["ending"] == "budget"
+    assert run("release", 1, "--undo").exit_code == 0
+    online.requests.clear()
+    online.budget = 1000
+    assert json_of("fetch", "--yes")["finished"] and json_of("fetch", "--yes")["finished"]
+    run("check", tmp_path / "a.bib", "--yes")
+    run("citers", 1, "--online", "--yes")
+    told = sent(online) + run("share").stdout.lower()
+    assert online.catalogue.key("p61").lower() in told
+    assert not [
+        name for name in (online.catalogue.key("p0"), "10.5555/p0", first["title"]) if name.lower() in told
+    ]
+    with ops.Profile(home) as profile:
+        assert ops.privacy.unnamed_ids(profile) == {1}
+
+
+def test_many_are_released_at_once_but_no_draft_among_them(tmp_path):
+    recent = [entry(key, fields, year=THIS_YEAR) for key, fields in (("a", OWLS), ("b", VOLES))]
+    run(
+        "import",
+        write(
+            tmp_path / "a.bib", *recent, entry("c", MOTHS, note="Zorp"), entry("d", DRAFT, kind="unpublished")
+        ),
+    )
+    assert [each["reason"] for each in json_of("private")] == [
+        "no proof",
+        "no proof",
+        "remark",
+        "unpublished",
+    ]
+    run("release", "--unproven")
+    assert [each["released"] for each in json_of("private")] == [True, True, False, False]
+    assert run("share").stdout.count("@article") == 2
+
+
+def test_a_digest_neither_names_a_draft_nor_announces_a_submission(tmp_path):
+    draft = DRAFT | {
+        "title": "SECRET “owls” and their burrows, with a title so long that every sentence cuts it short"
+    }
+    run(
+        "import",
+        write(tmp_path / "a.bib", entry("d", draft, kind="unpublished"), entry("o", OWLS, journal="arXiv")),
+    )
+    sequel = paper("sequel", title="Burrows", authors=["Sam Secretson"], year=THIS_YEAR)
+    submitted = {"id": "s", "title": OWLS["title"], "authors": ["Ann Ash", "Bo Birch"], "year": 2021}
+    run(
+        "pool",
+        "add",
+        write_pool(tmp_path / "b.jsonl", [sequel, submitted | {"venue": "Submitted to Nature"}]),
+    )
+    run("follow", "Sam Secretson")
+    digest = run("digest", "--format", "html").stdout
+    assert "one of your unpublished papers" in digest
+    assert "SECRET" not in digest and "Nature" not in digest and "been published" not in digest

@@ -13,11 +13,13 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 from statistics import mean
 from unittest.mock import patch
 
 import msgspec
+from msgspec.structs import replace
 
 from spinshelf_engine import ops
 from spinshelf_engine.domain.online import RECOMMENDATIONS_UPDATED, Ending
@@ -94,6 +96,32 @@ def network_vis(options):
             f"  of the whole corpus's top 20: {len(best.intersection(found))} in the top 100 (at least 18),"
         )
         print(f"  and {len(best.intersection(found[:20]))} in the top 20")
+
+
+def recent_conference_papers(options):
+    """150 entries with initials and no DOI, from ieee-vis's last three years, which are moved up to today.
+
+    Their titles may not be sent. In the second run the works have no DOI either, so that only OpenAlex has them.
+    """
+    corpus = read_corpus(IEEE_VIS)
+    shift = date.today().year - max(paper["year"] for paper in corpus)
+    corpus = [paper | {"year": paper["year"] + shift} for paper in corpus]
+    recent = [paper for paper in corpus if paper["year"] > date.today().year - 3 and paper["authors"]]
+    owned = random.Random(options.seed).sample(recent, 150)
+    records = [replace(as_owned(paper, doi=False), kind="paper-conference") for paper in owned]
+    records = [replace(r, authors=tuple(replace(a, given=a.given[:1]) for a in r.authors)) for r in records]
+    for label, works in (
+        ("with DOIs", corpus),
+        ("without", [p | {"doi": None} if p in owned else p for p in corpus]),
+    ):
+        with new_profile() as profile, serving(works) as services:
+            own(profile, records)
+            report = fetch(profile, services)
+            sent = " ".join(str(request.params) for request in services.requests).lower()
+            titles = sum(" ".join(paper["title"].lower().split()[:4]) in sent for paper in owned)
+            print(
+                f"  works {label}: matched {report.matched}, {services.credits} credits, {titles} titles sent"
+            )
 
 
 def faults(options):
@@ -276,7 +304,16 @@ def best(corpus, reader, learned):
 
 
 MODEL = model_named("paths")
-_PARTS = (network_vis, faults, large_libraries, a_year, new_users, next_reads, learning_trap)
+_PARTS = (
+    network_vis,
+    recent_conference_papers,
+    faults,
+    large_libraries,
+    a_year,
+    new_users,
+    next_reads,
+    learning_trap,
+)
 PARTS = {part.__name__: part for part in _PARTS}
 
 if __name__ == "__main__":

@@ -83,7 +83,7 @@ def test_its_queued_fetch_goes_on(profile, monkeypatch):
 
 def test_the_tags_that_it_kept_of_a_colleague_are_not_shared(profile):
     shared = ops.sharing.share_file(profile)
-    assert ("Owl pellets" in shared, "reject this" in shared) == (True, False)
+    assert ("10.5555/pellets" in shared, "reject this" in shared) == (True, False)
 
 
 def test_the_backup_before_the_upgrade_is_the_old_database_unchanged(profile):

@@ -94,6 +94,7 @@ class Catalogue:
             "primary_location.source.id": [self._name("S", paper.get("venue"))],
             "topics.id": [self._name("T", word) for word in self._topics_of(paper)],
             "title.search": words_of(paper["title"]),
+            "raw_author_name.search": words_of(" ".join(paper.get("authors", ()))),
             "place": words_of(f"{paper.get('venue')} {paper['volume']} {paper['pages']}")
             if "pages" in paper
             else (),
@@ -272,6 +273,20 @@ class Catalogue:
             scores.update(dict.fromkeys(holders, 1 / len(holders) ** 0.5))
         ranked = sorted(scores, key=lambda key: (-round(scores[key], 9), key))
         return [key for key in ranked if self.papers.get(key, {}).get("doi")][:rows]
+
+    def written_by(self, names, first_year, last_year):
+        """Like Crossref: works with any of these words in a name, and those with the most and rarest first."""
+        scores = Counter()
+        for word in words_of(names):
+            holders = self.having("raw_author_name.search", [word])
+            scores.update(dict.fromkeys(holders, math.log(1 + len(self.papers) / max(len(holders), 1))))
+        ranked = sorted(scores, key=lambda key: (-round(scores[key], 9), key))
+        papers = ((key, self.papers[key]) for key in ranked)
+        return [
+            key
+            for key, paper in papers
+            if paper.get("doi") and first_year <= (paper.get("year") or 0) <= last_year
+        ]
 
     def _author_keys(self, paper):
         return [self._name("A", person) for person in paper.get("author_keys") or paper.get("authors", ())]

@@ -227,7 +227,7 @@ class StandIn:
             return {key for key in found if self.catalogue.date(key) >= text}
         if name == "to_publication_date":
             return {key for key in found if self.catalogue.date(key) <= text}
-        if name == "title.search":
+        if name in ("title.search", "raw_author_name.search"):
             return found.intersection(*(self.catalogue.having(name, [word]) for word in words_of(text)))
         if name not in (*_FILTERS, "topics.id", "type", "authorships.author.orcid"):
             raise _Invalid(f"{name} is not a valid field.")
@@ -243,7 +243,13 @@ class StandIn:
         return {field: work[field] for field in fields}
 
     def _crossref(self, request):
-        if "filter" in request.params:
+        if "query.author" in request.params:
+            years = re.fullmatch(r"from-pub-date:(\d{4}),until-pub-date:(\d{4})", request.params["filter"])
+            if not years:
+                raise _Invalid("No such filter.")
+            found = self.catalogue.written_by(request.params["query.author"], *map(int, years.groups()))
+            found = found[: int(request.params["rows"])]
+        elif "filter" in request.params:
             conditions = request.params["filter"].lower().split(",")
             if not all(condition.startswith("doi:") for condition in conditions):
                 raise _Invalid("No such filter.")

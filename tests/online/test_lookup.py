@@ -13,6 +13,7 @@ from spinshelf_engine.fetch.session import opened
 from spinshelf_engine.store import fetch_queue
 from tests.online.libraries import as_csl, fetch, link, paper, pool, titles
 from tests.online.stand_in import HANG_UP, NOT_FOUND, Answer
+from tests.store.libraries import agreeing
 
 ORCID = "0000-0002-1825-0097"
 MARSH = {"authors": ["Ida Marsh"], "orcids": {"Ida Marsh": ORCID}, "venue": "Tides"}
@@ -45,7 +46,7 @@ def services(serve):
 def ask(profile, services):
     def call(op, *arguments, **options):
         services.clock.sleep(5)
-        with opened(profile, True, clock=services.clock) as session:
+        with opened(agreeing(profile), clock=services.clock) as session:
             return op(session, *arguments, **options)
 
     return call
@@ -155,7 +156,7 @@ def test_asking_leaves_an_unfinished_fetch_as_it_is(profile, services, ask):
 )
 def test_each_needs_consent_and_says_plainly_and_soon_why_it_failed(profile, services, ask, op, argument):
     link(profile, [as_csl(WORLD[0])])
-    with pytest.raises(ConsentError), opened(profile, False) as session:
+    with pytest.raises(ConsentError), opened(profile) as session:
         op(session, argument)
     assert services.requests == []
     services.fault = lambda request: HANG_UP

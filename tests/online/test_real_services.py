@@ -21,6 +21,7 @@ from spinshelf_engine.services import arxiv
 from tests.online.libraries import announcement, as_csl, atom, fetch, link, paper, pool, recommended, titles
 from tests.online.stand_in import KEY, Answer, FakeClock, StandIn
 from tests.online.year import reached_in_a_year
+from tests.store.libraries import agreeing
 
 MINE = paper("mine", title="Tidal rhythms of the common limpet", authors=["Ida Marsh"], venue="Tides")
 PREPRINT = (
@@ -188,7 +189,7 @@ def test_a_word_is_searched_for_as_the_index_cuts_it(profile, serve, title):
 
 
 def searched(profile, services, *texts):
-    with opened(profile, True, clock=services.clock) as session:
+    with opened(agreeing(profile), clock=services.clock) as session:
         return [set(titles(profile, on_request.search(session, text))) for text in texts]
 
 

@@ -81,7 +81,7 @@ def test_a_held_back_paper_is_looked_up_once_it_is_released(profile, services, c
     assert (fetch(profile, services).held_back, services.requests) == (1, [])
     (found,) = ops.online.coverage(profile)
     assert (found.state, found.held_back) == (MatchState.UNMATCHED, True)
-    ops.privacy.release(profile, found.paper.id)
+    ops.privacy.release(profile, [found.paper.id])
     report = fetch(profile, services)
     assert (report.held_back, report.matched) == (0, 1)
 

@@ -81,7 +81,7 @@ def test_the_weak_are_left_out_of_the_list_the_count_and_the_digest(profile):
     assert strangers[0].title in {item.paper.record.title for item in lists.part(lists.new(profile), "weak")}
     arrivals = visit(profile)
     assert not titles(arrivals)
-    assert "Nothing good this week: 10 papers arrived" in ops.arrivals.digest_of(arrivals, "html")
+    assert "Nothing good this week: 10 papers arrived" in ops.arrivals.digest_of(profile, arrivals, "html")
 
 
 def test_a_strong_paper_is_not_lost_to_a_cap(profile):
@@ -188,7 +188,7 @@ def test_a_library_paper_that_is_retracted_or_published_is_flagged_once(profile)
     ]
     (profile.home / "later.jsonl").write_text("\n".join(map(json.dumps, lines)))
     ops.linking.import_source(profile, profile.home / "later.jsonl", role=Role.POOL)
-    digest = ops.arrivals.digest_of(visit(profile), "md")
+    digest = ops.arrivals.digest_of(profile, visit(profile), "md")
     assert digest.index("has been retracted") < digest.index("has been published in Ibis, 2021")
     assert "https://doi.org/10.5555/ibis" in digest
     assert not visit(profile).changes
@@ -206,7 +206,7 @@ def test_the_digest_has_its_date_abstracts_and_links(profile, format):
     }
     (profile.home / "more.jsonl").write_text(json.dumps(line))
     ops.linking.import_source(profile, profile.home / "more.jsonl", role=Role.POOL)
-    digest = ops.arrivals.digest_of(visit(profile, format), format)
+    digest = ops.arrivals.digest_of(profile, visit(profile, format), format)
     for wanted in (f"{date.today().day} {date.today():%B %Y}", SUBJECTS["Eel"], "https://doi.org/10.5555/d"):
         assert wanted in digest
 

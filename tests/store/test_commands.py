@@ -162,8 +162,9 @@ def test_a_real_library_reads_back_unchanged(tmp_path, monkeypatch, name, format
 def test_a_shared_file_holds_nothing_private(library, tmp_path):
     run("import", make_zotero(tmp_path / "Zotero"))
     run("rate", 2, "dismiss")
+    run("import", write(tmp_path / "proven.bib", entry("m", AWKWARD | MOTHS, note="", doi="")))
     shared = run("share").stdout
-    assert shared.count("@") == 3
+    assert shared.count("@") == 3 and MOTHS["title"] in shared
     for private in ("secret", "Secret", "2021-03-04", "zotero", "manual", "private", "2024", VOLES["title"]):
         assert private not in shared
 
@@ -220,8 +221,9 @@ def test_pool_search_says_when_it_leaves_papers_out(tmp_path):
     assert one.output == "[51] Owl number 150\n"
 
 
-def test_a_published_paper_is_not_said_to_be_held_back(library):
-    assert_refused(run("release", 1, "--undo"), "cannot be held back")
+def test_not_even_the_doi_of_a_paper_that_is_held_back_is_shared(library):
+    assert run("release", 1, "--undo").exit_code == 0
+    assert "10.5555/owl" not in run("share").stdout
 
 
 def test_a_screening_takes_any_name_and_no_tag_that_is_mistyped(library, tmp_path):

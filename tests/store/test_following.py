@@ -56,7 +56,7 @@ def test_each_paper_has_its_own_work_again_after_a_merge_and_a_separation(profil
         ops.triage.rate(profile, [paper_id], rating, reason=f"Reason {paper_id}")
         ops.notes.set_note(profile, paper_id, f"Note {paper_id}")
         ops.notes.set_tags(profile, paper_id, ["both", f"only {paper_id}"])
-        ops.privacy.release(profile, paper_id)
+        ops.privacy.release(profile, [paper_id])
     ops.triage.mark_read(profile, 2)
 
     def work():

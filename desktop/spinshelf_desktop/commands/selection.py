@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from spinshelf_desktop.commands import links, sharing, sources, topics, triage
+from spinshelf_desktop.dialogs import private
 from spinshelf_desktop.session import Session, View
 from spinshelf_desktop.widgets.basics import Callback
 from spinshelf_desktop.widgets.cards import Card
@@ -51,6 +52,9 @@ class Selection(QObject):
         self.copy = self._with_ids("&Copy citation", sharing.copy_citations, QKeySequence.StandardKey.Copy)
         self.bibtex = self._with_ids("Copy &BibTeX", sharing.copy_bibtex, "Ctrl+Shift+C")
         self.add_to_zotero = self._with_ids("&Add to Zotero", sharing.add_to_zotero, "Ctrl+Shift+A")
+        self.hold_back = self._action(
+            "&Hold back as private", lambda: private.hold_back(session, self._ids()), lambda: True
+        )
         self.topic = self._with_ids("Make a &topic of these…", topics.from_papers, "T")
         self.merge = self._action(
             "Merge these two…", lambda: sources.merge(session, *self._ids()), lambda: len(self.papers) == 2
@@ -79,7 +83,7 @@ class Selection(QObject):
             (self.walk, self.similar, self.around),
             (self.topic, self.merge),
             (self.open, self.pdf, self.zotero),
-            (self.copy, self.bibtex, self.add_to_zotero),
+            (self.copy, self.bibtex, self.add_to_zotero, self.hold_back),
         ):
             menu.addSeparator()
             menu.addActions(group)

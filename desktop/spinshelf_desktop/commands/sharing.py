@@ -93,7 +93,12 @@ def export_user_data(session: Session) -> None:
 
 
 def save_digest(session: Session, arrivals: Listing, format: str) -> None:
-    _save(session, "the digest", f"digest.{format}", lambda _: ops.arrivals.digest_of(arrivals, format))
+    _save(
+        session,
+        "the digest",
+        f"digest.{format}",
+        partial(ops.arrivals.digest_of, listing=arrivals, format=format),
+    )
 
 
 def add_to_zotero(session: Session, paper_ids: list[int]) -> None:

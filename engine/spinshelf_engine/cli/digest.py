@@ -35,8 +35,9 @@ def digest(format_: str, top: int | None, peek: bool) -> None:
     if sys.stdout is None:
         raise click.ClickException("Standard output is closed, so there is nowhere to print the digest.")
     profile = open_profile()
+    ops.linking.sync_if_unread(profile)
     arrivals = ops.listing.find(profile, Query(among=New(format_), top=top, brief=True))
-    click.echo(ops.arrivals.digest_of(arrivals, format_), nl=False)
+    click.echo(ops.arrivals.digest_of(profile, arrivals, format_), nl=False)
     ops.triage.remember_list(profile, arrivals.cards)
     if not peek:
         if not _was_read():

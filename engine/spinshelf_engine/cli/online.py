@@ -216,7 +216,7 @@ def _match_json(found: PaperMatch) -> Json:
 
 def _held_back(count: int) -> str:
     return (
-        f"Of the unmatched, {count:,} stayed on this computer for not looking published. "
+        f"Of the unmatched, {count:,} stayed on this computer, as they may be private. "
         "See which, and how to release one: spinshelf private"
     )
 

@@ -13,9 +13,11 @@ def share() -> None:
     profile = open_profile()
     ops.linking.sync_if_unread(profile)
     click.echo(ops.sharing.share_file(profile), nl=False)
-    if held := sum(not each.released for each in ops.privacy.private_papers(profile)):
+    if held := sum(
+        each.paper.in_library and not each.released for each in ops.privacy.private_papers(profile)
+    ):
         say(
-            f"Held back, with no sign of being published: {counted(held, 'paper')}. See: spinshelf private",
+            f"Private or unproven, so left out or given only by DOI: {counted(held, 'paper')}. See: spinshelf private",
             err=True,
         )
 

@@ -60,7 +60,7 @@ class FetchReport(Struct, frozen=True):
     resumed: Ending | None = None
     """What had interrupted the fetch that this one took up."""
     held_back: int = 0
-    """Of the unmatched, those that were not looked up because they do not look published."""
+    """Of the unmatched, those that were not looked up because nothing of them may be sent."""
 
 
 class MatchState(StrEnum):
@@ -78,7 +78,7 @@ class PaperMatch(Struct, frozen=True):
     found: Record | None = None
     """What a service says about the paper or, if the match is doubtful, may be saying about it."""
     held_back: bool = False
-    """It does not look published, so nothing about it was sent."""
+    """Nothing about it may be sent."""
 
 
 class KeyPlace(StrEnum):

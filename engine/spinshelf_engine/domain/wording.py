@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from spinshelf_engine.domain.people import Publications
-from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.records import Caution, Record
 from spinshelf_engine.domain.reviews import RECALL_PERCENT, SIGNIFICANCE, Counts
 from spinshelf_engine.domain.user_data import Rating
 
@@ -19,6 +19,16 @@ SCREENED = {
     Rating.LATER: "Maybe",
     Rating.DISMISS: "Excluded",
     None: "Decision cleared",
+}
+
+CAUTIONS = {
+    Caution.UNPUBLISHED: "a draft, a letter or marked as unpublished",
+    Caution.REMARK: "has a note or a status",
+    Caution.PDF: "read from a PDF",
+    Caution.KIND: "not an article, paper or book",
+    Caution.NO_PROOF: "no proof that it is published",
+    Caution.OLD_IMPORT: "not read since the upgrade",
+    Caution.HELD: "held back by you",
 }
 
 _NAMED_AUTHORS = 3

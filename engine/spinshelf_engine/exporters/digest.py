@@ -61,7 +61,8 @@ class _Digest(NamedTuple):
     note: str
 
 
-def write(arrivals: Listing, format: str) -> str:
+def write(arrivals: Listing, format: str, left_out: int = 0) -> str:
+    """`left_out` counts the papers that may not be named."""
     sections = [("In your library", list(map(_change, arrivals.changes)))] if arrivals.changes else []
     parts = list_wording.sections(arrivals)
     sections += [
@@ -70,8 +71,11 @@ def write(arrivals: Listing, format: str) -> str:
         if heading != list_wording.WEAKER
     ]
     more = f"The next digest has {counted(arrivals.more, 'more strong paper')}." if arrivals.more else ""
+    private = f"Left out as private: {counted(left_out, 'paper')}." if left_out else ""
     today = date.today()
-    digest = _Digest(f"{today.day} {today:%B %Y}", sections, list_wording.note(arrivals) or more)
+    digest = _Digest(
+        f"{today.day} {today:%B %Y}", sections, f"{list_wording.note(arrivals) or more} {private}".strip()
+    )
     return _NOT_IN_XML.sub("", "\n".join(_WRITERS[format](digest))) + "\n"
 
 

@@ -13,6 +13,7 @@ from spinshelf_engine.fetch.matching import keep_apart
 from spinshelf_engine.fetch.planning import RECHECK, WANTED_WHOLE
 from spinshelf_engine.fetch.searching import search
 from spinshelf_engine.fetch.session import Session, also_named, by_name, candidate_ids
+from spinshelf_engine.profile.privacy import held_back_names
 from spinshelf_engine.store import fetch_queue, online_records
 from spinshelf_engine.store.database import writing
 from spinshelf_engine.store.fetch_queue import Queued
@@ -48,8 +49,10 @@ def harvest(session: Session) -> None:
         session.update_recommendations()
 
 
-def answer(session: Session, intention: Intention) -> Answer:
+def answer(session: Session, planned: Intention) -> Answer:
     """Asks, and stores nothing: no lock is held during a request."""
+    if (intention := _without(planned, held_back_names(session.profile))) is None:
+        return Answer([])
     match intention:
         case Search():
             return Answer(search(session, intention.text))
@@ -65,6 +68,25 @@ def answer(session: Session, intention: Intention) -> Answer:
     missed = [name for name in intention.names if name not in returned]
     followed = missed if intention.route == RECHECK else missed[:_MISSES_FOLLOWED]
     return Answer(works, [Works(intention.route, (name,), singly=True) for name in followed])
+
+
+def _without(intention: Intention, names: set[str]) -> Intention | None:
+    """A plan may be older than the user's wish to hold a paper back."""
+
+    def others(some: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(name for name in some if name not in names)
+
+    match intention:
+        case Search():
+            return None if intention.text in names else intention
+        case Works():
+            return replace(intention, names=others(intention.names)) if others(intention.names) else None
+    query = intention.query
+    if any(some and not others(some) for some in (query.citing, query.also_citing)):
+        return None
+    return replace(
+        intention, query=replace(query, citing=others(query.citing), also_citing=others(query.also_citing))
+    )
 
 
 def _single(session: Session, name: str) -> Answer:

@@ -7,7 +7,6 @@ from functools import partial
 from msgspec.structs import replace
 
 from spinshelf_engine.domain.hashing import hash64
-from spinshelf_engine.domain.records import Record
 from spinshelf_engine.fetch.session import Session
 from spinshelf_engine.fetch.starting import introductions, starting_points
 from spinshelf_engine.fetch.verifying import Verdict
@@ -15,7 +14,7 @@ from spinshelf_engine.fetch.ways import Sought, Way, ways
 from spinshelf_engine.identity.merging import as_shown
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.privacy import outgoing
-from spinshelf_engine.store import fetch_queue, online_records, papers
+from spinshelf_engine.store import fetch_queue, online_records, papers, released
 from spinshelf_engine.store.database import writing
 from spinshelf_engine.store.fetch_queue import Lookup
 
@@ -32,7 +31,8 @@ def enrol(session: Session, *, retry: bool) -> bool:
     """Starts the search for papers that are new or edited, and says whether there were any."""
     stored, started, every_way = fetch_queue.lookups(session.db), False, ways(session)
     with writing(session.db):
-        for paper_id, own in own_records(session).items():
+        for paper_id, sought in to_seek(session).items():
+            own = sought.own
             basis = hash64(repr((own.title, own.year, [a.name for a in own.authors[:1]], own.doi, own.ids)))
             old = stored.get(paper_id)
             is_due = retry and old and (old.missed or (old.retry_on and old.retry_on <= session.today))
@@ -42,7 +42,7 @@ def enrol(session: Session, *, retry: bool) -> bool:
                     if old and old.by_user
                     else Lookup(basis)
                 )
-                _save(session, every_way, Sought(paper_id, own, lookup))
+                _save(session, every_way, sought._replace(lookup=lookup))
                 started = True
     return started
 
@@ -50,10 +50,10 @@ def enrol(session: Session, *, retry: bool) -> bool:
 def match_first(session: Session) -> None:
     """Just enough for first recommendations: the latest papers that are quick to find."""
     library = library_by_id(session.profile)
-    own = own_records(session, library)
-    latest = sorted(own, key=lambda id_: (library[id_].record.added, id_), reverse=True)
-    named = [paper_id for paper_id in latest if session.index.known_as(own[paper_id])]
-    nameless = [paper_id for paper_id in latest if not session.index.known_as(own[paper_id])]
+    sought = to_seek(session, library)
+    latest = sorted(sought, key=lambda id_: (library[id_].record.added, id_), reverse=True)
+    named = [paper_id for paper_id in latest if session.index.known_as(sought[paper_id].told)]
+    nameless = [paper_id for paper_id in latest if not session.index.known_as(sought[paper_id].told)]
     _take(session, ways(session)[:1], set(named[:_FIRST_PAPERS]))
     if len(named) < min(_FIRST_TITLES, len(nameless)):
         match_rest(session, set(nameless[:_FIRST_TITLES]))
@@ -80,18 +80,23 @@ def keep_apart(session: Session) -> None:
             online_records.detach(session.db, paper_id, only=lookup.wrong)
 
 
-def own_records(session: Session, paper_ids: Collection[int] | None = None) -> dict[int, Record]:
+def to_seek(session: Session, paper_ids: Collection[int] | None = None) -> dict[int, Sought]:
     """Papers as they were before any service spoke; by default, those that the index has not described."""
     if paper_ids is None:
         wanted = starting_points(session).keys() | introductions(session)
         paper_ids = wanted - papers.ids_from(session.db, session.source().id)
     online = set(online_records.source_ids(session.db).values())
-    records = {}
-    for paper_id, said in outgoing(session.profile, paper_ids).items():
+    told, found = outgoing(session.profile, paper_ids), {}
+    for paper_id, every in papers.statements_of(session.db, told).items():
+        cleared = {statement.id for statement in told[paper_id]}
+        said = [statement for statement in every if statement.id in cleared]
         own = as_shown([s for s in said if s.source_id not in online] or said)
         # A bare identifier can be sought by its title, once some service has told that.
-        records[paper_id] = own if own.title else replace(as_shown(said), doi=own.doi, ids=own.ids)
-    return records
+        own = own if own.title else replace(as_shown(said), doi=own.doi, ids=own.ids)
+        found[paper_id] = Sought(
+            paper_id, own, replace(as_shown(told[paper_id]), doi=own.doi, ids=own.ids), Lookup(0)
+        )
+    return found
 
 
 def _next_way(every_way: Sequence[Way], sought: Sought) -> str:
@@ -110,17 +115,21 @@ def _take(
     """Takes each way for all the papers that wait at it."""
     every_way = ways(session)
     for way in some_ways:
-        stored, own = fetch_queue.lookups(session.db), own_records(session)
+        stored = fetch_queue.lookups(session.db)
         sought_now = (
-            Sought(id_, own[id_], stored[id_])
-            for id_ in own
+            sought._replace(lookup=stored[id_])
+            for id_, sought in to_seek(session).items()
             if id_ in stored and (among is None or id_ in among)
         )
         batches = way.batches(sought for sought in sought_now if _next_way(every_way, sought) == way.name)
-        for done, batch in enumerate(batches):
+        for done, planned in enumerate(batches):
             session.progress(f"Finding your papers {way.name}", done, len(batches))
             if way.is_dear and not _may_search(session, way):
                 break
+            # The user may hold a paper back while a long fetch runs.
+            held = released.held(session.db)
+            if not (batch := tuple(sought for sought in planned if sought.paper_id not in held)):
+                continue
             what, ask = f"finding your papers {way.name}", partial(way.ask, batch)
             verdicts = session.attempt(way.service, what, ask, needed=not way.is_dear) if rides_out else ask()
             if way.is_dear and verdicts:
@@ -145,7 +154,7 @@ def _settled(session: Session, way: Way, sought: Sought, verdict: Verdict | None
         lookup = way.after(lookup, verdict)
     else:
         lookup = replace(lookup, tried=tuple(each.name for each in ways(session)))
-    return Sought(paper_id or sought.paper_id, sought.own, lookup)
+    return sought._replace(paper_id=paper_id or sought.paper_id, lookup=lookup)
 
 
 def _save(session: Session, every_way: Sequence[Way], sought: Sought) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from spinshelf_engine.domain.errors import InputError
@@ -13,13 +13,13 @@ from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.fetch import routes, searching
 from spinshelf_engine.fetch.harvesting import answer
-from spinshelf_engine.fetch.matching import own_records
+from spinshelf_engine.fetch.matching import to_seek
 from spinshelf_engine.fetch.routes import ROUTES, Ground, Seed, chunks
 from spinshelf_engine.fetch.session import Session, also_named
 from spinshelf_engine.fetch.versions import attach_published
 from spinshelf_engine.fetch.ways import Sought, ways
-from spinshelf_engine.identity.published import is_published
 from spinshelf_engine.identity.same_paper import is_preprint
+from spinshelf_engine.profile.privacy import outgoing_references
 from spinshelf_engine.services.replies import Refused, Unavailable
 from spinshelf_engine.store import fetch_queue, online_records, papers
 from spinshelf_engine.store.database import writing
@@ -39,7 +39,8 @@ def search(session: Session, text: str) -> list[int]:
         if work := session.index.work(name):
             return _keep(session, [also_named(work, name)])
         if len(text.split()) <= 2:
-            return list(_papers_of(session, {0: Record(ids=(name,))}, explore=False).values())
+            typed = Record(ids=(name,))
+            return list(_papers_of(session, [Sought(0, typed, typed, Lookup(0))], explore=False).values())
     return _keep(session, searching.search(session, text))
 
 
@@ -83,13 +84,14 @@ def works_by(session: Session, keys: Iterable[str], *, with_references: bool = F
 
 
 def look_up(session: Session, cited: Sequence[Record]) -> list[int | None]:
-    """The paper of each of a manuscript's references, and those around them. None if unpublished or not found."""
-    public = {number: record for number, record in enumerate(cited) if is_published(record)}
-    found = _papers_of(session, public, explore=True)
+    """The paper of each of a manuscript's references, and those around them. None if private or not found."""
+    told = outgoing_references(session.profile, cited)
+    sought = [Sought(number, cited[number], each, Lookup(0)) for number, each in enumerate(told) if each]
+    found = _papers_of(session, sought, explore=True)
     return [found.get(number) for number in range(len(cited))]
 
 
-def _papers_of(session: Session, records: Mapping[int, Record], *, explore: bool) -> dict[int, int]:
+def _papers_of(session: Session, records: Iterable[Sought], *, explore: bool) -> dict[int, int]:
     """The paper of each bare record that is found, under the record's number."""
     found, paper_ids = _find(session, records), {}
     with writing(session.db):
@@ -110,9 +112,9 @@ def _papers_of(session: Session, records: Mapping[int, Record], *, explore: bool
     return {number: papers.current_id(session.db, id_) or id_ for number, id_ in paper_ids.items()}
 
 
-def _find(session: Session, records: Mapping[int, Record]) -> dict[int, dict[str, Record]]:
+def _find(session: Session, records: Iterable[Sought]) -> dict[int, dict[str, Record]]:
     """What each service says about each record. A service that fails, other than the index, is left out."""
-    waiting = {number: Sought(number, own, _known(session, own)) for number, own in records.items()}
+    waiting = {each.paper_id: each._replace(lookup=_known(session, each.own)) for each in records}
     found: dict[int, dict[str, Record]] = {}
     failing, unasked = set(), None
     for way in ways(session):
@@ -158,14 +160,10 @@ def _work(session: Session, paper_id: int) -> Record:
             _keep(session, [fresh])
         return fresh or works[-1]
     if paper_id in fetch_queue.rejected(session.db):
-        raise InputError(
-            f"You rejected this paper's match. Name the right one: spinshelf match {paper_id} DOI"
-        )
-    if not (own := own_records(session, [paper_id])):
-        raise InputError(
-            f"Nothing was sent, because this paper does not look published. If it is: spinshelf release {paper_id}"
-        )
-    work = _find(session, own).get(paper_id, {}).get(session.index.name)
+        raise InputError("You rejected this paper's match. Match it to the right work by its DOI.")
+    if not (sought := to_seek(session, [paper_id])):
+        raise InputError("Nothing was sent, because this paper is held back. Release it to look it up.")
+    work = _find(session, sought.values()).get(paper_id, {}).get(session.index.name)
     if work is None:
         raise InputError(f"{session.index.name} does not know this paper, so its links cannot be looked up.")
     with writing(session.db):

@@ -16,12 +16,15 @@ from spinshelf_engine.services.abilities import Catalogue, Supplement, TitleFind
 from spinshelf_engine.services.web import Service
 from spinshelf_engine.store.fetch_queue import Lookup
 
-_BY_TITLE = "by title"
+_BY_TITLE, _BY_AUTHORS = "by title", "by their authors"
 
 
 class Sought(NamedTuple):
     paper_id: int
     own: Record
+    """What the answers are compared with. No request is made from it."""
+    told: Record
+    """The part of it that may be sent."""
     lookup: Lookup
 
 
@@ -46,10 +49,12 @@ class Way(NamedTuple):
         return [batch for name in sorted(groups) if name for batch in chunks(groups[name], self.batch)]
 
     def after(self, lookup: Lookup, verdict: Verdict) -> Lookup:
-        """A DOI that was found is asked for at the index. Of two doubts, that of a free search by title is kept."""
+        """A DOI that was found is asked for at the index. Of two doubts, that of a free search is kept."""
         if verdict.match and verdict.match.doi and not lookup.found:
             return replace(lookup, found=identifiers.of_doi(verdict.match.doi))
-        if verdict.doubt and (not lookup.doubt or (self.how == _BY_TITLE and not self.is_dear)):
+        if verdict.doubt and (
+            not lookup.doubt or (self.how in (_BY_TITLE, _BY_AUTHORS) and not self.is_dear)
+        ):
             return replace(lookup, doubt=verdict.doubt, doubt_by=self.service.name)
         return lookup
 
@@ -58,19 +63,20 @@ def ways(session: Session) -> list[Way]:
     """The cheapest and surest first."""
     catalogues = [each for each in session.services if isinstance(each, Catalogue)]
     others = [each for each in catalogues if each is not session.index and not isinstance(each, Supplement)]
-    by_title = [_by_title(each) for each in session.services if isinstance(each, TitleFinder)]
+    finders = [each for each in session.services if isinstance(each, TitleFinder)]
+    by_search = [_by_search(finder, how) for finder in finders for how in (_BY_TITLE, _BY_AUTHORS)]
     by_identifier = [_in_batches(session.index, session.works), _singly(session)]
     by_identifier += [_in_batches(catalogue, catalogue.works) for catalogue in others]
-    return sorted([*by_identifier, *by_title, _by_found_id(session)], key=lambda way: way.is_dear)
+    return sorted([*by_identifier, *by_search, _by_found_id(session)], key=lambda way: way.is_dear)
 
 
 def _in_batches(catalogue: Catalogue, works: Callable[[Sequence[str]], list[Record]]) -> Way:
     def group(sought: Sought) -> str:
-        names = catalogue.known_as(sought.own)
+        names = catalogue.known_as(sought.told)
         return catalogue.batch_of(names[0]) if names and not sought.lookup.found else ""
 
     def ask(batch: Sequence[Sought]) -> list[Verdict]:
-        names = [catalogue.known_as(sought.own)[0] for sought in batch]
+        names = [catalogue.known_as(sought.told)[0] for sought in batch]
         return _verified(batch, names, works(names))
 
     return Way(catalogue, "by identifier", catalogue.batch_size, group, ask)
@@ -81,22 +87,27 @@ def _singly(session: Session) -> Way:
 
     def ask(batch: Sequence[Sought]) -> list[Verdict]:
         verdict = Verdict()
-        for name in session.index.known_as(batch[0].own):
+        for name in session.index.known_as(batch[0].told):
             if not verdict.match and (work := session.index.work(name)):
                 verdict = verifying.by_identifier(batch[0].own, also_named(work, name))
         return [verdict]
 
     def group(sought: Sought) -> str:
-        return "all" if session.index.known_as(sought.own) and not sought.lookup.found else ""
+        return "all" if session.index.known_as(sought.told) and not sought.lookup.found else ""
 
     return Way(session.index, "one by one", 1, group, ask)
 
 
-def _by_title(finder: TitleFinder) -> Way:
+def _by_search(finder: TitleFinder, how: str) -> Way:
+    def can_ask(told: Record) -> bool:
+        if how == _BY_TITLE:
+            return bool(told.title) or (verifying.has_place(told) and not finder.is_dear)
+        return bool(told.authors and told.year) and not (told.title or told.volume)
+
     def group(sought: Sought) -> str:
         """Papers with no DOI go first: one whose DOI nobody knows is seldom there under its title."""
         own, lookup = sought.own, sought.lookup
-        if lookup.found or not (own.title or (verifying.has_place(own) and not finder.is_dear)):
+        if lookup.found or not can_ask(sought.told):
             return ""
         has_doi = own.doi and not is_preprint(own)
         if finder.is_dear:
@@ -104,9 +115,11 @@ def _by_title(finder: TitleFinder) -> Way:
         return "all" if lookup.doubt or not has_doi else ""
 
     def ask(batch: Sequence[Sought]) -> list[Verdict]:
-        return [verifying.by_title(batch[0].own, finder.titled(batch[0].own))]
+        told = batch[0].told
+        found = finder.titled(told) if how == _BY_TITLE else finder.written_by(told.authors, told.year or 0)
+        return [verifying.by_title(batch[0].own, found)]
 
-    return Way(finder, _BY_TITLE, 1, group, ask, finder.is_dear)
+    return Way(finder, how, 1, group, ask, finder.is_dear)
 
 
 def _by_found_id(session: Session) -> Way:

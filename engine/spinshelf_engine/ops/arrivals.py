@@ -8,6 +8,7 @@ from spinshelf_engine.exporters import digest as digests
 from spinshelf_engine.profile import graph
 from spinshelf_engine.profile.arrivals import sift
 from spinshelf_engine.profile.news import library_changes
+from spinshelf_engine.profile.passing_on import to_pass_on
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topics
 from spinshelf_engine.store import decisions, news, people
@@ -47,5 +48,6 @@ def acknowledge_retractions(profile: Profile, paper_ids: Iterable[int]) -> None:
         news.say(profile.db, WINDOW, Said.RETRACTED, paper_ids)
 
 
-def digest_of(listing: Listing, format: str) -> str:
-    return digests.write(listing, format)
+def digest_of(profile: Profile, listing: Listing, format: str) -> str:
+    public = to_pass_on(profile, listing)
+    return digests.write(public, format, left_out=len(listing.cards) - len(public.cards))

@@ -18,6 +18,7 @@ from spinshelf_engine.importers.documents.drafts import DRAFT_ENDINGS as DRAFT_E
 from spinshelf_engine.importers.documents.drafts import NoBibliography as NoBibliography
 from spinshelf_engine.ops.listing import find
 from spinshelf_engine.ops.operation import operation
+from spinshelf_engine.profile.privacy import outgoing_references
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.services.crossref import Crossref
 from spinshelf_engine.services.openalex import OpenAlex
@@ -44,7 +45,7 @@ class Reference(Struct, frozen=True):
     checked: bool
     """A source that knows about retractions has described it."""
     private: bool
-    """It shows no sign of being published, so it is never looked up."""
+    """Nothing of it may be sent, so it is never looked up."""
     published_as: Record | None
     """For a preprint, the version that has since appeared."""
 
@@ -103,7 +104,7 @@ class ManuscriptCheck(Struct, frozen=True):
             found = sum(each.checked for each in self.references)
             said.append(f"The look-up found {found:,} of {counted(len(self.references), 'reference')}.")
             if private := sum(each.private and not each.checked for each in self.references):
-                said.append(f"It did not ask about {private:,} with no sign of being published.")
+                said.append(f"It did not ask about {private:,} that may be private.")
         if not self.matched and self.suggestions.cards:
             said.append("No reference is known, so the suggestions rest on words and names alone.")
         return said
@@ -212,7 +213,7 @@ def _references(profile: Profile, records: list[Record], found: list[int | None]
             and (same_paper.is_preprint(cited[0]) or not same_paper.is_preprint(each.record))
             for each in statements
         )
-        is_private = not any(map(published.is_published, cited))
+        is_private = not any(outgoing_references(profile, cited))
         return Reference(
             known[paper_id], tuple(map(_label, cited)), retracted, retracted or is_checked, is_private, newer
         )

@@ -44,8 +44,8 @@ from spinshelf_engine.store.fetch_queue import Lookup
 
 NEVER_SENT = (
     "Papers that you look up, and the references of a manuscript that you check, count as your papers. The "
-    "manuscript's text is never sent. Nor are your notes, tags, collections, ratings and file paths, or any paper "
-    "that does not look published."
+    "manuscript's text is never sent. Nor are your notes, tags, collections, ratings and file paths, any text read "
+    "from a PDF, or anything of a draft or of a paper that you hold back."
 )
 
 
@@ -166,10 +166,10 @@ def coverage(profile: Profile) -> list[PaperMatch]:
             paper, lookup = library[paper_id], lookups.get(paper_id)
             if described := [statement for statement in said if statement.source_id in online]:
                 matches.append(PaperMatch(paper, MatchState.MATCHED, as_shown(described)))
-            elif paper_id not in public:
-                matches.append(PaperMatch(paper, MatchState.UNMATCHED, held_back=True))
             elif lookup and lookup.doubt:
                 matches.append(PaperMatch(paper, MatchState.DOUBTFUL, lookup.doubt))
+            elif paper_id not in public:
+                matches.append(PaperMatch(paper, MatchState.UNMATCHED, held_back=True))
             elif lookup and not (lookup.waiting or lookup.missed):
                 matches.append(PaperMatch(paper, MatchState.UNMATCHED))
             else:

@@ -1,15 +1,12 @@
 """Taking papers away: decisions, citations and a library to share."""
 
-from msgspec.structs import replace
-
 from spinshelf_engine import exporters
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.exporters import decisions as table
-from spinshelf_engine.identity.merging import as_public
 from spinshelf_engine.ops.papers import paper
 from spinshelf_engine.profile.library import library_by_id
-from spinshelf_engine.profile.privacy import outgoing
+from spinshelf_engine.profile.privacy import to_share
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_paper_ids, topics
 from spinshelf_engine.store import decisions, papers, user_data
@@ -46,9 +43,7 @@ def export_decisions(profile: Profile, topic: Topic | None = None, *, whole_libr
 def share_file(profile: Profile) -> str:
     """The library as BibTeX for a colleague: only what may leave the machine, and no dismissed papers."""
     dismissed = {j.paper_id for j in decisions.judgements(profile.db).values() if j.rating is Rating.DISMISS}
-    said = outgoing(profile, library_by_id(profile).keys() - dismissed)
-    # A citation key is the user's own note, such as "competitor2024".
-    return exporters.for_a_colleague([replace(as_public(each), key="") for each in said.values()])
+    return exporters.for_a_colleague(to_share(profile, library_by_id(profile).keys() - dismissed))
 
 
 def citation(profile: Profile, paper_id: int) -> str:

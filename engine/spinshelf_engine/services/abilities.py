@@ -9,7 +9,7 @@ from typing import ClassVar, NamedTuple
 from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.intentions import Listing, Reading
 from spinshelf_engine.domain.people import ORCID, Person
-from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.services.web import Service
 
 _INSIDE_WORDS = ".'\u200c\u200d"
@@ -59,12 +59,18 @@ class Supplement(Catalogue):
 
 
 class TitleFinder(Service):
+    """Finds a paper that has no identifier."""
+
     is_dear = False
     """Then it is asked last, about a few papers a day."""
 
     @abstractmethod
     def titled(self, record: Record) -> list[Record]:
         """The nearest works. The caller verifies them."""
+
+    @abstractmethod
+    def written_by(self, authors: Sequence[Author], year: int) -> list[Record]:
+        """Works by these people, of that year or the one before or after it."""
 
 
 class Feed(Service):

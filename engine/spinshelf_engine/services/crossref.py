@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from spinshelf_engine.domain import identifiers
-from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.domain.text import distinct, fold
 from spinshelf_engine.parsing.markup import plain
 from spinshelf_engine.parsing.names import is_somebody, name_from_parts
@@ -28,6 +28,8 @@ _KINDS = {
     "proceedings-article": "paper-conference",
     "report": "report",
 }
+_NAMED_AUTHORS = 6
+_WORKS_OF_AUTHORS = 40
 _NOTICES = frozenset({"correction", "corrigendum", "erratum", "expression_of_concern", "retraction"})
 _PULLED = frozenset({"retraction", "withdrawal", "removal"})
 
@@ -107,8 +109,9 @@ class Crossref(Catalogue, TitleFinder):
     addresses = ("https://api.crossref.org",)
     variable = "SPINSHELF_CROSSREF_URL"
     sent = (
-        "Title, first author and year of your preprints, and of papers with no DOI or a doubtful one (for one "
-        "with no title: its journal, volume and page); DOIs of preprints, and those that OpenAlex lacks."
+        "Title, first author and year of your preprints, and of papers with no DOI or a doubtful one (with no title: "
+        "journal, volume and page), if the entry proves that it is published; otherwise only authors and year. "
+        "DOIs of preprints, and those that OpenAlex lacks."
     )
     interval = 1.0
     optional = False
@@ -121,6 +124,11 @@ class Crossref(Catalogue, TitleFinder):
         what = record.title or f"{record.venue} {record.volume} {record.pages}"
         description = f"{what[:300]} {first_author[:100]} {record.year or ''}"
         return self._list({"query.bibliographic": " ".join(description.split()), "rows": 3}, parse_list)
+
+    def written_by(self, authors: Sequence[Author], year: int) -> list[Record]:
+        names = " ".join(author.name[:100] for author in authors[:_NAMED_AUTHORS])
+        years = f"from-pub-date:{year - 1},until-pub-date:{year + 1}"
+        return self._list({"query.author": names, "filter": years, "rows": _WORKS_OF_AUTHORS}, parse_list)
 
     def batch_of(self, name: str) -> str:
         """Crossref's filters have no way to escape a comma."""

@@ -15,7 +15,7 @@ from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.intentions import PAGE_SIZE, Listing, Order, Query, Reading
 from spinshelf_engine.domain.online import Ending
 from spinshelf_engine.domain.people import ORCID, Person, parse_orcid
-from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.domain.text import distinct
 from spinshelf_engine.parsing.openalex import author_to_person, work_to_record
 from spinshelf_engine.services import keys
@@ -31,6 +31,7 @@ FIELDS = (
 _SELECTIONS = (f"{FIELDS},is_pulled", FIELDS, "")
 """Each is tried if the one before is refused. Whole works cost only bandwidth."""
 _SEARCHED = 50
+_NAMED_AUTHORS = 4
 _LONGEST_TEXT = 2000
 """In bytes of the address, which must stay under 4,000."""
 _LONGEST_MEANING = 1500
@@ -114,9 +115,10 @@ class OpenAlex(Index, TitleFinder):
     addresses = ("https://api.openalex.org",)
     variable = "SPINSHELF_OPENALEX_URL"
     sent = (
-        "DOIs, PubMed ids and arXiv ids of your papers; titles of those found in no other way; OpenAlex's "
-        "own ids of papers, authors, venues and subjects in and around your library; the author ids or ORCIDs "
-        "of you and those whom you follow; what you ask to search for online; any key that you set."
+        "DOIs, PubMed ids and arXiv ids of your papers; for those found in no other way, the title if the entry "
+        "proves that it is published, and otherwise only authors and year; OpenAlex's own ids of papers, authors, "
+        "venues and subjects in and around your library; the author ids or ORCIDs of you and those whom you "
+        "follow; what you ask to search for online; any key that you set."
     )
     interval = 0.11
     optional = False
@@ -151,6 +153,16 @@ class OpenAlex(Index, TitleFinder):
         return (
             self._list({"filter": f"title.search:{words}", "per_page": 10}, attempts=2).works if words else []
         )
+
+    def written_by(self, authors: Sequence[Author], year: int) -> list[Record]:
+        """Every word must be in some author's name, and given names are too often cut to initials."""
+        words = " ".join(search_words(" ".join(author.family[:100] for author in authors[:_NAMED_AUTHORS])))
+        years = f"from_publication_date:{year - 1}-01-01,to_publication_date:{year + 1}-12-31"
+        params: Params = {
+            "filter": f"raw_author_name.search:{_shortened(words)},{years}",
+            "per_page": PAGE_SIZE,
+        }
+        return self._list(params, attempts=2).works if words else []
 
     def search(self, text: str, reading: Reading) -> list[Record]:
         if reading is Reading.MEANING:

@@ -177,6 +177,7 @@ USER_WORK = (
     "decisions",
     "preferences",
     "released",
+    "held",
     "notes",
     "tags",
     "authorships",

@@ -2,9 +2,9 @@
 
 from sqlite_utils import Database
 
-from spinshelf_engine.store.format_3 import citation_keys, decisions, reviews, search
+from spinshelf_engine.store.format_3 import citation_keys, decisions, privacy, reviews, search
 
 
 def migrate(db: Database) -> None:
-    for subject in (decisions, reviews, search, citation_keys):
+    for subject in (decisions, reviews, search, citation_keys, privacy):
         subject.migrate(db)
