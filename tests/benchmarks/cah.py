@@ -161,7 +161,7 @@ def examples_with_meaning(corpus):
             reader, answer = pool.reader(question), task.answers[question.reader]
             eligible = pool.request(question).eligible(pool.corpus.spin, reader)
             eligible[pool.find(answer.ignore)] = False
-            listed = shortlist(pool.corpus.spin, reader, eligible)
+            listed = shortlist(pool.corpus, reader, eligible)
             likeness = np.sort(text[listed.papers] @ text[reader.papers].T, axis=1)
             more = np.stack([likeness.mean(axis=1), likeness[:, -3:].mean(axis=1)], axis=1)
             example = Example(listed.features, np.isin(listed.papers, pool.find(answer.wanted)))

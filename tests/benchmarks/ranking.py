@@ -195,7 +195,9 @@ def strength():
             papers = np.flatnonzero(task.pool.request(question).eligible(spin, reader))
             hits = np.isin(papers, task.pool.find(task.answers[question.reader].wanted))
             for level, hit in zip(
-                StrengthScale(spin, reader).levels(papers).tolist(), hits.tolist(), strict=True
+                StrengthScale(spin, reader, task.pool.corpus.to_text).levels(papers).tolist(),
+                hits.tolist(),
+                strict=True,
             ):
                 wanted[strength_of(level)].append(hit)
     total = sum(map(len, wanted.values()))
@@ -238,7 +240,7 @@ def about():
     results = {}
     for corpus in CORPORA:
         pool = tasks_of(corpus)[0].pool
-        cut = Cut(Pool.read(DATA / "corpora" / f"{corpus}.jsonl.gz"), pool.corpus.spin.standing.latest)
+        cut = Cut(Pool.read(DATA / "corpora" / f"{corpus}.jsonl.gz"), pool.corpus.spin.statistics.latest)
         readers = cut.tasks()["about"]
         task = Task(
             corpus, pool, [each for each, _ in readers], {each.reader: answer for each, answer in readers}
@@ -290,7 +292,7 @@ def survey(longest=4, readers_of_each=12):
         spin = task.pool.corpus.spin
         for question in task.questions[:readers_of_each]:
             reader = task.pool.reader(question)
-            listed = shortlist(spin, reader, task.pool.request(question).eligible(spin, reader))
+            listed = shortlist(task.pool.corpus, reader, task.pool.request(question).eligible(spin, reader))
             walks = [
                 tuple(step(leave=int(step.edges(spin, reader).forward is not None)) for step in c)
                 for c in chains

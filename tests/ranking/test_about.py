@@ -23,7 +23,7 @@ def test_a_text_alone_finds_papers_and_what_they_build_on(model):
         assert sum(reason.contribution for reason in reasons) == pytest.approx(score)
     said = {key: [reason.text for reason in reasons] for key, (_, reasons) in found.items()}
     assert "It shares “eel migration” with your text." in said["eel0"]
-    assert any("cited by 3 of the 3 papers closest to your text" in text for text in said["classic"])
+    assert any("cited by 3 of the papers closest to your text" in text for text in said["classic"])
 
 
 @pytest.mark.parametrize("library", [[], ["eel0"]])

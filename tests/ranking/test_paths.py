@@ -10,7 +10,7 @@ from spinshelf_engine.evaluation.selection import enumerate_paths, support
 from spinshelf_engine.evaluation.tasks import Pool
 from spinshelf_engine.rank import catalogue
 from spinshelf_engine.rank.paths import personal
-from spinshelf_engine.rank.paths.features import features_of
+from spinshelf_engine.rank.paths.features import TEXT_FEATURES, features_of
 from spinshelf_engine.rank.paths.fitting import Example, fit
 from spinshelf_engine.rank.paths.model import PATHS_MODEL
 from spinshelf_engine.rank.paths.weights import shipped
@@ -45,7 +45,7 @@ def test_every_path_of_the_catalogue_is_among_those_that_the_schema_allows():
 
 
 def test_the_shipped_weights_name_real_features_and_no_path_is_negative():
-    known = {feature.name: feature for feature in features_of()}
+    known = {feature.name: feature for feature in (*features_of(), *TEXT_FEATURES)}
     assert set(Mode) <= shipped().sets.keys()
     for weights in shipped().sets.values():
         assert weights.keys() <= known.keys()
@@ -191,9 +191,9 @@ def test_no_walk_passes_through_the_candidate_itself():
 
 
 def test_a_paper_dated_in_the_future_shifts_no_age():
-    stray = Pool.of([*RECORDS, paper("stray", year=date.today().year + 1)]).corpus.spin.standing
+    stray = Pool.of([*RECORDS, paper("stray", year=date.today().year + 1)]).corpus.spin.statistics
     assert stray.latest == 2019
-    assert stray.age[:-1].tolist() == POOL.corpus.spin.standing.age.tolist()
+    assert stray.age[:-1].tolist() == POOL.corpus.spin.statistics.age.tolist()
 
 
 def test_weights_that_an_earlier_version_learned_and_unknown_overrides_are_passed_over():

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from spinshelf_engine.domain.cache import Cache
 from spinshelf_engine.domain.ranking import Strength
 from spinshelf_engine.evaluation.tasks import Pool
 from spinshelf_engine.rank.model import Request
@@ -77,11 +78,11 @@ def test_kept_and_dismissed_papers_of_a_readers_file_are_not_offered_and_the_kep
 
 
 def test_work_kept_between_rankings_changes_no_score():
-    memo, reader = {}, reader_of(POOL, SEEDS)
-    ranked(POOL, reader, memo=memo)
+    cache, reader = Cache(), reader_of(POOL, SEEDS)
+    ranked(POOL, reader, cache=cache)
     dismissed = POOL.find(["bird0"])
     later = replace(reader, dismissed=dismissed, known=np.union1d(reader.known, dismissed))
-    assert ranked(POOL, later, memo=memo) == ranked(POOL, later)
+    assert ranked(POOL, later, cache=cache) == ranked(POOL, later)
 
 
 def test_a_small_library_of_very_like_titles_still_finds_its_authors_next_paper_good():
@@ -92,7 +93,9 @@ def test_a_small_library_of_very_like_titles_still_finds_its_authors_next_paper_
     pool = Pool.of(
         [*owned, paper("new", "Owl hearing in Ghana", **alike), paper("other", "Basalt habits revisited")]
     )
-    scale = StrengthScale(pool.corpus.spin, reader_of(pool, [each.key for each in owned]))
+    scale = StrengthScale(
+        pool.corpus.spin, reader_of(pool, [each.key for each in owned]), pool.corpus.to_text
+    )
     new, other = scale.levels(pool.find(["new", "other"]))
     assert new >= FAIR > other
 

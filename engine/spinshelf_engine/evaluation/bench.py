@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.ranking import Learned, Mode
 from spinshelf_engine.evaluation.tasks import Pool, Question
@@ -27,7 +29,7 @@ def rankings(
     length: int = 100,
     progress: Progress = quiet,
 ) -> Iterator[Array]:
-    """For each question, the positions of the best papers."""
+    """For each question, the positions of the best papers, or of all its `candidates`."""
     shared: Learned | None = None
     for done, (question, reader) in enumerate(
         zip(questions, readers(pool, questions, with_colleagues), strict=True)
@@ -41,4 +43,8 @@ def rankings(
             learned = model.learn(pool.corpus, reader, quiet)
             shared = learned if model.learns_for_all(reader) else None
         scores = rank(model, pool.corpus, reader, pool.request(question, length), learned)
-        yield scores.papers[scores.order()[:length]]
+        if reader.among is None:
+            yield scores.papers[scores.order()[:length]]
+        else:
+            ranked = scores.papers[scores.order()]
+            yield ranked[np.isin(ranked, reader.among)]

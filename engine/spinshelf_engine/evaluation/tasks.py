@@ -1,9 +1,11 @@
 """Pool and readers files, held in memory as each reader's own installation would hold them."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 import numpy as np
@@ -18,8 +20,10 @@ from spinshelf_engine.graph.facts import Node, gather
 from spinshelf_engine.graph.spin import connect
 from spinshelf_engine.rank.model import Corpus, Request
 from spinshelf_engine.rank.reader import Colleagues, Reader, plain_reader
+from spinshelf_engine.rank.vectors import Vectors
 from spinshelf_engine.store import search
 
+T = TypeVar("T")
 PoolId = str | int
 POOL_FILE = "pool.jsonl.gz"
 
@@ -36,6 +40,7 @@ class Question(msgspec.Struct, frozen=True, omit_defaults=True):
     kept: list[PoolId] | None = None
     dismissed: list[PoolId] | None = None
     about: str | None = None
+    candidates: list[PoolId] | None = None
 
 
 def read_records(path: Path, progress: Progress = quiet) -> list[Record]:
@@ -74,6 +79,14 @@ class Pool:
         )
         return cls(distinct, corpus, {record.key: position for position, record in enumerate(distinct)})
 
+    def encoded(self, vectors: Vectors, progress: Progress = quiet) -> "Pool":
+        """With the meaning of every paper."""
+        vectors.add(
+            self.corpus, np.flatnonzero(~vectors.has(self.corpus.spin)), progress, os.cpu_count() or 1
+        )
+        meaning = vectors.meaning(self.corpus.spin)
+        return replace(self, corpus=replace(self.corpus, meaning=lambda: meaning))
+
     def find(self, ids: Sequence[PoolId]) -> Array:
         """The positions of those ids that the pool has."""
         return np.array([self.positions[key] for key in map(str, ids) if key in self.positions], np.int64)
@@ -106,6 +119,7 @@ class Pool:
             liked=kept,
             dismissed=dismissed,
             about=question.about or "",
+            among=None if question.candidates is None else np.unique(self.find(question.candidates)),
         )
 
     def request(self, question: Question, count: int = 100) -> Request:
@@ -117,6 +131,8 @@ class Answer(msgspec.Struct, frozen=True):
     wanted: list[PoolId]
     ignore: list[PoolId] = []
     """Papers to drop from a ranking before it is scored."""
+    grades: dict[str, float] = {}
+    """How relevant each wanted paper is, where judges have said."""
 
 
 @dataclass(frozen=True)
@@ -133,7 +149,8 @@ class Task:
 
 def read_tasks(folder: Path) -> list[Task]:
     """A folder that holds `pool.jsonl.gz`, and for each task `NAME.readers.jsonl` and `NAME.answers.json`; or a
-    folder of such folders. One that is named for a year may leave out its pool: it is the outer one up to then."""
+    folder of such folders. One that is named for a year may leave out its pool: it is the outer one up to then.
+    A folder of judged papers has `readers.jsonl` and `grades.json` instead."""
     tasks = list(_tasks(folder, None))
     if not tasks:
         raise InputError(f"{folder} holds no NAME.readers.jsonl.")
@@ -148,15 +165,25 @@ def _tasks(folder: Path, records: list[Record] | None) -> Iterator[Task]:
         records = [record for record in records if record.year and record.year <= int(folder.name)]
     for inner in sorted(path for path in folder.glob("*") if path.is_dir()):
         yield from _tasks(inner, records)
-    pool = Pool.of(records if files and records else [])
+    is_judged = (folder / "grades.json").exists()
+    pool = Pool.of(records if (files or is_judged) and records else [])
+    if is_judged:
+        grades = _decoded(folder / "grades.json", dict[str, dict[str, float]])
+        judged = {
+            reader: Answer([key for key in its if its[key]], grades=its) for reader, its in grades.items()
+        }
+        yield Task(folder.name, pool, read_questions(folder / "readers.jsonl"), judged)
     for readers in files:
         name = readers.name.removesuffix(".readers.jsonl")
-        file = folder / f"{name}.answers.json"
-        try:
-            answers = msgspec.json.decode(file.read_bytes(), type=dict[str, Answer])
-        except (OSError, msgspec.DecodeError) as error:
-            raise InputError(f"{file} cannot be read as answers: {error}") from error
+        answers = _decoded(folder / f"{name}.answers.json", dict[str, Answer])
         yield Task(f"{folder.name} {name}", pool, read_questions(readers), answers)
+
+
+def _decoded(file: Path, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(file.read_bytes(), type=kind)
+    except (OSError, msgspec.DecodeError) as error:
+        raise InputError(f"{file} cannot be read as answers: {error}") from error
 
 
 def read_questions(path: Path) -> list[Question]:

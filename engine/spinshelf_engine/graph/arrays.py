@@ -1,6 +1,5 @@
 """Array types, and rows of varying length."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
 
@@ -42,22 +41,6 @@ class Ragged:
         return self.of(
             np.concatenate([self.values, other.values]), np.concatenate([self.lengths, other.lengths])
         )
-
-
-class Remembered:
-    """A function that gives a row for each paper, and is called only if its last call lacked one of them."""
-
-    def __init__(self, compute: Callable[[Array], Array]) -> None:
-        self._compute = compute
-        self._last: tuple[Array, Array] | None = None
-
-    def __call__(self, papers: Array, soon: Array) -> Array:
-        """`soon` are those that the next calls may add."""
-        if self._last is None or (locate(self._last[0], papers) < 0).any():
-            known = np.union1d(papers, soon)
-            self._last = known, self._compute(known)
-        known, rows = self._last
-        return rows[locate(known, papers)]
 
 
 def ranges(starts: Array, lengths: Array) -> Array:

@@ -17,7 +17,7 @@ from spinshelf_engine.graph.spin import Spin
 
 T = TypeVar("T", Facts, Spin)
 
-_LAYOUT = 9
+_LAYOUT = 20
 """Raise it whenever the arrays, or how they are computed, change."""
 
 

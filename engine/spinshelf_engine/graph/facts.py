@@ -15,7 +15,7 @@ from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.graph import people
 from spinshelf_engine.graph.arrays import Array, Matrix, Ragged
-from spinshelf_engine.graph.terms import Lexicon, Texts, tag_hash
+from spinshelf_engine.graph.terms import Lexicon, Texts, tag_hash, text_of
 from spinshelf_engine.identity.same_paper import is_preprint_server, main_title_key, work_key
 from spinshelf_engine.identity.titles import is_notice
 from spinshelf_engine.identity.venues import venue_words
@@ -27,6 +27,7 @@ PAPER = np.dtype(
         ("id", "<i8"),
         ("work", "<i8"),  # The same for versions of one work, or 0.
         ("main_work", "<i8"),  # What `work` would be without the subtitle, or 0.
+        ("text", "<i8"),  # A hash of its title and abstract.
         ("venue", "<i4"),  # A place in `Facts.venues`, or -1.
         ("cited_by_count", "<i4"),  # As a service counts it, or 0.
         ("year", "<i2"),  # Or 0.
@@ -118,6 +119,7 @@ def _row(node: Node, venues: dict[str, int]) -> tuple[int, ...]:
         paper_id,
         hash64(work) if work else 0,
         hash64(main_work) if main_work else 0,
+        hash64(text_of(record)),
         venues.setdefault(venue, len(venues)) if venue else -1,
         min(max(record.cited_by_count or 0, 0), 2**31 - 1),
         record.year if record.year and 0 < record.year < 10_000 else 0,

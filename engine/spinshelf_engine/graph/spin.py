@@ -1,20 +1,17 @@
 """The SPIN: facts joined into one sparse matrix per relation."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import TypeVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from spinshelf_engine.domain.cache import Cache
 from spinshelf_engine.graph.arrays import Array, Matrix, Ragged, incidence, locate
 from spinshelf_engine.graph.facts import Facts
 from spinshelf_engine.graph.terms import Lexicon
 from spinshelf_engine.identity.venues import unify
-
-T = TypeVar("T")
 
 _LARGEST_TEAM = 30
 """The references of a paper with more authors say little about what each of them reads."""
@@ -41,7 +38,7 @@ class Links:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Statistics:
     """What can be said of each paper without knowing the reader."""
 
     latest: int
@@ -85,10 +82,15 @@ class Spin:
     words: Matrix
     titles: Matrix
     lexicon: Lexicon
-    standing: Standing
+    statistics: Statistics
 
     def __len__(self) -> int:
         return len(self.papers)
+
+    @cached_property
+    def cache(self) -> Cache:
+        """For what is worked out from this graph alone."""
+        return Cache()
 
     @cached_property
     def _ids(self) -> Array:
@@ -102,11 +104,6 @@ class Spin:
         """In rising order, without the papers that are not in the graph."""
         positions = np.unique(self.positions(paper_ids))
         return positions[positions >= 0]
-
-    def relevance(self, text: str) -> Array:
-        """For every paper, how alike its title and abstract are to the text: from 0, no word in common, to 1."""
-        found: Array = self.words @ self.lexicon.of_text(text).toarray()[0]
-        return found
 
     def versions_of(self, positions: Array) -> Array:
         """Papers with the title and first author of one of these. One of the two may lack the subtitle."""
@@ -134,7 +131,7 @@ def connect(facts: Facts) -> Spin:
     references = Links.of(_references(facts))
     citations = Links(references.forward[:, :count], references.backward[:count])
     citers = _citers(authors, citations)
-    standing = _standing(facts, citations, venues, authors)
+    statistics = _statistics(facts, citations, venues, authors)
     return Spin(
         facts.papers,
         _versioned(facts.papers),
@@ -150,20 +147,8 @@ def connect(facts: Facts) -> Spin:
         facts.words,
         facts.titles,
         facts.lexicon,
-        standing,
+        statistics,
     )
-
-
-def once_per_graph(make: Callable[[Spin], T]) -> Callable[[Spin], T]:
-    """Keeps what is made for as long as the graph is in use. It must not refer to the graph itself."""
-    made: WeakKeyDictionary[Spin, T] = WeakKeyDictionary()
-
-    def kept(spin: Spin) -> T:
-        if spin not in made:
-            made[spin] = make(spin)
-        return made[spin]
-
-    return kept
 
 
 def degrees(matrix: Matrix) -> Array:
@@ -226,7 +211,7 @@ def _citers(authors: Matrix, citations: Links) -> Matrix:
     return (citations.backward @ small_teams).sign()
 
 
-def _standing(facts: Facts, citations: Links, venues: Links, authors: Matrix) -> Standing:
+def _statistics(facts: Facts, citations: Links, venues: Links, authors: Matrix) -> Statistics:
     years = facts.papers["year"]
     dated = (years > 0) & (years <= date.today().year + 1)
     pooled = np.sort(years[dated & facts.papers["pooled"] & (years <= date.today().year)])
@@ -245,7 +230,7 @@ def _standing(facts: Facts, citations: Links, venues: Links, authors: Matrix) ->
     most_active[written] = np.maximum.reduceat(activity[authors.indices], authors.indptr[written])
     venue_activity = (venues.forward @ (venues.backward @ most_active) - most_active) / np.maximum(others, 1)
     count = np.float32(max(len(years), 1))
-    return Standing(
+    return Statistics(
         latest,
         age,
         recency,

@@ -1,7 +1,6 @@
 """Text as terms: words and pairs of neighbouring words, weighted by TF-IDF."""
 
 import re
-import unicodedata
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -12,7 +11,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from spinshelf_engine.domain.hashing import hash64
+from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.stop_words import STOP_WORDS, WORKFLOW_TAGS
+from spinshelf_engine.domain.terms import UNSPACED, stem, words
+from spinshelf_engine.domain.text import fold
 from spinshelf_engine.graph.arrays import (
     Array,
     Matrix,
@@ -24,74 +26,49 @@ from spinshelf_engine.graph.arrays import (
     places_in_rows,
 )
 
-# Scripts without spaces are cut into characters, so their pairs stand for words.
-_FIRST_UNSPACED = "\u0e01"
-_UNSPACED = re.compile(f"[{_FIRST_UNSPACED}-\u0e30\u3040-\u30ff\u3400-\u9fff]")
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
-_SPACED = bytes(
-    byte if byte > 127 or chr(byte).isalnum() else ord("." if chr(byte) in ".,;:!?()" else " ")
-    for byte in range(256)
-)
-_TAG_WORD = re.compile(r"[^\W_]+[+#]*")
+_PUNCTUATION = re.compile(r"[.,;:!?()]")
 _TERMS_PER_PAPER, _TERMS_IN_A_LARGE_POOL, _LARGE_POOL = 256, 96, 100_000
 """A large pool keeps only each paper's weightiest terms, to save memory and time."""
 _SAMPLE = 60_000
 _CHUNK = 5_000
 
 
-def _plain(text: str) -> str:
-    """Without letter case, and without the accents of Latin, Greek and Cyrillic letters."""
-    if text.isascii():
-        return text.lower()
-    return unicodedata.normalize(
-        "NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-    )
+def text_of(record: Record) -> str:
+    return f"{record.title}. {record.abstract}"
 
 
 def _tokens(text: str) -> list[str]:
-    """Words in lower case, and "." for punctuation. One regular expression would take three times as long."""
-    text = text.lower()
-    if not text.isascii():
-        text = _NOT_ASCII.sub(lambda found: _spaced(found[0]), text)
-    return text.encode().translate(_SPACED).decode().replace(".", " . ").split()
-
-
-@lru_cache(maxsize=1 << 12)
-def _spaced(characters: str) -> str:
-    return "".join(
-        f" {each} " if _UNSPACED.match(each) else each if each.isalnum() else " " for each in characters
-    )
-
-
-def singular(word: str) -> str:
-    if len(word) > 4 and word.endswith("ies"):
-        return word[:-3] + "y"
-    return word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] not in "sui" else word
+    """Its words, and a number for each punctuation mark, since no pair reaches across either."""
+    return words(_PUNCTUATION.sub(" 0 ", text))
 
 
 @lru_cache(maxsize=1 << 17)
-def _word_hash(token: str) -> int:
-    """0 for what is no word and also ends a pair: punctuation, a number or a stop word."""
-    word = _plain(token)
-    if word in STOP_WORDS or word.isdigit() or (len(word) < 2 and word < _FIRST_UNSPACED):
+def _word_hash(word: str) -> int:
+    """0 for what is no term and also ends a pair: a number, a single letter or a stop word."""
+    if word in STOP_WORDS or word.isdigit() or (len(word) < 2 and not UNSPACED.match(word)):
         return 0
-    return hash64(singular(word))
+    return hash64(stem(word))
 
 
 @lru_cache(maxsize=1 << 17)
 def tag_hash(tag: str) -> int:
     """The same for every spelling of a tag, and 0 for one such as "to read" or a star."""
-    words = " ".join(_TAG_WORD.findall(_plain(tag)))
-    return 0 if not words or words.isdigit() or words in WORKFLOW_TAGS else hash64(words)
+    folded = fold(tag)
+    return 0 if not folded or folded.isdigit() or folded in WORKFLOW_TAGS else hash64(folded)
 
 
 @lru_cache(maxsize=1 << 16)
 def phrase_terms(phrase: str) -> tuple[int, ...]:
     """The terms that a text must have to hold this phrase; none if terms cannot tell."""
-    words = list(map(_word_hash, _tokens(phrase)))
-    if not all(words):
+    hashes = list(map(_word_hash, _tokens(phrase)))
+    if not all(hashes):
         return ()
-    return tuple(words if len(words) == 1 else starmap(mixed_pair, pairwise(words)))
+    return tuple(hashes if len(hashes) == 1 else starmap(mixed_pair, pairwise(hashes)))
+
+
+def word_terms(text: str) -> list[int]:
+    """Its terms of one word, each once."""
+    return list(dict.fromkeys(filter(None, map(_word_hash, words(text)))))
 
 
 class Spellings:
@@ -99,9 +76,11 @@ class Spellings:
 
     def __init__(self, text: str) -> None:
         self._text = text.lower()
-        self._tokens = _tokens(text)
-        words = np.fromiter(map(_word_hash, self._tokens), np.int64, len(self._tokens))
-        self._terms: list[int] = words.tolist() + mixed(words[:-1], words[1:]).tolist()
+        tokens = _tokens(text)
+        hashes = np.fromiter(map(_word_hash, tokens), np.int64, len(tokens))
+        self._terms: list[int] = hashes.tolist() + mixed(hashes[:-1], hashes[1:]).tolist()
+        accented = {fold(word): word for word in re.findall(r"\w+", self._text) if not word.isascii()}
+        self._tokens: list[str] = [accented.get(token, token) for token in tokens]
 
     def of(self, term: int) -> str | None:
         if term not in self._terms:
@@ -152,10 +131,10 @@ class Texts:
         chosen = Ragged(np.frombuffer(self._words, np.int32), np.frombuffer(self._starts, np.int64)).take(
             rows
         )
-        words, holders = np.frombuffer(self._numbering.hashes, np.int64)[chosen.values], chosen.owners
-        real = words != 0
+        hashes, holders = np.frombuffer(self._numbering.hashes, np.int64)[chosen.values], chosen.owners
+        real = hashes != 0
         pairs = np.flatnonzero(real[:-1] & real[1:] & self._with_pairs)
-        terms = np.concatenate([words[real], mixed(words[pairs], words[pairs + 1])])
+        terms = np.concatenate([hashes[real], mixed(hashes[pairs], hashes[pairs + 1])])
         return np.concatenate([holders[real], holders[pairs]]), terms
 
 
@@ -189,16 +168,6 @@ class Lexicon:
         """The share of papers that have each term."""
         found: Array = np.exp(1 - self.rarity[columns])
         return found
-
-    def share_known(self, text: str) -> float:
-        """How many of the text's words it has."""
-        words = {word for word in map(_word_hash, _tokens(text)) if word}
-        return int((self.columns(words) >= 0).sum()) / max(len(words), 1)
-
-    def of_text(self, text: str) -> Matrix:
-        texts = Texts()
-        texts.add([text])
-        return self.weigh(texts)
 
     def weigh(self, texts: Texts) -> Matrix:
         """A row of unit length for each text, holding its weightiest terms."""

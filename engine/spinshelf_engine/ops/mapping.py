@@ -14,6 +14,7 @@ from spinshelf_engine.ops.papers import paper
 from spinshelf_engine.profile import graph, readers
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_paper_ids, topics
+from spinshelf_engine.rank.likeness import by_words
 from spinshelf_engine.rank.subjects.clusters import clusters, neighbours
 from spinshelf_engine.rank.subjects.layout import places
 from spinshelf_engine.store import papers
@@ -94,8 +95,7 @@ def _near(spin: Spin, centre: Array, own: Array) -> Array:
     """The paper itself, and the library papers that it cites, that cite it, or that share most of its words."""
     if not (len(centre) and len(own)):
         return centre
-    closeness: Array = (
-        spin.words[own] @ spin.words[centre].T + spin.citations.either_way[own][:, centre]
-    ).sum(axis=1)
+    cited = spin.citations.either_way[own][:, centre].sum(axis=1)
+    closeness = by_words(spin, own, centre).sum(axis=1) + cited
     nearest = largest(closeness, _NEAREST_OWN)
     return np.union1d(centre, own[nearest[closeness[nearest] > 0]])

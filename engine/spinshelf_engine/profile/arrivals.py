@@ -57,7 +57,7 @@ def sift(profile: Profile, corpus: Corpus, query: Query, channel: str, progress:
     parts[Section.WAITING] = [pick for pick in ranked if found.waiting[pick.paper]]
     parts[Section.WEAK] = weak[:_WEAK_SHOWN] if channel == WINDOW else []
 
-    latest = spin.standing.latest if any(sublist.reader.has_start for sublist in sublists) else 0
+    latest = spin.statistics.latest if any(sublist.reader.has_start for sublist in sublists) else 0
     passed, changes = found.unsifted & bool(latest), library_changes(profile, corpus, channel)
     passed[positions_of(later)] = False
     visit = Visit(

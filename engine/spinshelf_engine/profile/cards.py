@@ -69,8 +69,7 @@ def _reasons(picks: Sequence[Pick], brief: bool) -> list[tuple[tuple[Reason, ...
     found: dict[tuple[int, int], tuple[tuple[Reason, ...], bool]] = {}
     for key, sublist in {id(pick.sublist): pick.sublist for pick in picks}.items():
         places = np.array([pick.place for pick in picks if pick.sublist is sublist])
-        # What a text adds to a score is not among its parts.
-        is_brief = brief and bool(sublist.scores.parts) and not sublist.reader.about
+        is_brief = brief and bool(sublist.scores.parts)
         explained = _outlines(sublist, places) if is_brief else sublist.scores.explain(places)
         found |= {
             (key, place): (each, is_brief) for place, each in zip(places.tolist(), explained, strict=True)

@@ -46,7 +46,7 @@ def unseen(profile: Profile, corpus: Corpus, channel: str) -> Unseen:
         found[spin.known_positions(paper_ids)] = True
         return found
 
-    years, this_year, latest = spin.papers["year"], date.today().year, spin.standing.latest
+    years, this_year, latest = spin.papers["year"], date.today().year, spin.statistics.latest
     is_dated = (years > 0) & (years <= this_year + 1)
     recent = is_dated & (years >= max(latest, first.latest if first else 0) - _YEARS_STILL_NEWS)
     if first and (usual := first.latest + this_year - first.year) < latest:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from spinshelf_engine.domain.cache import Cache
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.ranking import Learned, Section, Strength
 from spinshelf_engine.domain.topics import Topic
@@ -117,7 +118,7 @@ def sublist_of(
         request,
         specificity=settings.specificity,
         overrides=weight_overrides(profile, model, topic),
-        memo=_memo(profile, corpus, starting, topic),
+        cache=_cache(profile, corpus, starting, topic),
     )
     scores = rank(model_named(model), corpus, starting, request, learned)
     return Sublist(scores, starting, counted, topic.name if topic else "", learned)
@@ -130,15 +131,11 @@ def _in_library(profile: Profile, corpus: Corpus, user: Reader) -> Reader:
     return user.starting_from(~np.isin(user.papers, outside)) if len(outside) else user
 
 
-def _memo(profile: Profile, corpus: Corpus, reader: Reader, topic: Topic | None) -> dict[str, Any]:
+def _cache(profile: Profile, corpus: Corpus, reader: Reader, topic: Topic | None) -> Cache:
     """A dismissal, or a keep in another topic, changes nothing that a sublist's walks start from."""
     starts = (part.tobytes() for part in (reader.papers, reader.added, reader.wrote))
     basis, name = (reader.about, reader.preferences, *starts), (scope_of(topic), reader.noun)
-    memos: dict[object, tuple[object, dict[str, Any]]]
-    memos = profile.cache.get("walks", (corpus.version, state(profile.db)), dict)
-    if name not in memos or memos[name][0] != basis:
-        memos[name] = basis, {}
-    return memos[name][1]
+    return profile.cache.get("walks", (corpus.version, state(profile.db)), Cache).get(name, basis, Cache)
 
 
 def picks_of(sublist: Sublist, places: Array) -> list[Pick]:

@@ -1,12 +1,13 @@
 """Every path: the single source of its score, its evidence and its wording."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from spinshelf_engine.domain.ranking import Kind
 from spinshelf_engine.rank.schema import (
     CITED_BY,
     CITED_BY_AUTHOR,
     CITES,
+    CLOSE_IN_MEANING,
     HAS_CITED,
     HAS_TAG,
     HAS_TITLE_WORD,
@@ -47,6 +48,8 @@ class Path:
     """Its say in choosing the shortlist. Only paths that have one are walked across the whole pool."""
     floor: float = 0
     """A path is scaled to its strongest candidates. If they reach only this, it counts half."""
+    start: str = "U-P"
+    """The route to where its steps begin. Q is a text."""
 
     @property
     def follows_citations(self) -> bool:
@@ -56,7 +59,7 @@ class Path:
 
     @property
     def route(self) -> str:
-        return "-".join(["U", "P", *(step.relation.target.value for step in self.steps)])
+        return "-".join([self.start, *(step.relation.target.value for step in self.steps)])
 
 
 _CITED = (CITES(leave=0.3),)
@@ -219,6 +222,15 @@ SIMILAR_TITLE = Path(
     "Its title shares {via} with {paper}.",
     twins=((HAS_TITLE_WORD(lift=1.2), TITLE_WORD_OF()),),
 )
+SIMILAR_MEANING = Path(
+    "similar-meaning",
+    "similar meaning",
+    Kind.WORDS,
+    (CLOSE_IN_MEANING(),),
+    "It is close in meaning to {paper}.",
+    twins=((CLOSE_IN_MEANING(power=3),),),
+    scout=1,
+)
 
 PATHS = (
     CITED_BY_YOURS,
@@ -239,4 +251,47 @@ PATHS = (
     SAME_VENUE,
     SIMILAR_WORDS,
     SIMILAR_TITLE,
+    SIMILAR_MEANING,
 )
+
+MATCHES_TEXT = Path(
+    "matches-text", "matches your text", Kind.WORDS, (), "It shares {via} with your text.", start="Q-W-P"
+)
+MATCHES_MEANING = Path(
+    "matches-meaning",
+    "close in meaning",
+    Kind.WORDS,
+    (),
+    "It is close in meaning to your text.",
+    start="Q-P",
+)
+
+
+def _from_closest(path: Path, name: str, label: str, steps: Walk = ()) -> Path:
+    """The same path, from the papers that stand in for a text."""
+    return replace(path, name=name, label=label, steps=steps or path.steps, twins=(), start="Q-W-P")
+
+
+CITED_BY_CLOSEST = _from_closest(CITED_BY_YOURS, "cited-by-closest", "cited by the best matches")
+WORDS_OF_CLOSEST = _from_closest(
+    SIMILAR_WORDS, "words-of-closest", "worded like the best matches", (HAS_WORD(), WORD_OF())
+)
+MEANING_OF_CLOSEST = _from_closest(SIMILAR_MEANING, "meaning-of-closest", "same subject as the best matches")
+CLOSEST_PATHS = (
+    CITED_BY_CLOSEST,
+    _from_closest(CITES_YOURS, "cites-closest", "cites the best matches"),
+    _from_closest(CITED_TOGETHER, "cited-with-closest", "cited with the best matches"),
+    _from_closest(SHARED_REFERENCES, "references-of-closest", "same references as the best matches"),
+    _from_closest(SAME_AUTHOR, "authors-of-closest", "same author as the best matches"),
+    _from_closest(SHARED_TAG, "tags-of-closest", "tagged like the best matches"),
+    WORDS_OF_CLOSEST,
+    MEANING_OF_CLOSEST,
+)
+TEXT_PATHS = (MATCHES_TEXT, MATCHES_MEANING, *CLOSEST_PATHS)
+
+GUESSED_FROM = {
+    SIMILAR_MEANING: SIMILAR_WORDS,
+    MATCHES_MEANING: MATCHES_TEXT,
+    MEANING_OF_CLOSEST: WORDS_OF_CLOSEST,
+}
+"""For a paper that is not encoded, a path by meaning is guessed from one by words, and shows as part of that."""

@@ -3,20 +3,20 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol, TypeVar, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
+from spinshelf_engine.domain.cache import Cache
 from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.domain.ranking import Learned, Mode, Reason, Strength
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.graph.spin import Spin
 from spinshelf_engine.rank.catalogue import Path as MetaPath
+from spinshelf_engine.rank.likeness import Meaning, ToText
 from spinshelf_engine.rank.reader import NOBODY, Reader
 from spinshelf_engine.rank.strength import StrengthScale, strength_of
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,11 @@ class Corpus:
     """Where a model may keep what it can compute again."""
     version: str = ""
     """Changes whenever the graph does."""
+    meaning: Callable[[], Meaning | None] = lambda: None
+    """The vectors that there are by now, if any."""
+
+    def to_text(self, text: str) -> ToText:
+        return ToText.of(text, self.matches(text), self.meaning())
 
 
 @dataclass(frozen=True)
@@ -44,16 +49,8 @@ class Request:
     specificity: float = 0
     overrides: Mapping[str, float] = field(default_factory=dict)
     """Weights that the user set, by path."""
-    memo: dict[str, Any] | None = None
+    cache: Cache = field(default_factory=Cache)
     """Work to use again, for as long as the graph and the reader's papers, text and preferences stay the same."""
-
-    def remember(self, name: str, make: Callable[[], T]) -> T:
-        if self.memo is None:
-            return make()
-        if name not in self.memo:
-            self.memo[name] = make()
-        found: T = self.memo[name]
-        return found
 
     def eligible(self, spin: Spin, reader: Reader) -> Array:
         """A mask of what may be offered: no paper that the reader has or has rated, in any version."""
@@ -76,7 +73,7 @@ class Scores:
     explain: Callable[[Array], list[tuple[Reason, ...]]]
     """The reasons for the papers at these places of `papers`, largest first. They add up to the score."""
     parts: Mapping[MetaPath, Array] = field(default_factory=dict)
-    """Each path's contributions to `values`, if the model has them at hand."""
+    """Each path's contributions to `values`, those from a text included."""
     stand_in: bool = False
     """The model was not ready, and `paths` ranked in its place."""
     scale: StrengthScale | None = None

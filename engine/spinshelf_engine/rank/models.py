@@ -47,5 +47,7 @@ def rank(model: Model, corpus: Corpus, reader: Reader, request: Request, learned
     return replace(
         scores,
         linked=scores.linked | (reader.among is not None),
-        scale=request.remember("strength scale", lambda: StrengthScale(spin, reader)),
+        scale=request.cache.get(
+            "strength", corpus.meaning(), lambda: StrengthScale(spin, reader, corpus.to_text)
+        ),
     )

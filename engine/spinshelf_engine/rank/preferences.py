@@ -12,6 +12,7 @@ from spinshelf_engine.domain.wording import quoted
 from spinshelf_engine.graph.arrays import Array, largest, row
 from spinshelf_engine.graph.spin import Links, Spin, degrees_at
 from spinshelf_engine.rank.explain.reasons import adjustment, largest_first
+from spinshelf_engine.rank.likeness import by_words
 from spinshelf_engine.rank.model import Corpus, Request, Scores
 from spinshelf_engine.rank.reader import NOBODY, Reader, ResolvedPreference
 
@@ -41,7 +42,7 @@ def followed_papers(spin: Spin, reader: Reader, eligible: Array) -> Array:
         if preference.leaning is Leaning.FOLLOW:
             papers = row(links_of(spin, preference.facet).backward, preference.node)
             papers = papers[eligible[papers]]
-            found.append(papers[largest(spin.standing.recency[papers], 100)])
+            found.append(papers[largest(spin.statistics.recency[papers], 100)])
     return np.concatenate(found)
 
 
@@ -92,7 +93,7 @@ def _leaning(spin: Spin, preference: ResolvedPreference, papers: Array) -> _Shif
 
 
 def _dismissals(corpus: Corpus, dismissed: Array, papers: Array) -> _Shift:
-    likeness = (corpus.spin.words[papers] @ corpus.spin.words[dismissed].T).toarray()
+    likeness = by_words(corpus.spin, papers, dismissed)
 
     def sentence(place: int) -> str:
         nearest = int(dismissed[likeness[place].argmax()])

@@ -124,6 +124,8 @@ class Reader:
     """What reasons call the starting papers, as in "9 of your references"."""
     are_own: bool = True
     """False when walks start from one paper that the reader is only looking at."""
+    are_candidates: bool = False
+    """The starting papers are scored too, as those closest to a text are."""
 
     @property
     def has_start(self) -> bool:
@@ -158,5 +160,5 @@ def plain_reader(
         tags=LibraryTags.of(spin, tags),
         colleagues=Colleagues.of(spin, {}) if colleagues is None else colleagues,
         known=papers,
-        citations_per_paper=spin.standing.citations_per_paper,
+        citations_per_paper=spin.statistics.citations_per_paper,
     )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from spinshelf_engine.graph.arrays import Array, Matrix, with_values
+from spinshelf_engine.graph.arrays import Array, Matrix, pattern, with_values
 from spinshelf_engine.graph.spin import Links, Spin
 from spinshelf_engine.rank.reader import Reader
 
@@ -46,12 +46,11 @@ class Mentions:
 
     def __getitem__(self, papers: Array) -> Matrix:
         words = self.spin.words[papers]
-        # One product sums both: the weights of the terms as its real part, and their number as its imaginary part.
-        sums = with_values(words, words.data + np.complex64(1j)) @ self.terms
-        needed = np.bincount(self.terms.indices, minlength=self.terms.shape[1])[sums.indices]
-        weights = with_values(
-            sums, (sums.data.real * ((sums.data.imag == needed) / needed)).astype(np.float32)
-        )
+        counts = pattern(words) @ self.terms
+        needed = np.bincount(self.terms.indices, minlength=self.terms.shape[1])[counts.indices]
+        # A tag whose terms are all there has their mean weight.
+        whole = with_values(counts, ((counts.data == needed) / needed).astype(np.float32))
+        weights: Matrix = (words @ self.terms).multiply(whole).tocsr()
         weights.eliminate_zeros()
         return weights
 
@@ -126,13 +125,15 @@ HAS_TITLE_WORD = Relation(
     P,
     NodeKind.WORD,
     lambda spin, _: Edges(spin.titles, None),
-    lambda spin, words: spin.standing.title_shares[words],
+    lambda spin, words: spin.statistics.title_shares[words],
 )
 TITLE_WORD_OF = Relation("title word of", NodeKind.WORD, P, lambda spin, _: Edges(None, spin.titles))
 LABELLED = Relation("labelled", P, NodeKind.LABEL, lambda _, reader: Edges(reader.tags.holders, None))
 MENTIONED_IN = Relation(
     "mentioned in", NodeKind.LABEL, P, lambda spin, reader: Edges(None, Mentions(spin, reader.tags.terms))
 )
+CLOSE_IN_MEANING = Relation("close in meaning", P, P, lambda *_: Edges(None, None))
+"""It links any two papers to some degree, so it has no matrix. A walk along it has that one step."""
 LINKED_BY_CITATION = Relation(
     "cites or cited by", P, P, lambda spin, _: Edges(*[spin.citations.either_way] * 2)
 )

@@ -1,8 +1,10 @@
 """How good a paper is for a reader, whatever the model and the other candidates.
 
-A paper's level is 1 if it fits the reader's papers as well as each of those usually fits the others.
+A paper's level is 1 if it fits the reader's papers as well as each of those usually fits the others. A text has
+a scale of its own, and the better of the two levels counts.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -12,6 +14,8 @@ import numpy as np
 from spinshelf_engine.domain.ranking import Strength
 from spinshelf_engine.graph.arrays import Array, Matrix, evenly, largest, owners, with_values
 from spinshelf_engine.graph.spin import Spin, degrees_at
+from spinshelf_engine.graph.terms import word_terms
+from spinshelf_engine.rank.likeness import UNRELATED, ToText, by_words
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.traits import Traits, traits_of, usual_traits
 
@@ -25,17 +29,21 @@ _NOTABLY = 0.05
 _OF_ITSELF = 0.1
 """A paper's fit with itself counts this much in the usual fit, so that a few unlike seeds still set a standard."""
 _TIGHTEST = 0.15
-"""Papers that are more alike than this, pair by pair, set no higher standard for the traits that they favour: few
-others could meet it. What every paper has, such as a stock phrase, is still held to their own."""
+"""A library of near-identical papers would set a standard that no other paper meets. So where its papers are more
+alike than this, pair by pair, the traits that set it apart from the pool count for more."""
 _LIBRARY_SAMPLE, _USUAL_SAMPLE = 1_000, 200
 _FEWEST_TERMS = 4
 """A paper with fewer terms that any other has is mostly about something else. An author, tag or citation
 in common with the reader's papers counts as two."""
 _PER_CITATION = 0.21
 """The least level for each citation to or from the reader's papers: three make a paper fair, and five strong."""
-_CLOSEST, _CLOSE = 25, 0.1
-"""The papers closest to a text stand in for it, and in full if they are this like it."""
-_STAND_IN_FIT = 1.8
+_COSINES = (UNRELATED, 0.345, 0.52, 1)
+"""With a text: those of a paper that is unrelated, just fair, just strong, and the text itself."""
+_MOST_WORDS = 0.7
+"""A paper that has this share of a text's words, by their rarity, is at least fair."""
+_ANSWERED = 0.085
+"""Where `_answered` is less, no paper is fair by BM25 alone. Most questions from another field are."""
+_BEST = 10
 
 
 def strength_of(level: float) -> Strength:
@@ -47,7 +55,6 @@ class _Standard(NamedTuple):
     size: int
     per_fit: Array
     """What one unit of each fit adds to a level."""
-    trust: float
     is_ours: Array
     """1 for each paper that the standard stands on."""
 
@@ -56,8 +63,17 @@ class _Standard(NamedTuple):
 class StrengthScale:
     spin: Spin
     reader: Reader
+    to_text: Callable[[str], ToText]
 
     def levels(self, papers: Array) -> Array:
+        levels = self._by_papers(papers)
+        return np.maximum(levels, self._text.levels(papers)) if self.reader.about else levels
+
+    @cached_property
+    def _text(self) -> "_TextScale":
+        return _TextScale(self.spin, self.reader.about, self.to_text(self.reader.about))
+
+    def _by_papers(self, papers: Array) -> Array:
         standard = self._standard
         if standard is None:
             return np.zeros(len(papers))
@@ -71,22 +87,14 @@ class StrengthScale:
         )
         links = self.spin.citations.forward[papers] + self.spin.citations.backward[papers]
         cited = np.minimum(_PER_CITATION * (links.sign() @ standard.is_ours), STRONG + 1e-6) + 1e-6
-        # Stand-ins for a text fit each other however little they fit the text.
-        fit = np.minimum(fits @ standard.per_fit, _STAND_IN_FIT if self.reader.about else np.inf)
+        fit = fits @ standard.per_fit
         fit = np.where(clues < _FEWEST_TERMS, np.minimum(fit, clues / _FEWEST_TERMS), fit)
-        levels: Array = np.maximum(standard.trust * fit, cited)
+        levels: Array = np.maximum(fit, cited)
         return levels
 
     @cached_property
     def _standard(self) -> _Standard | None:
-        papers, trust = evenly(self.reader.papers, _LIBRARY_SAMPLE), 1.0
-        if self.reader.about and len(papers) < _CLOSEST:
-            alike = self.spin.relevance(self.reader.about)
-            closest = largest(alike, _CLOSEST - len(papers))
-            closest = closest[alike[closest] > 0]
-            known = self.spin.lexicon.share_known(self.reader.about)
-            closeness = np.append(np.ones(len(papers)), np.minimum(alike[closest] / _CLOSE, 1) * known)
-            papers, trust = np.union1d(papers, closest), float(closeness.sum() / max(len(closeness), 1))
+        papers = evenly(self.reader.papers, _LIBRARY_SAMPLE)
         if not len(papers):
             return None
         rows = traits_of(self.spin, papers)
@@ -97,8 +105,8 @@ class StrengthScale:
         eased = max(1, usual[0] / (_TIGHTEST * len(papers)))
         per_fit = np.array([per_likeness, eased * per_favour, (eased - 1) * per_likeness])
         is_ours = np.zeros(len(self.spin))
-        is_ours[papers], is_ours[self.reader.papers] = trust, 1
-        return _Standard(ours, len(papers), per_fit, trust, is_ours)
+        is_ours[self.reader.papers] = 1
+        return _Standard(ours, len(papers), per_fit, is_ours)
 
     def _fits(self, rows: Matrix, ours: Traits, size: int, without_itself: bool = False) -> Array:
         """For each paper: the two `_MEASURES`, and the part of the first that comes from favoured traits."""
@@ -111,3 +119,37 @@ class StrengthScale:
             for each in (likeness, favour, likeness * (favour > _NOTABLY))
         ]
         return np.stack(sums, axis=1)
+
+
+class _TextScale:
+    """By meaning for a paper that is encoded, and otherwise by words."""
+
+    def __init__(self, spin: Spin, text: str, likeness: ToText) -> None:
+        self._spin, self._likeness = spin, likeness
+        columns = spin.lexicon.columns(word_terms(text))
+        self._words = columns[columns >= 0]
+        self._rarest = 1 + np.log(1 + len(spin) / 2)
+        rarities = spin.lexicon.rarity[self._words]
+        self._shares = rarities / max(rarities.sum() + self._rarest * (columns < 0).sum(), 1)
+        best = largest(likeness.words, _BEST)
+        best = best[likeness.words[best] > 0]
+        self._usual = float(likeness.words[best].mean()) if len(best) else 1.0
+        self._most = FAIR * np.cbrt(self._answered(best) / _ANSWERED)
+
+    def _answered(self, best: Array) -> float:
+        """If a pool speaks of a text, the best matches score well, have its words in their titles, and are alike."""
+        in_titles = self._shares @ (self._spin.titles[best][:, self._words].sum(axis=0) > 0)
+        pairs = by_words(self._spin, best, best)[np.triu_indices(len(best), 1)]
+        return float(self._usual / (self._rarest - 1) * in_titles * pairs.sum() / max(len(pairs), 1))
+
+    def levels(self, papers: Array) -> Array:
+        words, meaning, known = (
+            each[papers] for each in (self._likeness.words, self._likeness.meaning, self._likeness.known)
+        )
+        has = self._spin.words[papers][:, self._words].toarray() > 0
+        # One word can mean two things, as "tell" does.
+        has_several = has.sum(axis=1) > 1
+        by_bm25 = np.minimum(STRONG * words / self._usual, np.where(has_several, self._most, FAIR / 2))
+        levels = np.where(known, np.interp(meaning + UNRELATED, _COSINES, (0, FAIR, STRONG, 2)), by_bm25)
+        levels = np.maximum(levels, FAIR * (has @ self._shares) / _MOST_WORDS)
+        return np.where(has_several, levels, np.minimum(levels, 1))

@@ -5,17 +5,15 @@ The product of two rows says how alike two papers are, on a scale that owes noth
 
 from collections.abc import Iterator
 from enum import Enum, auto
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import hstack
 
 from spinshelf_engine.graph.arrays import Array, Matrix, evenly, incidence, owners, pattern, with_values
-from spinshelf_engine.graph.spin import Spin, degrees_at, once_per_graph
+from spinshelf_engine.graph.spin import Spin, degrees_at
 
 _SAMPLE = 3_000
-_ROWS_KEPT = 8_000
 
 
 class Trait(Enum):
@@ -41,33 +39,12 @@ def _blocks(spin: Spin) -> tuple[tuple[float, Matrix, Matrix | None], ...]:
     )
 
 
-_kept_rows = once_per_graph(lambda _: dict[int, tuple[Array, Array]]())
-
-
-def traits_of(spin: Spin, papers: Array) -> Matrix:
-    """Rows are kept, because the list after a rating needs nearly the same as the list before it."""
-    if not 0 < len(papers) <= _ROWS_KEPT // 2:
-        return _computed(spin, papers)
-    kept, wanted = _kept_rows(spin), papers.tolist()
-    if len(kept) > _ROWS_KEPT:
-        kept.clear()
-    if missing := [paper for paper in wanted if paper not in kept]:
-        new = _computed(spin, np.array(missing))
-        for paper, (start, end) in zip(missing, pairwise(new.indptr.tolist()), strict=True):
-            kept[paper] = new.data[start:end], new.indices[start:end]
-    values, columns = zip(*(kept[paper] for paper in wanted), strict=True)
-    starts = np.cumsum([0, *map(len, values)], dtype=np.int32)
-    return csr_array(
-        (np.concatenate(values), np.concatenate(columns), starts), (len(papers), _starts(spin)[-1])
-    )
-
-
 def _starts(spin: Spin) -> Array:
     """The first column of each trait, and then their number."""
     return np.cumsum([0, *(forward.shape[1] for _, forward, _ in _blocks(spin))])
 
 
-def _computed(spin: Spin, papers: Array) -> Matrix:
+def traits_of(spin: Spin, papers: Array) -> Matrix:
     blocks = []
     for trait, (weight, forward, backward) in zip(Trait, _blocks(spin), strict=True):
         rows = forward[papers]
@@ -95,11 +72,10 @@ class Traits(NamedTuple):
         return cls(*(matrix.T @ np.full(rows.shape[0], each, np.float32) for matrix in (rows, pattern(rows))))
 
 
-@once_per_graph
 def usual_traits(spin: Spin) -> Traits:
     """Those of the average paper."""
     sample = evenly(np.arange(len(spin)), _SAMPLE)
-    return Traits.of(_computed(spin, sample), 1 / len(sample))
+    return spin.cache.get("usual traits", None, lambda: Traits.of(traits_of(spin, sample), 1 / len(sample)))
 
 
 def trait_at(spin: Spin, columns: Array) -> Iterator[tuple[Trait, int]]:

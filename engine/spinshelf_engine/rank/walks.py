@@ -6,16 +6,19 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array
 
 from spinshelf_engine.domain.preferences import Leaning
-from spinshelf_engine.graph.arrays import Array, Matrix, among_largest, locate, owners, pattern
+from spinshelf_engine.graph.arrays import Array, Matrix, among_largest, evenly, locate, owners, pattern
 from spinshelf_engine.graph.spin import Spin, degrees_at
+from spinshelf_engine.rank.likeness import Meaning
 from spinshelf_engine.rank.reader import Reader
-from spinshelf_engine.rank.schema import AUTHORS_READING, Edges, NodeKind, Relation, Step
+from spinshelf_engine.rank.schema import AUTHORS_READING, CLOSE_IN_MEANING, Edges, NodeKind, Relation, Step
 
 Walk = tuple[Step, ...]
 
 _WIDTH = 2_000
 """After its first step, a walk goes on from this many nodes at most, so that its cost does not grow with the pool."""
 _REGRESSED = 200
+_COMPARED = 500
+"""Meaning is compared with this many of the starting papers at most."""
 _BY_CHANCE = 4
 """A lift is measured as if the library also held this many papers drawn at random."""
 
@@ -31,8 +34,8 @@ class Frontier(NamedTuple):
 
 
 class Walker:
-    def __init__(self, spin: Spin, reader: Reader, starts: Array) -> None:
-        self.spin, self.reader = spin, reader
+    def __init__(self, spin: Spin, reader: Reader, starts: Array, meaning: Meaning | None = None) -> None:
+        self.spin, self.reader, self.meaning = spin, reader, meaning
         self._reached = {Walk(): Frontier(reader.papers, starts.astype(np.float32))}
         self._leaving: dict[Walk, Frontier] = {}
         self._senders: dict[Walk, Frontier] = {}
@@ -52,7 +55,10 @@ class Walker:
     def _arrived(self, walk: Walk) -> Frontier:
         forward, backward = self.edges(walk[-1])
         leaving = self.leaving(walk)
-        if forward is None:
+        if walk[-1].relation is CLOSE_IN_MEANING:
+            assert self.meaning
+            arrived = np.array([self.meaning.to_centre(leaving.nodes, each) for each in leaving.values])
+        elif forward is None:
             assert isinstance(backward, csr_array), (
                 "a relation that is computed on demand can only end a walk"
             )
@@ -69,21 +75,37 @@ class Walker:
     def at(self, walk: Walk, papers: Array) -> Array:
         """How strongly a walk reaches these papers. Its last step is taken for them alone."""
         step = walk[-1]
-        if len(walk) > 1 and not self.rows_from(walk[:1]).nnz:
+        if not self.leads_anywhere(walk):
             return np.zeros((len(self._reached[()].values), len(papers)), np.float32)
+        if step.relation is CLOSE_IN_MEANING:
+            starts, likeness = self.by_meaning(papers)
+            return starts.values @ likeness.T ** np.float32(step.power)
         into = self._into(step, papers)
         if self._turns_back(walk):
             places = locate(self.leaving(walk).nodes, into.indices)
             real = np.flatnonzero(places >= 0)
             ends = owners(into)[real]
-            sent = into.data[real] * self.sent(walk, places[real], papers[ends])
+            sent = into.data[real] * self.sent(walk, places[real], papers[ends], into.data[real])
             arrived = np.array([np.bincount(ends, each, len(papers)) for each in sent], np.float32)
         else:
             arrived = _times(into, self._outset(walk, into.shape[1]))
         return _discounted(arrived, self.edges(step).backward, papers, step.arrive)
 
-    def sent(self, walk: Walk, places: Array, targets: Array) -> Array:
-        """What these of the `leaving` nodes send on a walk's last step, each to its target.
+    def leads_anywhere(self, walk: Walk) -> bool:
+        if walk[0].relation is CLOSE_IN_MEANING:
+            return self.meaning is not None and bool(self.meaning.known[self.reader.papers].any())
+        return self.rows_from(walk[:1]).nnz > 0
+
+    def by_meaning(self, papers: Array) -> tuple[Frontier, Array]:
+        """Starting papers that are encoded, and the likeness of these papers × those."""
+        assert self.meaning
+        starts = self._reached[()].take(
+            evenly(np.flatnonzero(self.meaning.known[self.reader.papers]), _COMPARED)
+        )
+        return starts, self.meaning.between(papers, starts.nodes)
+
+    def sent(self, walk: Walk, places: Array, targets: Array, links: Array) -> Array:
+        """What these of the `leaving` nodes send on a walk's last step, each along a link to its target.
 
         No walk passes through the paper that it ends at, so what a node had from its target does not count.
         """
@@ -94,7 +116,9 @@ class Walker:
         senders, sent = self._senders.get(walk[:-1]) or self.leaving(walk[:-1])
         found = locate(senders, targets)
         echo = sent.take(found, 1) * (found >= 0) if len(senders) else np.zeros_like(values)
-        echo = _discounted(echo, self.edges(there).backward, nodes, there.arrive)
+        echo = _discounted(echo * links, self.edges(there).backward, nodes, there.arrive)
+        if back.recent:
+            echo = echo * self.spin.statistics.recency[nodes]
         rest = values - _discounted(echo, self.edges(back).forward, nodes, back.leave)
         return np.where(rest > 1e-4 * values, rest, 0)
 
@@ -107,7 +131,9 @@ class Walker:
         return dense
 
     def _turns_back(self, walk: Walk) -> bool:
-        """Whether the last step is the one before it in reverse, from papers outside the start."""
+        """Whether the last step is the one before it in reverse, from papers that may be candidates."""
+        if len(walk) == 2:
+            return self.reader.are_candidates
         return len(walk) > 2 and self.edges(walk[-2]).forward is self.edges(walk[-1]).backward
 
     def _lifted(self, walk: Walk) -> Frontier:
@@ -167,7 +193,7 @@ class Walker:
             if step.power != 1:
                 values = (values * _reciprocal_peaks(values)[:, None]) ** np.float32(step.power)
             if step.recent:
-                values = values * self.spin.standing.recency[nodes]
+                values = values * self.spin.statistics.recency[nodes]
             self._leaving[walk] = Frontier(
                 nodes, _discounted(values, self.edges(step).forward, nodes, step.leave)
             )

@@ -1,6 +1,5 @@
 """Named bundles of arrays, in a folder or in memory. Everything here can be computed again."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,7 +10,6 @@ from typing import Protocol
 import numpy as np
 
 from spinshelf_engine.graph.arrays import Array
-from spinshelf_engine.graph.spin import once_per_graph
 from spinshelf_engine.rank.cah.source import Source
 from spinshelf_engine.rank.model import Corpus
 
@@ -80,11 +78,8 @@ class Memory:
         self.bundles.pop(name, None)
 
 
-_in_memory = once_per_graph(lambda _: defaultdict[str, Memory](Memory))
-
-
 def cache_of(corpus: Corpus, source: Source) -> ArrayCache:
     """Each encoder has its own, so that trying another loses nothing. One in memory lasts as long as its graph."""
     if corpus.folder is not None:
         return Folder(corpus.folder / f"cah-{_LAYOUT}-{source.stamp}")
-    return _in_memory(corpus.spin)[source.stamp]
+    return corpus.spin.cache.get(("cah", source.stamp), None, Memory)

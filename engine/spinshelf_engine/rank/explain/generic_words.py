@@ -1,9 +1,10 @@
 """Words that papers of every field use. They count in a score, but would convince nobody as evidence."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from spinshelf_engine.domain.stop_words import STOP_WORDS
-from spinshelf_engine.graph.terms import singular
+from spinshelf_engine.domain.terms import stem
 
 # These belong to no subject, and end a phrase as a stop word does.
 _FILLER = """
@@ -22,7 +23,7 @@ _FILLER = """
     objective obtain offer outperform overall overcome overview particular perform popular possible potential
     preliminary previous prior produce promise provide purpose recent reduce regard relate release relevant
     remain report represent require respect rethink reveal revisit second see seem seen select serve seven shown
-    significant similar simple six special specific substantial successful suggest suitable superior support
+    significant similar simple six special specific study substantial successful suggest suitable superior support
     tackle take taken ten thing third thousand top try twelve twenty typical understand undertake unique upon
     useful usefulness utilise utilize valuable variety various vary versus vs want way whilst wide widely
     written yield
@@ -58,16 +59,18 @@ _BROAD = """
     trend trial true type unified unit usability usage user value variable variation variety version view
     visible week whole work world year
 """
-_ENDINGS = ("d", "ed", "ing", "ly")
 
 
-def _inflected(words: str) -> frozenset[str]:
-    stems = {stem for word in words.split() for stem in (word, word.removesuffix("e"), word + word[-1])}
-    forms = {stem + ending for stem in stems for ending in _ENDINGS}
-    return frozenset({*map(singular, words.split()), *forms, *(word[:-1] + "ied" for word in words.split())})
+def _forms(words: Iterable[str]) -> frozenset[tuple[str, int]]:
+    """Each word's stem, with the lengths that its inflections can have.
+
+    A stem alone would take "organ" for "organization", and "conductivity" for "conduct".
+    """
+    return frozenset((stem(word), len(word) + ending) for word in words for ending in range(5))
 
 
-_FILLERS, _BROADS = _inflected(_FILLER) | STOP_WORDS, _inflected(_BROAD)
+_FILLERS = _forms(_FILLER.split())
+_BROADS = _forms(_BROAD.split())
 
 
 @lru_cache(maxsize=1 << 16)
@@ -77,8 +80,8 @@ def is_filler(word: str) -> bool:
         return is_generic(word)
     is_adverb = word.endswith(("ally", "ntly", "ively", "ously", "tely", "arly", "ully", "ctly"))
     return (
-        word in _FILLERS
-        or singular(word) in _FILLERS
+        word in STOP_WORDS
+        or (stem(word), len(word)) in _FILLERS
         or is_adverb
         or word.isdigit()
         or (len(word) < 2 and word.isascii())
@@ -89,4 +92,4 @@ def is_filler(word: str) -> bool:
 def is_generic(phrase: str) -> bool:
     """Whether none of its words names a subject."""
     words = phrase.lower().replace("-", " ").replace(",", " ").split()
-    return all(is_filler(word) or word in _BROADS or singular(word) in _BROADS for word in words)
+    return all(is_filler(word) or (stem(word), len(word)) in _BROADS for word in words)

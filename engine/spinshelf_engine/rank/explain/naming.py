@@ -8,13 +8,15 @@ from spinshelf_engine.domain.wording import counted
 from spinshelf_engine.graph import people
 from spinshelf_engine.graph.arrays import row
 from spinshelf_engine.graph.spin import Spin, degrees_at
-from spinshelf_engine.graph.terms import Spellings, singular, tag_hash
-from spinshelf_engine.rank.explain.phrases import text_of, vocabulary_of
+from spinshelf_engine.graph.terms import Spellings, phrase_terms, tag_hash, text_of
+from spinshelf_engine.rank.explain.phrases import in_both, vocabulary_of
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.schema import NodeKind
 
 OR_BY_YOU = " or by you"
 """Ends the noun of a reader who also starts from publications of the user's that the library lacks."""
+CLOSEST = "the papers closest to your text"
+"""The noun for the papers that stand in for a text."""
 _COMMON_TAG = 0.08
 _COLLECTIONS = {
     "papers": ("your library", "in your library"),
@@ -53,7 +55,7 @@ class Whose:
     def __init__(self, reader: Reader) -> None:
         noun, self._also, _ = reader.noun.partition(OR_BY_YOU)
         named = _COLLECTIONS.get(noun, (noun, f"in {noun}"))
-        self.all, self.place = named if reader.are_own else ("that paper", "")
+        self.all, self.place = named if reader.are_own or noun == CLOSEST else ("that paper", "")
 
     def label(self, label: str) -> str:
         """A path's label, for a reader who does not start from the library or a part of it."""
@@ -65,12 +67,12 @@ class Whose:
         )
 
     def some(self, count: int) -> str:
-        if self.all == "your references":
-            return f"{count:,} of your references"
+        if self.all in ("your references", CLOSEST):
+            return f"{count:,} of {self.all}"
         return f"{counted(count, 'paper')} {self.place}{self._also}".strip()
 
     def one(self, title: str) -> str:
-        return f"{title} {self.place}".strip()
+        return f"{title}, one of {CLOSEST}" if self.all == CLOSEST else f"{title} {self.place}".strip()
 
 
 class Namer:
@@ -78,7 +80,6 @@ class Namer:
         self._spin, self._reader, self._records = spin, reader, records
         self._facets: dict[tuple[NodeKind, int], dict[int, str]] = {}
         self._spellings: dict[int, Spellings] = {}
-        self._texts: dict[int, str] = {}
 
     def title(self, paper: int) -> str:
         record = self._records.get(paper)
@@ -94,25 +95,21 @@ class Namer:
         if on_paper not in self._records:
             return None
         if kind is NodeKind.WORD:
-            if on_paper not in self._spellings:
-                self._spellings[on_paper] = Spellings(self._text(on_paper))
-            return self._spellings[on_paper].of(int(self._spin.lexicon.terms[node]))
+            return self._spelled(int(self._spin.lexicon.terms[node]), on_paper)
         if (kind, on_paper) not in self._facets:
             record = self._records[on_paper]
             self._facets[kind, on_paper] = facet_names(self._spin, Facet[kind.name], on_paper, record)
         return self._facets[kind, on_paper].get(node)
 
     def in_both(self, word: str, paper: int) -> str:
-        """The singular, where one paper has a word in the plural and this one has not."""
-        if not word.endswith("s") or word in self._text(paper):
-            return word
-        shorter = singular(word)
-        return shorter if shorter in word and shorter in self._text(paper) else word
+        """The word without its ending, if this paper has it so."""
+        forms = (self._spelled(term, paper) for term in phrase_terms(word)[:1])
+        return in_both(word, next(forms, None) or word)
 
-    def _text(self, paper: int) -> str:
-        if paper not in self._texts:
-            self._texts[paper] = text_of(self._records.get(paper, Record())).lower()
-        return self._texts[paper]
+    def _spelled(self, term: int, paper: int) -> str | None:
+        if paper not in self._spellings:
+            self._spellings[paper] = Spellings(text_of(self._records.get(paper, Record())))
+        return self._spellings[paper].of(term)
 
 
 def without_parts(words: list[str]) -> list[str]:

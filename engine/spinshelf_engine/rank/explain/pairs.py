@@ -8,17 +8,16 @@ import numpy as np
 from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.stop_words import STOP_WORDS
-from spinshelf_engine.domain.text import fold
+from spinshelf_engine.domain.terms import stem, words
 from spinshelf_engine.domain.wording import listed, quoted
-from spinshelf_engine.graph.arrays import Array, ranges, row
+from spinshelf_engine.graph.arrays import Array, row
 from spinshelf_engine.graph.people import is_doubtful
-from spinshelf_engine.graph.spin import degrees_at
-from spinshelf_engine.graph.terms import singular
 from spinshelf_engine.identity import titles
 from spinshelf_engine.identity.likeness import same_authors, years_apart
 from spinshelf_engine.rank.explain.generic_words import is_generic
 from spinshelf_engine.rank.explain.naming import facet_names
 from spinshelf_engine.rank.explain.phrases import WORTH_NAMING, as_written, vocabulary_of
+from spinshelf_engine.rank.likeness import by_words_to
 from spinshelf_engine.rank.model import Corpus
 
 _KEPT = 10_000
@@ -40,24 +39,15 @@ class Pairs:
     """It remembers its answers, because a list after a rating asks nearly what the list before it did."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self.spin, self._corpus = corpus.spin, corpus
-        self._scratch = np.zeros(corpus.spin.words.shape[1], np.float32)
+        self.spin, self.corpus = corpus.spin, corpus
         remembered = lru_cache(_KEPT)
         self.record, self.title = remembered(self._record), remembered(self._title)
         self.names, self.wording = remembered(self._names), remembered(self._wording)
         self.nearest, self.beyond_doubt = remembered(self._nearest), remembered(self._beyond_doubt)
         self.siblings, self.are_versions = remembered(self._siblings), remembered(self._are_versions)
 
-    def words_of(self, paper: int) -> Array:
-        """As a dense row, which is good until the next call."""
-        words = self.spin.words
-        its = slice(words.indptr[paper], words.indptr[paper + 1])
-        self._scratch[:] = 0
-        self._scratch[words.indices[its]] = words.data[its]
-        return self._scratch
-
     def _record(self, paper: int) -> Record:
-        return self._corpus.records([paper]).get(paper, Record())
+        return self.corpus.records([paper]).get(paper, Record())
 
     def _title(self, paper: int) -> str:
         record = self.record(paper)
@@ -66,16 +56,9 @@ class Pairs:
     def _names(self, facet: Facet, paper: int) -> dict[int, str]:
         return facet_names(self.spin, facet, paper, self.record(paper))
 
-    def _likeness(self, paper: int, others: Array) -> Array:
-        # Slicing a sparse matrix would take ten times as long.
-        words, lengths = self.spin.words, degrees_at(self.spin.words, others)
-        entries = ranges(words.indptr[others], lengths)
-        products = words.data[entries] * self.words_of(paper)[words.indices[entries]]
-        return np.bincount(np.repeat(np.arange(len(others)), lengths), products, len(others))
-
     def _nearest(self, paper: int, others: tuple[int, ...]) -> int:
         """The one whose words are most like this paper's."""
-        return others[int(self._likeness(paper, np.array(others)).argmax())]
+        return others[int(by_words_to(self.spin, paper, np.array(others)).argmax())]
 
     def _wording(self, paper: int, other: int) -> Wording | None:
         records = self.record(paper), self.record(other)
@@ -110,17 +93,19 @@ class Pairs:
         written = [row(self.spin.authors.backward, author) for author in authors]
         others, shared = np.unique(np.concatenate([[paper], *written]), return_counts=True)
         others = others[(shared >= len(authors) / 2) & (others != paper)]
-        likeness = self._likeness(paper, others)
+        likeness = by_words_to(self.spin, paper, others)
         siblings: Array = others[np.argsort(-likeness)[: (likeness > _ALIKE).sum()]]
         return siblings
 
     def _are_versions(self, paper: int, sibling: int) -> bool:
         """A conference paper often has another title in its journal, but seldom another subject in its title."""
         a, b = self.record(paper), self.record(sibling)
-        ours, theirs = ({singular(word) for word in fold(each.title).split()} - STOP_WORDS for each in (a, b))
+        ours, theirs = (
+            {stem(word): word for word in words(each.title) if word not in STOP_WORDS} for each in (a, b)
+        )
         return (
-            len(ours & theirs) >= max(0.7 * min(len(ours), len(theirs)), 3)
-            and sum(not is_generic(word) for word in ours ^ theirs) <= 1
+            len(ours.keys() & theirs.keys()) >= max(0.7 * min(len(ours), len(theirs)), 3)
+            and sum(not is_generic((ours | theirs)[key]) for key in ours.keys() ^ theirs.keys()) <= 1
             and same_authors(a, b)
             and (years_apart(a, b) or 0) <= _YEARS_BETWEEN_VERSIONS
             and not titles.are_siblings(a.title, b.title)

@@ -7,14 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from spinshelf_engine.domain.records import Record
-from spinshelf_engine.graph.arrays import Array
-from spinshelf_engine.graph.spin import Spin, once_per_graph
-from spinshelf_engine.graph.terms import phrase_terms, singular
+from spinshelf_engine.domain.terms import stems
+from spinshelf_engine.domain.wording import listed, quoted
+from spinshelf_engine.graph.spin import Spin
+from spinshelf_engine.graph.terms import Spellings, phrase_terms, text_of, word_terms
 from spinshelf_engine.rank.explain.generic_words import is_filler, is_generic
 
 _RUN = re.compile(r"\w+(?:(?:-| |['’](?=s\b))\w+)*")
 _ADDRESS = re.compile(r"(?:https?:|www\.)\S+|\.(?:org|com|net|io|edu)\b\S*")
-_LONGEST = 4
+_LONGEST, _NAMED = 4, 3
 WORTH_NAMING = 0.45
 """Beside the best phrase, one with less than this share of its weight adds nothing."""
 _SAMPLE = 20_000
@@ -26,7 +27,7 @@ _FEW = 10
 
 class Phrase(NamedTuple):
     text: str
-    """In lower case, as both papers spell it."""
+    """In lower case, as both papers spell it, or else the second."""
     weight: float
     is_telling: bool
     """It sets the two papers apart from the rest of their field."""
@@ -51,18 +52,17 @@ class Vocabulary:
     ) -> list[Phrase]:
         """The most telling first, no two with a word in common. With `every`, all but the generic."""
         titles = _grams(ours.title), _grams(theirs.title)
-        texts = (ours.title, theirs.title) if titles_only else (text_of(ours), text_of(theirs))
-        lowered = texts[0].lower(), texts[1].lower()
+        first, second = titles if titles_only else (_grams(text_of(ours)), _grams(text_of(theirs)))
         phrases = (
-            self._phrase(gram, sum(gram in title for title in titles), lowered)
-            for gram in _grams(texts[0]) & _grams(texts[1])
+            self._phrase(in_both(second[key], first[key]), sum(key in title for title in titles))
+            for key in first.keys() & second.keys()
         )
         chosen, used = [], set[str]()
         for phrase in sorted(
             (each for each in phrases if each and (every or each.is_telling)),
             key=lambda phrase: (not phrase.is_telling, -phrase.weight, phrase.text),
         ):
-            words = {singular(word) for word in re.split("[ -]", phrase.text)}
+            words = set(stems(phrase.text))
             if not words & used:
                 chosen.append(phrase)
                 used |= words
@@ -73,7 +73,7 @@ class Vocabulary:
         words = re.findall(r"\w+", phrase.lower())
         return all(is_generic(word) or self._word(word)[2] > _FIELD_WIDE for word in words)
 
-    def _phrase(self, gram: str, titles: int, texts: tuple[str, str]) -> Phrase | None:
+    def _phrase(self, gram: str, titles: int) -> Phrase | None:
         if is_generic(gram):
             return None
         words = [self._word(word) for word in re.split("[ -]", gram)]
@@ -89,21 +89,15 @@ class Vocabulary:
             is_subject = titles > 0 or (aboutness >= 0.7 and not is_common)
         if gram.endswith("ed") and " " in gram:
             rarity, is_subject = rarity / 2, False  # Its noun is missing, as in "randomised controlled".
-        plural = gram + "s"
-        is_plural = all(plural in each and re.search(rf"{re.escape(plural)}\b", each) for each in texts)
-        text = plural if is_plural else gram
         return Phrase(
-            text, rarity * (1 + titles) * min(aboutness + 0.3, 1.3), is_telling, is_telling and is_subject
+            gram, rarity * (1 + titles) * min(aboutness + 0.3, 1.3), is_telling, is_telling and is_subject
         )
 
     def _word(self, word: str) -> tuple[float, float, float]:
         """Its rarity; how much likelier than usual it is to be in a title; and the share of papers that have it."""
         if word not in self._words:
-            plain = re.sub("['’]s$", "", word)
-            spellings = plain, re.sub("is(?=ation|ing$|ed$)", "iz", plain)
-            columns: Array = self._lexicon.columns(term for each in spellings for term in phrase_terms(each))
+            columns = self._lexicon.columns(phrase_terms(word))
             columns = columns[columns >= 0]
-            columns = columns[np.argsort(-self._in_texts[columns])]
             if not len(columns):
                 self._words[word] = 3.0, 1.0, 0.0
             else:
@@ -116,11 +110,28 @@ class Vocabulary:
         return self._words[word]
 
 
-vocabulary_of = once_per_graph(Vocabulary)
+def vocabulary_of(spin: Spin) -> Vocabulary:
+    return spin.cache.get("vocabulary", None, lambda: Vocabulary(spin))
 
 
-def text_of(record: Record) -> str:
-    return f"{record.title}. {record.abstract}"
+def shared_with_text(spin: Spin, text: str, record: Record) -> tuple[str, bool]:
+    """The best few phrases of a text that a paper has too, in quotation marks, and whether one names a subject."""
+    vocabulary, asked = vocabulary_of(spin), Record(title=text)
+    others = " , ".join([*record.tags, *(author.name for author in record.authors), record.venue])
+    shared = vocabulary.shared(asked, record, every=True) or vocabulary.shared(
+        asked, Record(title=others), every=True
+    )
+    found = [as_written(each.text, record, asked) for each in shared]
+    if not found:
+        # Phrases are cut at spaces, which some scripts lack, and leave out the words that every field uses.
+        spellings, theirs = Spellings(text), word_terms(f"{text_of(record)} {others}")
+        found = [word for term in word_terms(text) if term in theirs and (word := spellings.of(term))]
+    return listed([quoted(each) for each in found[:_NAMED]]), any(each.is_subject for each in shared)
+
+
+def in_both(one: str, other: str) -> str:
+    """Of two forms of a word or phrase, the first, unless it only adds an ending to the other."""
+    return other if one.startswith(other) else one
 
 
 def as_written(phrase: str, *records: Record) -> str:
@@ -147,16 +158,23 @@ def as_written(phrase: str, *records: Record) -> str:
 
 
 @lru_cache(maxsize=2_000)
-def _grams(text: str) -> frozenset[str]:
-    """Each run of a few words without filler, and without the "s" of a plural at its end."""
-    grams = set()
+def _grams(text: str) -> dict[str, str]:
+    """Each run of a few words without filler: by its stems, the shortest way in which the text spells it."""
+    grams: dict[str, str] = {}
     for run in _RUN.findall(_ADDRESS.sub(",", text.lower())):
-        open_grams: list[str] = []
+        open_grams: list[tuple[str, str]] = []
         for word in run.split(" "):
             if is_filler(word):
                 open_grams = []
                 continue
-            open_grams = [word, *(f"{gram} {word}" for gram in open_grams[: _LONGEST - 1])]
-            is_plural = singular(word) == word[:-1] and word[-2] not in "'’"
-            grams.update([gram[:-1] for gram in open_grams] if is_plural else open_grams)
-    return frozenset(grams)
+            stemmed = _stemmed(word)
+            longer = [(f"{key} {stemmed}", f"{gram} {word}") for key, gram in open_grams[: _LONGEST - 1]]
+            open_grams = [(stemmed, word), *longer]
+            for key, gram in open_grams:
+                grams[key] = min(grams.get(key, gram), gram, key=len)
+    return grams
+
+
+@lru_cache(maxsize=1 << 16)
+def _stemmed(word: str) -> str:
+    return " ".join(stems(word))

@@ -8,15 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from spinshelf_engine.domain.preferences import Facet, Leaning
-from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.wording import counted, listed, quoted
 from spinshelf_engine.graph.arrays import Array, Matrix, largest, row
 from spinshelf_engine.graph.spin import degrees_at
-from spinshelf_engine.rank.explain.naming import Whose, is_telling_tag
+from spinshelf_engine.rank.explain.naming import CLOSEST, Whose, is_telling_tag
 from spinshelf_engine.rank.explain.pairs import Pairs
-from spinshelf_engine.rank.explain.phrases import as_written, vocabulary_of
-from spinshelf_engine.rank.paths.about import closest_of
-from spinshelf_engine.rank.reader import Reader
+from spinshelf_engine.rank.explain.phrases import shared_with_text
+from spinshelf_engine.rank.likeness import CLOSE, ToText, by_words_to
+from spinshelf_engine.rank.reader import NOBODY, Reader
 
 VERSION = "version"
 _NEAREST = 4
@@ -106,7 +105,7 @@ class Ties:
             if len(among) == 1 and not self._wrote[among[0]]:
                 sequel = f", and {onward} one, {self.title(int(among[0]))}"
                 yield Tie(f"{verb} {self._some(among)}", sequel=sequel, kind=verb)
-        likeness = (self._words @ self._pairs.words_of(paper)) * (self._reader.papers != paper)
+        likeness = by_words_to(self._spin, paper, self._reader.papers) * (self._reader.papers != paper)
         nearest = [int(self._reader.papers[at]) for at in largest(likeness, _NEAREST) if likeness[at] > 0]
         strong, faint = self._phrases(paper, nearest)
         yield from strong
@@ -217,19 +216,19 @@ class Ties:
     def _built_on(self, paper: int) -> Iterator[Tie]:
         citers = np.intersect1d(row(self._spin.citations.backward, paper), self._closest)
         if len(citers) >= _ALWAYS_SAID:
-            text = f"cited by {len(citers)} of the {len(self._closest)} papers closest to your text"
+            text = f"cited by {len(citers)} of {CLOSEST}"
             yield Tie(text, citers, kind="built on")
 
     def _with_the_text(self, paper: int) -> Iterator[Tie]:
-        record = self._pairs.record(paper)
-        shared = vocabulary_of(self._spin).shared(Record(title=self._reader.about), record, every=True)
-        words = listed([quoted(as_written(each.text, record)) for each in shared[: _NAMED + 1]])
+        words, is_subject = shared_with_text(self._spin, self._reader.about, self._pairs.record(paper))
         ties = [Tie(f"shares {words} with your text", kind="text")] if words else []
-        if words and len(others := self._closest[self._closest != paper]):
+        if self._text.known[paper] and self._text.meaning[paper] >= CLOSE and not is_subject:
+            ties.insert(0, Tie("close in meaning to your text", kind="text"))
+        if ties and len(others := self._closest[self._closest != paper]):
             ties.append(Tie(f"{ties[0].text}, and resembles {self.title(self.nearest(paper, others))}"))
         if len(citers := np.intersect1d(row(self._spin.citations.backward, paper), self._closest)):
             cited = Tie(f"cited by {self.title(self.nearest(paper, citers))}, which is close to your text")
-            ties.insert(len(ties) if any(each.is_subject for each in shared) else 0, cited)
+            ties.insert(len(ties) if is_subject else 0, cited)
         yield from ties
 
     def _phrases(self, paper: int, nearest: list[int]) -> tuple[list[Tie], list[Tie]]:
@@ -293,11 +292,11 @@ class Ties:
 
     @cached_property
     def _closest(self) -> Array:
-        return closest_of(self._spin.relevance(self._reader.about))
+        return self._text.closest(without=NOBODY)[0]
 
     @cached_property
-    def _words(self) -> Matrix:
-        return self._spin.words[self._reader.papers]
+    def _text(self) -> ToText:
+        return self._pairs.corpus.to_text(self._reader.about)
 
     @cached_property
     def _by_tag(self) -> Matrix:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spinshelf_engine.graph.arrays import Array, Matrix, Ragged, locate, owners, places_in_rows
-from spinshelf_engine.rank.schema import NodeKind
+from spinshelf_engine.rank.schema import CLOSE_IN_MEANING, NodeKind
 from spinshelf_engine.rank.walks import Walk, Walker
 
 _BRANCHES = {1: (5,), 2: (2, 3), 3: (2, 1, 1), 4: (2, 1, 1, 1)}
@@ -27,6 +27,8 @@ class Trails(NamedTuple):
 
 def trace(walker: Walker, walk: Walk, papers: Array, mix: Array) -> Trails:
     """The strongest trails to each paper. `mix` weighs the walker's rows."""
+    if walk[0].relation is CLOSE_IN_MEANING:
+        return _by_meaning(walker, papers)
     ends, chain, counts = np.arange(len(papers)), [papers], np.zeros(len(papers), np.int64)
     while len(chain) <= len(walk):
         depth = len(walk) + 1 - len(chain)
@@ -46,6 +48,14 @@ def trace(walker: Walker, walk: Walk, papers: Array, mix: Array) -> Trails:
         ends, counts = ends[parents], linked[inverse][parents]
         chain = [*branches.values.T, *(nodes[parents] for nodes in chain)]
     return Trails(ends, np.stack(chain, axis=1), counts)
+
+
+def _by_meaning(walker: Walker, papers: Array) -> Trails:
+    starts, likeness = walker.by_meaning(papers)
+    ends, places = np.nonzero(likeness)
+    best = _strongest(ends, likeness[ends, places], _NEAREST)
+    nodes = np.stack([starts.nodes[places[best]], papers[ends[best]]], axis=1)
+    return Trails(ends[best], nodes, np.ones(len(best), np.int64))
 
 
 def _avoiding(branches: Ragged, ends: Array, most: int) -> Ragged:
@@ -72,7 +82,7 @@ def _sources(
     rows, places = rows[real], places[real]
     linked = np.bincount(rows, minlength=len(targets))
 
-    sent = walker.sent(walk, places, targets[rows]) if is_last else values.take(places, 1)
+    sent = walker.sent(walk, places, targets[rows], edges.data[real]) if is_last else values.take(places, 1)
     best = _strongest(rows, edges.data[real] * (mix @ sent), most)
     return Ragged.of(nodes[places[best], None], np.bincount(rows[best], minlength=len(targets))), linked
 

@@ -87,7 +87,8 @@ class Isprec:
                 largest_first(reasons) for reasons in path_reasons(corpus, walker, papers[places], shares)
             ]
 
-        return Scores(papers, totals[papers], totals[papers] > 0, explain)
+        by_path = {path: parts[path.name][papers] for path in META_PATHS}
+        return Scores(papers, totals[papers], totals[papers] > 0, explain, by_path)
 
 
 def _named(theta: Array) -> dict[str, float]:

@@ -32,7 +32,7 @@ def _relative(values: Array) -> Array:
 
 
 def _year_lift(spin: Spin, reader: Reader, papers: Array) -> Array:
-    years, shares = spin.papers["year"], spin.standing.year_shares
+    years, shares = spin.papers["year"], spin.statistics.year_shares
     counts = np.bincount(years[reader.papers], minlength=len(shares))
     lifts = log_lift(counts, len(reader.papers), shares, 2)
     return np.where(years[papers] > 0, lifts[years[papers]], np.nan)
@@ -46,7 +46,7 @@ ADJUSTMENTS = (
     Adjustment(
         "age",
         "age",
-        lambda spin, _, papers: np.log1p(spin.standing.age[papers]),
+        lambda spin, _, papers: np.log1p(spin.statistics.age[papers]),
         lambda spin, paper, above: (
             f"It is from {spin.papers['year'][paper]}, {_than_average(above, 'older', 'newer')}."
         ),
@@ -73,27 +73,27 @@ ADJUSTMENTS = (
     Adjustment(
         "recent-citations",
         "recent citations",
-        lambda spin, _, papers: _relative(np.log1p(spin.standing.recent_citations[papers])),
+        lambda spin, _, papers: _relative(np.log1p(spin.statistics.recent_citations[papers])),
         lambda spin, paper, above: f"Recent papers cite it {_than_average(above)}.",
     ),
     Adjustment(
         "venue-citations",
         "citations to its venue",
-        lambda spin, _, papers: np.log(0.05 + spin.standing.venue_citation_rate[papers]),
+        lambda spin, _, papers: np.log(0.05 + spin.statistics.venue_citation_rate[papers]),
         lambda spin, paper, above: f"Its venue is cited {_than_average(above)}’s.",
     ),
     # These two stand in for a venue's citations where the pool has none.
     Adjustment(
         "venue-size",
         "size of its venue",
-        lambda spin, _, papers: np.log1p(spin.standing.venue_size[papers]),
+        lambda spin, _, papers: np.log1p(spin.statistics.venue_size[papers]),
         lambda spin, paper, above: f"Its venue is {_than_average(above, 'larger', 'smaller')}’s.",
         counts_citations=False,
     ),
     Adjustment(
         "venue-authors",
         "authors in its venue",
-        lambda spin, _, papers: spin.standing.venue_activity[papers],
+        lambda spin, _, papers: spin.statistics.venue_activity[papers],
         lambda spin, paper, above: (
             f"Its venue has {_than_average(above, 'more active authors', 'less active authors')}’s."
         ),

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spinshelf_engine.graph.arrays import Array, Remembered, largest
+from spinshelf_engine.graph.arrays import Array, largest, locate
 from spinshelf_engine.graph.spin import Spin, degrees_at
-from spinshelf_engine.rank.catalogue import PATHS, Path
+from spinshelf_engine.rank.catalogue import PATHS, SIMILAR_MEANING, SIMILAR_WORDS, TEXT_PATHS, Path
+from spinshelf_engine.rank.likeness import guessed, peak
+from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS, SHORTLIST
 from spinshelf_engine.rank.reader import NOBODY, Reader
 from spinshelf_engine.rank.walks import Walk, Walker
@@ -17,8 +19,8 @@ STARTS = ("all", "last-year", "own")
 """Each path is walked from the whole library, its latest year of additions, and the reader's own papers."""
 CURVES = ("linear", "concave")
 
-_PEAK = 10
-"""A path is scaled so that this many of its strongest candidates average 1."""
+_MOST = 10
+"""A path is scaled so that its strongest candidates average 1. No other paper gets more than this."""
 _SPARE = 30
 """Each rating makes room on the shortlist. Walking to this many more papers at once is quicker than to each in turn."""
 
@@ -47,12 +49,33 @@ def features_of(paths: tuple[Path, ...] = PATHS) -> list[Feature]:
     return walked + [Feature(adjustment.name, adjustment.name) for adjustment in ADJUSTMENTS]
 
 
-class Walking(NamedTuple):
-    walker: Walker
-    start_rows: Array
-    """For each start, its row in the walker. Starts that are alike share one."""
-    reached: Remembered
-    """Papers × walks × the walker's rows."""
+TEXT_FEATURES = [
+    *(Feature(f"{path.name}/{curve}", path.name, "text") for curve in CURVES for path in TEXT_PATHS),
+    *(Feature(adjustment.name, adjustment.name) for adjustment in ADJUSTMENTS),
+]
+
+
+class Walks:
+    """Every walk from one reader's papers. A start that the library says nothing about is the whole library."""
+
+    def __init__(self, corpus: Corpus, reader: Reader) -> None:
+        years_ago = np.nanmax(reader.added, initial=-np.inf) - reader.added
+        distinct, rows = [np.ones(len(reader.papers), bool)], [0]
+        for mask in (years_ago < 1, reader.wrote):
+            is_new = mask.any() and not mask.all()
+            distinct += [mask] if is_new else []
+            rows.append(len(distinct) - 1 if is_new else 0)
+        self.walker = Walker(corpus.spin, reader, np.array(distinct) * reader.interest, corpus.meaning())
+        self.start_rows = np.array(rows)
+        """For each start, its row in the walker. Starts that are alike share one."""
+        self._papers = self._reached = NOBODY
+
+    def at(self, papers: Array, soon: Array) -> Array:
+        """Walks × starts × papers. `soon` are those that the next call may ask for."""
+        if not len(papers) or (locate(self._papers, papers) < 0).any():
+            self._papers = np.union1d(papers, soon)
+            self._reached = np.array([self.walker.at(walk, self._papers) for _, walk in walks_of(PATHS)])
+        return self._reached.take(locate(self._papers, papers), 2)[:, self.start_rows]
 
 
 @dataclass(frozen=True)
@@ -66,20 +89,21 @@ class Shortlist:
 
 
 def shortlist(
-    spin: Spin,
+    corpus: Corpus,
     reader: Reader,
     eligible: Array,
     *,
     size: int = SHORTLIST,
     also: Array = NOBODY,
     first: Array = NOBODY,
-    walks_from: Walking | None = None,
+    walks_from: Walks | None = None,
 ) -> Shortlist:
     """The most promising of the eligible papers, in turns with as many that come `first`, and `also` others.
 
     Scales come from the first `SHORTLIST` papers alone, so that asking for more changes no score.
     """
-    walker, start_rows, reached = walks_from or start_walking(spin, reader)
+    spin, walking = corpus.spin, walks_from or Walks(corpus, reader)
+    walker = walking.walker
     size = max(size, SHORTLIST)
     promising, spare = np.split(_promising(walker, eligible, size + _SPARE), [size])
     if len(first):
@@ -88,8 +112,13 @@ def shortlist(
     usual = slice(min(len(promising), SHORTLIST) or None)
 
     walks = walks_of(PATHS)
-    raw = np.ascontiguousarray(reached(papers, spare).transpose(1, 2, 0))[:, start_rows]
-    peaks = peak(raw[..., usual]) + np.float32(1e-30)
+    raw = walking.at(papers, spare)
+    if walker.meaning:
+        owners = [path for path, _ in walks]
+        words, known = raw[owners.index(SIMILAR_WORDS)], walker.meaning.known[papers]
+        for rows in raw[owners.index(SIMILAR_MEANING) :]:
+            rows[:] = [guessed(*each, known, usual) for each in zip(rows, words, strict=True)]
+    peaks = peak(raw[..., usual])
     coverage = _coverage(spin, reader)
     trust: dict[str, float] = {}
     for (path, _), top in zip(walks, peaks[:, 0].tolist(), strict=True):
@@ -97,13 +126,13 @@ def shortlist(
     # The smaller the library, the less its paths count against what holds for any reader.
     size_trust = len(reader.papers) / (len(reader.papers) + 1)
     scales = peaks / np.array([[max(size_trust * trust[path.name], 1e-6)] for path, _ in walks], np.float32)
-    scaled = np.minimum(raw / scales[..., None], _PEAK).reshape(-1, len(papers))
+    scaled = np.minimum(raw / scales[..., None], _MOST).reshape(-1, len(papers))
     adjustments = [
         _centred(each.measure(spin, reader, papers), usual) * (coverage if each.counts_citations else 1)
         for each in ADJUSTMENTS
     ]
     features = np.vstack([scaled, concave(scaled), *adjustments], dtype=np.float32)
-    return Shortlist(papers, features.T, scales, walker, start_rows)
+    return Shortlist(papers, features.T, scales, walker, walking.start_rows)
 
 
 def _in_turns(ours: Array, theirs: Array) -> Array:
@@ -118,46 +147,18 @@ def _coverage(spin: Spin, reader: Reader) -> float:
     return (1 + int(is_known.sum())) / (1 + len(is_known))
 
 
-def start_walking(spin: Spin, reader: Reader) -> Walking:
-    """A start that the library says nothing about is the whole library."""
-    years_ago = np.nanmax(reader.added, initial=-np.inf) - reader.added
-    chosen = [
-        np.ones(len(reader.papers), bool),
-        years_ago < 1,
-        reader.wrote,
-    ]
-    distinct, rows = [chosen[0]], []
-    for mask in chosen:
-        is_new = mask.any() and not mask.all()
-        distinct += [mask] if is_new else []
-        rows.append(len(distinct) - 1 if is_new else 0)
-    walker = Walker(spin, reader, np.array(distinct) * reader.interest)
-    reached = Remembered(
-        lambda papers: np.array([walker.at(walk, papers) for _, walk in walks_of(PATHS)]).transpose(2, 0, 1)
-    )
-    return Walking(walker, np.array(rows), reached)
-
-
 def _promising(walker: Walker, eligible: Array, size: int) -> Array:
     candidates = np.flatnonzero(eligible)
     promise = np.zeros(len(eligible), np.float32)
     for path in PATHS:
-        if path.scout:
+        if path.scout and walker.leads_anywhere(path.steps):
             nodes, values = walker.reach(path.steps)
             wanted = np.flatnonzero(eligible[nodes])
             by_start = values.take(wanted, 1)
-            weights = path.scout / len(by_start) / (peak(by_start) + np.float32(path.floor or 1e-30))
+            weights = path.scout / len(by_start) / (peak(by_start) + np.float32(path.floor))
             promise[nodes[wanted]] += weights @ by_start
     shortlisted: Array = candidates[largest(promise[candidates], size)]
     return shortlisted
-
-
-def peak(values: Array) -> Array:
-    """The mean of the largest values along the last axis."""
-    if values.shape[-1] > _PEAK:
-        values = np.partition(values, -_PEAK)[..., -_PEAK:]
-    mean: Array = values.sum(-1) / np.float32(max(values.shape[-1], 1))
-    return mean
 
 
 def concave(scaled: Array) -> Array:

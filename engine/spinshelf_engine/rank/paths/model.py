@@ -8,15 +8,22 @@ import numpy as np
 from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.domain.ranking import Learned, Mode, Reason
 from spinshelf_engine.graph.arrays import Array
-from spinshelf_engine.rank.catalogue import PATHS
+from spinshelf_engine.rank.catalogue import GUESSED_FROM, PATHS, TEXT_PATHS
 from spinshelf_engine.rank.explain.reasons import Share, adjustment, largest_first, path_reasons
 from spinshelf_engine.rank.model import Corpus, Request, Scores
 from spinshelf_engine.rank.paths import personal
-from spinshelf_engine.rank.paths.about import FromText, say_of_text
 from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS, SHORTLIST
-from spinshelf_engine.rank.paths.features import CURVES, STARTS, Shortlist, shortlist, start_walking, walks_of
+from spinshelf_engine.rank.paths.features import CURVES, STARTS, Shortlist, Walks, shortlist, walks_of
 from spinshelf_engine.rank.paths.ratings import FromRatings, say_of_ratings
-from spinshelf_engine.rank.paths.weights import IS_PATH, MEMBERSHIP, NAMES, Defaults, Weights, shipped
+from spinshelf_engine.rank.paths.text import FromText, say_of_text
+from spinshelf_engine.rank.paths.weights import (
+    IS_PATH,
+    MEMBERSHIP,
+    TEXT_MEMBERSHIP,
+    Defaults,
+    Weights,
+    shipped,
+)
 from spinshelf_engine.rank.reader import NOBODY, Reader
 
 
@@ -25,7 +32,7 @@ class Paths:
     defaults: Callable[[], Defaults] = shipped
 
     def learn(self, corpus: Corpus, reader: Reader, progress: Progress) -> Learned:
-        return personal.learn(corpus.spin, reader, self.defaults(), progress)
+        return personal.learn(corpus, reader, self.defaults(), progress)
 
     def learns_for_all(self, reader: Reader) -> bool:
         return False
@@ -34,27 +41,30 @@ class Paths:
         return self.defaults().adapted(Mode.FOR_YOU, reader, learned.features if learned else {}, {}).named()
 
     def score(self, corpus: Corpus, reader: Reader, request: Request, learned: Learned | None) -> Scores:
-        spin = corpus.spin
+        spin, meaning = corpus.spin, corpus.meaning()
         weights = self.defaults().adapted(
             request.mode, reader, learned.features if learned else {}, request.overrides
         )
         eligible, count = request.eligible(spin, reader), max(request.count, SHORTLIST)
-        text = request.remember("text", lambda: FromText(spin, reader.about)) if reader.about else None
+        text = FromText(corpus, reader) if reader.about else None
         found = shortlist(
-            spin,
+            corpus,
             reader,
             eligible,
             size=count,
             also=request.also,
             first=text.promising(eligible, count) if text else NOBODY,
-            walks_from=request.remember("walker", lambda: start_walking(spin, reader)),
+            walks_from=request.cache.get("walks", meaning, lambda: Walks(corpus, reader)),
         )
-        from_text = np.zeros((len(found.papers), 0))
+        contributions = found.features @ (
+            (1 - say_of_text(reader)) * weights.by_feature[:, None] * MEMBERSHIP
+        )
+        from_text = np.zeros((len(found.papers), len(TEXT_PATHS)))
         if text:
-            say = say_of_text(reader)
-            from_text = say * text.contributions(found.papers)
-            weights = Weights((1 - say) * weights.by_feature + say * text.adjustments(NAMES))
-        contributions = found.features @ (weights.by_feature[:, None] * MEMBERSHIP)
+            by_text = say_of_text(reader) * self.defaults().for_text(reader.about, text.by_meaning)
+            adjusted = -len(ADJUSTMENTS)
+            from_text = text.features(found.papers) @ (by_text[:, None] * TEXT_MEMBERSHIP)[:adjusted]
+            contributions[:, adjusted:] += found.features[:, adjusted:] * by_text[adjusted:]
         say = say_of_ratings(reader)
         ratings = FromRatings(spin, reader, found.papers) if say else None
         from_ratings = np.zeros(len(found.papers))
@@ -67,21 +77,28 @@ class Paths:
             )
             contributions, from_text = (1 - say) * contributions, (1 - say) * from_text
 
+        parts = dict(zip(PATHS, contributions.T, strict=False)) | dict(
+            zip(TEXT_PATHS, from_text.T, strict=True)
+        )
+        if meaning:
+            is_guess = ~meaning.known[found.papers]
+            for by_meaning, by_words in GUESSED_FROM.items():
+                parts[by_words][is_guess] += parts[by_meaning][is_guess]
+                parts[by_meaning][is_guess] = 0
+
         def further(place: int) -> Iterator[Reason]:
             yield from _adjustments(found, place, contributions[place])
-            if text:
-                yield from text.reasons(corpus, int(found.papers[place]), from_text[place])
             if ratings and from_ratings[place]:
                 yield ratings.reason(corpus, place, float(from_ratings[place]))
 
         def explain(places: Array) -> list[tuple[Reason, ...]]:
-            parts = zip(PATHS, contributions[places].T, _mixes(found, weights), strict=False)
-            reasons = path_reasons(
-                corpus, found.walker, found.papers[places], [Share(*part) for part in parts]
-            )
+            papers = found.papers[places]
+            shares = zip(PATHS, contributions[places].T, _mixes(found, weights), strict=False)
+            by_paths = path_reasons(corpus, found.walker, papers, [Share(*share) for share in shares])
+            by_text = text.reasons(papers, from_text[places]) if text else [[]] * len(places)
             return [
-                largest_first([*by_paths, *further(place)])
-                for place, by_paths in zip(places.tolist(), reasons, strict=True)
+                largest_first([*first, *second, *further(place)])
+                for place, first, second in zip(places.tolist(), by_paths, by_text, strict=True)
             ]
 
         return Scores(
@@ -89,7 +106,7 @@ class Paths:
             contributions.sum(axis=1) + from_text.sum(axis=1) + from_ratings,
             contributions[:, IS_PATH].any(axis=1) | from_text.any(axis=1),
             explain,
-            dict(zip(PATHS, contributions.T, strict=False)),
+            parts,
         )
 
 

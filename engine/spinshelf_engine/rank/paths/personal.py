@@ -12,7 +12,7 @@ from spinshelf_engine.domain.wording import counted
 from spinshelf_engine.graph.arrays import Array, largest
 from spinshelf_engine.graph.spin import Spin
 from spinshelf_engine.rank.catalogue import PATHS
-from spinshelf_engine.rank.model import Request
+from spinshelf_engine.rank.model import Corpus, Request
 from spinshelf_engine.rank.paths.features import features_of, shortlist
 from spinshelf_engine.rank.paths.fitting import Example, fit
 from spinshelf_engine.rank.paths.ratings import say_of_ratings
@@ -79,26 +79,26 @@ def splits(spin: Spin, reader: Reader) -> tuple[list[Split], bool]:
     return found, dated
 
 
-def held_out_example(spin: Spin, reader: Reader, split: Split) -> Example:
+def held_out_example(corpus: Corpus, reader: Reader, split: Split) -> Example:
     """The reader's own publications cite their library, so walks avoid those and their authors' reading."""
-    own = reader.papers[reader.wrote]
+    spin, own = corpus.spin, reader.papers[reader.wrote]
     earlier = replace(
         reader.without(np.union1d(split.hidden, own)), hidden_authors=spin.authors.forward[own].indices
     )
     eligible = Request().eligible(spin, earlier)
     eligible[np.setdiff1d(earlier.hidden, split.wanted)] = False
-    found = shortlist(spin, earlier, eligible)
+    found = shortlist(corpus, earlier, eligible)
     wanted = np.isin(found.papers, split.wanted)
     return Example(found.features, wanted, int(wanted.sum()))
 
 
-def learn(spin: Spin, reader: Reader, defaults: Defaults, progress: Progress) -> Learned:
+def learn(corpus: Corpus, reader: Reader, defaults: Defaults, progress: Progress) -> Learned:
     usual = defaults.for_reader(Mode.FOR_YOU, reader)
-    parts, dated = splits(spin, reader)
+    parts, dated = splits(corpus.spin, reader)
     weights, self_test, lessons, fewest = usual, None, [], fewest_papers(reader)
     note = f"This is the standard ranking. It adapts once you rate papers, or more is known of {fewest} of yours."
     if parts:
-        test, *training = _examples(spin, reader, parts, progress)
+        test, *training = _examples(corpus, reader, parts, progress)
         pull = _LIBRARY_PULL + (_CITED_LIBRARY_PULL - _LIBRARY_PULL) * citedness(reader)
         trial = _moved(usual, training, pull)
         hits = [_hits(test, tried) for tried in (trial, usual, _equal(usual), _equal(usual, Kind.WORDS))]
@@ -107,7 +107,7 @@ def learn(spin: Spin, reader: Reader, defaults: Defaults, progress: Progress) ->
         if self_test.personal >= self_test.shipped:
             weights = _moved(usual, [test, *training], pull)
             lessons.append(counted(sum(len(part.wanted) for part in parts), "library paper"))
-    if rated := _ratings_example(spin, reader, weights):
+    if rated := _ratings_example(corpus, reader, weights):
         weights = _moved(weights, [rated], _RATINGS_PULL)
     if rated or say_of_ratings(reader):
         lessons.append(counted(len(reader.liked) + len(reader.dismissed), "rating"))
@@ -117,10 +117,10 @@ def learn(spin: Spin, reader: Reader, defaults: Defaults, progress: Progress) ->
     return Learned(weights.named(), bool(lessons), note, self_test, by_feature)
 
 
-def _examples(spin: Spin, reader: Reader, parts: list[Split], progress: Progress) -> Iterator[Example]:
+def _examples(corpus: Corpus, reader: Reader, parts: list[Split], progress: Progress) -> Iterator[Example]:
     for done, part in enumerate(parts):
         progress("Learning", done, len(parts))
-        yield held_out_example(spin, reader, part)
+        yield held_out_example(corpus, reader, part)
 
 
 def _moved(weights: Weights, examples: list[Example], pull: float) -> Weights:
@@ -129,13 +129,13 @@ def _moved(weights: Weights, examples: list[Example], pull: float) -> Weights:
     return Weights(np.where(_KEPT, fitted, weights.by_feature))
 
 
-def _ratings_example(spin: Spin, reader: Reader, weights: Weights) -> Example | None:
+def _ratings_example(corpus: Corpus, reader: Reader, weights: Weights) -> Example | None:
     """Papers are rated from the top of the list, so they are compared with that, not with the whole pool."""
     earlier = reader.without(reader.liked)
     rated = np.concatenate([reader.liked, reader.dismissed])
     if not len(rated) or not len(earlier.papers):
         return None
-    found = shortlist(spin, earlier, Request().eligible(spin, earlier), also=rated)
+    found = shortlist(corpus, earlier, Request().eligible(corpus.spin, earlier), also=rated)
     shown = np.isin(found.papers, rated)
     shown[largest(found.features @ weights.by_feature, _SHOWN)] = True
     features, papers = found.features[shown], found.papers[shown]

@@ -11,10 +11,9 @@ from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.wording import listed, quoted
 from spinshelf_engine.graph.arrays import Array, Matrix, evenly, largest, locate
 from spinshelf_engine.graph.spin import Spin
-from spinshelf_engine.graph.terms import Spellings
+from spinshelf_engine.graph.terms import Spellings, text_of
 from spinshelf_engine.rank.explain.generic_words import is_generic
 from spinshelf_engine.rank.explain.naming import facet_names, is_telling_tag, without_parts
-from spinshelf_engine.rank.explain.phrases import text_of
 from spinshelf_engine.rank.explain.reasons import adjustment
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.paths.weights import libraryness

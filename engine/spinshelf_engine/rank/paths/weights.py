@@ -10,9 +10,10 @@ import numpy as np
 import spinshelf_resources
 from spinshelf_engine.domain.ranking import Mode
 from spinshelf_engine.graph.arrays import Array
-from spinshelf_engine.rank.catalogue import PATHS
+from spinshelf_engine.graph.terms import word_terms
+from spinshelf_engine.rank.catalogue import PATHS, TEXT_PATHS
 from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS
-from spinshelf_engine.rank.paths.features import features_of
+from spinshelf_engine.rank.paths.features import TEXT_FEATURES, features_of
 from spinshelf_engine.rank.reader import Reader
 
 FILE = spinshelf_resources.FOLDER / "weights.json"
@@ -20,6 +21,9 @@ SITUATIONS = ("", "/uncited", "/seeds", "/seeds/uncited")
 """Each mode has a set of weights for each: with a library or a few seeds, and with citations known or not."""
 CROWD = "crowd"
 """The set for a reader with thousands of colleagues."""
+TEXTS = ("text/question", "text/abstract")
+MEANING = "/meaning"
+"""Each kind of text has two sets: by words alone, and with this ending, by meaning too."""
 
 NAMES = [feature.name for feature in features_of()]
 SIGNED = np.array([not feature.start for feature in features_of()])
@@ -28,6 +32,9 @@ GROUPS = [*(path.name for path in PATHS), *(adjustment.name for adjustment in AD
 IS_PATH = np.arange(len(GROUPS)) < len(PATHS)
 MEMBERSHIP = np.array([[feature.group == group for group in GROUPS] for feature in features_of()], float)
 """Features × groups."""
+TEXT_MEMBERSHIP = np.array(
+    [[each.group == path.name for path in TEXT_PATHS] for each in TEXT_FEATURES], float
+)
 _PLAIN = np.array(
     [feature.name in (feature.group, f"{feature.group}/all/concave") for feature in features_of()]
 )
@@ -38,6 +45,8 @@ FLOOR = np.where(
 make no sense as reasons if they counted the other way."""
 _SEEDS = 14
 """With this many papers, the weights are halfway between those for seeds and those for a library."""
+_ABSTRACT = 35
+"""With this many different words, the weights are halfway between those for a question and those for an abstract."""
 HALF_A_CROWD = 500
 """With this many colleagues, the weights are halfway to those of `CROWD`."""
 
@@ -76,6 +85,11 @@ def libraryness(reader: Reader) -> float:
     return _share(int(np.isin(reader.papers, reader.liked, invert=True).sum()) / _SEEDS, 4)
 
 
+def abstractness(text: str) -> float:
+    """From 0, for a question, to 1."""
+    return _share(len(word_terms(text)) / _ABSTRACT, 4)
+
+
 def situation(reader: Reader) -> Array:
     """How far the reader is in each of `SITUATIONS`."""
     library, cited = libraryness(reader), citedness(reader)
@@ -104,6 +118,15 @@ class Defaults:
             return Weights(alone)
         crowdedness = _share(len(reader.colleagues) / HALF_A_CROWD, 2)
         return Weights((1 - crowdedness) * alone + crowdedness * self._vectors[CROWD])
+
+    def for_text(self, text: str, by_meaning: bool) -> Array:
+        """The weights of `TEXT_FEATURES`."""
+        sets = (self.sets.get(kind + MEANING * by_meaning, {}) for kind in TEXTS)
+        question, abstract = np.array(
+            [[each.get(feature.name, 0.0) for feature in TEXT_FEATURES] for each in sets]
+        )
+        weights: Array = question + abstractness(text) * (abstract - question)
+        return weights
 
     def adapted(
         self, mode: Mode, reader: Reader, learned: Mapping[str, float], overrides: Mapping[str, float]

@@ -6,8 +6,9 @@ from collections import Counter, defaultdict
 from msgspec.structs import replace
 
 from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.terms import stems
 from spinshelf_engine.graph.arrays import Array, row
-from spinshelf_engine.graph.terms import phrase_terms, singular
+from spinshelf_engine.graph.terms import phrase_terms
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.reader import Reader
 
@@ -28,7 +29,7 @@ _UNFINISHED = 0.4
 """A name that ends in an adjective, such as "Hierarchical", lacks its noun."""
 _JOINT = re.compile("['’-]")
 _STOCK_PHRASE = re.compile("state.of.the.art", re.IGNORECASE)
-_GENRE_WORDS = frozenset({"approach", "case", "introduction", "overview", "report", "survey", "toward"})
+_GENRE_WORDS = frozenset(stems("approach case introduction overview report survey toward"))
 """They tell a paper's kind and not its subject, except in a long name such as "Sloan Digital Sky Survey"."""
 
 
@@ -65,7 +66,7 @@ def _names(groups: list[list[Record]]) -> list[str]:
         """Of each paper that has the phrase. It is little if the other groups have the phrase too."""
         shares = [len(held.get(phrase, ())) / len(group) for held, group in zip(holders, groups, strict=True)]
         form = _WORTH_BY_LENGTH[len(phrase)]
-        if _ADJECTIVE.search(phrase[-1]):
+        if _ADJECTIVE.search(spellings[phrase].most_common(1)[0][0].lower()):
             form *= _UNFINISHED
         if phrase not in in_titles:
             # A one-word tag that no title has, such as "not-cited", is mostly the reader's bookkeeping.
@@ -119,7 +120,7 @@ def _phrases(text: str) -> list[str]:
 
 
 def _key(text: str) -> Phrase:
-    return tuple(singular(word) for word in _WORD.findall(text.lower()))
+    return tuple("-".join(stems(word)) for word in _WORD.findall(text))
 
 
 def _parts(phrase: Phrase) -> set[str]:

@@ -1,0 +1,128 @@
+"""How alike a text or a paper is to other papers: by their words, and by their meaning where they are encoded."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from spinshelf_engine.domain.records import Record
+from spinshelf_engine.graph.arrays import Array, largest, ranges
+from spinshelf_engine.graph.spin import Spin, degrees_at
+
+UNRELATED = 0.2
+"""Two texts whose vectors have a smaller cosine have nothing to do with each other."""
+CLOSE = 0.2
+"""With a cosine this far above that, they are worth calling close."""
+
+_PEAK = 10
+_CLOSEST, _FAR, _FALL = 50, 100, 4.5
+"""The papers closest to a text stand in for it. Their say falls by e⁻⁴·⁵ from the first paper to the hundredth."""
+_SENTENCE_END = re.compile(r"(?<=[^A-Z][.?!])\s+(?=[A-Z])")
+_MOST_SENTENCES = 20
+
+
+def peak(values: Array) -> Array:
+    """The mean of the ten largest values along the last axis. It is never 0, so that it can serve as a scale."""
+    if values.shape[-1] > _PEAK:
+        values = np.partition(values, -_PEAK)[..., -_PEAK:]
+    mean: Array = values.sum(-1) / np.float32(max(values.shape[-1], 1)) + np.float32(1e-30)
+    return mean
+
+
+def by_words(spin: Spin, papers: Array, others: Array) -> Array:
+    """Papers × others: from 0, no term in common, to 1."""
+    found: Array = (spin.words[papers] @ spin.words[others].T).toarray()
+    return found
+
+
+def by_words_to(spin: Spin, paper: int, others: Array) -> Array:
+    """The same for one paper. Slicing a sparse matrix would take ten times as long."""
+    words, lengths = spin.words, degrees_at(spin.words, others)
+    its, dense = slice(*words.indptr[paper : paper + 2]), np.zeros(words.shape[1], np.float32)
+    dense[words.indices[its]] = words.data[its]
+    entries = ranges(words.indptr[others], lengths)
+    products = words.data[entries] * dense[words.indices[entries]]
+    return np.bincount(np.repeat(np.arange(len(others)), lengths), products, len(others))
+
+
+class Meaning:
+    """The vectors of a graph's papers. One that waits to be encoded, or is in an unknown language, has zeros."""
+
+    def __init__(self, vectors: Array, rows: Array, encode: Callable[[str], Array]) -> None:
+        """`rows` has each paper's place among the vectors."""
+        self._vectors, self._rows, self._encode = vectors, rows, lru_cache(64)(encode)
+        self.known: Array = np.einsum("ij,ij->i", vectors, vectors)[rows] > 0
+        self.to_text = lru_cache(16)(lambda text: self._to(self._encode(text)))
+
+    def understands(self, text: str) -> bool:
+        return bool(self.known.any() and self._encode(text).any())
+
+    def between(self, papers: Array, others: Array) -> Array:
+        """Papers × others: how far their cosine is above `UNRELATED`. No paper is like itself."""
+        cosines = self._vectors[self._rows[papers]] @ self._vectors[self._rows[others]].T
+        found: Array = np.maximum(cosines - UNRELATED, 0) * (papers[:, None] != others)
+        return found
+
+    def to_centre(self, papers: Array, weights: Array) -> Array:
+        """The same for every paper, with the mean of these."""
+        return self._to(weights @ self._vectors[self._rows[papers]] / max(weights @ self.known[papers], 1e-9))
+
+    def closest_sentence(self, record: Record, start: str | int) -> str:
+        """Of the abstract, the one that is closest to a text, or to the paper at a position. "" without one."""
+        vector = self._encode(start) if isinstance(start, str) else self._vectors[self._rows[start]]
+        sentences = _SENTENCE_END.split(record.abstract)[:_MOST_SENTENCES]
+        return max(sentences, key=lambda sentence: float(self._encode(sentence) @ vector))
+
+    def _to(self, vector: Array) -> Array:
+        found: Array = np.maximum(self._vectors @ vector.astype(np.float32) - UNRELATED, 0)[self._rows]
+        return found
+
+
+def guessed(meaning: Array, words: Array, known: Array, usual: slice = slice(None)) -> Array:
+    """Likeness by meaning, in which a paper that has none is given what others with its likeness by words have.
+
+    The line is fitted on the `usual` papers, above all on those most alike, since they compete for the top.
+    """
+    most = words[usual].max(initial=0)
+    if known.all() or not most:
+        return meaning
+    seen = known[usual] & (words[usual] > 0)
+    # Two further points set the line while few papers are encoded.
+    x = np.append(words[usual][seen] / most, [0, 1])
+    y = np.append(meaning[usual][seen], [0, meaning[usual].max()])
+    slope, level = np.polyfit(x, y, 1, w=np.maximum(x, 0.1) ** 2)
+    return np.where(known | (words == 0), meaning, np.maximum(level + max(slope, 0) * words / most, 0))
+
+
+@dataclass(frozen=True)
+class ToText:
+    """Each paper's likeness to one text."""
+
+    words: Array
+    """BM25."""
+    meaning: Array
+    """How far the cosine is above `UNRELATED`, or `guessed`. All are 0 if the text cannot be encoded."""
+    known: Array
+    """A mask of the papers whose meaning is not guessed."""
+
+    @classmethod
+    def of(cls, text: str, words: Array, meaning: Meaning | None) -> "ToText":
+        if meaning is None or not meaning.understands(text):
+            return cls(words, np.zeros_like(words), np.zeros(len(words), bool))
+        return cls(words, guessed(meaning.to_text(text), words, meaning.known), meaning.known)
+
+    @cached_property
+    def both(self) -> Array:
+        found: Array = self.words / peak(self.words) + self.meaning / peak(self.meaning)
+        return found
+
+    def closest(self, without: Array) -> tuple[Array, Array]:
+        """The papers that stand in for the text, rising, and the say of each."""
+        both = self.both.copy()
+        both[without] = 0
+        best = largest(both, _FAR)
+        papers = np.sort(best[both[best] > 0][:_CLOSEST])
+        first, last = both[best].max(initial=0), both[best[-1]] if len(best) == _FAR else 0
+        return papers, np.exp(_FALL * (both[papers] - first) / max(first - last, 1e-9), dtype=np.float32)
