@@ -6,7 +6,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
-from spinshelf_desktop.commands import manuscripts, me, online, profile, sharing, sources, topics
+from spinshelf_desktop.commands import manuscripts, me, online, profile, reviews, sharing, sources, topics
 from spinshelf_desktop.dialogs.frame import Dialog, add_line, table, tell
 from spinshelf_desktop.dialogs.settings import SettingsDialog
 from spinshelf_desktop.panes import Panes
@@ -64,7 +64,7 @@ def _fill_file(menu: QMenu, session: Session) -> None:
     _add(menu, "Find papers &online…", partial(online.fetch, session), "Ctrl+Shift+F")
     _add(menu, "&Sync now", session.sync_wanted.emit, "Ctrl+Shift+R")
     _add(menu, "Check a ma&nuscript…", partial(manuscripts.choose, session), "Ctrl+Shift+M")
-    _add(menu, "Screen a sear&ch…", partial(topics.screen, session))
+    _add(menu, "Screen a sear&ch…", partial(reviews.start, session))
     menu.addSeparator()
     _add(menu, "Export for &writing…", partial(sharing.export_for_writing, session))
     _add(menu, "S&hare my library…", partial(sharing.share_library, session))

@@ -12,7 +12,6 @@ from pathlib import Path
 from statistics import mean
 
 from spinshelf_engine import ops
-from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.reviews import RECALL_PERCENT, SIGNIFICANCE
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.rank.stopping import chance_of_missing
@@ -30,10 +29,7 @@ def screen(profile, topic, wanted, batch):
             ops.triage.rate(profile, [each.paper.id], rating, topic=topic)
     # A user sees the sign after each decision, so it may have come within a batch.
     finds, total = counts.finds, len(counts.finds) + counts.left
-    seeds = counts.included - sum(finds)
-    signs = (
-        n for n in range(len(finds) + 1) if chance_of_missing(finds[:n], total - n, seeds) < SIGNIFICANCE
-    )
+    signs = (n for n in range(len(finds) + 1) if chance_of_missing(finds[:n], total - n) < SIGNIFICANCE)
     return finds[: next(signs)], total
 
 
@@ -43,17 +39,15 @@ def runs(folder, draws):
         reader = json.loads(line)
         with tempfile.TemporaryDirectory() as home, ops.Profile(Path(home)) as profile:
             profile.db.execute("PRAGMA synchronous = OFF")
-            ops.linking.import_source(profile, folder / "pool.jsonl.gz", role=Role.POOL)
+            # A name without words sets no first order.
+            topic, _ = ops.screening.start_screening(profile, "1", [folder / "pool.jsonl.gz"])
             paper_of = {each.record.key: each.paper_id for each in papers.statements(profile.db, "1")}
             seeds = {paper_of[key] for key in reader["library"]}
-            topic, _ = ops.screening.start_screening(
-                profile, "R", [folder / "pool.jsonl.gz"], paper_ids=seeds
-            )
+            ops.triage.rate(profile, seeds, Rating.KEEP, topic=topic)
             wanted = {paper_of[key] for key in answers[reader["reader"]]["wanted"]} - seeds
             finds, total = screen(profile, topic, wanted, round(0.02 * len(paper_of)))
-        early = [sum(finds[: round(share * len(paper_of))]) / len(wanted) for share in (0.1, 0.2)]
-        recall = (sum(finds) + len(seeds)) / (len(wanted) + len(seeds))
-        yield *early, (len(finds) + len(seeds)) / (total + len(seeds)), recall
+        early = [sum(finds[len(seeds) :][: round(part * len(paper_of))]) / len(wanted) for part in (0.1, 0.2)]
+        yield *early, len(finds) / total, sum(finds) / len(wanted | seeds)
 
 
 def main():

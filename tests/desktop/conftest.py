@@ -23,6 +23,7 @@ def launch(qtbot, qapp, monkeypatch):
     monkeypatch.setattr(feedback, "TOAST_MILLISECONDS", PATIENCE)
     for name in ("getOpenFileName", "getSaveFileName"):
         monkeypatch.setattr(QFileDialog, name, lambda *_: (str(files.pop(0)), ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(files.pop(0))], ""))
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(files.pop(0)))
 
     def start():

@@ -6,6 +6,11 @@ from PySide6.QtCore import Qt
 
 from spinshelf_engine import ops
 from tests.desktop import birds
+from tests.store.libraries import OWLS, VOLES, entry, write
+
+
+def piles(user):
+    return [user.page.piles.tabText(place).replace("\n", " ") for place in range(4)]
 
 
 def test_a_proposal_is_previewed_and_a_paper_left_out_of_it(user, home):
@@ -39,20 +44,20 @@ def test_a_topics_text_can_be_changed(user):
 def test_a_search_is_screened_to_its_end_with_undo_and_exported(user, tmp_path):
     results = [paper for paper in birds._pool() if paper["title"].endswith("Peru")][4:9]
     user.choose("Screen a search", file=birds.write_pool(tmp_path, results, "search.jsonl"))
-    user.type("What the topic is about", "Owl calls")
+    user.type("Criteria", "Owl calls")
     user.click("Start")
     user.wait_until(lambda: len(user.titles) == 5)
     assert user.titles[0] == "Owl calls in Peru"
     user.press("K")
     user.press("D")
-    assert "2 rated · 1 kept · 3 left" in user.text()
+    assert piles(user) == ["To screen 3", "Included 1", "Maybe 0", "Excluded 1"]
     user.press("Ctrl+Z")
-    assert (user.page.plot.kept, len(user.titles)) == ([0, 1], 4)
+    assert ("1 of 5 screened" in user.text(), len(user.titles)) == (True, 4)
     for _ in range(4):
         user.press("D")
-    assert "may have missed papers" in user.text()
+    assert "may have missed studies" in user.text()
     assert [each.rating for each in user.window.session.snapshot.judgements.values()] == ["keep"]
-    user.click("Export decisions", file=tmp_path / "decisions.csv")
+    user.click("Export as CSV", file=tmp_path / "decisions.csv")
     rows = csv.DictReader((tmp_path / "decisions.csv").read_text(encoding="utf-8-sig").splitlines())
     assert [row["decision"] for row in rows] == ["keep", *["dismiss"] * 4]
 
@@ -63,8 +68,10 @@ def test_two_finished_screenings_each_lead_to_their_own_papers(user, tmp_path):
         user.click("Start")
         user.wait_until(lambda paper=paper: user.titles == [paper["title"]])
         user.press("K")
-    user.click("Show those that you kept")
-    assert user.page.title.text() == "Papers in second"
+    user.click("Open Included")
+    assert (user.page.title.text(), user.titles) == ("second", [paper["title"]])
+    user.go("first")
+    assert "Every record is screened" in user.text()
 
 
 def test_results_that_are_already_owned_or_kept_can_be_screened_too(user, tmp_path):
@@ -76,6 +83,36 @@ def test_results_that_are_already_owned_or_kept_can_be_screened_too(user, tmp_pa
     user.click("Start")
     user.wait_until(lambda: len(user.titles) == 3)
     user.click_row(user.page.list, user.titles.index(kept.title))
-    user.click("Keep")
+    user.click("Include")
     user.press("D", "K")
-    assert "3 rated · 2 kept · 0 left" in user.text()
+    assert piles(user) == ["To screen 0", "Included 2", "Maybe 0", "Excluded 1"]
+
+
+def test_a_key_excludes_for_a_reason_and_a_pile_lets_the_decision_be_changed(user, tmp_path):
+    user.choose("Screen a search", file=birds.write_pool(tmp_path, list(birds._pool())[:3], "search.jsonl"))
+    user.click("Start")
+    user.wait_until(lambda: len(user.titles) == 3)
+    user.press("2")
+    user.press("0")
+    user.type("Exclude for a new reason", "No birds")
+    user.click("Exclude")
+    user.press("5")
+    user.click_tab(user.page.piles, 3)
+    assert [card.note for card in user.page.list.cards] == ["No birds", "No birds", "Wrong intervention"]
+    user.press("L")
+    assert piles(user) == ["To screen 0", "Included 0", "Maybe 1", "Excluded 2"]
+    user.click("Counts")
+    assert "Excluded\n2\nWrong intervention\n1\nNo birds\n1\nNot screened\n0" in user.text()
+
+
+def test_doubtful_duplicates_are_answered_with_a_key_each(user, tmp_path):
+    twins = (entry(f"k{n}", work, volume=3, pages=n + 5) for work in (OWLS, VOLES) for n in range(2))
+    user.choose("Screen a search", file=write(tmp_path / "search.bib", *twins))
+    user.click("Start")
+    user.wait_until(lambda: "2 pairs may be duplicates" in user.text())
+    user.click("Compare")
+    assert "Pages\nDiffers\n5\n6" in user.text()
+    user.press("Y")
+    user.press("N")
+    assert (user.dialog, "may be duplicates" in user.text()) == (None, False)
+    assert "0 of 3 screened · 1 duplicate removed" in user.text()

@@ -41,6 +41,7 @@ def screened(tmp_path, text):
         ),
         (['RAYYAN-INCLUSION: {"Ann"=>"Included", "Bo"=>"Excluded"}'], Screened(rating=LATER)),
         (['RAYYAN-INCLUSION: {"Ann"=>true}'], Screened(rating=KEEP)),
+        (["Spinshelf screening: exclude;Spinshelf reason: Old"], Screened("", DISMISS, "Old")),
         (["ASReview_relevant", "Spinshelf screening: maybe"], Screened(rating=KEEP)),
     ],
 )

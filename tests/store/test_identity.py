@@ -88,6 +88,7 @@ ONE_PAPER = {
         {"title": "Owls"},
         {"title": "Owls", "journal": "Journal of Night Birds. Conference: 6th Owl Meeting"},
     ),
+    "only a title and an abstract": 2 * ({"author": "", "year": "", "abstract": "They hunt by day. " * 20},),
     "one web page": 2
     * ({"kind": "online", "author": "", "year": "", "journal": "", "url": "https://example.org/owls"},),
 }
@@ -153,6 +154,7 @@ TWO_PAPERS = {
     "a meeting's abstract and the article": (PLACE, {"volume": "12", "number": "1", "pages": "77"}),
     "formulas in brackets": ({"title": f"{TITLE} fed [Cu(bpy)]"}, {"title": f"{TITLE} fed [Ni(bpy)]"}),
     "two study groups": ({"author": "{Northern Owl Survey Group}"}, {"author": "{Polar Bird Trial Team}"}),
+    "only a title": 2 * ({"author": "", "year": "", "abstract": "No abstract available."},),
     "C and C++": (
         {"title": "Counting owls at speed with programs in C"},
         {"title": "Counting owls at speed with programs in C++"},

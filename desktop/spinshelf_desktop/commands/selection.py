@@ -16,6 +16,8 @@ from spinshelf_engine.domain.records import Paper, Record
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.user_data import Rating
 
+_IN_A_REVIEW = {Rating.KEEP: "&Include", Rating.LATER: "Ma&ybe", Rating.DISMISS: "E&xclude"}
+
 
 class Selection(QObject):
     updated = Signal()
@@ -25,13 +27,14 @@ class Selection(QObject):
         self._session = session
         self.papers: list[Paper] = []
         self._topic: Topic | None = None
-        self._screening = False
+        self.screening = False
+        self._pile: Rating | None = None
         self._headlines: dict[int, str] = {}
         self._conditions: dict[QAction, Callable[[], object]] = {}
         self.ratings = {
-            Rating.KEEP: self._rating("&Keep", Rating.KEEP, "K"),
-            Rating.LATER: self._rating("&Later", Rating.LATER, "L"),
-            Rating.DISMISS: self._rating("&Dismiss", Rating.DISMISS, "D", "Del"),
+            Rating.KEEP: self._rating(Rating.KEEP, "K"),
+            Rating.LATER: self._rating(Rating.LATER, "L"),
+            Rating.DISMISS: self._rating(Rating.DISMISS, "D", "Del"),
         }
         self.clear = self._action(
             "Clear &rating", partial(self.rate, None), lambda: any(self.current_ratings()), "U"
@@ -62,16 +65,17 @@ class Selection(QObject):
         session.snapshot_changed.connect(self._update)
         self._update()
 
-    def choose(self, cards: list[Card], topic: Topic | None, screening: bool) -> None:
+    def choose(self, cards: list[Card], topic: Topic | None, screening: bool, pile: Rating | None) -> None:
         self.papers = [card.paper for card in cards]
         names = {card.topic for card in cards}
         self._topic = topic or (self._session.topic_named(*names) if len(names) == 1 else None)
-        self._screening = screening or bool(self._topic and self._topic.is_review)
+        self.screening = screening or bool(self._topic and self._topic.is_review)
+        self._pile = pile
         self._headlines = {card.paper.id: card.sentence for card in cards if card.recommended}
         self._update()
 
     def current_ratings(self) -> set[Rating | None]:
-        return {None if self._screening else self._session.rating_of(paper.id) for paper in self.papers}
+        return {self._pile if self.screening else self._session.rating_of(paper.id) for paper in self.papers}
 
     def rate(self, rating: Rating | None) -> None:
         triage.rate(self._session, self.papers, rating, self._headlines, self._topic)
@@ -116,13 +120,13 @@ class Selection(QObject):
         self._conditions[action] = when
         return action
 
-    def _rating(self, text: str, rating: Rating, *keys: str) -> QAction:
+    def _rating(self, rating: Rating, *keys: str) -> QAction:
         def applies() -> bool:
             # Keep adds a paper to the library, which means nothing for one that a source put there.
             owned = all(paper.in_library for paper in self.papers) and self.current_ratings() == {None}
-            return rating is Rating.LATER or self._screening or not owned
+            return rating is Rating.LATER or self.screening or not owned
 
-        return self._action(text, partial(self.rate, rating), applies, *keys)
+        return self._action("", partial(self.rate, rating), applies, *keys)
 
     def _link(self, text: str, link: Callable[[Record], str], key: str) -> QAction:
         def follow() -> None:
@@ -142,7 +146,7 @@ class Selection(QObject):
         return len(self.papers) == 1
 
     def _on_reading_list(self) -> bool:
-        return self.current_ratings() <= {Rating.KEEP, Rating.LATER}
+        return not self.screening and self.current_ratings() <= {Rating.KEEP, Rating.LATER}
 
     def _all_read(self) -> bool:
         judgements = (self._session.snapshot.judgements.get(paper.id) for paper in self.papers)
@@ -157,5 +161,7 @@ class Selection(QObject):
     def _update(self) -> None:
         for action, applies in self._conditions.items():
             action.setEnabled(bool(self.papers and applies()))
+        for rating, action in self.ratings.items():
+            action.setText(_IN_A_REVIEW[rating] if self.screening else f"&{rating.capitalize()}")
         self.read.setText("Mark as unread" if self._all_read() else "Mark as read")
         self.updated.emit()

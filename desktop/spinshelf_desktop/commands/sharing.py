@@ -54,22 +54,22 @@ def export_for_writing(session: Session) -> None:
 def export(session: Session, paper_ids: list[int], format: str) -> None:
     text = partial(ops.exporting.export_papers, paper_ids=paper_ids, format=format)
     _, ending = ops.exporting.FORMATS[format]
-    _save(session, counted(len(paper_ids), "paper"), f"papers{ending}", text)
+    save(session, counted(len(paper_ids), "paper"), f"papers{ending}", text)
 
 
 def share_library(session: Session) -> None:
-    save = partial(_save, session, "a library to share", "shared-library.bib", ops.sharing.share_file)
+    share = partial(save, session, "a library to share", "shared-library.bib", ops.sharing.share_file)
 
     def ask(private: list[ops.privacy.PrivatePaper]) -> None:
         if not private:
-            save()
+            share()
             return
         text = (
             "The file lists your published papers for a colleague, with no notes, paths or dismissed papers."
         )
         dialog = Dialog(session.window, "Share my library", text, letters=84)
         dialog.add(held_back(session, private))
-        dialog.offer("Save the file…", save)
+        dialog.offer("Save the file…", share)
         dialog.open()
 
     def go(_: object = None) -> None:
@@ -85,15 +85,15 @@ def share_library(session: Session) -> None:
 
 
 def export_decisions(session: Session, topic: Topic | None = None) -> None:
-    _save(session, "your decisions", "decisions.csv", partial(ops.sharing.export_decisions, topic=topic))
+    save(session, "your decisions", "decisions.csv", partial(ops.sharing.export_decisions, topic=topic))
 
 
 def export_user_data(session: Session) -> None:
-    _save(session, "all your data", "spinshelf-data.json", ops.backups.export_user_data)
+    save(session, "all your data", "spinshelf-data.json", ops.backups.export_user_data)
 
 
 def save_digest(session: Session, arrivals: Listing, format: str) -> None:
-    _save(
+    save(
         session,
         "the digest",
         f"digest.{format}",
@@ -138,7 +138,7 @@ def _copy(session: Session, what: str, text: Callable[[ops.Profile], str]) -> No
     reply.then(lambda _: session.say(f"Copied {what}"))
 
 
-def _save(session: Session, what: str, proposed: str, text: Callable[[ops.Profile], str]) -> None:
+def save(session: Session, what: str, proposed: str, text: Callable[[ops.Profile], str]) -> None:
     def write(profile: ops.Profile, path: Path) -> None:
         ops.saving.save_text(profile, path, text(profile))
 

@@ -5,15 +5,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from spinshelf_desktop.commands import sharing
-from spinshelf_desktop.dialogs import files, report
+from spinshelf_desktop.commands import reviews, sharing
 from spinshelf_desktop.dialogs.frame import Dialog, ask_text, confirm
 from spinshelf_desktop.dialogs.topics import TopicsDialog
 from spinshelf_desktop.session import Change, Session, View
-from spinshelf_desktop.widgets.basics import aside, field, offer, text_box
+from spinshelf_desktop.widgets.basics import offer, text_box
 from spinshelf_desktop.work import catalogue
 from spinshelf_engine import ops
-from spinshelf_engine.domain.sources import Report
 from spinshelf_engine.domain.topics import Topic, TopicKind
 from spinshelf_engine.domain.wording import counted, quoted
 
@@ -24,7 +22,7 @@ def add(session: Session) -> None:
     def choose(names: catalogue.Names) -> None:
         dialog = TopicsDialog(session, names)
         dialog.offer("From a question…", partial(from_text, session), primary=False)
-        dialog.offer("Screen a search…", partial(screen, session), primary=False)
+        dialog.offer("Screen a search…", partial(reviews.start, session), primary=False)
         dialog.open()
 
     if session.snapshot.overview.library:
@@ -42,32 +40,6 @@ def from_text(session: Session, text: str = "") -> None:
         create(text)
     else:
         _ask_about(session, "", "Create", create)
-
-
-def screen(session: Session) -> None:
-    path = files.to_open(session.window, "Choose the results of your search")
-    if not path:
-        return
-
-    def begun(found: tuple[Topic, list[Report]]) -> None:
-        session.visit(View.SCREENING, found[0])
-        if found[1][0].problems:
-            report.show(session.window, found[1][0])
-
-    def start(named: str) -> None:
-        job = partial(ops.screening.start_screening, name=named, results=[path], about=about.toPlainText())
-        session.start(f"Reading {path.name}", job).then(begun)
-
-    hint = (
-        "Its papers come in an order that learns from each rating. Dismissing one counts only in this topic."
-    )
-    dialog = Dialog(session.window, f"Screen {quoted(path.name)}", hint)
-    name, about = field("Name"), text_box(_ABOUT)
-    name.setText(path.name.partition(".")[0])
-    dialog.add(aside("Name"), name, aside("What should be included? A sentence or two sets the first order."))
-    dialog.add(about)
-    dialog.offer_once_filled("Start", name, start)
-    dialog.open()
 
 
 def from_papers(session: Session, paper_ids: list[int]) -> None:
@@ -104,13 +76,22 @@ def fill_menu(session: Session, topic: Topic, menu: QMenu) -> None:
     def change(text: str) -> None:
         session.change(Change.TOPICS, ops.topics.change_text, topic.id, text)
 
-    delete = partial(session.change, Change.TOPICS, ops.topics.delete_topic, topic.id)
+    def delete() -> None:
+        if topic.is_review:
+            session.start(
+                f"Deleting {quoted(topic.name)}", partial(ops.topics.delete_topic, topic_id=topic.id)
+            )
+        else:
+            session.change(Change.TOPICS, ops.topics.delete_topic, topic.id)
+
     window, stays = session.window, "Its papers and your ratings stay."
     if topic.is_review:
-        stays = "The papers that you kept stay. Its dismissals go with it, so export your decisions first."
+        stays = "Its records and decisions go, and the papers that you included stay. A backup is made first."
+        reviews.fill_menu(session, topic, menu)
+    else:
+        offer(menu, "Export decisions…", partial(sharing.export_decisions, session, topic))
     offer(menu, "Show its papers", partial(session.visit, View.LIBRARY, topic))
     offer(menu, "Show what counts in it", partial(session.visit, View.TASTE, topic))
-    offer(menu, "Export decisions…", partial(sharing.export_decisions, session, topic))
     if topic.kind is TopicKind.ABOUT:
         offer(menu, "Change its text…", partial(_ask_about, session, topic.value, "Save", change))
     offer(menu, "Rename…", partial(ask_text, window, "Rename the topic", "", topic.name, "Rename", rename))

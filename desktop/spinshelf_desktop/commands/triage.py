@@ -14,7 +14,7 @@ from spinshelf_engine.domain.preferences import Facet, Leaning, Preference
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.user_data import Rating
-from spinshelf_engine.domain.wording import RATED, counted, quoted
+from spinshelf_engine.domain.wording import RATED, SCREENED, counted, quoted
 
 
 def rate(
@@ -23,9 +23,11 @@ def rate(
     rating: Rating | None,
     reasons: dict[int, str],
     topic: Topic | None,
+    excluded_for: str = "",
 ) -> None:
     paper_ids = [paper.id for paper in papers]
-    done, which = RATED[rating], wording.named(papers)
+    done, which = (SCREENED if topic and topic.is_review else RATED)[rating], wording.named(papers)
+    done += f" ({wording.isolated(excluded_for)})" if excluded_for else ""
 
     def stored(step: int | None) -> None:
         if step is None:
@@ -33,7 +35,9 @@ def rate(
             session.say(f"Already {done.lower() if rating else 'unrated'}: {which}")
 
     def store(profile: ops.Profile) -> int | None:
-        if step := ops.triage.rate(profile, paper_ids, rating, reason=reasons, topic=topic):
+        if step := ops.triage.rate(
+            profile, paper_ids, rating, reason=reasons, topic=topic, excluded_for=excluded_for
+        ):
             session.steps.append(step)
         return step
 

@@ -50,6 +50,8 @@ class Context(Struct, frozen=True):
     peeking: bool = False
     screening: bool = False
     """Each paper awaits a decision in this list, even one that is owned or was rated elsewhere."""
+    pile: Rating | None = None
+    """While screening, the decision that they have."""
 
 
 class DetailPane(QWidget):
@@ -105,7 +107,7 @@ class DetailPane(QWidget):
     def show_cards(self, cards: list[Card], context: Context) -> None:
         # A manuscript's reference that is stored nowhere has a negative id, and cannot be acted on.
         self._selection.choose(
-            [card for card in cards if card.paper.id > 0], context.topic, context.screening
+            [card for card in cards if card.paper.id > 0], context.topic, context.screening, context.pile
         )
         card, before = cards[0] if len(cards) == 1 else None, self.card
         if card and (card, context) == (before, self._context):
@@ -235,7 +237,6 @@ class DetailPane(QWidget):
 
         button = Button(rating.capitalize(), toggle, rating)
         button.setCheckable(True)
-        button.setToolTip(wording.with_keys(_HINTS[rating], self._selection.ratings[rating].shortcut()))
         return button
 
     def _tool(self, action: QAction, button: Button) -> Button:
@@ -247,7 +248,11 @@ class DetailPane(QWidget):
     def _follow_actions(self) -> None:
         ratings = self._selection.current_ratings()
         for rating, button in self.buttons.items():
-            button.setEnabled(self._selection.ratings[rating].isEnabled())
+            action = self._selection.ratings[rating]
+            hint = action.iconText() if self._selection.screening else _HINTS[rating]
+            button.rename(action.iconText())
+            button.setToolTip(wording.with_keys(hint, action.shortcut()))
+            button.setEnabled(action.isEnabled())
             button.setChecked(ratings == {rating})
         for action, button in self._tools.items():
             button.setEnabled(action.isEnabled())

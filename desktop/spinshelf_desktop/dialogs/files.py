@@ -15,6 +15,11 @@ def to_open(
     return Path(name) if name else None
 
 
+def several_to_open(parent: QWidget, title: str) -> list[Path]:
+    kinds = f"Papers (*{' *'.join(LIBRARY_ENDINGS)});;All files (*)"
+    return list(map(Path, QFileDialog.getOpenFileNames(parent, title, "", kinds)[0]))
+
+
 def to_save(parent: QWidget, title: str, proposed: str) -> Path | None:
     name, _ = QFileDialog.getSaveFileName(parent, title, proposed)
     return Path(name) if name else None

@@ -10,7 +10,7 @@ from spinshelf_engine.cli.common import answer, json_option, open_profile, topic
 from spinshelf_engine.cli.shapes import paper_line, reading_json
 from spinshelf_engine.domain.text import fold
 from spinshelf_engine.domain.user_data import Rating
-from spinshelf_engine.domain.wording import RATED
+from spinshelf_engine.domain.wording import RATED, SCREENED
 
 
 @click.command()
@@ -27,9 +27,10 @@ def rate(paper_id: str, rating: str, topic: str | None, reason: str) -> None:
     """Record a judgement. A kept paper joins the library."""
     profile = open_profile()
     chosen = None if rating == "clear" else Rating(rating)
-    ops.triage.rate_as_shown(profile, paper_id, chosen, topic_named(profile, topic), reason)
+    listed_in = ops.triage.rate_as_shown(profile, paper_id, chosen, topic_named(profile, topic), reason)
+    done = f"{SCREENED[chosen]} in {listed_in.name}" if listed_in and listed_in.is_review else RATED[chosen]
     line = paper_line(ops.papers.paper(profile, paper_id).paper)
-    answer({"id": paper_id, "rating": chosen}, remark=f"{RATED[chosen]}: {line}")
+    answer({"id": paper_id, "rating": chosen}, remark=f"{done}: {line}")
 
 
 @click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})

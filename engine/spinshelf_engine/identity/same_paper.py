@@ -48,6 +48,8 @@ _PREPRINT_VENUE = re.compile(
 _ONE_PER_PAPER = ("pmid:", "arxiv:", "wos:", "id:")
 _PREPRINT_YEARS = 6
 _ABSTRACT_PAGES = 2
+_STOCK_PHRASE = 200
+"""An abstract with more letters is no "No abstract available"."""
 _KINDS_APART = frozenset({"thesis", "report", "speech", "dataset", "software", "patent"})
 """They often have the title of the paper that grew from them."""
 
@@ -255,7 +257,9 @@ def _people_fit(a: Record, b: Record) -> bool:
     people = authors(a, b)
     if people is UNKNOWN:
         one_web_page = bool(a.url) and a.url == b.url and not likeness.years_apart(a, b)
-        return one_web_page or (year(a, b) is AGREE and (_is_distinctive(a) or same_place(a, b)))
+        # Tables for screening often hold only titles and abstracts.
+        one_text = len(a.abstract) > _STOCK_PHRASE and title_key(a.abstract) == title_key(b.abstract)
+        return one_web_page or one_text or (year(a, b) is AGREE and (_is_distinctive(a) or same_place(a, b)))
     if people is CLOSE:
         return _is_distinctive(a) and year(a, b) is AGREE and _is_placed(a, b)
     # A letter and its reply can share a title and a page, but no author.

@@ -43,7 +43,8 @@ def with_notes(record: Record, notes: str) -> Record:
     if not _TOOL.search(notes):
         return record
     lines: dict[str, str] = {}
-    for name, text in _LINE.findall(notes):
+    # In a table, ASReview joins a record's notes with semicolons.
+    for name, text in _LINE.findall(notes.replace(";Spinshelf ", "\nSpinshelf ")):
         name = name.removeprefix("Spinshelf ")
         lines[name] = f"{lines[name]}\n{_unquoted(text)}" if name in lines else _unquoted(text)
     if label := _ASREVIEW.search(notes):

@@ -88,11 +88,15 @@ def rate_as_shown(
     rating: Rating | None,
     topic: Topic | None = None,
     excluded_for: str = "",
-) -> int | None:
-    """Rates a paper with the reason and, unless one is named, the topic of the list that last printed it."""
+) -> Topic | None:
+    """Rates a paper with the reason and, unless one is named, the topic of the list that last printed it.
+
+    Returns that topic.
+    """
     reason, topic_id = decisions.last_listed(profile.db, paper_id_of(profile, paper_id))
     topic = topic or _topic_with_id(profile, topic_id)
-    return rate(profile, [paper_id], rating, reason=reason, topic=topic, excluded_for=excluded_for)
+    rate(profile, [paper_id], rating, reason=reason, topic=topic, excluded_for=excluded_for)
+    return topic
 
 
 def _topic_with_id(profile: Profile, topic_id: int | None) -> Topic | None:
