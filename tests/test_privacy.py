@@ -4,7 +4,7 @@ import json
 import random
 import re
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import date
 from urllib.parse import unquote_plus
 
@@ -12,7 +12,9 @@ import pytest
 from sqlite_utils import Database
 
 from spinshelf_engine import ops
+from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.hashing import hash64
+from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.services.web import Clock
 from spinshelf_engine.store.schema import FORMAT_NAMES, migrations
 from tests.documents.makers import citation, field, front, write_pdf, write_word
@@ -248,8 +250,23 @@ def invented(chance, folder):
     return [folder / "pdfs", *(write(folder / name, text) for name, text in texts.items())], works
 
 
+def told_to_an_assistant(works):
+    with ops.Profile() as profile:
+        owned = [each.id for each in ops.papers.library(profile)]
+        ops.triage.rate(profile, owned, Rating.LATER)
+        tools = ops.assistant.Assistant(profile, ops.assistant.Allowed(notes=True, full_text=True))
+        told = [tools.recommend(top=20), *(tools.reading_list(50, offset) for offset in (0, 50))]
+        told += [tools.search(f"{work['title']} {work['family']}", top=3) for work in works[::10]]
+        for paper_id in [*owned[::10], *(each["id"] for each in told[0]["papers"][:5])]:
+            for tool in (tools.show, tools.why, tools.references, tools.citers):
+                with suppress(InputError):
+                    told.append(tool(paper_id))
+    assert told[0]["papers"] and told[1]["papers"]
+    return json.dumps(told)
+
+
 @pytest.mark.parametrize("seed", range(2))
-def test_no_text_without_proof_is_in_any_request_shared_file_or_digest(online, tmp_path, seed):
+def test_no_text_without_proof_is_in_any_request_shared_file_digest_or_answer(online, tmp_path, seed):
     files, works = invented(random.Random(seed), tmp_path)
     for file in files:
         assert run("import", file).exit_code == 0, file
@@ -272,7 +289,7 @@ def test_no_text_without_proof_is_in_any_request_shared_file_or_digest(online, t
         assert run("check", file, "--yes").exit_code == 0
     shared = run("share").stdout.lower()
 
-    everything = sent(online) + shared + digests.lower()
+    everything = sent(online) + shared + digests.lower() + told_to_an_assistant(works).lower()
     assert [
         w["title"] for w in works if not w["has_proof"] and any(x in everything for x in w["words"])
     ] == []

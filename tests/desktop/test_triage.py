@@ -3,6 +3,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from spinshelf_engine import ops
+from spinshelf_engine.domain.user_data import Rating
 
 
 def stored_ratings(home):
@@ -137,3 +138,22 @@ def test_an_export_never_replaces_a_linked_file(user, bird_profile):
     user.choose("BibTeX", file=library)
     assert "will not write over it" in user.text(user.dialog)
     assert library.read_bytes() == before
+
+
+def test_undo_leaves_what_a_command_decided_since(user, home):
+    ours, theirs = user.page.list.cards[0].paper, user.page.list.cards[5].paper
+    user.press("K")
+    with ops.Profile(home) as profile:
+        ops.triage.rate(profile, [theirs.id], Rating.DISMISS)
+    assert ours.record.title in stored_ratings(home)
+    user.press("Ctrl+Z")
+    user.press("Ctrl+Z")
+    assert stored_ratings(home) == {theirs.record.title: "dismiss"}
+
+
+def test_the_slider_of_more_like_this_moves_that_list_alone(user):
+    user.press("M")
+    user.page.specificity.slider.setValue(-4)
+    user.settle()
+    assert user.page.asked().specificity == -1
+    assert user.window.session.snapshot.settings.specificity == 0

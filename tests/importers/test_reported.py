@@ -13,14 +13,10 @@ from tests.real_data import DATA, needs_real_data
 
 pytestmark = needs_real_data
 
-EXCLUDED = "search-"
-
 
 def cases(name):
     files = sorted(DATA.glob(f"cases/reported/*/{name}"))
-    return [
-        pytest.param(file, id=file.parent.name) for file in files if not file.parent.name.startswith(EXCLUDED)
-    ]
+    return [pytest.param(file, id=file.parent.name) for file in files]
 
 
 @pytest.mark.parametrize("listing", cases("expected.json"))

@@ -222,3 +222,30 @@ def test_a_publication_outside_the_library_is_not_counted_in_it(profile):
     assert "ited by 3 papers in your library" in item.headline
     cited = next(reason for reason in item.reasons if reason.path == "cited-by-yours")
     assert "4 papers in your library or by you" in cited.text
+
+
+def test_the_papers_that_a_headline_counts_lead_its_reasons_whatever_the_topics(stocked):
+    owned = [each.id for each in ops.papers.library(stocked)]
+    for number in range(3):
+        ops.topics.create_topic(stocked, f"Part {number}", paper_ids=owned[number::3])
+    counts = (
+        (card, re.match(r"Cited by (\d+) papers in your library", card.headline))
+        for card in lists.cards(stocked)
+    )
+    cited = [(card, int(count[1])) for card, count in counts if count]
+    assert cited
+    for card, count in cited:
+        reason = next(each for each in card.reasons if each.path == "cited-by-yours")
+        assert (reason.leads, len(reason.evidence)) == (True, count)
+        assert sum(each.contribution for each in card.reasons) == pytest.approx(card.score)
+
+
+def test_more_like_this_can_lean_to_the_foundations(stocked):
+    def citations(specificity):
+        found = lists.find(stocked, ops.papers.library(stocked)[0], top=10, specificity=specificity)
+        titles = [paper.record.title for paper in found.papers]
+        return sum(
+            each.ids[0] in other.references for each in RECORDS if each.title in titles for other in RECORDS
+        )
+
+    assert citations(-1) > citations(1)

@@ -193,6 +193,10 @@ def test_a_library_paper_that_is_retracted_or_published_is_flagged_once(profile)
     assert "https://doi.org/10.5555/ibis" in digest
     assert not visit(profile).changes
     assert len(visit(profile, "window").changes) == 2
+    (waiting,) = visit(profile, "window").changes
+    assert waiting.retracted
+    ops.arrivals.acknowledge_retractions(profile, [waiting.paper.id])
+    assert not visit(profile, "window").changes
 
 
 @pytest.mark.parametrize("format", ops.arrivals.DIGEST_FORMATS)

@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
 import sys
 
 import pytest
 
+from spinshelf_engine import cli
 from tests import lists
 from tests.importers.zotero_fixture import make_zotero
 from tests.real_data import DATA, needs_real_data
@@ -257,3 +259,15 @@ def test_an_open_profile_gives_a_colleague_their_new_name(profile, library, tmp_
         run("import", theirs, "--colleague", name)
         (item,) = lists.cards(profile)
         assert [each.evidence[0].via for each in item.reasons if each.path == "colleague"] == [name]
+
+
+def test_the_sample_is_explained_with_no_profile(home):
+    found = json_of("sample")
+    assert len(found) == 5 and all(each["headline"] and each["reasons"] for each in found)
+    assert not home.exists()
+
+
+def test_help_has_every_command_once_and_cuts_no_sentence():
+    text = run("--help").stdout
+    assert sorted(re.findall(r"^  ([a-z][a-z-]+)  ", text, re.MULTILINE)) == sorted(cli.spinshelf.commands)
+    assert "..." not in text.partition("Options:")[2]

@@ -1,6 +1,7 @@
 """Notes, the user's own tags, and the reason that stays with a kept paper."""
 
 import json
+import shutil
 
 import pytest
 
@@ -92,3 +93,14 @@ def test_one_pasted_paper_can_be_removed_but_not_one_from_a_file(profile):
     assert list(ids(profile).values()) == [1, 5]
     assert_refused(run("remove", 1), "mine.bib")
     assert_refused(run("remove", 4), "not in your library")
+
+
+def test_no_decision_depends_on_the_cache(profile, tmp_path, home):
+    run("topic", "add", "Review", "--screen", write(tmp_path / "found.bib", entry("v", VOLES)))
+    (listed,) = json_of("recommend", "--topic", "Review")
+    shutil.rmtree(home / "cache")
+    run("rate", listed["id"], "dismiss")
+    assert (json_of("review", "Review")["excluded"], ops.triage.judgements(profile)) == (1, {})
+    assert [(each.review, each.change.rating) for each in ops.triage.history(profile)] == [
+        ("Review", "dismiss")
+    ]

@@ -8,6 +8,7 @@ from spinshelf_engine import ops
 from spinshelf_engine.domain.ranking import Filters
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.profile import graph
+from tests import lists
 from tests.store.libraries import OWLS, VOLES, entry, ids, source_named
 
 PAPERS = [
@@ -139,3 +140,51 @@ def test_a_filter_follows_typing_and_deleting_and_takes_papers_outside_the_libra
     }
     for text, expected in typed.items():
         assert ops.search.filter_library(profile, Filters(words=text), among=[1, 2, 3]) == expected
+
+
+TYPED = [
+    {"id": 1, "title": "Moths of Łódź breathe CO₂", "authors": ["Åse Møller"], "year": 2020},
+    {"id": 2, "title": "Meta-analysis of COVID-19 and nonlinear tides", "year": 2020},
+    {"id": 3, "title": "基于BERT的中文文本分类", "year": 2020},
+    {"id": 4, "title": "Learning about the machine, and machine behaviour", "year": 2020},
+    {"id": 5, "title": "Visualization for machine learning", "year": 2020},
+    {"id": 6, "title": "论权利", "authors": ["Wei Wang"], "year": 2020},
+    {"id": 7, "title": "论权力", "authors": ["Wei Wang"], "year": 2020},
+    {"id": 8, "title": "Мой край", "year": 2020},
+]
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (["Lodz", "CO2", "Moller", "moth"], {1}),
+        (["metaanalysis", "meta analysis", "covid19", "COVID-19", "non-linear"], {2}),
+        (["BERT", "文本"], {3}),
+        (["behavior"], {4}),
+        (['"machine learning"', "“Machine Learning”", "visualisations", "visualiza"], {5}),
+        (["权利"], {6}),
+        (["权力"], {7}),
+        (["МОЙ"], {8}),
+        (["мои", '"learning machine"'], set()),
+        (["Sørensen", "seminar"], {9}),
+    ],
+)
+def test_every_search_finds_the_same_papers_however_a_word_is_typed(profile, link, texts, expected):
+    link("papers.jsonl", *map(json.dumps, TYPED))
+    link("edited.bib", entry("e", VOLES, editor="Sørensen, Ib", groups="Seminar"))
+    for text in texts:
+        assert ops.search.search_library(profile, text) == expected, text
+        assert {paper.id for paper in lists.find(profile, text).papers} == expected, text
+
+
+def test_tags_that_only_sound_alike_stay_apart(searchable):
+    ops.notes.set_tags(searchable, 1, ["权利", "权力"])
+    assert ops.notes.own_tags(searchable, 1) == ("权利", "权力")
+
+
+def test_a_search_finds_a_note_and_says_why_a_paper_matches(searchable):
+    ops.notes.set_note(searchable, 5, "For the viva")
+    assert [paper.id for paper in lists.find(searchable, "viva").papers] == [5]
+    (card,) = lists.cards(searchable, "conventions")
+    assert "conventions" in card.headline
+    assert "your text" in card.reasons[0].text

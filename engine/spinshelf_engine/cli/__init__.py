@@ -18,6 +18,16 @@ from spinshelf_engine.domain.text import tidy
 
 _QUICK = ("library", "triage")
 """Their commands do not rank, and so should not wait for the other modules to load."""
+_JOBS = {
+    "Try it": "sample",
+    "Bring papers in": "import pool sync sources unlink group remove merge separate",
+    "Decide what to read": "recommend why digest rate reading-list note tag topic review check train",
+    "Look around": "search references citers author follow unfollow me list show",
+    "Go online": "fetch consent private release coverage match key doctor encoder",
+    "Take it elsewhere": "export exports share mcp",
+    "Look after your data": "backup backups restore dump",
+    "Measure": "bench",
+}
 _ADVICE = {
     "bibliography": "Give both files: spinshelf check FILE.bib --cited MANUSCRIPT",
     "consent": "Agree for this once with --yes, or for good: spinshelf consent give",
@@ -52,7 +62,13 @@ class _CommandsByName(Mapping[str, click.Command]):
 
 
 class _Commands(click.Group):
-    """Ends every failure with one line and status 1."""
+    """Lists the commands by job, and ends every failure with one line and status 1."""
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for job, names in _JOBS.items():
+            with formatter.section(job):
+                summaries = ((name, self.commands[name].get_short_help_str(1000)) for name in names.split())
+                formatter.write_dl(summaries, col_max=12)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -80,7 +80,7 @@ def recommendation_lines(items: Sequence[Recommendation]) -> Iterator[str]:
         yield f"{rank:3}. {paper_line(item.paper)}"
         yield f"     {item.strength.capitalize()}: {item.headline}"
         links = [reason for reason in item.reasons if reason.kind is not Kind.ADJUSTMENT]
-        for reason in links[:_REASONS_PRINTED]:
+        for reason in sorted(links, key=lambda reason: not reason.leads)[:_REASONS_PRINTED]:
             yield f"       {reason.label}: {reason.text}"
 
 

@@ -62,6 +62,9 @@ class Query(Struct, frozen=True):
     """First ask the services for the text, the citations or the person."""
     brief: bool = False
     """Leave each card's evidence until it is opened."""
+    in_notes: bool = True
+    in_full_texts: bool = True
+    """Whether a search looks there too."""
 
 
 class Status(Enum):

@@ -13,6 +13,7 @@ from spinshelf_engine.store.faults import plain_errors as plain_errors
 
 if TYPE_CHECKING:
     from spinshelf_engine.ops import arrivals as arrivals
+    from spinshelf_engine.ops import assistant as assistant
     from spinshelf_engine.ops import backups as backups
     from spinshelf_engine.ops import benchmark as benchmark
     from spinshelf_engine.ops import encoder as encoder

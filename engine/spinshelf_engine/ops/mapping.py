@@ -95,7 +95,7 @@ def _near(spin: Spin, centre: Array, own: Array) -> Array:
     """The paper itself, and the library papers that it cites, that cite it, or that share most of its words."""
     if not (len(centre) and len(own)):
         return centre
-    cited = spin.citations.either_way[own][:, centre].sum(axis=1)
+    cited: Array = spin.citations.either_way[own][:, centre].sum(axis=1)
     closeness = by_words(spin, own, centre).sum(axis=1) + cited
     nearest = largest(closeness, _NEAREST_OWN)
     return np.union1d(centre, own[nearest[closeness[nearest] > 0]])

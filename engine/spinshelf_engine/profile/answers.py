@@ -13,6 +13,7 @@ from spinshelf_engine.profile import people, picks, search
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.sublists import Pick, picks_of, positions_of
+from spinshelf_engine.rank.likeness import CLOSE
 from spinshelf_engine.rank.model import Corpus, Request
 
 _PEOPLE_SHOWN = 5
@@ -41,14 +42,17 @@ def answers(profile: Profile, corpus: Corpus, query: Query, text: str, fetched: 
 
     # "Roman glass" is a subject, even where someone has that name.
     is_a_name = "," in text or (theirs and len(search.with_words(profile, text, "title")) <= len(theirs))
-    first = list(dict.fromkeys([*(theirs if is_a_name else ()), *sorted(search.noted(profile, text))]))[:top]
-    matches, quoting = corpus.matches(text), search.with_phrases(profile, text)
-    worded = sorted(search.with_words(profile, text), reverse=True)[:top]
+    noted = sorted(search.noted(profile, text)) if query.in_notes else []
+    first = list(dict.fromkeys([*(theirs if is_a_name else ()), *noted]))[:top]
+    alike, quoting = corpus.to_text(text), search.with_phrases(profile, text, own=query.in_notes)
+    worded = sorted(search.with_words(profile, text, own=query.in_notes), reverse=True)[:top]
     # A service has read full texts and knows synonyms, so what it found counts even where no word is shared.
     always = spin.known_positions([*first, *fetched, *worded])
-    allowed = matches > 0 if quoting is None else np.isin(spin.papers["id"], list(quoting))
+    allowed = (alike.words > 0) | (alike.meaning >= CLOSE)
+    if quoting is not None:
+        allowed = np.isin(spin.papers["id"], list(quoting))
     # Retracted papers and notices are never recommended, but they are found.
-    also = np.union1d(always, largest(np.where(allowed, 1 + matches, 0), min(top, int(allowed.sum()))))
+    also = np.union1d(always, largest(np.where(allowed, 1 + alike.both, 0), min(top, int(allowed.sum()))))
     (sublist,) = picks.scored(profile, corpus, Query(text), Request(allowed=allowed, count=top, also=also))
     order = np.argsort(-sublist.scores.values, kind="stable")
     is_kept = (np.arange(len(order)) < top) | np.isin(sublist.scores.papers[order], always)

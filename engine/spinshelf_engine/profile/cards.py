@@ -93,14 +93,17 @@ def _led_by(
             reason = reason or Reason(
                 path.name, whose.label(path.label), path.kind, 0.0, "", route=path.route
             )
-        if (
-            reason
-            and tie.among is not None
-            and not (is_brief or pick.sublist.reader.noun.endswith(OR_BY_YOU))
-        ):
-            records, via = corpus.records(tie.among[:_MOST_EVIDENCE].tolist()), tie.subject or None
-            evidence = (Evidence(int(corpus.spin.papers["id"][at]), records[at].title, via) for at in records)
-            text = path.sentence.format(via=via, yours=whose.some(len(tie.among)))
+        links = tie.shared or [(at, tie.subject) for at in ([] if tie.among is None else tie.among.tolist())]
+        if reason and links and not (is_brief or pick.sublist.reader.noun.endswith(OR_BY_YOU)):
+            records, ids = corpus.records([at for at, _ in links[:_MOST_EVIDENCE]]), corpus.spin.papers["id"]
+            evidence = (
+                Evidence(int(ids[at]), records[at].title, via or None) for at, via in links if at in records
+            )
+            text = (
+                f"It {tie.text}."
+                if tie.shared
+                else path.sentence.format(via=tie.subject, yours=whose.some(len(links)))
+            )
             reason = replace(reason, text=text, evidence=tuple(evidence))
         if reason:
             others = (each for each in reasons if each.path != path.name)

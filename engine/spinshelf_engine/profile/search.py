@@ -14,22 +14,20 @@ from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import papers, search, user_data
 
 
-def with_words(profile: Profile, text: str, column: str = "") -> set[int]:
-    """The papers that have every word and phrase, in any of their records, the user's note or their own tags."""
+def with_words(profile: Profile, text: str, column: str = "", *, own: bool = True) -> set[int]:
+    """The papers that have every word and phrase, in any of their records, or in the user's `own` note and tags."""
     if named := identified(profile, text):
         return named
-    own = _own_words(profile)
-    queries = zip(search.every_word(profile.db, text), search.every_word(own, text), strict=True)
-    found = [
-        _meeting(profile, query, column) | set(search.matching(own, mine, column)) for query, mine in queries
-    ]
+    queries = zip(
+        search.every_word(profile.db, text), search.every_word(_own_words(profile), text), strict=True
+    )
+    found = [_meeting(profile, query, mine if own else "", column) for query, mine in queries]
     return set.intersection(*found) if found else set()
 
 
-def with_phrases(profile: Profile, text: str) -> set[int] | None:
+def with_phrases(profile: Profile, text: str, *, own: bool = True) -> set[int] | None:
     """The papers that have every phrase in quotation marks. None if there is no such phrase."""
-    own = _own_words(profile)
-    found = [_meeting(profile, query) | set(search.matching(own, query)) for query in search.phrases(text)]
+    found = [_meeting(profile, query, query if own else "") for query in search.phrases(text)]
     return set.intersection(*found) if found else None
 
 
@@ -86,8 +84,9 @@ def fits(filters: Filters, year: Any, is_open: Any) -> Any:
     return fit
 
 
-def _meeting(profile: Profile, query: str, column: str = "") -> set[int]:
-    return set(papers.owners(profile.db, search.matching(profile.db, query, column)).values())
+def _meeting(profile: Profile, query: str, own_query: str, column: str = "") -> set[int]:
+    found = papers.owners(profile.db, search.matching(profile.db, query, column)).values()
+    return {*found, *(search.matching(_own_words(profile), own_query, column) if own_query else ())}
 
 
 def _own_words(profile: Profile) -> Database:

@@ -9,7 +9,7 @@ from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.stop_words import STOP_WORDS
 from spinshelf_engine.domain.terms import stem, words
-from spinshelf_engine.domain.wording import listed, quoted
+from spinshelf_engine.domain.wording import quoted
 from spinshelf_engine.graph.arrays import Array, row
 from spinshelf_engine.graph.people import is_doubtful
 from spinshelf_engine.identity import titles
@@ -30,7 +30,7 @@ _YEARS_BETWEEN_VERSIONS = 4
 class Wording(NamedTuple):
     """The one or two phrases that best say what two papers share."""
 
-    quoted: str
+    phrases: list[str]
     weight: float
     is_subject: bool
 
@@ -68,9 +68,7 @@ class Pairs:
         if not best:
             return None
         weight = best[0].weight + sum(phrase.weight for phrase in best[1:]) / 3
-        return Wording(
-            listed([quoted(as_written(each.text, *records)) for each in best]), weight, best[0].is_subject
-        )
+        return Wording([as_written(each.text, *records) for each in best], weight, best[0].is_subject)
 
     def _beyond_doubt(self, author: int, paper: int, others: tuple[int, ...]) -> tuple[int, ...]:
         """Those of an author's papers that cannot well be by a namesake of this paper's author."""

@@ -37,6 +37,8 @@ class Tie(NamedTuple):
     """The same, to follow a clause that ends by saying where the papers are."""
     kind: str = ""
     """Set for those that are worth saying beside another."""
+    shared: tuple[tuple[int, str], ...] = ()
+    """Each phrase that it names, with the paper that has it too."""
 
 
 class Ties:
@@ -234,11 +236,12 @@ class Ties:
     def _phrases(self, paper: int, nearest: list[int]) -> tuple[list[Tie], list[Tie]]:
         """Those that name a subject, and the others."""
         shared = ((rank, self._pairs.wording(paper, other)) for rank, other in enumerate(nearest))
-        found = [(each.weight * 0.85**rank, each, self.title(nearest[rank])) for rank, each in shared if each]
+        found = [(each.weight * 0.85**rank, each, nearest[rank]) for rank, each in shared if each]
         strong, faint = list[Tie](), list[Tie]()
-        for _, wording, title in sorted(found, key=lambda each: -each[0]):
-            shares = f"shares {wording.quoted} with"
+        for _, wording, other in sorted(found, key=lambda each: -each[0]):
+            shares, title = f"shares {listed(list(map(quoted, wording.phrases)))} with", self.title(other)
             tie = Tie(f"{shares} {self.whose.one(title)}", sequel=f", and {shares} {title}", kind="phrase")
+            tie = tie._replace(shared=tuple((other, phrase) for phrase in wording.phrases))
             (strong if wording.is_subject else faint).append(tie)
         return strong, faint
 
