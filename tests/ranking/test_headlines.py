@@ -131,7 +131,7 @@ def test_an_author_known_by_an_initial_alone_is_worded_as_a_doubt(profile):
     assert found["Second"].reasons[0].text == "Bo Lund also wrote “Jottings” in your library."
 
 
-def test_another_version_of_an_owned_paper_is_marked(profile):
+def test_another_version_of_an_owned_paper_is_marked_and_does_not_lead(profile):
     authors = ["Mo Ghoniem", "Jean Fekete"]
     owned = paper(
         "j", "On the readability of graphs using node-link and matrix views", authors=authors, year=2005
@@ -145,6 +145,9 @@ def test_another_version_of_an_owned_paper_is_marked(profile):
     )
     marked = {title: "another version" in item.headline for title, item in by_title(profile).items()}
     assert marked == {talk.title: True, "Matrix views of trees": False}
+    first, second = lists.cards(profile)
+    assert second.paper.record.title == talk.title and second.score > first.score
+    assert lists.cards(profile, top=1) == [first]
 
 
 def test_an_opened_card_has_the_reasons_of_its_list_even_after_a_rating(stocked):

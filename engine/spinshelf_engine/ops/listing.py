@@ -19,7 +19,7 @@ from spinshelf_engine.profile import graph, picks, search
 from spinshelf_engine.profile.answers import answers
 from spinshelf_engine.profile.arrivals import sift
 from spinshelf_engine.profile.candidates import candidates
-from spinshelf_engine.profile.cards import cards
+from spinshelf_engine.profile.cards import cards, versions_lower
 from spinshelf_engine.profile.library import library_by_id, papers_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.sublists import Sublist, interleaved, picks_of, positions_of
@@ -62,7 +62,8 @@ def _recommended(profile: Profile, corpus: Corpus, query: Query, progress: Progr
         is_owned = np.isin(scores.papers[best], owned)
         chosen = picks_of(sublists[0], np.concatenate([best[is_owned][:top], best[~is_owned][:top]]))
     else:
-        chosen = list(islice(interleaved(sublists, is_one_topic=start is not None), top))
+        in_turn = interleaved(sublists, is_one_topic=start is not None)
+        chosen = list(islice(versions_lower(profile, corpus, in_turn), top))
     found = cards(
         profile,
         corpus,

@@ -1,7 +1,8 @@
 """From scored papers to recommendations. Most cards are never opened, so their evidence can wait."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 import numpy as np
 from msgspec.structs import replace
@@ -23,6 +24,7 @@ from spinshelf_engine.store import papers, people
 
 _LISTS_KEPT = 6
 _MOST_EVIDENCE = 50
+_LEADING = 10
 _SAID_BY = {
     "cited": CITED_BY_YOURS,
     "cited by": CITED_BY_YOURS,
@@ -114,8 +116,7 @@ def _led_by(
 def _ties(profile: Profile, corpus: Corpus, readers: dict[int, Reader]) -> dict[int, Ties]:
     """Those of the last list serve again, unless a reader has gained or lost a paper."""
     own = own_papers(profile, corpus)
-    # A manuscript's graph has the version of the profile's, but its papers at other positions.
-    pairs = profile.cache.get("pairs", id(corpus), lambda: Pairs(corpus))
+    pairs = _pairs(profile, corpus)
     kept: dict[object, Ties] = profile.cache.get(
         "ties", (pairs, papers.state(profile.db), own.tobytes()), dict
     )
@@ -129,6 +130,23 @@ def _ties(profile: Profile, corpus: Corpus, readers: dict[int, Reader]) -> dict[
         if basis not in kept:
             kept[basis] = Ties(pairs, readers[key], own)
     return {key: kept[basis] for key, basis in bases.items()}
+
+
+def _pairs(profile: Profile, corpus: Corpus) -> Pairs:
+    # A manuscript's graph has the version of the profile's, but its papers at other positions.
+    return profile.cache.get("pairs", id(corpus), lambda: Pairs(corpus))
+
+
+def versions_lower(profile: Profile, corpus: Corpus, picks: Iterator[Pick]) -> Iterator[Pick]:
+    """What may be another version of a library paper scores high and is no news, so it does not lead a list."""
+    pairs, owned = _pairs(profile, corpus), library_by_id(profile)
+
+    def is_version(pick: Pick) -> bool:
+        others = pairs.siblings(pick.paper)
+        both = zip(others.tolist(), corpus.spin.ids(others), strict=True)
+        return any(paper_id in owned and pairs.are_versions(pick.paper, other) for other, paper_id in both)
+
+    return chain(sorted(islice(picks, _LEADING), key=is_version), picks)
 
 
 def opened(profile: Profile, corpus: Corpus, item: Recommendation) -> tuple[Reason, ...] | None:
