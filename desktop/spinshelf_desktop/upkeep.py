@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from spinshelf_desktop.dialogs import report
 from spinshelf_desktop.session import Change, Session, View
+from spinshelf_desktop.widgets.feedback import Offer
 from spinshelf_desktop.work import queries
 from spinshelf_desktop.work.tasks import Job, Lane, Latest
 from spinshelf_engine import ops
@@ -99,4 +100,7 @@ class Upkeep(QObject):
 
     def _tell(self, reports: list[Report]) -> None:
         if news := report.changes(reports):
-            self._session.say(news, ("Sources", lambda: self._session.visit(View.SOURCES)))
+            offer: Offer = "Sources", lambda: self._session.visit(View.SOURCES)
+            if len(troubled := [each for each in reports if each.problems or each.warnings]) == 1:
+                offer = "Report", lambda: report.show(self._session.window, troubled[0])
+            self._session.say(news, offer)

@@ -14,7 +14,7 @@ def summary(report: Report) -> str:
 
 
 def changes(reports: list[Report]) -> str:
-    """What a sync changed, in each source that it changed."""
+    """What a sync changed, in each source that it changed or could not read whole."""
     told = []
     for report in reports:
         counts = {
@@ -23,7 +23,8 @@ def changes(reports: list[Report]) -> str:
             "missing but kept": report.held,
             "unreadable": len(report.problems),
         }
-        if report.added or report.removed or report.held:
+        counts["warning" if len(report.warnings) == 1 else "warnings"] = len(report.warnings)
+        if any(counts.values()):
             told.append(_line(report, counts))
     return "; ".join(told)
 
