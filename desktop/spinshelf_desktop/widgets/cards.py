@@ -20,6 +20,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from spinshelf_desktop.look import drawing, icons, theme, wording
+from spinshelf_desktop.look.labels import Labels
 from spinshelf_desktop.widgets.basics import Button
 from spinshelf_engine.domain.ranking import Kind, Reason, Recommendation, Strength
 from spinshelf_engine.domain.records import Paper
@@ -83,6 +84,7 @@ class CardModel(QAbstractListModel):
     def __init__(self) -> None:
         super().__init__()
         self.cards: list[Card] = []
+        self.labels = Labels()
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.cards)
@@ -95,9 +97,12 @@ class CardModel(QAbstractListModel):
         if role == Qt.ItemDataRole.AccessibleTextRole:
             record = card.paper.record
             said = ["Retracted" if record.retracted else "", title, card.strength, wording.byline(record)]
-            marks = (words for _, words in card.marks)
-            return wording.joined([*said, wording.citations(record), card.sentence, *marks], ". ")
+            marks = (words for _, words in self.marks(card))
+            return wording.joined([*said, wording.citations(record), card.sentence, *marks, card.topic], ". ")
         return None
+
+    def marks(self, card: Card) -> list[tuple[str, str]]:
+        return [*card.marks, *self.labels.of(card.reasons)]
 
     def heading(self, row: int) -> str:
         section = self.cards[row].section
@@ -116,7 +121,8 @@ class CardDelegate(QStyledItemDelegate):
         model = self._view.source
         card = model.cards[index.row()]
         height = 2 * _ABOVE + len(self._title_lines(card)) * self._title_height + self._line + 1
-        height += self._sentence_height(card) + (self._line + 3 if card.reasons or card.marks else 0)
+        has_marks = card.is_explained and (card.topic or model.marks(card))
+        height += self._sentence_height(card) + (self._line + 3 if has_marks else 0)
         return QSize(1, height + (_HEADING if model.heading(index.row()) else 0) + self._foot(index))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
@@ -201,9 +207,7 @@ class CardDelegate(QStyledItemDelegate):
     def _paint_marks(self, painter: QPainter, line: QRectF, card: Card) -> None:
         if card.topic:
             drawing.in_corner(painter, line, "topic", card.topic, self._small, "muted")
-        marks: list[tuple[str, str]] = [*card.marks]
-        marks += [(reason.kind, reason.label) for reason in wording.telling(card.reasons)[:3]]
-        for icon, words in marks:
+        for icon, words in self._view.source.marks(card):
             is_kind = isinstance(icon, Kind)
             if line.width() < (drawing.width_of(words, self._small) + 19 if is_kind else 60):
                 break
@@ -265,6 +269,9 @@ class CardList(QListView):
             rows = [0 if from_top else min(first, len(cards) - 1)]
         self._replacing = True
         self.source.beginResetModel()
+        if from_top or not self.cards:
+            # Labels that came and went with each rating would move the cards under the hand.
+            self.source.labels = Labels([card.reasons for card in cards])
         self.source.cards = list(cards)
         self.source.endResetModel()
         self.executeDelayedItemsLayout()
