@@ -18,15 +18,19 @@ from spinshelf_engine import ops
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.topics import Topic
 
+_PARENTS = {View.TASTE: View.FOR_YOU, View.HISTORY: View.READING}
+_PARENTS |= dict.fromkeys((View.MAP, View.SOURCES, View.MERGES, View.MATCHES), View.LIBRARY)
+"""The views that the sidebar does not list, each with the one that leads to it."""
+
 
 class Entry(Struct, frozen=True):
-    """A heading has no icon, a gap no text, and the entry that adds a topic has no place."""
+    """A heading has no icon, and the entry that adds a topic has no place."""
 
     text: str
     icon: str = ""
     place: Place | None = None
     count: int = 0
-    urgent: bool = False
+    troubled: bool = False
 
 
 class EntryDelegate(QStyledItemDelegate):
@@ -36,7 +40,7 @@ class EntryDelegate(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         entry = self._sidebar.entries[index.row()]
-        return QSize(1, drawing.line_height(theme.font()) + (12 if entry.icon else 18) if entry.text else 14)
+        return QSize(1, drawing.line_height(theme.font()) + (12 if entry.icon else 18))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry = self._sidebar.entries[index.row()]
@@ -57,11 +61,11 @@ class EntryDelegate(QStyledItemDelegate):
         icons.paint(painter, entry.icon, box.left() + 10, box.center().y(), "link" if here else "muted")
         line = box.adjusted(35, 0, -10, 0)
         if entry.count:
-            font, tone = (theme.strong(0.9), "link") if entry.urgent else (theme.font(0.9), "muted")
+            font, tone = (theme.strong(0.9), "link") if entry.text == View.NEW else (theme.font(0.9), "muted")
             line.adjust(
                 0, 0, -drawing.text(painter, line, f"{entry.count:,}", font, tone, drawing.RIGHT) - 8, 0
             )
-        elif entry.urgent:
+        if entry.troubled:
             icons.paint(painter, "warning", line.right() - 14, line.center().y(), "danger", 14)
         drawing.text(
             painter,
@@ -118,7 +122,9 @@ class Sidebar(QFrame):
     def show_place(self, place: Place) -> None:
         self.search.setChecked(place.view is View.SEARCH)
         is_topic = place.view in (View.TOPIC, View.SCREENING)
-        self.place = Place(View.TOPIC, place.subject) if is_topic else Place(place.view)
+        self.place = (
+            Place(View.TOPIC, place.subject) if is_topic else Place(_PARENTS.get(place.view, place.view))
+        )
         for number, entry in enumerate(self.entries):
             if entry.place == self.place:
                 self.list.setCurrentIndex(self._model.index(number, 0))
@@ -134,25 +140,21 @@ class Sidebar(QFrame):
     def _list_entries(self) -> None:
         snapshot = self._session.snapshot
 
-        def view(which: View, icon: str, count: int = 0, urgent: bool = False) -> Entry:
-            return Entry(which, icon, Place(which), count, urgent)
+        def view(which: View, icon: str, count: int = 0, troubled: bool = False) -> Entry:
+            return Entry(which, icon, Place(which), count, troubled)
 
         has_colleagues = any(source.role is Role.COLLEAGUE for source in snapshot.sources)
+        has_trouble = any(source.trouble for source in snapshot.sources)
         entries = [
             view(View.FOR_YOU, "for-you"),
-            view(View.NEW, "new", self._session.new_count, urgent=self._session.new_count > 0),
+            view(View.NEW, "new", self._session.new_count),
             view(View.READING, "reading", snapshot.overview.to_read),
+            view(View.LIBRARY, "library", snapshot.overview.library, has_trouble),
+            view(View.MANUSCRIPTS, "manuscript"),
+            *([view(View.COLLEAGUES, "people")] if has_colleagues else []),
             Entry("Topics"),
             *(Entry(topic.name, "topic", Place(View.TOPIC, topic)) for topic in snapshot.topics),
             Entry("Add a topic…", "add"),
-            Entry(""),
-            view(View.LIBRARY, "library", snapshot.overview.library),
-            view(View.MAP, "map"),
-            view(View.MANUSCRIPTS, "manuscript"),
-            *([view(View.COLLEAGUES, "people")] if has_colleagues else []),
-            Entry(""),
-            view(View.SOURCES, "sources", urgent=any(source.trouble for source in snapshot.sources)),
-            view(View.TASTE, "taste"),
         ]
         if entries == self.entries:
             return
@@ -162,9 +164,10 @@ class Sidebar(QFrame):
         for entry in entries:
             item = QStandardItem(entry.text)
             item.setEnabled(bool(entry.icon))
-            item.setAccessibleText(f"{entry.text}, {entry.count}" if entry.count else entry.text)
-            if entry.place and entry.place.subject:
-                item.setToolTip(wording.tooltip(entry.text))
+            trouble = "one of its sources needs attention" if entry.troubled else ""
+            item.setAccessibleText(wording.joined([entry.text, entry.count, trouble], ", "))
+            if trouble or (entry.place and entry.place.subject):
+                item.setToolTip(wording.tooltip(item.accessibleText()))
             self._model.appendRow(item)
         if self.place:
             self.show_place(self.place)

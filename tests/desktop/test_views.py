@@ -171,10 +171,16 @@ def test_showing_a_paper_opens_no_stray_window(user, qapp):
 def test_tab_goes_through_the_panes_in_reading_order(user):
     user.window.sidebar.list.setFocus()
     names = []
-    for _ in range(9):
+    for _ in range(10):
         user.press("Tab", settle=False)
         names.append(user.window.focusWidget().accessibleName())
-    page = ["From foundations to papers specific to me", "Search recommendations", "Filters", "For you"]
+    page = [
+        "Your taste",
+        "From foundations to papers specific to me",
+        "Search recommendations",
+        "Filters",
+        "For you",
+    ]
     assert names == [*page, "Keep", "Later", "Dismiss", "Open PDF", "Open in the browser"]
 
 

@@ -3,6 +3,11 @@
 import re
 
 from spinshelf_desktop.detail.why import ShareBar
+from spinshelf_desktop.dialogs import report
+from spinshelf_desktop.look.labels import Labels
+from spinshelf_engine.domain.ranking import Kind, Reason
+from spinshelf_engine.domain.records import Problem
+from spinshelf_engine.domain.sources import Report
 from tests.desktop import birds
 
 
@@ -50,3 +55,34 @@ def test_dropping_a_manuscripts_text_asks_for_its_references(user, tmp_path):
     user.drop(tex)
     user.click("Choose the .bib file", file=bib)
     assert [each.paper.record.title for each in user.page.check.references] == ["Owl eyes"]
+
+
+def reason(path, kind, contribution, leads=False):
+    return Reason(path, path, kind, contribution, "", leads=leads)
+
+
+def test_a_card_is_labelled_with_what_sets_it_apart_and_its_headline_first():
+    usual = [reason("similar-words", Kind.WORDS, 8), reason("same-author", Kind.AUTHOR, 2, leads=True)]
+    special = [*usual, reason("shared-tag", Kind.TAG, 4), reason("cites", Kind.CITATION, 0.1, leads=True)]
+    by_a_co_author = [*usual, reason("co-author", Kind.AUTHOR, 9)]
+    labels = Labels([usual] * 6 + [special, by_a_co_author])
+    assert labels.of(usual) == labels.of(by_a_co_author) == []
+    assert labels.of(special) == [(Kind.CITATION, "cites"), (Kind.TAG, "shared tag")]
+    assert Labels([usual]).of(usual) == [(Kind.AUTHOR, "same author"), (Kind.WORDS, "similar subject")]
+
+
+def test_a_sync_tells_of_an_unreadable_entry_or_a_warning_even_if_no_paper_changed():
+    unreadable = Report("a.bib", records=2, merged=1, problems=[Problem("line 3", "It has no title")])
+    warned, same = Report("b.ris", warnings=["It is not Unicode."]), Report("c.bib", records=1, merged=1)
+    assert report.changes([unreadable, warned, same]) == "a.bib: 1 unreadable; b.ris: 1 warning"
+
+
+def test_a_newcomer_meets_five_views_and_the_library_leads_to_its_map_and_sources(user):
+    sidebar = user.window.sidebar
+    listed = [entry.text for entry in sidebar.entries if entry.place]
+    assert listed == ["For you", "New", "Reading list", "Library", "Manuscripts"]
+    user.go("Library")
+    for place, view in ((2, "Sources"), (1, "Map"), (0, "Library")):
+        user.click_tab(user.find("Parts of the library"), place)
+        assert (user.page.view, sidebar.place.view) == (view, "Library")
+        assert user.find("Parts of the library").currentIndex() == place

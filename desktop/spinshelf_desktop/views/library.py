@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from spinshelf_desktop.commands import sharing, sources, topics
+from spinshelf_desktop.look import wording
 from spinshelf_desktop.session import Change, Place, Session, View
 from spinshelf_desktop.views.page import Page
 from spinshelf_desktop.widgets.basics import Button, menu_button, offer
@@ -35,11 +36,9 @@ class LibraryPage(Page):
         self.filters.toggle.clicked.connect(self._suggest_names)
         export = partial(sharing.fill_export_menu, session, lambda: [paper.id for paper in self.model.papers])
         self._export = menu_button("Export", export, "export", "quiet")
-        self._take_out = Button("Remove from the topic", self._remove_from_topic, "minus", "quiet")
-        self.arrange(
-            (self._take_out, menu_button("Add", self._fill_add_menu, "add", "quiet"), self._export),
-            self.filters,
-        )
+        self._take_out = Button("Remove from the topic", self._remove_from_topic, look="link")
+        add = menu_button("Add", self._fill_add_menu, "add", "quiet")
+        self.arrange((add, self._export), self.filters, beside=self._take_out)
 
     def selected(self) -> list[Card]:
         return [Card(paper) for paper in self.table.selected()]
@@ -63,6 +62,7 @@ class LibraryPage(Page):
 
     def _show(self, listing: catalogue.Listing) -> None:
         shown, whole = len(listing.papers), counted(listing.total, "paper")
+        whole += f" in {wording.isolated(self.topic.name)}" if self.topic else ""
         self.subtitle.setText(whole if shown == listing.total else f"{shown:,} of {whole}")
         self.controls.setVisible(listing.total > 0)
         self._export.setEnabled(shown > 0)

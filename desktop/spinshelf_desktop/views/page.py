@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import ClassVar, Concatenate, ParamSpec, TypeVar
 
 from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from spinshelf_desktop.commands import profile, sources
 from spinshelf_desktop.detail.pane import Context
-from spinshelf_desktop.look import drawing, theme
+from spinshelf_desktop.look import drawing, icons, theme
 from spinshelf_desktop.session import Change, Place, Session, View
-from spinshelf_desktop.widgets.basics import Line
+from spinshelf_desktop.widgets.basics import Line, tabs
 from spinshelf_desktop.widgets.cards import Card, CardList
 from spinshelf_desktop.widgets.feedback import Offer, Placeholder
 from spinshelf_desktop.widgets.layout import STRETCH, Part, boxed, column, row
@@ -27,6 +28,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 SIDE = 22
+_LIBRARY_TABS = (View.LIBRARY, View.MAP, View.SOURCES)
 
 
 class Page(QWidget):
@@ -58,7 +60,9 @@ class Page(QWidget):
 
     def arrange(self, tools: tuple[Part, ...] = (), *under: Part, beside: Part = None) -> None:
         """Lays the page out, with tools beside its title, one `beside` its subtitle, and other controls under it."""
-        top = row(self.title, STRETCH, *tools, gap=4)
+        top = row(
+            self.title, self._library_tabs() if self.view in _LIBRARY_TABS else None, STRETCH, *tools, gap=4
+        )
         top.addStrut(drawing.line_height(theme.font()) + 14)
         self.controls = boxed(column(*under, margins=(0, 10 if under else 0, 0, 0)))
         self.header = boxed(
@@ -73,6 +77,29 @@ class Page(QWidget):
         layout = column(self.header, self._body, gap=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
+
+    def _library_tabs(self) -> QWidget:
+        """They stand in for the title. Each of these pages has its own, which always shows that page."""
+        made, own = tabs("Parts of the library", *_LIBRARY_TABS), _LIBRARY_TABS.index(self.view)
+        self.title.hide()
+        made.setFont(theme.strong(1.3))
+        made.setUsesScrollButtons(False)
+        made.setCurrentIndex(own)
+
+        def go(place: int) -> None:
+            if place != own:
+                made.setCurrentIndex(own)
+                self.session.visit(_LIBRARY_TABS[place])
+
+        def mark_trouble() -> None:
+            troubled = any(source.trouble for source in self.session.snapshot.sources)
+            mark = icons.icon("warning", "danger") if troubled else QIcon()
+            made.setTabIcon(_LIBRARY_TABS.index(View.SOURCES), mark)
+
+        made.currentChanged.connect(go)
+        self.session.snapshot_changed.connect(mark_trouble)
+        mark_trouble()
+        return boxed(row(made, margins=(0, 0, 0, 6)))
 
     @property
     def topic(self) -> Topic | None:

@@ -198,7 +198,8 @@ class ForYouPage(RankedPage):
         self._welcome = Welcome(session)
         self.adopt(self._welcome)
         session.tasks.run(ops.last_list.last_list).then(self._show_last)
-        self.arrange((self.resort,), self.filters, self.stand_in, beside=self.specificity)
+        taste = Button("Your taste", partial(session.visit, View.TASTE), "taste", "quiet")
+        self.arrange((self.resort, taste), self.filters, self.stand_in, beside=self.specificity)
 
     def rank(self, profile: ops.Profile, query: Query) -> Listing:
         listing = super().rank(profile, query)
