@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from spinshelf_desktop.session import View
-from spinshelf_desktop.widgets.weight_slider import WeightSlider
 
 
 def visit(user, view):
@@ -19,10 +18,10 @@ def reasons(user):
 
 def test_a_kind_of_link_can_be_switched_off_and_only_kinds_that_apply_are_offered(user):
     kinds = {kind for kind, _ in reasons(user)}
-    visit(user, View.TASTE)
+    user.click("Your taste")
     assert "Your recommendations come above all from" in user.text()
-    assert ("Like-minded people" in user.text()) == ("people" in kinds)
-    assert not user.visible(WeightSlider)
+    assert ("Other readers" in user.text()) == ("people" in kinds)
+    assert "Same author" not in user.text()
     QTest.keyClick(user.find("How much authors count"), Qt.Key.Key_Home)
     user.settle()
     assert "author" in kinds and "author" not in {kind for kind, _ in reasons(user)}

@@ -104,6 +104,9 @@ def test_taste_reports_the_self_test_and_names_what_pulls(profile):
     assert f"hid {taste.self_test.hidden} of your papers" in taste.self_test_text
     assert {pull.name for pull in taste.pulls[Facet.VENUE]} <= {record.venue for record in OWNED}
     assert taste.pulls[Facet.AUTHOR]
+    headlines = [item.headline.lower() for item in listing(profile, top=50)]
+    assert taste.listed == len(headlines)
+    assert 0 < taste.with_citation == sum("cites " in each or "cited by" in each for each in headlines)
 
 
 def test_more_like_a_pool_paper_does_not_call_it_yours(profile):

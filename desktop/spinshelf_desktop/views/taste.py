@@ -1,34 +1,32 @@
 """What Spinshelf has learned about the user, and the controls to overrule it."""
 
+from collections.abc import Callable, Iterator
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from spinshelf_desktop.commands import triage
-from spinshelf_desktop.look import drawing, theme, wording
+from spinshelf_desktop.look import theme, wording
 from spinshelf_desktop.session import Change, Session, View
 from spinshelf_desktop.views.page import SIDE, Page
 from spinshelf_desktop.widgets.basics import Button, Chooser, Glyph, Label, Line, aside, heading
 from spinshelf_desktop.widgets.layout import STRETCH, Part, Scroller, boxed, column, row
 from spinshelf_desktop.widgets.stand_in import StandInNotice
 from spinshelf_desktop.widgets.topic_chooser import TopicChooser
-from spinshelf_desktop.widgets.weight_slider import WeightSlider
 from spinshelf_engine import ops
 from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.ranking import Kind
 from spinshelf_engine.domain.wording import listed
 
-_HEADROOM = 1.5
-"""A slider reaches this far beyond the largest weight."""
 _PULLS = 3
 _KINDS = {
-    Kind.WORDS: ("shared words", "The same words and phrases in titles and abstracts"),
-    Kind.CITATION: ("citations", "It cites papers in your library, or they cite it"),
-    Kind.NEIGHBOUR: ("related papers", "It is cited along with them, or cites what they cite"),
+    Kind.WORDS: ("similar subjects", "Its title and abstract are like those in your library"),
+    Kind.CITATION: ("direct citations", "It cites papers in your library, or they cite it"),
+    Kind.NEIGHBOUR: ("indirect citations", "It is cited along with them, or cites what they cite"),
     Kind.AUTHOR: ("authors", "It is by people whose papers you collect"),
     Kind.TAG: ("tags", "It has the same keywords or subject terms"),
     Kind.VENUE: ("venues", "It appeared in the same journal or conference"),
-    Kind.PEOPLE: ("like-minded people", "Authors who cite what you read, or your colleagues, know it"),
+    Kind.PEOPLE: ("other readers", "A colleague has it, or it is cited by authors in your field"),
 }
 _TIMES = {0.0: "Not at all", 0.4: "Less", 1.0: "As learned", 2.0: "More", 4.0: "Much more"}
 _NOTABLY = 1.25
@@ -66,19 +64,16 @@ class TastePage(Page):
             )
         elif not taste.weights:
             self.show_empty("taste", "Nothing learned yet", taste.note, ("Learn now", self.session.learn_now))
-        elif not any(slider.in_use for slider in self.findChildren(WeightSlider)):
+        else:
             more = Button(
                 f"{'Hide' if self._unfolded else 'Show'} every single link", self._fold, look="link"
             )
             more.setAccessibleName("Every single link")
             main = column(
-                Label(_summary(taste.influences), font=theme.font(1.05), wrap=True),
+                Label(_summary(taste), font=theme.font(1.05), wrap=True),
                 14,
-                heading("How much each kind of link should count"),
-                self._kinds(taste.influences),
-                10,
-                row(more, STRETCH),
-                *(self._charts(taste.weights) if self._unfolded else ()),
+                row(heading("How much each kind of link counts"), STRETCH, more),
+                *self._kinds(taste),
                 STRETCH,
             )
             side = column(self._self_test(taste), self._preferences(), self._pulls(taste), STRETCH, gap=12)
@@ -92,77 +87,38 @@ class TastePage(Page):
         self._unfolded = not self._unfolded
         self.reload()
 
-    def _kinds(self, influences: list[ops.taste.Influence]) -> QLayout:
-        grid = QGridLayout()
-        grid.setColumnStretch(1, 1)
-        grid.setVerticalSpacing(8)
-        for place, each in enumerate(sorted(influences, key=lambda each: list(_KINDS).index(each.kind))):
+    def _kinds(self, taste: ops.taste.Taste) -> Iterator[Part]:
+        for each in sorted(taste.influences, key=lambda each: list(_KINDS).index(each.kind)):
             name, meaning = _KINDS[each.kind]
-            choice = Chooser(
-                f"How much {name} count", {str(times): caption for times, caption in _TIMES.items()}
+            words = column(Line(name.capitalize()), aside(meaning), gap=0)
+            choice = _chooser(f"How much {name} count", each.chosen, partial(self._weigh, each.kind))
+            line = row(
+                Glyph(each.kind, each.kind), words, Label(wording.percent(each.share), "muted"), choice
             )
-            choice.setMinimumContentsLength(10)
-            choice.show_value(str(min(_TIMES, key=lambda times: abs(times - each.chosen))))
-            choice.activated.connect(partial(self._weigh, each.kind))
-            grid.addWidget(Glyph(each.kind, each.kind), place, 0)
-            grid.addLayout(column(Line(name.capitalize()), aside(meaning), gap=0), place, 1)
-            grid.addWidget(Label(f"{each.share:.0%}", "muted"), place, 2, drawing.RIGHT)
-            grid.addWidget(choice, place, 3)
-        return grid
+            line.setStretch(1, 1)
+            yield line
+            yield from self._paths(taste, each.kind)
+        if others := self._paths(taste, Kind.ADJUSTMENT):
+            yield from (12, heading("Other things that count"), *others)
 
-    def _weigh(self, kind: Kind, place: int) -> None:
-        self.session.change(Change.ORDER, ops.taste.weigh_kind, kind, list(_TIMES)[place], topic=self.topic)
+    def _paths(self, taste: ops.taste.Taste, kind: Kind) -> list[QLayout]:
+        lines = []
+        for each in taste.weights:
+            if self._unfolded and each.kind is kind and each.unit:
+                times = 1 if each.override is None else each.override / each.unit
+                choice = _chooser(f"Weight of {each.label}", times, partial(self._override, each))
+                name = wording.sentence_case(each.label) + (
+                    " (counts against a paper)" if each.unit < 0 else ""
+                )
+                lines.append(row(Line(name, "muted"), STRETCH, choice, margins=(40, 0, 0, 0)))
+        return lines
 
-    def _charts(self, weights: list[ops.taste.PathWeight]) -> list[Part]:
-        paths = [weight for weight in weights if weight.kind is not Kind.ADJUSTMENT]
-        others = [weight for weight in weights if weight.kind is Kind.ADJUSTMENT]
-        legend = "A bar is how much a link counts for you, and its grey line where every reader starts."
-        parts: list[Part] = [aside(legend), self._chart(paths, signed=False)]
-        if others:
-            parts += [
-                12,
-                heading("Other things that count"),
-                aside("To the left of the middle, they count against a paper."),
-                self._chart(others, signed=True),
-            ]
-        return parts
+    def _weigh(self, kind: Kind, times: float) -> None:
+        self.session.change(Change.ORDER, ops.taste.weigh_kind, kind, times, topic=self.topic)
 
-    def _chart(self, weights: list[ops.taste.PathWeight], signed: bool) -> QLayout:
-        usual = max((abs(value) for each in weights for value in (each.shipped, each.learned)), default=0)
-        most = max([_HEADROOM * usual or 1, *(abs(each.override or 0) for each in weights)])
-        grid = QGridLayout()
-        grid.setVerticalSpacing(0)
-        grid.setColumnStretch(2, 1)
-        for place, weight in enumerate(sorted(weights, key=lambda each: -abs(each.shipped))):
-            for cell, widget in enumerate(self._chart_row(weight, most, signed)):
-                grid.addWidget(widget, place, cell)
-        return grid
-
-    def _chart_row(self, weight: ops.taste.PathWeight, most: float, signed: bool) -> list[QWidget]:
-        def override(value: float | None) -> None:
-            self.session.change(
-                Change.ORDER, ops.settings.override_weight, weight.path, value, topic=self.topic
-            )
-
-        letter = self.fontMetrics().horizontalAdvance("0")
-        name = Line(wording.sentence_case(weight.label))
-        name.setFixedWidth(26 * letter)
-        slider = WeightSlider(weight, most, signed)
-        amount = Label(
-            f"{weight.learned if weight.override is None else weight.override:.2f}", "muted", theme.font(0.93)
-        )
-        amount.setFixedWidth(5 * letter)
-        slider.valueChanged.connect(lambda: amount.setText(f"{slider.weight:.2f}"))
-        slider.settled.connect(override)
-        reset = Button(
-            f"Back to the learned weight of {weight.label}", partial(override, None), "undo", "icon"
-        )
-        policy = reset.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        reset.setSizePolicy(policy)
-        if weight.override is None:
-            reset.hide()
-        return [Glyph(weight.kind, weight.kind), name, slider, amount, reset]
+    def _override(self, weight: ops.taste.PathWeight, times: float) -> None:
+        value = None if times == 1 else times * weight.unit
+        self.session.change(Change.ORDER, ops.settings.override_weight, weight.path, value, topic=self.topic)
 
     def _self_test(self, taste: ops.taste.Taste) -> QWidget:
         text = taste.self_test_text or "There are too few papers here for Spinshelf to test itself."
@@ -188,7 +144,16 @@ class TastePage(Page):
         return row(Glyph(facet, Kind(facet), 14), Line(pull.name), STRETCH, adjust)
 
 
-def _summary(influences: list[ops.taste.Influence]) -> str:
+def _chooser(name: str, times: float, choose: Callable[[float], None]) -> Chooser:
+    made = Chooser(name, {str(each): caption for each, caption in _TIMES.items()})
+    made.setMinimumContentsLength(10)
+    made.show_value(str(min(_TIMES, key=lambda each: abs(each - times))))
+    made.activated.connect(lambda place: choose(list(_TIMES)[place]))
+    return made
+
+
+def _summary(taste: ops.taste.Taste) -> str:
+    influences = taste.influences
     leading = [f"{_KINDS[each.kind][0]} ({each.share:.0%})" for each in influences[:3] if each.share >= 0.01]
     if not leading:
         return "There are no recommendations yet to tell this from."
@@ -201,6 +166,13 @@ def _summary(influences: list[ops.taste.Influence]) -> str:
         sentences.append(f"For you, {', and '.join(unusual)} than for most readers.")
     else:
         sentences.append("So far, you weigh them much as other readers do. Each rating teaches it more.")
+    direct = sum(each.share for each in influences if each.kind is Kind.CITATION)
+    if taste.with_citation > _NOTABLY * direct * taste.listed:
+        sentences.append(
+            "\n\nA headline gives the link that is easiest to check, which is not always the one that counts most."
+            f" So {taste.with_citation} of your first {taste.listed} headlines give a direct citation, although"
+            f" those make {wording.percent(direct)} of the ranking."
+        )
     return " ".join(sentences)
 
 

@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QKeySequence,
     QPainter,
     QPaintEvent,
+    QWheelEvent,
 )
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -253,6 +254,10 @@ class Chooser(QComboBox):
 
     def show_value(self, value: str) -> None:
         self.setCurrentIndex(self.findData(value))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling a page must not change a choice."""
+        event.ignore()
 
 
 def field(name: str, placeholder: str = "") -> QLineEdit:

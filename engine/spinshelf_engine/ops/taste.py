@@ -37,6 +37,11 @@ class PathWeight(Struct, frozen=True):
     learned: float
     override: float | None
 
+    @property
+    def unit(self) -> float:
+        """What the user's own setting is a multiple of. One that was learned to be nothing can still be raised."""
+        return self.learned or self.shipped
+
 
 class Influence(Struct, frozen=True):
     """One kind of link, with all of its paths."""
@@ -68,6 +73,10 @@ class Taste(Struct, frozen=True):
     self_test: SelfTest | None
     self_test_text: str
     pulls: dict[Facet, list[Pull]]
+    listed: int = 0
+    """How many papers the shares are taken from."""
+    with_citation: int = 0
+    """Those of them whose headline gives a citation. It is chosen for being easy to check, not for its weight."""
     stand_in: bool = False
     """The chosen model is not ready, so the standard one ranks."""
 
@@ -81,7 +90,8 @@ def taste(profile: Profile, *, topic: Topic | None = None) -> Taste:
     ranking = find(profile, Query(topic))
     found = ranking.cards
     influences, told = _influences(weights, found), self_test_text(test)
-    return Taste(influences, weights, note, test, told, _pulls(found), ranking.stand_in)
+    cited = sum(any(each.leads and each.kind is Kind.CITATION for each in item.reasons) for item in found)
+    return Taste(influences, weights, note, test, told, _pulls(found), len(found), cited, ranking.stand_in)
 
 
 def weigh_kind(profile: Profile, kind: Kind, times: float, *, topic: Topic | None = None) -> None:
