@@ -4,24 +4,31 @@ import re
 from functools import lru_cache
 from threading import Lock
 
-from breame.spelling import get_american_spelling
+from breame.data.spelling_constants import BRITISH_ENGLISH_SPELLINGS as AMERICAN
 from Stemmer import Stemmer
 
-from spinshelf_engine.domain.text import fold
+from spinshelf_engine.domain.text import folded_words
 
 UNSPACED = re.compile(
     r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u1980-\u19df\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
 )
 """Thai, Lao, Burmese, Khmer, Tai Lue, kana, Chinese and Hangul. No space ends their words, so each character is one."""
 
-# The search index on disk holds these stems. Porter's algorithm is frozen, and Snowball's "english" is not.
+# Porter's algorithm, because SQLite stems the search index by it.
 _stemmer, _stemming = Stemmer("porter", 0), Lock()
 
 
 def words(text: str) -> list[str]:
     """Folded, and in order."""
-    folded = fold(text)
-    return (folded if folded.isascii() else UNSPACED.sub(r" \g<0> ", folded)).split()
+    found = folded_words(text)
+    if text.isascii() or (folded := " ".join(found)).isascii():
+        return found
+    return UNSPACED.sub(r" \g<0> ", folded).split()
+
+
+def in_one_spelling(found: list[str]) -> list[str]:
+    """With the American word for each British one."""
+    return found if AMERICAN.keys().isdisjoint(found) else [AMERICAN.get(word, word) for word in found]
 
 
 @lru_cache(maxsize=1 << 17)
@@ -30,7 +37,7 @@ def stem(word: str) -> str:
     if len(word) <= 2:
         return word
     with _stemming:
-        return str(_stemmer.stemWord(get_american_spelling(word)))
+        return str(_stemmer.stemWord(AMERICAN.get(word, word)))
 
 
 def stems(text: str) -> list[str]:

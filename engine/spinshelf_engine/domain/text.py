@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cache, lru_cache
 
 from anyascii import anyascii
 
 _WORD = re.compile(r"[^ +#]+[+#]*")
 _SPACED = bytes(byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "+#" else 32 for byte in range(256))
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _LONG = 1000
 _STRETCH = re.compile(rf"\S{{1,{_LONG}}}")
 _SCRIPTABLE = "0123456789+-−=()"
@@ -31,10 +33,19 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """Lower-case words: what stays the same however a title, tag or name was typed. Every script stays itself."""
+    return " ".join(folded_words(text))
+
+
+def folded_words(text: str) -> list[str]:
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).casefold().translate(_PLAIN_LETTERS)
+        text = _NOT_ASCII.sub(lambda found: _plain(found[0]), text)
     spaced = text.encode().lower().translate(_SPACED).decode()
-    return " ".join(_WORD.findall(spaced) if "+" in text or "#" in text else spaced.split())
+    return _WORD.findall(spaced) if "+" in text or "#" in text else spaced.split()
+
+
+@lru_cache(maxsize=1 << 14)
+def _plain(letters: str) -> str:
+    return "".join(map(_plain_letter, unicodedata.normalize("NFKC", letters).casefold()))
 
 
 def romanised(text: str) -> str:
@@ -42,29 +53,17 @@ def romanised(text: str) -> str:
     return fold(text if text.isascii() else anyascii(text))
 
 
-class _PlainLetters(dict[int, str]):
-    """Each character as people type it: Latin and Greek without accents, Hebrew and Arabic without vowel points."""
-
-    def __missing__(self, code: int) -> str:
-        character = chr(code)
-        script, category = unicodedata.name(character, "").partition(" ")[0], unicodedata.category(character)
-        if category == "Cf" or (
-            category == "Mn" and script in ("COMBINING", "HEBREW", "ARABIC", "VARIATION")
-        ):
-            plain = ""
-        elif category[0] not in "LMN":
-            plain = character if character.isascii() else " "
-        elif script in ("LATIN", "MODIFIER") or category == "Nd":
-            plain = anyascii(character)
-        elif script == "GREEK" or character == "ё":
-            plain = unicodedata.normalize("NFD", character)[0]
-        else:
-            plain = character
-        self[code] = plain
-        return plain
-
-
-_PLAIN_LETTERS = _PlainLetters()
+@cache
+def _plain_letter(character: str) -> str:
+    """As people type it: Latin and Greek without accents, Hebrew and Arabic without vowel points."""
+    script, category = unicodedata.name(character, "").partition(" ")[0], unicodedata.category(character)
+    if category == "Cf" or (category == "Mn" and script in ("COMBINING", "HEBREW", "ARABIC", "VARIATION")):
+        return ""
+    if category[0] not in "LMN":
+        return character if character.isascii() else " "
+    if script in ("LATIN", "MODIFIER") or category == "Nd":
+        return str(anyascii(character))
+    return unicodedata.normalize("NFD", character)[0] if script == "GREEK" or character == "ё" else character
 
 
 def title_key(title: str) -> str:

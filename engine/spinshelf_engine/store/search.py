@@ -1,4 +1,4 @@
-"""The one search index. It holds the stems of each record, and SQLite ranks them by BM25."""
+"""The one search index. It is given the words of each record, which SQLite stems and ranks by BM25."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,8 +11,9 @@ from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.domain.people import keys_of
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.stop_words import STOP_WORDS
-from spinshelf_engine.domain.terms import UNSPACED, stem, stems, words
-from spinshelf_engine.domain.text import fold
+from spinshelf_engine.domain.terms import UNSPACED, in_one_spelling, stem, words
+from spinshelf_engine.domain.text import folded_words
+from spinshelf_engine.store.database import id_list
 from spinshelf_engine.store.format_3.search import TABLES
 
 _COLUMNS = "title, authors, venue, tags, numbers, abstract"
@@ -20,7 +21,7 @@ _BM25 = "-bm25(search, 2, 1, 1, 1, 1, 1)"
 """A word of the title counts twice."""
 _QUOTED = re.compile(r'["“„«]([^"“”„«»]*)["”“»]')
 _MOST_WORDS = 200
-_BATCH = 2_000
+_BATCH = 5_000
 
 Numbered = Iterable[tuple[int, Record]]
 
@@ -28,13 +29,11 @@ Numbered = Iterable[tuple[int, Record]]
 def add(db: Database, records: Numbered) -> None:
     remaining = iter(records)
     while batch := list(islice(remaining, _BATCH)):
-        chunks = set[str]()
-        rows = [(number, *_row(record, chunks)) for number, record in batch]
+        seen = set[str]()
+        rows = [(number, *_row(record, seen)) for number, record in batch]
         db.conn.executemany(f"INSERT INTO search (rowid, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
-        known = {word for word in words(" ".join(chunks)) if word.isalpha()}
-        db.conn.executemany(
-            "INSERT OR IGNORE INTO words VALUES (?, ?)", [(w, stem(w)) for w in sorted(known)]
-        )
+        sql = "INSERT OR IGNORE INTO words SELECT value FROM json_each(?)"
+        db.conn.execute(sql, [id_list(sorted(filter(str.isalpha, seen)))])
 
 
 def remove(db: Database, records: Numbered) -> None:
@@ -59,10 +58,10 @@ def in_memory(records: Numbered) -> Database:
     return db
 
 
-def _row(record: Record, chunks: set[str]) -> list[str]:
+def _row(record: Record, seen: set[str]) -> list[str]:
     people = (*record.authors, *record.editors)
     title, names, venue, tags, numbers, abstract = (
-        indexed(text, chunks)
+        _indexed(text, seen)
         for text in (
             record.title,
             " ".join([person.name for person in people]),
@@ -78,22 +77,20 @@ def _row(record: Record, chunks: set[str]) -> list[str]:
     return [title, names, venue, tags, numbers + keys, abstract]
 
 
-def indexed(text: str, chunks: set[str]) -> str:
-    """A text's stems in order, and then each compound as one word: "metaanalysis" finds "meta-analysis"."""
-    split = text.split()
-    chunks.update(split)
-    found = list(map(_chunk, split))
-    return " ".join([apart for apart, _ in found]) + "".join([joined for _, joined in found if joined])
+def _indexed(text: str, seen: set[str]) -> str:
+    """A text's words in order, and then each compound as one: "metaanalysis" finds "meta-analysis"."""
+    found = words(text) if text else []
+    if not text.isascii():
+        text = text.replace("‐", "-").replace("–", "-").replace("’", "'")
+    if "-" in text or "'" in text:
+        found += [_joined(chunk) for chunk in text.split() if "-" in chunk or "'" in chunk]
+    seen.update(found)
+    return " ".join(in_one_spelling(found))
 
 
-@lru_cache(maxsize=1 << 17)
-def _chunk(chunk: str) -> tuple[str, str]:
-    joined = _joined(chunk)
-    return " ".join(stems(chunk)), joined and f" {stem(joined)}"
-
-
+@lru_cache(maxsize=1 << 15)
 def _joined(chunk: str) -> str:
-    parts = fold(chunk).split()
+    parts = folded_words(chunk)
     return "".join(parts) if 1 < len(parts) <= 3 and not UNSPACED.search(chunk) else ""
 
 
@@ -116,7 +113,7 @@ def every_word(db: Database, text: str) -> list[str]:
     """Queries that a paper must all meet: one for each phrase, and each word, which may be unfinished."""
     found = phrases(text)
     for chunk in _QUOTED.sub(" ", text).split()[:_MOST_WORDS]:
-        if parts := [_begun(db, part) for part in fold(chunk).split()]:
+        if parts := [_begun(db, part) for part in folded_words(chunk)]:
             apart, joined = " AND ".join(parts), _joined(chunk)
             found.append(f"({apart}) OR {_begun(db, joined)}" if joined else apart)
     return found
@@ -124,9 +121,10 @@ def every_word(db: Database, text: str) -> list[str]:
 
 def any_word(db: Database, text: str) -> str:
     """The query for papers with any of its telling words, or "". The last may be unfinished."""
-    typed = [word for chunk in text.split() for word in (*fold(chunk).split(), _joined(chunk)) if word]
+    typed = [word for chunk in text.split() for word in (*folded_words(chunk), _joined(chunk)) if word]
     telling = [word for word in typed if word not in STOP_WORDS] or typed
-    found = [_phrase(term) for word in dict.fromkeys(telling[:_MOST_WORDS]) for term in _terms(word)]
+    distinct = {stem(word): word for word in telling[:_MOST_WORDS]}
+    found = [_phrase(term) for word in distinct.values() for term in _terms(word)]
     if (
         telling
         and not db.execute("SELECT 1 FROM search(?) LIMIT 1", [_phrase(words(telling[-1]))]).fetchall()
@@ -142,16 +140,19 @@ def _terms(word: str) -> Iterator[list[str]]:
 
 
 def _phrase(its_words: list[str]) -> str:
-    return f'"{" ".join(map(stem, its_words))}"'
+    return f'"{" ".join(in_one_spelling(its_words))}"'
 
 
 def _begun(db: Database, word: str) -> str:
-    """Any form of the word, or any word that begins so. "visualiza" is longer than the stem of what it begins."""
+    """Any form of the word, or of a word that begins so."""
     if UNSPACED.search(word):
         return _phrase(words(word))
-    sql = "SELECT DISTINCT stem FROM words WHERE word BETWEEN ?1 AND ?1 || char(1114111) AND instr(stem, ?1) != 1"
-    others = {stem(word), *(row[0] for row in db.execute(sql, [word]))}
-    return "(" + " OR ".join([f'"{word}"*', *(f'"{each}"' for each in sorted(others))]) + ")"
+    # SQLite stems a prefix too, so "cats"* would find "catalysis". And "visualiza"* would miss the stem "visual".
+    is_prefix = stem(word) == word
+    sql = "SELECT word FROM words WHERE word BETWEEN ?1 AND ?1 || char(1114111) AND length(?1) > 2"
+    forms = {stem(each): each for (each,) in db.conn.execute(sql, [word])} | {stem(word): word}
+    whole = [_phrase([each]) for its, each in forms.items() if not (is_prefix and its.startswith(word))]
+    return "(" + " OR ".join([f'"{word}"*'] * is_prefix + whole) + ")"
 
 
 def matching(db: Database, query: str, column: str = "") -> list[int]:

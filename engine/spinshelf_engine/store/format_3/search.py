@@ -4,10 +4,10 @@ from sqlite_utils import Database
 
 TABLES = """
     CREATE VIRTUAL TABLE search USING fts5 (
-        title, authors, venue, tags, numbers, abstract, content = '', tokenize = "ascii tokenchars '+#'"
+        title, authors, venue, tags, numbers, abstract, content = '', tokenize = "porter ascii tokenchars '+#'"
     );
     -- Every word that was indexed, by which an unfinished one is completed.
-    CREATE TABLE words (word TEXT PRIMARY KEY, stem TEXT NOT NULL) WITHOUT ROWID;
+    CREATE TABLE words (word TEXT PRIMARY KEY) WITHOUT ROWID;
 """
 
 
