@@ -47,8 +47,9 @@ CREATE TABLE deletedCollections (collectionID);
 INSERT INTO deletedCollections VALUES (3);
 CREATE TABLE collectionItems (collectionID, itemID);
 INSERT INTO collectionItems VALUES (2, 1), (4, 1);
-CREATE TABLE itemAttachments (itemID, parentItemID, linkMode, contentType, lastRead);
-INSERT INTO itemAttachments VALUES (5, 1, 0, 'application/pdf', 1800000000),
+CREATE TABLE itemAttachments (itemID, parentItemID, linkMode, contentType, lastRead, path);
+INSERT INTO itemAttachments (itemID, parentItemID, linkMode, contentType, lastRead)
+    VALUES (5, 1, 0, 'application/pdf', 1800000000),
     (6, 1, 0, 'application/pdf', 1735732800);
 CREATE TABLE itemAnnotations (itemID, parentItemID);
 INSERT INTO itemAnnotations VALUES (8, 6), (9, 5);

@@ -64,7 +64,10 @@ def reading_json(item: "ops.triage.ReadingItem") -> Json:
 
 
 def report_json(report: Report) -> Json:
-    counts: Json = {name: getattr(report, name) for name in ("records", "added", "merged", "removed", "held")}
+    counts: Json = {
+        name: getattr(report, name)
+        for name in ("records", "added", "merged", "removed", "held", "full_texts")
+    }
     problems = [{"where": problem.where, "why": problem.why} for problem in report.problems]
     return counts | {"problems": problems, "warnings": report.warnings}
 
@@ -89,6 +92,8 @@ def report_lines(report: Report) -> Iterator[str]:
         f"{report.source} ({report.format}): {report.records} found, {report.added} added, {report.merged} merged, "
         f"{len(report.problems)} unreadable" + (f", {report.removed} removed." if report.removed else ".")
     )
+    if report.full_texts:
+        yield f"  Read the full text of {counted(report.full_texts, 'PDF')}."
     for problem in report.problems:
         yield f"  {problem.where}: {problem.why}"
 

@@ -21,3 +21,22 @@ class FullText(Struct, frozen=True, gc=False):
     passages: tuple[Passage, ...] = ()
     """The text of each page, a few sentences at a time, without running heads and the list of references."""
     references: tuple[Reference, ...] = ()
+
+
+class Quotation(Struct, frozen=True):
+    """A passage, with the paper and the file in which it stands."""
+
+    paper_id: int
+    file: str
+    page: int
+    text: str
+
+
+class PageImage(Struct, frozen=True):
+    width: int
+    height: int
+    pixels: bytes
+    """Rows of red, green, blue and one unused byte."""
+    marks: tuple[tuple[float, float, float, float], ...]
+    """The left, top, right and bottom of each line of the passage, in pixels."""
+    pages: int

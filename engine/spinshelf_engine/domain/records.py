@@ -112,6 +112,11 @@ class Record(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     file: str = ""
     """The path of its PDF on this machine."""
 
+    @property
+    def is_from_a_pdf(self) -> bool:
+        """Whether its fields were guessed from a PDF. In format 2, only the file shows that."""
+        return self.caution is Caution.PDF or bool(self.file and not self.zotero_link)
+
     screened: Screened | None = None
     """Only while a review reads its file. It is never stored."""
 

@@ -16,8 +16,14 @@ class SourceKind(StrEnum):
     ONLINE = "online"
     SEARCH = "search"
     """A review's own copy of a file of search results."""
+    CITED = "cited"
+    """Holds the references of the library's PDFs."""
     RETAINED = "retained"
     """Holds the last record of a paper that the user worked on, once its own source has dropped it."""
+
+    @property
+    def is_built_in(self) -> bool:
+        return self in (SourceKind.CITED, SourceKind.RETAINED)
 
     @property
     def is_on_disk(self) -> bool:
@@ -76,6 +82,8 @@ class Report(Struct):
     warnings: list[str] = []
     """Whole sentences about what the source as a whole lacks, such as a column."""
     source_id: int = 0
+    full_texts: int = 0
+    """How many PDFs were read whole."""
 
     def include(self, other: "Report") -> None:
         self.records += other.records

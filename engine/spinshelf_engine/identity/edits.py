@@ -108,7 +108,7 @@ def _is_rewritten(old: Record, new: Record) -> bool:
         return False
     if not (old.title and new.title):
         # The key of a PDF is its file's name, which says nothing of what is saved under it.
-        return not (new.file or other_authors(old, new))
+        return not (new.is_from_a_pdf or other_authors(old, new))
     if titles.is_corrected(old.title, new.title):
         return not (other_authors(old, new) and old.year != new.year)
     one_text = old.abstract == new.abstract and (_has_own_abstract(old) or _has_own_abstract(new))

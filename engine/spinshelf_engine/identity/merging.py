@@ -89,7 +89,8 @@ def _in_order(statements: Sequence[Statement], *, own_first: bool) -> Sequence[S
     if len(statements) == 1:
         return statements
     return sorted(
-        statements, key=lambda s: (bool(s.record.file), (s.role is Role.LIBRARY) != own_first, _precedence(s))
+        statements,
+        key=lambda s: (s.record.is_from_a_pdf, (s.role is Role.LIBRARY) != own_first, _precedence(s)),
     )
 
 

@@ -75,7 +75,7 @@ def caution_of(record: Record) -> Caution | None:
         or (label and _NOT_YET.fullmatch(label[0]))
     ):
         return Caution.UNPUBLISHED
-    if record.caution is Caution.PDF or record.file:
+    if record.is_from_a_pdf:
         return Caution.PDF
     if not (
         record.kind in _IN_A_VENUE | _IN_A_BOOK or (record.kind == kinds.PREPRINT and is_published(record))

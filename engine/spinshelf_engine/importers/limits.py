@@ -32,7 +32,7 @@ WORKER_MEMORY_BYTES = 512 * 2**20
 
 PDF_BYTES = 2**30
 PDF_PAGES = 1000
-"""Those that are searched for a reference list."""
+"""Those that are read, counted from the end, where the references are."""
 PAGE_CHARACTERS = 40_000
 FOLDER_ENTRIES = 200_000
 

@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
@@ -40,8 +40,12 @@ def one(read: Callable[[Path], Result], file: Path, progress: Progress, seconds:
 
 
 def each(
-    read: Callable[[Path], Result], files: Sequence[Path], progress: Progress, seconds: int | None = None
-) -> Iterator[tuple[Path, Result | Failure]]:
+    read: Callable[[Path], Result],
+    files: Sequence[Path],
+    progress: Progress,
+    seconds: int | None = None,
+    stage: str = STAGE,
+) -> Generator[tuple[Path, Result | Failure], None, None]:
     """What `read` makes of every file, in the order in which they finish."""
     waiting, done = list(reversed(files)), 0
     most = min(_MOST_WORKERS, os.cpu_count() or 1, 1 + len(files) // _FILES_PER_WORKER)
@@ -50,7 +54,7 @@ def each(
         while done < len(files):
             while waiting and len(workers) < most:
                 workers.append(_Worker(read, seconds or limits.WORKER_SECONDS))
-            progress(STAGE, done, len(files))
+            progress(stage, done, len(files))
             ready = wait([worker.pipe for worker in workers], timeout=0.2)
             for worker in [each for each in workers if each.pipe in ready or each.is_overdue()]:
                 file, reply, is_alive = worker.file, *worker.reply()

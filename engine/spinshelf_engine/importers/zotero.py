@@ -13,7 +13,7 @@ from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.domain.text import distinct, tidy
 from spinshelf_engine.importers import fields
 from spinshelf_engine.importers.source import Entry
-from spinshelf_engine.importers.zotero_folder import snapshot
+from spinshelf_engine.importers.zotero_folder import Attachments, snapshot
 from spinshelf_engine.parsing.markup import plain
 from spinshelf_engine.parsing.names import name_from_parts
 
@@ -50,7 +50,7 @@ _COLLECTIONS = """
     WHERE within.collectionID NOT IN (SELECT collectionID FROM within WHERE outerID IN ({trashed}))
     ORDER BY collectionName"""
 _PDFS = f"""
-    SELECT parentItemID, key FROM itemAttachments JOIN items USING (itemID)
+    SELECT parentItemID, key, CAST(path AS TEXT) FROM itemAttachments JOIN items USING (itemID)
     WHERE contentType = 'application/pdf' AND linkMode != 3 AND itemID {_NOT_IN_TRASH}
     ORDER BY dateAdded, key"""
 _LAST_READ = f"""
@@ -81,7 +81,7 @@ def read_zotero(database: Path, progress: Progress = quiet) -> list[ZoteroLibrar
                 for library, group, name in connection.execute(_LIBRARIES)
             }
             items = connection.execute(_ITEMS).fetchall()
-            details = _Details(connection)
+            details = _Details(connection, Attachments(database))
         except sqlite3.Error as error:
             raise InputError(
                 f"{database} is not laid out as Zotero 5 and later are ({error}). "
@@ -98,7 +98,7 @@ def read_zotero(database: Path, progress: Progress = quiet) -> list[ZoteroLibrar
 class _Details:
     """All that the other tables say, by item. Older versions lack some of them."""
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, attachments: Attachments) -> None:
         def has(table: str, column: str) -> bool:
             return column in {row[1] for row in connection.execute(f"PRAGMA table_info({table})")}
 
@@ -110,6 +110,7 @@ class _Details:
 
         can_trash = has("deletedCollections", "collectionID")
         trashed = "SELECT collectionID FROM deletedCollections" if can_trash else ""
+        self._attachments = attachments
         self._values = by_item(_VALUES)
         self._creators = by_item(_CREATORS)
         self._tags = by_item(_TAGS)
@@ -169,7 +170,8 @@ class _Details:
             annotations=len(self._annotations[item]),
             last_read=(last_read[0] or "") if last_read else "",
             zotero_link=f"zotero://select/{library}/items/{key}",
-            zotero_pdf_link=f"zotero://open-pdf/{library}/items/{pdfs[0]}" if pdfs else "",
+            zotero_pdf_link=f"zotero://open-pdf/{library}/items/{pdfs[0][0]}" if pdfs else "",
+            file=self._attachments.file(*pdfs[0]) if pdfs else "",
         )
         return fields.finished(
             fields.with_extra(record, first("extra")),

@@ -12,25 +12,45 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from spinshelf_engine.domain.errors import InputError
 
 _DATABASE = "zotero.sqlite"
 _TABLES = frozenset({"items", "itemData", "itemDataValues", "itemCreators"})
+_SNAP, _FLATPAK = "snap/zotero-snap/common", ".var/app/org.zotero.Zotero"
+_PREFERENCE = re.compile(
+    r'^user_pref\("extensions\.zotero\.(dataDir|useDataDir|baseAttachmentPath)",\s*(".*"|true)\);', re.M
+)
 _ATTEMPTS = 4
 _PAUSE_SECONDS = 0.25
 
 
 def find_zotero() -> Path | None:
     """The database of this user's Zotero: where its settings say, or else in a usual place."""
-    home = Path.home()
-    snap, flatpak = home / "snap/zotero-snap/common", home / ".var/app/org.zotero.Zotero"
-    settings = {
-        "win32": [Path(os.environ.get("APPDATA", home / "AppData/Roaming")) / "Zotero/Zotero"],
-        "darwin": [home / "Library/Application Support/Zotero"],
-    }.get(sys.platform, [root / ".zotero/zotero" for root in (home, snap, flatpak)])
-    folders = [*map(_chosen_folder, settings), home / "Zotero", snap / "Zotero", flatpak / "data/Zotero"]
-    return next(filter(None, (zotero_database(folder) for folder in folders if folder)), None)
+    chosen = [
+        Path(each["dataDir"]) for each in _preferences() if each.get("useDataDir") and "dataDir" in each
+    ]
+    usual = [Path.home() / place for place in ("Zotero", f"{_SNAP}/Zotero", f"{_FLATPAK}/data/Zotero")]
+    return next(filter(None, map(zotero_database, chosen + usual)), None)
+
+
+class Attachments:
+    """Where the files of a Zotero database are."""
+
+    def __init__(self, database: Path) -> None:
+        self._storage = database.parent / "storage"
+        self._base = next(filter(None, (each.get("baseAttachmentPath") for each in _preferences())), "")
+
+    def file(self, key: str, path: str | None) -> str:
+        """The file of an attachment, or "" if it is not on this machine."""
+        scheme, _, rest = (path or "").partition(":")
+        places = {
+            "storage": self._storage / str(key) / Path(rest).name,
+            "attachments": Path(self._base, rest),
+        }
+        file = places.get(scheme, Path(path or ""))
+        return str(file) if file.is_absolute() and os.path.isfile(file) else ""  # noqa: PTH113 (is_file can raise)
 
 
 def zotero_database(path: Path) -> Path | None:
@@ -102,17 +122,20 @@ def _is_sound(connection: sqlite3.Connection) -> bool:
         return False
 
 
-def _chosen_folder(settings: Path) -> Path | None:
-    """The data folder named in the default profile's preferences."""
-    with suppress(OSError, ValueError, configparser.Error):
-        profiles = configparser.ConfigParser(interpolation=None, strict=False)
-        profiles.read(settings / "profiles.ini", encoding="utf-8-sig")
-        listed = [profile for profile in profiles.values() if "Path" in profile]
-        chosen = [profile for profile in listed if profile.get("Default") == "1"] or listed[-1:]
-        if not chosen:
-            return None
-        preferences = (settings / chosen[0]["Path"] / "prefs.js").read_text(encoding="utf-8")
-        folder = re.search(r'^user_pref\("extensions\.zotero\.dataDir",\s*(".*")\);', preferences, re.M)
-        if folder and re.search(r'^user_pref\("extensions\.zotero\.useDataDir",\s*true\)', preferences, re.M):
-            return Path(json.loads(folder[1]))
-    return None
+def _preferences() -> Iterator[dict[str, Any]]:
+    """Those of the default profile of each Zotero that is installed."""
+    home = Path.home()
+    settings = {
+        "win32": [Path(os.environ.get("APPDATA", home / "AppData/Roaming")) / "Zotero/Zotero"],
+        "darwin": [home / "Library/Application Support/Zotero"],
+    }.get(sys.platform, [home / root / ".zotero/zotero" for root in ("", _SNAP, _FLATPAK)])
+    for folder in settings:
+        with suppress(OSError, ValueError, configparser.Error):
+            profiles = configparser.ConfigParser(interpolation=None, strict=False)
+            profiles.read(folder / "profiles.ini", encoding="utf-8-sig")
+            listed = [profile for profile in profiles.values() if "Path" in profile]
+            for chosen in ([profile for profile in listed if profile.get("Default") == "1"] or listed[-1:])[
+                :1
+            ]:
+                text = (folder / chosen["Path"] / "prefs.js").read_text(encoding="utf-8")
+                yield {name: json.loads(value) for name, value in _PREFERENCE.findall(text)}

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from spinshelf_engine.ops import encoder as encoder
     from spinshelf_engine.ops import explaining as explaining
     from spinshelf_engine.ops import exporting as exporting
+    from spinshelf_engine.ops import full_texts as full_texts
     from spinshelf_engine.ops import last_list as last_list
     from spinshelf_engine.ops import learning as learning
     from spinshelf_engine.ops import linking as linking

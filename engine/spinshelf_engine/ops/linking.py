@@ -17,6 +17,7 @@ from spinshelf_engine.domain.records import Problem, Record, Role
 from spinshelf_engine.domain.sources import Report, Source, SourceKind
 from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.importers import find_zotero as find_zotero
+from spinshelf_engine.ops import full_texts
 from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import paper_writer, papers, sync
@@ -46,7 +47,7 @@ class LinkedSource(Struct, frozen=True):
 
 def sources(profile: Profile) -> list[LinkedSource]:
     counts = stored.record_counts(profile.db)
-    visible = (source for source in stored.linked(profile.db) if source.kind is not SourceKind.RETAINED)
+    visible = (source for source in stored.linked(profile.db) if not source.kind.is_built_in)
     return [LinkedSource(source, counts.get(source.id, 0)) for source in visible]
 
 
@@ -74,13 +75,14 @@ def import_source(
     place = _Place(kind, role, name, str(database or path))
     was_linked = stored.linked(profile.db)
     try:
-        return _read(profile, place, trust_removals, progress)
+        report = _read(profile, place, trust_removals, progress)
     except InputError:
         # The steps of a pool are stored one by one.
         begun = stored.find(profile.db, kind, role, place.location)
         if begun and all(source.id != begun.id for source in was_linked):
             sync.unlink(profile.db, begun)
         raise
+    return full_texts.read(profile, report, progress=progress)
 
 
 @operation()
@@ -114,6 +116,10 @@ def sync_sources(profile: Profile, *, only: Role | None = None, progress: Progre
             stored.update(
                 profile.db, source.id, stamp=_FAILED + stamp, trouble=f"{error} Its papers were kept."
             )
+    if only is None:
+        report = full_texts.read(profile, reports[-1] if reports else None, progress=progress)
+        if not reports and (report.full_texts or report.warnings):
+            reports.append(report)
     return reports
 
 
@@ -132,18 +138,20 @@ def set_group_role(profile: Profile, source_id: int, role: Role, *, progress: Pr
         raise InputError("Only a Zotero group has a choice of role: library, colleague or ignored.")
     with writing(profile.db):
         if role is Role.IGNORED:
-            return Report(group.name, "Zotero", removed=_ignore(profile, group))
-        with paper_writer.writing_papers(profile.db) as writer:
-            stored.update(profile.db, group.id, role=role)
-            writer.touch(papers.ids_from(profile.db, group.id))
-        return _read(profile, stored.get(profile.db, group.parent_id), False, progress)
+            report = Report(group.name, "Zotero", removed=_ignore(profile, group))
+        else:
+            with paper_writer.writing_papers(profile.db) as writer:
+                stored.update(profile.db, group.id, role=role)
+                writer.touch(papers.ids_from(profile.db, group.id))
+            report = _read(profile, stored.get(profile.db, group.parent_id), False, progress)
+    return full_texts.read(profile, report, progress=progress)
 
 
 @operation()
 def unlink(profile: Profile, source_id: int, *, progress: Progress = quiet) -> None:
     """Removes what this source alone brought. Papers that the user worked on stay."""
     source = stored.get(profile.db, source_id)
-    if source.kind is SourceKind.RETAINED:
+    if source.kind.is_built_in:
         raise InputError("That is no linked source.", about="source")
     if source.kind is SourceKind.SEARCH:
         raise InputError(
@@ -155,6 +163,7 @@ def unlink(profile: Profile, source_id: int, *, progress: Progress = quiet) -> N
     else:
         # A group that was only forgotten would come back with the next sync of its database.
         _ignore(profile, source)
+    full_texts.read(profile, progress=progress)
 
 
 def _drop_copied(profile: Profile) -> None:

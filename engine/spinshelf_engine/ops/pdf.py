@@ -33,7 +33,8 @@ def pdf_of(profile: Profile, paper_id: int) -> Pdf | None:
     for statement in sorted(said, key=lambda each: each.role is not Role.LIBRARY):
         file = Path(statement.record.file)
         # The system opens a file by its ending, and would run a program.
-        if file.suffix.lower() == ".pdf" and file.is_absolute() and os.path.isfile(file):  # noqa: PTH113
+        is_there = file.suffix.lower() == ".pdf" and file.is_absolute() and os.path.isfile(file)  # noqa: PTH113
+        if is_there and not statement.record.zotero_pdf_link:
             return Pdf(Where.FILE, file.as_uri())
     record = as_shown(said)
     if record.zotero_pdf_link.startswith("zotero://"):

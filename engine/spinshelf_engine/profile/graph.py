@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -20,9 +20,10 @@ from spinshelf_engine.graph.facts import Facts, Node, gather, revise
 from spinshelf_engine.graph.spin import Spin, connect
 from spinshelf_engine.identity.merging import as_published
 from spinshelf_engine.profile import people, search
+from spinshelf_engine.profile.full_texts import with_citations
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.rank.model import Corpus
-from spinshelf_engine.store import papers
+from spinshelf_engine.store import full_texts, papers
 from spinshelf_engine.store.database import reading
 
 _ALWAYS_REBUILT = 5_000
@@ -138,11 +139,13 @@ def _current_facts(profile: Profile, progress: Progress) -> Facts:
 
 def _nodes(profile: Profile, since: int, progress: Progress) -> Iterator[Node]:
     total = papers.count_changed_since(profile.db, since)
-    for done, (paper_id, said) in enumerate(papers.changed_since(profile.db, since)):
-        if done % 1000 == 0:
-            progress("Building the graph", done, total)
-        pooled = any(statement.role is not Role.LIBRARY for statement in said)
-        yield Node(paper_id, as_published([_scoped(statement) for statement in said]), pooled)
+    with full_texts.opened(profile.home) as texts:
+        citing = partial(with_citations, texts, full_texts.source(profile.db))
+        for done, (paper_id, said) in enumerate(papers.changed_since(profile.db, since)):
+            if done % 1000 == 0:
+                progress("Building the graph", done, total)
+            pooled = any(statement.role is not Role.LIBRARY for statement in said)
+            yield Node(paper_id, as_published([citing(_scoped(statement)) for statement in said]), pooled)
 
 
 def _scoped(statement: Statement) -> Statement:

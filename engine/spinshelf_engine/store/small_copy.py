@@ -41,7 +41,7 @@ def _choose(db: Database) -> None:
     renewable = ", ".join(
         str(source.id)
         for source in sources.linked(db)
-        if source.kind is SourceKind.ONLINE
+        if source.kind in (SourceKind.ONLINE, SourceKind.CITED)
         or (
             (source.kind, source.role) == (SourceKind.FILE, Role.POOL)
             and not (source.trouble or source.is_missing)

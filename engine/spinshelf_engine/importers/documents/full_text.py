@@ -8,14 +8,17 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.full_texts import FullText, Passage, Reference
-from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.records import Caution, Record
 from spinshelf_engine.domain.terms import UNSPACED
+from spinshelf_engine.identity.published import caution_of
 from spinshelf_engine.importers.documents import citing, layout, reference_list
 from spinshelf_engine.importers.documents.layout import Row
 from spinshelf_engine.importers.documents.lines import joined
-from spinshelf_engine.importers.documents.pdf import _opened as opened
+from spinshelf_engine.importers.documents.pdf_text import opened
 
 _RAISED = r"[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,–−-]*"
 _SENTENCE_END = re.compile(
@@ -57,9 +60,9 @@ def read(path: Path) -> FullText:
     for found in citing.citations([sentence.text for sentence in prose], works):
         contexts[found.work].setdefault(found.sentence, prose[found.sentence].at(found.offset))
     references = (
-        Reference(work.entry, tuple(contexts[place].values()))
+        Reference(replace(work.entry, caution=Caution.PDF), tuple(contexts[place].values()))
         for place, work in enumerate(works)
-        if isinstance(work.entry, Record)
+        if isinstance(work.entry, Record) and caution_of(work.entry) is not Caution.UNPUBLISHED
     )
     return FullText(tuple(_passages(paragraphs)), tuple(references))
 

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from spinshelf_engine.domain.text import superscript
 from spinshelf_engine.importers import limits
-from spinshelf_engine.importers.documents.pdf_text import _readable as readable
+from spinshelf_engine.importers.documents.pdf_text import readable
 
 LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
@@ -44,7 +44,7 @@ class Row(NamedTuple):
 def rows_of(document: Any) -> list[Row]:
     """Without running heads, page numbers and line numbers."""
     pages = []
-    for number in range(min(len(document), limits.PDF_PAGES)):
+    for number in range(len(document))[-limits.PDF_PAGES :]:
         with closing(document[number]) as page, closing(page.get_textpage()) as text:
             pages.append(_without_line_numbers(list(_Page(text).rows(number + 1))))
     edges = [_at_the_edges(page) for page in pages]

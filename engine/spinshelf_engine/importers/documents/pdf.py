@@ -3,8 +3,6 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,9 +13,8 @@ from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.kinds import PREPRINT
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.text import distinct, tidy, title_key
-from spinshelf_engine.importers import limits
-from spinshelf_engine.importers.documents import front_page, own_identifiers, reference_list
-from spinshelf_engine.importers.documents.pdf_text import Line, lines_of
+from spinshelf_engine.importers.documents import front_page, layout, own_identifiers, reference_list
+from spinshelf_engine.importers.documents.pdf_text import Line, lines_of, opened
 from spinshelf_engine.importers.source import Entry
 
 _RESTRICTED = re.compile(
@@ -31,42 +28,16 @@ _DOI_FIELDS = ("doi", "DOI", "WPS-ARTICLEDOI", "Subject", "Title")
 
 def paper(path: Path) -> Record:
     """Raises `InputError` with the cause, for a file that names no paper."""
-    with _opened(path) as document:
+    with opened(path) as document:
         return _paper(document)
 
 
 def manuscript(path: Path) -> tuple[Record, list[Entry]]:
     """The paper, and the works in its reference list."""
-    with _opened(path) as document:
-        pages = [lines_of(document[page]) for page in range(len(document))[-limits.PDF_PAGES :]]
-        own = _paper(document)
-
-    def shape(text: str) -> str:
-        return re.sub(r"\d+", "", text)
-
-    heads = Counter(shape(line.text) for page in pages for line in page if line.is_marginal)
-    lines = [
-        line.text
-        for page in pages
-        for line in page
-        if line.is_upright and not (line.is_marginal and heads[shape(line.text)] > 1)
-    ]
-    return own, reference_list.bibliography_in(lines, "line")
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[Any]:
-    import pypdfium2
-
-    try:
-        if path.stat().st_size > limits.PDF_BYTES:
-            raise InputError(f"It is larger than the limit of {limits.PDF_BYTES // 2**20:,} MB.")
-        with closing(pypdfium2.PdfDocument(path)) as document:
-            yield document
-    except pypdfium2.PdfiumError as error:
-        if re.search("password|security", str(error)):
-            raise InputError("It is locked with a password. Save a copy without one.") from error
-        raise InputError("It is damaged, or no PDF. Download it again.") from error
+    with opened(path) as document:
+        own, rows = _paper(document), layout.rows_of(document)
+    listed = [work.entry for work in reference_list.in_pages(rows)[0]]
+    return own, listed or reference_list.bibliography_in([row.text for row in rows], "line")
 
 
 def _paper(document: Any) -> Record:

@@ -29,6 +29,12 @@ def stamp_of(folder: Path) -> str:
     return f"{len(stamps)} PDFs {hash64(ascii(list(stamps.values())))}"
 
 
+def file_stamp(file: Path) -> str:
+    """It changes with the file, and with the version of Spinshelf, which may read it better."""
+    status = file.stat()
+    return f"{__version__} {status.st_size}@{status.st_mtime_ns}"
+
+
 def read_pdfs(path: Path, progress: Progress, cache: Path | None) -> Iterator[Entry]:
     """One entry for each PDF in a folder and those below it, or for the one PDF that `path` is."""
     is_folder = path.is_dir()
@@ -97,6 +103,5 @@ def _stamps(folder: Path) -> dict[Path, str]:
             file = Path(parent, name)
             if name.lower().endswith(".pdf") and not name.startswith(".") and file.is_file():
                 with suppress(OSError):
-                    status = file.stat()
-                    stamps[file] = f"{__version__} {status.st_size}@{status.st_mtime_ns} {str(file)!a}"
+                    stamps[file] = f"{file_stamp(file)} {str(file)!a}"
     return stamps

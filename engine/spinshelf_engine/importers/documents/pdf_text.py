@@ -5,10 +5,14 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from itertools import pairwise
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.text import tidy
+from spinshelf_engine.importers import limits
 
 _MOST_CHARACTERS = 40_000
 _LONGEST_LINE = 1000
@@ -47,6 +51,21 @@ class _Piece(NamedTuple):
     is_upright: bool
 
 
+@contextmanager
+def opened(path: Path) -> Iterator[Any]:
+    import pypdfium2
+
+    try:
+        if path.stat().st_size > limits.PDF_BYTES:
+            raise InputError(f"It is larger than the limit of {limits.PDF_BYTES // 2**20:,} MB.")
+        with closing(pypdfium2.PdfDocument(path)) as document:
+            yield document
+    except pypdfium2.PdfiumError as error:
+        if re.search("password|security", str(error)):
+            raise InputError("It is locked with a password. Save a copy without one.") from error
+        raise InputError("It is damaged, or no PDF. Download it again.") from error
+
+
 def lines_of(page: Any, *, with_cells: bool = False) -> list[Line]:
     text_page = _TextPage(page)
     _, bottom, _, top = page.get_bbox()
@@ -65,16 +84,16 @@ def lines_of(page: Any, *, with_cells: bool = False) -> list[Line]:
         may_be_names = with_cells and depth < 0.65 and len(re.findall(r"\b[a-z]{4}", text)) < 5
         if is_upright and (may_be_names or not _ACCENTS.keys().isdisjoint(text)):
             text, cells = text_page.spelled(row, size)
-        if text := _readable(text):
+        if text := readable(text):
             is_marginal = not 0.11 < depth < 0.9 or (len(lines) < 3 and depth < 0.2)
-            cells = _readable(cells) if may_be_names else text
+            cells = readable(cells) if may_be_names else text
             lines.append(Line(text, round(size, 1), depth, gap, is_upright, is_marginal, cells))
             above = height
     page.close()
     return lines
 
 
-def _readable(text: str) -> str:
+def readable(text: str) -> str:
     """Without their places, an accent is taken to belong to the letter after it."""
     text = _LOOSE_ACCENT.sub(lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], text)
     return tidy(text.translate(_PLAIN))
