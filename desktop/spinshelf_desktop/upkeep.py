@@ -14,6 +14,7 @@ from spinshelf_desktop.work.tasks import Job, Lane, Latest
 from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import Cancelled
 from spinshelf_engine.domain.sources import Report
+from spinshelf_engine.domain.wording import counted
 
 _LOOK_MILLISECONDS = 2_000
 _SETTLE_MILLISECONDS = 4_000
@@ -30,6 +31,8 @@ class Upkeep(QObject):
         self._session = session
         self._look_query, self._prepare_query = Latest(session.tasks), Latest(session.tasks)
         self._preparing: Job[Any] | None = None
+        self._reading: Job[Report] | None = None
+        self._may_read_pdfs = True
         self._next_sync = self._next_refresh = 0.0
         self._next_backup = time.monotonic() + 20
         self._settled = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
@@ -62,6 +65,8 @@ class Upkeep(QObject):
         elif glance.sources_changed and now >= self._next_sync:
             self._next_sync = now + _SECONDS_BETWEEN_SYNCS
             self._do("Syncing sources", ops.linking.sync_sources, Change.PAPERS).then(self._tell)
+        elif glance.pdfs_unread and self._may_read_pdfs:
+            self._read_pdfs()
         elif glance.backup_due and now >= self._next_backup:
             self._next_backup = now + _SECONDS_BETWEEN_BACKUPS
             self._do("Backing up", ops.backups.back_up_if_due, Change(0))
@@ -69,6 +74,17 @@ class Upkeep(QObject):
             self._next_refresh = now + _SECONDS_BETWEEN_REFRESHES
             # New counts what arrives, and says there if a service failed.
             self._do("Looking for new papers", ops.online.fetch, Change.DATA, Lane.ONLINE)
+
+    def _read_pdfs(self) -> None:
+        def done(read: Report) -> None:
+            self._may_read_pdfs = True
+            if read.warnings:
+                text = f"The full text of {counted(len(read.warnings), 'PDF')} could not be read"
+                self._session.say(text, ("Which?", lambda: report.show_unread(self._session.window, read)))
+
+        # A reading that fails, or that the user stops, is not begun again unasked.
+        self._may_read_pdfs = False
+        self._reading = self._do("Reading your PDFs", ops.full_texts.read, Change.PAPERS).then(done)
 
     def _follow(self, change: Change) -> None:
         if change & (Change.PAPERS | Change.TOPICS | Change.ORDER):
@@ -86,6 +102,9 @@ class Upkeep(QObject):
             self._preparing = self._do("Learning your taste", ops.learning.prepare, Change.LEARNED)
 
     def _give_way(self) -> None:
+        self._may_read_pdfs = True
+        if self._reading and self._reading in self._session.tasks.jobs:
+            self._session.tasks.cancel(self._reading)
         if self._preparing and self._preparing in self._session.tasks.jobs:
             self._session.tasks.cancel(self._preparing, milliseconds_to_obey=200)
             self._settled.start()

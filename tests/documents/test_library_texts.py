@@ -1,10 +1,13 @@
 import json
+import re
 import sqlite3
 from contextlib import closing
 
 import pytest
+from click.testing import CliRunner
 
 from spinshelf_engine import ops
+from spinshelf_engine.cli import spinshelf
 from spinshelf_engine.domain.errors import Cancelled, ProfileError
 from spinshelf_engine.domain.full_texts import Passage
 from spinshelf_engine.domain.records import Role
@@ -17,6 +20,8 @@ from spinshelf_engine.store.full_texts import FILE_NAME
 from tests.documents.makers import front, write_pdf
 from tests.documents.test_full_text import NUMBERED, page
 from tests.importers.zotero_fixture import make_zotero
+from tests.lists import cards
+from tests.online.libraries import fetch
 
 OWLS = "Owl life in the fens"
 
@@ -59,11 +64,12 @@ def ids(profile):
 
 
 def said_of(profile, title):
-    return sorted((each.page, each.text) for each in ops.full_texts.said_of(profile, ids(profile)[title]))
+    citers = ops.full_texts.said_of(profile, ids(profile)[title]).values()
+    return sorted((each.page, each.text) for citer in citers for each in citer.quotations)
 
 
 def test_a_folder_alone_gives_recommendations_with_the_citing_sentences(profile, folder):
-    listed = {each.paper.record.title: each for each in ops.recommending.recommend(profile).recommendations}
+    listed = {each.paper.record.title: each for each in cards(profile)}
     assert len(listed) == 4
     assert listed[OWLS].headline.startswith("Cited by 2 papers in your library")
     assert said_of(profile, OWLS) == [(2, "Owls hunt at dusk [1]."), (2, "Owls take many voles [1].")]
@@ -165,6 +171,46 @@ def test_a_cancelled_reading_keeps_the_entries_and_resumes(profile, tmp_path, in
     assert len(ids(profile)) == 5
 
 
+@pytest.mark.parametrize("citer", ["published", "draft", "held back", "removed"])
+def test_a_kept_reference_is_looked_up_only_by_its_doi_and_only_if_the_pdf_is_public(
+    profile, services, corpus, tmp_path, in_this_process, citer
+):
+    own, doi = corpus[50], "10.5555/hushhush"
+    stamp = [] if citer == "draft" else [(60, 8, f"DOI {own['doi']}")]
+    works = [f"{NUMBERED[0]} doi:{doi}", *NUMBERED[1:]]
+    ops.linking.import_source(profile, write_paper(tmp_path / "a.pdf", own["title"], more=stamp, works=works))
+    (paper,) = ops.papers.library(profile)
+    fetch(profile, services)
+    assert "hushhush" not in repr(services.requests)
+    ops.triage.rate(profile, [ids(profile)[OWLS]], Rating.KEEP)
+    if citer == "held back":
+        ops.privacy.release(profile, [paper.id], False)
+    if citer == "removed":
+        ops.linking.unlink(profile, ops.linking.sources(profile)[0].source.id)
+    fetch(profile, services)
+    assert ("hushhush" in repr(services.requests)) == (citer == "published")
+    assert not re.search("(?i)owl.life|bitterns", repr(services.requests))
+
+
+def test_the_commands_give_contexts_and_passages(profile, folder):
+    def printed(*words):
+        return json.loads(
+            CliRunner()
+            .invoke(spinshelf, [*words, "--json"], env={"SPINSHELF_HOME": str(profile.home)})
+            .stdout
+        )
+
+    (found,) = printed("search", "dusk")
+    assert (found["title"], found["passage"]["page"]) == ("Night flights of the marsh moth", 2)
+    assert {each["title"]: each["passage"] for each in printed("search", "fens")} == {OWLS: None}
+    said = [{"page": 2, "text": "Owls hunt at dusk [1]."}]
+    cited = {each["title"]: each for each in printed("references", found["id"])}
+    assert (len(cited), cited[OWLS]["contexts"]) == (4, said)
+    assert {each["id"]: each["contexts"] for each in printed("citers", cited[OWLS]["id"])}[
+        found["id"]
+    ] == said
+
+
 def zotero(tmp_path):
     changes = """
         UPDATE itemAttachments SET path = 'storage:owls.pdf';
@@ -181,6 +227,8 @@ def test_zoteros_pdfs_are_read_and_a_scan_is_reported_once_and_stops_no_other(pr
     assert (report.full_texts, len(said_of(profile, OWLS))) == (1, 1)
     assert ["scan.pdf" in each and "OCR" in each for each in report.warnings] == [True]
     assert not any(paper.record.is_from_a_pdf for paper in ops.papers.library(profile))
+    (citer,) = ops.full_texts.said_of(profile, ids(profile)[OWLS]).values()
+    assert ops.pdf.pdf_at(profile, citer.quotations[0]).url == "zotero://open-pdf/library/items/PDF?page=2"
     database.touch()
     assert [(each.full_texts, each.warnings) for each in ops.linking.sync_sources(profile)] == [(0, [])]
 

@@ -111,7 +111,7 @@ def link(session: Session, path: Path, role: Role = Role.LIBRARY, colleague: str
     _read(
         session,
         f"Importing {path.name}",
-        partial(ops.linking.import_source, path=path, role=role, colleague=colleague),
+        partial(ops.linking.import_source, path=path, role=role, colleague=colleague, entries_only=True),
     )
 
 
@@ -122,6 +122,7 @@ def read_again(session: Session, source: Source, trust_removals: bool = False) -
         role=source.role,
         colleague=source.name if source.role is Role.COLLEAGUE else None,
         trust_removals=trust_removals,
+        entries_only=True,
     )
     _read(session, f"Reading {source.name}", again)
 

@@ -7,12 +7,15 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy
 
 from spinshelf_desktop.commands import online
+from spinshelf_desktop.detail import quotations
 from spinshelf_desktop.look import drawing, theme, wording
 from spinshelf_desktop.session import Session, View
 from spinshelf_desktop.widgets.basics import Button, aside
 from spinshelf_desktop.widgets.layout import STRETCH, column, row
 from spinshelf_engine.domain import list_wording
+from spinshelf_engine.domain.full_texts import Citer
 from spinshelf_engine.domain.lists import Citations, Listing, Query
+from spinshelf_engine.domain.ranking import Recommendation
 from spinshelf_engine.domain.records import Paper
 
 _SHOWN = 12
@@ -56,5 +59,11 @@ def listing(session: Session, question: Citations, found: Listing) -> QLayout:
             ),
             STRETCH,
         ),
-        column(*(PaperLink(session, paper) for paper in found.papers[:_SHOWN]), gap=0),
+        column(*(_entry(session, question, card) for card in found.cards[:_SHOWN]), gap=0),
     )
+
+
+def _entry(session: Session, question: Citations, card: Recommendation) -> QLayout:
+    citing = card.paper if question.citing else question.paper
+    said = quotations.Sentences(session, Citer(citing, card.contexts)) if card.contexts else None
+    return column(PaperLink(session, card.paper), said, gap=0)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from spinshelf_desktop.commands.selection import Selection
-from spinshelf_desktop.detail import citations, facts
+from spinshelf_desktop.detail import citations, facts, quotations
 from spinshelf_desktop.detail.notes import Notes
 from spinshelf_desktop.detail.why import Why
 from spinshelf_desktop.look import wording
@@ -183,7 +183,7 @@ class DetailPane(QWidget):
 
     def _show_why(self, card: Card, explanation: queries.Explanation) -> None:
         self._heading.light(_matching_words(explanation.reasons))
-        if self._on_show.get(self._tab) == explanation:
+        if self._on_show.get(self._tab) == (explanation, card.passage):
             return
         why: Part = None
         if explanation.has_more:
@@ -191,9 +191,21 @@ class DetailPane(QWidget):
                 Button("How is it linked to the rest of your library?", self._explain, look="link"), STRETCH
             )
         if explanation.reasons:
-            why = Why(self._session, card.paper.id, explanation.reasons, self._context.origin, self._unfolded)
+            why = Why(
+                self._session,
+                card.paper.id,
+                explanation.reasons,
+                explanation.citers,
+                self._context.origin,
+                self._unfolded,
+            )
             why.toggled.connect(partial(self._toggle_why, card, explanation))
-        self._put(self._tab, explanation, column(*map(aside, explanation.notes), why, gap=10))
+        found = quotations.passage(self._session, card.paper, card.passage) if card.passage else None
+        said = (
+            None if explanation.reasons else quotations.said_of_it(self._session, explanation.citers.values())
+        )
+        parts = column(found, *map(aside, explanation.notes), why, said, gap=10)
+        self._put(self._tab, (explanation, card.passage), parts)
 
     def _explain(self) -> None:
         self._explained = self.card.paper.id if self.card else None

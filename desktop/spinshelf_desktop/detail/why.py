@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from spinshelf_desktop.commands import triage
+from spinshelf_desktop.detail import quotations
 from spinshelf_desktop.detail.diagram import Node, PathDiagram
 from spinshelf_desktop.look import drawing, theme, wording
 from spinshelf_desktop.session import Session, View
@@ -21,12 +22,14 @@ from spinshelf_desktop.widgets.basics import (
     passing_menu,
 )
 from spinshelf_desktop.widgets.layout import STRETCH, Part, column, row
+from spinshelf_engine.domain.full_texts import Citer
 from spinshelf_engine.domain.lists import Named
 from spinshelf_engine.domain.ranking import Reason
 from spinshelf_engine.domain.records import Role
 
 _AT_FIRST = 3
 _ALL_COUNTED = 8
+_CITED_BY_YOURS = "cited-by-yours"
 
 
 class ShareBar(QWidget):
@@ -50,10 +53,17 @@ class Why(QWidget):
     toggled = Signal()
 
     def __init__(
-        self, session: Session, paper_id: int, reasons: Sequence[Reason], origin: str, unfolded: bool
+        self,
+        session: Session,
+        paper_id: int,
+        reasons: Sequence[Reason],
+        citers: dict[int, Citer],
+        origin: str,
+        unfolded: bool,
     ) -> None:
         super().__init__()
         self._session, self._paper_id = session, paper_id
+        self._unquoted = dict(citers)
         shares = wording.shares(reasons)
         whole = f"All {len(shares)} reasons, with a diagram" if len(shares) > 1 else "Show it as a diagram"
         toggle = Button("Only the best reasons" if unfolded else whole, self.toggled.emit, look="link")
@@ -64,7 +74,7 @@ class Why(QWidget):
             parts = [row(toggle, STRETCH), ShareBar(reasons), self._diagram(reasons, origin), *explained]
         else:
             parts = [*map(self._explained, wording.telling(reasons)[:_AT_FIRST]), row(toggle, STRETCH)]
-        self.setLayout(column(*parts, gap=12))
+        self.setLayout(column(*parts, quotations.said_of_it(session, self._unquoted.values()), gap=12))
 
     def _diagram(self, reasons: Sequence[Reason], origin: str) -> PathDiagram | None:
         linking = [reason for reason in wording.telling(reasons) if reason.evidence]
@@ -86,8 +96,11 @@ class Why(QWidget):
             adjust.setFont(theme.font(0.93))
             top.addWidget(adjust)
         titles = {evidence.paper: evidence.title for evidence in reason.evidence}
+        is_cited = reason.path == _CITED_BY_YOURS
         links = [
-            Link(title, partial(self._session.revealed.emit, paper))
+            quotations.sayings(self._session, self._unquoted.pop(paper))
+            if is_cited and paper in self._unquoted
+            else Link(title, partial(self._session.revealed.emit, paper))
             for paper, title in list(titles.items())[
                 : _ALL_COUNTED if reason.leads else 2 if share is None else 3
             ]

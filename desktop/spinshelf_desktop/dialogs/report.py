@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from spinshelf_desktop.dialogs.frame import Dialog, add_line, table
 from spinshelf_desktop.look import wording
-from spinshelf_desktop.widgets.basics import figures, notice
+from spinshelf_desktop.widgets.basics import figures, notice, text_box
 from spinshelf_engine.domain.sources import Report
 from spinshelf_engine.domain.wording import counted
 
@@ -43,6 +43,14 @@ def show(parent: QWidget, report: Report) -> None:
             add_line(problems, problem.where, problem.why)
         problems.resizeColumnToContents(0)
         dialog.add(problems)
+    dialog.open()
+
+
+def show_unread(parent: QWidget, report: Report) -> None:
+    dialog = Dialog(parent, "PDFs that were not read", "Their papers stay in your library.", "Close", 88)
+    lines = text_box("Files and causes", "\n".join(report.warnings), lines=12)
+    lines.setReadOnly(True)
+    dialog.add(lines)
     dialog.open()
 
 

@@ -8,6 +8,7 @@ from datetime import date, datetime
 
 from PySide6.QtGui import QKeySequence
 
+from spinshelf_engine.domain.access import has_own_pdf, is_open_access
 from spinshelf_engine.domain.lists import Listing
 from spinshelf_engine.domain.people import Person
 from spinshelf_engine.domain.ranking import Kind, Reason
@@ -141,6 +142,13 @@ def with_keys(text: str, keys: QKeySequence) -> str:
 
 def citations(record: Record) -> str:
     return counted(record.cited_by_count, "citation") if record.cited_by_count else ""
+
+
+def pdf(record: Record) -> tuple[str, str] | None:
+    """An icon and words for a paper that can be opened."""
+    if has_own_pdf(record):
+        return "file", "PDF"
+    return ("unlocked", "Free PDF") if is_open_access(record) else None
 
 
 def person(who: Person) -> str:

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemD
 from spinshelf_desktop.look import drawing, icons, theme, wording
 from spinshelf_desktop.look.labels import Labels
 from spinshelf_desktop.widgets.basics import Button
+from spinshelf_engine.domain.full_texts import Quotation
 from spinshelf_engine.domain.ranking import Kind, Reason, Recommendation, Strength
 from spinshelf_engine.domain.records import Paper
 
@@ -46,6 +47,7 @@ class Card(Struct, frozen=True):
     strength: Strength | None = None
     marks: tuple[tuple[str, str], ...] = ()
     """Icons and words for the last line, before the kinds of reason."""
+    passage: Quotation | None = None
 
     @classmethod
     def of(cls, recommended: Recommendation, section: str = "", with_topic: bool = False) -> "Card":
@@ -60,7 +62,10 @@ class Card(Struct, frozen=True):
     @classmethod
     def sought(cls, recommended: Recommendation, by_text: bool = False) -> "Card":
         """For a paper that was asked for. To call it weak would seem to judge the answer."""
-        paper = recommended.paper
+        paper, passage = recommended.paper, recommended.passage
+        if passage:
+            said = f"Page {passage.page}: “{passage.text}”"
+            return cls(paper, said, "file", recommended=recommended, passage=passage)
         if not recommended.reasons or (paper.in_library and not by_text):
             return cls(paper)
         strength = None if recommended.strength is Strength.WEAK else recommended.strength
@@ -97,7 +102,7 @@ class CardModel(QAbstractListModel):
         if role == Qt.ItemDataRole.AccessibleTextRole:
             record = card.paper.record
             said = ["Retracted" if record.retracted else "", title, card.strength, wording.byline(record)]
-            marks = (words for _, words in self.marks(card))
+            marks = (words for _, words in filter(None, [wording.pdf(record), *self.marks(card)]))
             return wording.joined([*said, wording.citations(record), card.sentence, *marks, card.topic], ". ")
         return None
 
@@ -195,9 +200,8 @@ class CardDelegate(QStyledItemDelegate):
             line.adjust(drawing.text(painter, line, "Retracted", theme.strong(0.93), "danger") + 8, 0, 0, 0)
         if standing := self._view.standing_of(card.paper):
             drawing.in_corner(painter, line, *standing, self._small, "link")
-        if record.open_access_url:
-            icons.paint(painter, "unlocked", line.right() - 14, line.center().y(), "good", 14)
-            line.adjust(0, 0, -22, 0)
+        if pdf := wording.pdf(record):
+            drawing.in_corner(painter, line, *pdf, self._small, "muted")
         if cited := wording.citations(record):
             line.adjust(
                 0, 0, -drawing.text(painter, line, cited, self._small, "muted", drawing.RIGHT) - 12, 0

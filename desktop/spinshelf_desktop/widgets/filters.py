@@ -42,11 +42,11 @@ class FilterBar(QWidget):
         self.words = SearchField(prompt)
         self.author, self.venue, self.tag = field("Author"), field("Venue"), field("Tag")
         self.since, self.until = self._year_field("From year", "From"), self._year_field("To year", "To")
-        self.open_access = check_box("Open access")
+        self.open_access, self.pdf = check_box("Open access"), check_box("Has a PDF")
         self.toggle = Button("Filters", icon="filter", look="quiet")
         self.toggle.setCheckable(True)
         self._fields = (self.words, self.author, self.venue, self.tag, self.since, self.until)
-        more = boxed(row(*self._fields[1:], 2, self.open_access, gap=6))
+        more = boxed(row(*self._fields[1:], 2, self.open_access, self.pdf, gap=6))
         self.setLayout(column(row(self.words, self.toggle), more))
         more.hide()
         self.toggle.toggled.connect(more.setVisible)
@@ -54,6 +54,7 @@ class FilterBar(QWidget):
         for each in self._fields:
             each.textChanged.connect(self._announce)
         self.open_access.toggled.connect(self._announce)
+        self.pdf.toggled.connect(self._announce)
 
     def filters(self) -> Filters:
         return Filters(
@@ -64,6 +65,7 @@ class FilterBar(QWidget):
             since=int(self.since.text()) if self.since.hasAcceptableInput() else None,
             until=int(self.until.text()) if self.until.hasAcceptableInput() else None,
             open_access=self.open_access.isChecked(),
+            pdf=self.pdf.isChecked(),
         )
 
     @property
@@ -74,6 +76,7 @@ class FilterBar(QWidget):
         for each in self._fields:
             each.clear()
         self.open_access.setChecked(False)
+        self.pdf.setChecked(False)
 
     def suggest(self, authors: Iterable[str], venues: Iterable[str], tags: Iterable[str]) -> None:
         for each, names in ((self.author, authors), (self.venue, venues), (self.tag, tags)):

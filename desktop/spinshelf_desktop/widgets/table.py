@@ -50,6 +50,9 @@ class LibraryModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.DisplayRole:
             return self.cell(index)
+        if role == Qt.ItemDataRole.AccessibleDescriptionRole and index.column() == _TITLE:
+            pdf = wording.pdf(self.papers[index.row()].record)
+            return pdf and pdf[1]
         if role == Qt.ItemDataRole.ToolTipRole and len(self.cell(index)) > 20:
             return wording.tooltip(self.cell(index))
         return None
@@ -61,7 +64,7 @@ class LibraryModel(QAbstractTableModel):
 class CellDelegate(QStyledItemDelegate):
     def __init__(self, model: LibraryModel) -> None:
         super().__init__(model)
-        self._model, self._font = model, theme.font()
+        self._model, self._font, self._small = model, theme.font(), theme.font(0.9)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         if option.state & QStyle.StateFlag.State_Selected:
@@ -73,6 +76,8 @@ class CellDelegate(QStyledItemDelegate):
         if is_title and self._model.papers[index.row()].record.retracted:
             icons.paint(painter, "warning", box.left() - 18, box.center().y(), "danger", 14)
             box.adjust(drawing.text(painter, box, "Retracted", theme.strong(), "danger") + 6, 0, 0, 0)
+        if is_title and (pdf := wording.pdf(self._model.papers[index.row()].record)):
+            drawing.in_corner(painter, box, *pdf, self._small, "muted")
         if is_title and self._model.papers[index.row()].record.mine:
             drawing.in_corner(painter, box, "author", "Yours", self._font, "link")
         drawing.text(painter, box, self._model.cell(index), self._font, "text" if is_title else "muted")

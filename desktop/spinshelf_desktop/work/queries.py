@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from spinshelf_engine import ops
+from spinshelf_engine.domain.full_texts import Citer
 from spinshelf_engine.domain.lists import Query, Start
 from spinshelf_engine.domain.preferences import Preference
 from spinshelf_engine.domain.ranking import Reason, Recommendation
@@ -30,6 +31,7 @@ class Glance(Struct, frozen=True):
     sources_changed: bool
     backup_due: bool
     refresh_due: bool
+    pdfs_unread: bool
 
 
 class Explanation(Struct, frozen=True):
@@ -37,6 +39,7 @@ class Explanation(Struct, frozen=True):
     reasons: tuple[Reason, ...]
     has_more: bool = False
     """A library paper takes a ranking of its own to explain, so that waits to be asked for."""
+    citers: dict[int, Citer] = {}
 
 
 def snapshot(profile: ops.Profile) -> Snapshot:
@@ -73,6 +76,7 @@ def glance(profile: ops.Profile) -> Glance:
         bool(ops.linking.changed_sources(profile)),
         ops.backups.backup_is_due(profile),
         ops.online.refresh_is_due(profile),
+        ops.full_texts.is_due(profile),
     )
 
 
@@ -86,12 +90,13 @@ def explanation(
 ) -> Explanation:
     """Why a paper is in its list, or else how it is linked to the library."""
     judgement, notes = ops.triage.judgements(profile).get(paper.id), []
+    citers = ops.full_texts.said_of(profile, paper.id)
     if paper.record.mine:
         notes.append("You wrote it.")
     elif judgement and judgement.reason:
         notes.append(f"Why it came here: {judgement.reason}")
     if paper.in_library and not (in_full or (recommended and recommended.reasons)):
-        return Explanation(notes, (), has_more=True)
+        return Explanation(notes, (), has_more=True, citers=citers)
     if says_rank and not (judgement or paper.in_library):
         place = ops.explaining.why_not(profile, paper.id)
         rank = f"Ranked {place.rank:,} of {place.out_of:,} for you. " if place.rank else ""
@@ -104,5 +109,7 @@ def explanation(
             notes.append("How it is linked to the rest of your library:")
     reasons = ops.explaining.with_reasons(profile, recommended, start).reasons if recommended else ()
     return Explanation(
-        notes or ([] if reasons else ["Nothing links it to the papers in your library."]), reasons
+        notes or ([] if reasons else ["Nothing links it to the papers in your library."]),
+        reasons,
+        citers=citers,
     )

@@ -1,5 +1,7 @@
 """Commands that search, and that follow a paper's links."""
 
+from collections.abc import Iterator
+
 import click
 
 from spinshelf_engine import ops
@@ -13,10 +15,12 @@ from spinshelf_engine.cli.common import (
     top_option,
     yes_option,
 )
-from spinshelf_engine.cli.shapes import listed_json, paper_line
+from spinshelf_engine.cli.shapes import Json, listed_json, paper_line
 from spinshelf_engine.domain import list_wording
 from spinshelf_engine.domain.errors import InputError, ServiceError
+from spinshelf_engine.domain.full_texts import Quotation
 from spinshelf_engine.domain.lists import Citations, Listing, Query
+from spinshelf_engine.domain.ranking import Recommendation
 
 
 @click.command()
@@ -52,15 +56,33 @@ def _links_command(name: str, summary: str) -> click.Command:
 
 def print_listing(listing: Listing) -> None:
     """What is here is printed even if a service failed, and the command then fails."""
-    lines = (
-        paper_line(paper) + (" · yours" if paper.record.mine else " · in your library" * paper.in_library)
-        for paper in listing.papers
-    )
-    answer(list(map(listed_json, listing.papers)), lines)
+    answer([_found_json(listing.query, card) for card in listing.cards], _found_lines(listing))
     if listing.trouble:
         raise ServiceError(listing.trouble)
     if note := list_wording.note(listing):
         say(note, err=True)
+
+
+def _found_json(query: Query, card: Recommendation) -> Json:
+    def placed(quotation: Quotation) -> Json:
+        return {"page": quotation.page, "text": quotation.text}
+
+    found = listed_json(card.paper)
+    if isinstance(query.among, Citations):
+        found["contexts"] = list(map(placed, card.contexts))
+    elif isinstance(query.start, str):
+        found["passage"] = card.passage and placed(card.passage)
+    return found
+
+
+def _found_lines(listing: Listing) -> Iterator[str]:
+    for card in listing.cards:
+        paper = card.paper
+        yield paper_line(paper) + (
+            " · yours" if paper.record.mine else " · in your library" * paper.in_library
+        )
+        for quotation in filter(None, (card.passage, *card.contexts)):
+            yield f"    Page {quotation.page}: “{quotation.text}”"
 
 
 COMMANDS = (

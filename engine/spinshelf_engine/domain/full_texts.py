@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from spinshelf_engine.domain.records import Record
+from spinshelf_engine.domain.records import Paper, Record
 
 
 class Passage(Struct, frozen=True, gc=False):
@@ -30,6 +30,11 @@ class Quotation(Struct, frozen=True):
     file: str
     page: int
     text: str
+
+
+class Citer(Struct, frozen=True):
+    paper: Paper
+    quotations: tuple[Quotation, ...]
 
 
 class PageImage(Struct, frozen=True):

@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from spinshelf_engine.domain.full_texts import Quotation
 from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.records import Paper
 
@@ -89,6 +90,10 @@ class Recommendation(Struct, frozen=True):
     brief: bool = False
     """The reasons are only the paths' contributions, with no text or evidence."""
     section: Section = Section.GOOD
+    passage: Quotation | None = None
+    """In a search, the place in its PDF that matches best."""
+    contexts: tuple[Quotation, ...] = ()
+    """Among references or citers, what the citing paper says of the cited one."""
 
 
 class SelfTest(Struct, frozen=True):
@@ -122,3 +127,5 @@ class Filters(Struct, frozen=True, kw_only=True):
     venue: str = ""
     tag: str = ""
     open_access: bool = False
+    pdf: bool = False
+    """The user has a PDF of it, or a free one is known."""

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from spinshelf_engine.domain.full_texts import FullText, PageImage, Passage, Quotation
+from spinshelf_engine.domain.full_texts import Citer, FullText, PageImage, Passage, Quotation
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.sources import Report, SourceKind
 from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.profile import full_texts
-from spinshelf_engine.profile.library import library_by_id
+from spinshelf_engine.profile.library import papers_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import full_texts as stored
 from spinshelf_engine.store import papers, sources
@@ -50,10 +50,10 @@ def read(profile: Profile, report: Report | None = None, *, progress: Progress =
     return report
 
 
-def said_of(profile: Profile, paper_id: int) -> list[Quotation]:
-    """What the library's PDFs say of a paper, those of one citing paper together."""
-    pairs = [(citing, paper_id) for citing in library_by_id(profile) if citing != paper_id]
-    return [quotation for found in full_texts.quotations(profile, pairs).values() for quotation in found]
+def said_of(profile: Profile, paper_id: int) -> dict[int, Citer]:
+    """By library paper, what its PDF says of this one."""
+    said = {citing: found for (citing, _), found in full_texts.quotations(profile, [paper_id]).items()}
+    return {paper.id: Citer(paper, said[paper.id]) for paper in papers_by_id(profile, list(said))}
 
 
 def page_of(profile: Profile, quotation: Quotation) -> PageImage:

@@ -59,11 +59,13 @@ def import_source(
     role: Role = Role.LIBRARY,
     colleague: str | None = None,
     trust_removals: bool = False,
+    entries_only: bool = False,
     progress: Progress = quiet,
 ) -> Report:
     """Links and reads a file, a folder of PDFs or Zotero. One that is linked in this role, or has moved, is synced.
 
     Naming a colleague makes the papers theirs. `trust_removals` applies deletions that look like an accident.
+    `entries_only` leaves the full texts for later.
     """
     path = _absolute(path)
     database = importers.zotero_database(path)
@@ -82,7 +84,7 @@ def import_source(
         if begun and all(source.id != begun.id for source in was_linked):
             sync.unlink(profile.db, begun)
         raise
-    return full_texts.read(profile, report, progress=progress)
+    return report if entries_only else full_texts.read(profile, report, progress=progress)
 
 
 @operation()

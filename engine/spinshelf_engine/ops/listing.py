@@ -15,7 +15,7 @@ from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.fetch.lists import Fetched, fetch_for
 from spinshelf_engine.graph.facts import Node
 from spinshelf_engine.ops.operation import operation
-from spinshelf_engine.profile import graph, picks, search
+from spinshelf_engine.profile import full_texts, graph, picks, search
 from spinshelf_engine.profile.answers import answers
 from spinshelf_engine.profile.arrivals import sift
 from spinshelf_engine.profile.candidates import candidates
@@ -106,6 +106,8 @@ def _chosen(
     found = cards(profile, corpus, ranked[: query.top or _EXPLAINED], brief=query.brief, retracted=True)
     rest = [*corpus.spin.ids(positions_of(ranked)), *chosen.paper_ids]
     found = _filled(profile, found, rest, query.top)
+    if isinstance(among, Citations):
+        found = full_texts.with_contexts(profile, among, found)
     status, people = Status.FOUND if found else Status.NO_CANDIDATES, [chosen.person] if chosen.person else []
     return Listing(query, found, status, more=chosen.more, people=people, preference=chosen.preference)
 
@@ -117,6 +119,7 @@ def _search(profile: Profile, corpus: Corpus, query: Query, text: str, fetched: 
     found = _filled(
         profile, cards(profile, corpus, ranked, brief=query.brief, retracted=True), unranked, query.top
     )
+    found = full_texts.with_passages(profile, text, found, query.top)
     known = {key for person in here for key in person.keys}
     people = here + [person for person in fetched.people if known.isdisjoint(person.keys)]
     return Listing(query, found, Status.FOUND if found else Status.NOT_LINKED, people=people)

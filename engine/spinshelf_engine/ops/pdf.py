@@ -8,6 +8,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from spinshelf_engine.domain import identifiers
+from spinshelf_engine.domain.errors import InputError
+from spinshelf_engine.domain.full_texts import Quotation
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.identity.merging import as_shown
 from spinshelf_engine.profile.profile import Profile
@@ -32,9 +34,7 @@ def pdf_of(profile: Profile, paper_id: int) -> Pdf | None:
         return None
     for statement in sorted(said, key=lambda each: each.role is not Role.LIBRARY):
         file = Path(statement.record.file)
-        # The system opens a file by its ending, and would run a program.
-        is_there = file.suffix.lower() == ".pdf" and file.is_absolute() and os.path.isfile(file)  # noqa: PTH113
-        if is_there and not statement.record.zotero_pdf_link:
+        if _is_safe_to_open(file) and not statement.record.zotero_pdf_link:
             return Pdf(Where.FILE, file.as_uri())
     record = as_shown(said)
     if record.zotero_pdf_link.startswith("zotero://"):
@@ -45,3 +45,20 @@ def pdf_of(profile: Profile, paper_id: int) -> Pdf | None:
         name.removeprefix("arxiv:") for name in identifiers.assigned(record) if name.startswith("arxiv:")
     )
     return next((Pdf(Where.OPEN_ACCESS, f"https://arxiv.org/pdf/{number}") for number in preprints), None)
+
+
+def pdf_at(profile: Profile, quotation: Quotation) -> Pdf:
+    """The file that a quotation is from. Zotero opens it at the page; the system has no way to ask a viewer for one."""
+    for statement in papers.statements_of(profile.db, [quotation.paper_id]).get(quotation.paper_id, ()):
+        if statement.record.file == quotation.file and statement.record.zotero_pdf_link.startswith(
+            "zotero://"
+        ):
+            return Pdf(Where.ZOTERO, f"{statement.record.zotero_pdf_link}?page={quotation.page}")
+    if not _is_safe_to_open(Path(quotation.file)):
+        raise InputError(f"{quotation.file} is missing, or its name does not end in .pdf.")
+    return Pdf(Where.FILE, Path(quotation.file).as_uri())
+
+
+def _is_safe_to_open(file: Path) -> bool:
+    """The system opens a file by its ending, and would run a program."""
+    return file.suffix.lower() == ".pdf" and file.is_absolute() and os.path.isfile(file)  # noqa: PTH113

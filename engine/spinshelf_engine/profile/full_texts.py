@@ -7,10 +7,17 @@ from sqlite_utils import Database
 
 from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.full_texts import Quotation
+from spinshelf_engine.domain.lists import Citations
+from spinshelf_engine.domain.ranking import Recommendation, Strength
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.sources import Source, Statement
+from spinshelf_engine.profile import search
+from spinshelf_engine.profile.library import paper_id_of, papers_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import full_texts, papers
+
+_PART_FOR_PASSAGES = 5
+"""However many records match, a fifth of a search is open to papers that only a passage finds."""
 
 
 def files(profile: Profile) -> dict[str, set[int]]:
@@ -32,29 +39,22 @@ def with_citations(texts: Database, cited: Source | None, statement: Statement) 
     return statement
 
 
-def quotations(profile: Profile, pairs: Iterable[tuple[int, int]]) -> dict[tuple[int, int], list[Quotation]]:
-    """For each citing and cited paper, what the first says of the second. Pairs with nothing are left out."""
-    own: dict[int, list[str]] = {}
-    for path, paper_ids in files(profile).items():
-        for paper_id in paper_ids:
-            own.setdefault(paper_id, []).append(path)
-    pairs = [pair for pair in pairs if pair[0] in own]
-    said, found = papers.statements_of(profile.db, {cited for _, cited in pairs}), {}
-    names = {
-        paper_id: {
-            name for s in each for name in (full_texts.name_of(s.record), *identifiers.citable_as(s.record))
-        }
-        for paper_id, each in said.items()
-    }
+def quotations(profile: Profile, cited: Iterable[int]) -> dict[tuple[int, int], tuple[Quotation, ...]]:
+    """What the library's PDFs say of these papers, by citing and cited paper."""
+    found: dict[tuple[int, int], tuple[Quotation, ...]] = {}
+    if not full_texts.is_usable(profile.home):
+        return found
     with full_texts.opened(profile.home) as texts:
-        for citing, cited in pairs:
-            # Two copies of one paper would say everything twice.
-            for path in own[citing]:
-                if passages := full_texts.contexts(texts, path, names.get(cited, ())):
-                    found[citing, cited] = [
-                        Quotation(citing, path, each.page, each.text) for each in passages
-                    ]
-                    break
+        for paper_id, said in papers.statements_of(profile.db, cited).items():
+            records = [statement.record for statement in said]
+            names = [
+                name for each in records for name in (full_texts.name_of(each), *identifiers.citable_as(each))
+            ]
+            for path, sentences in full_texts.contexts(texts, names).items():
+                for citing in files(profile).get(path, set()) - {paper_id}:
+                    # A second copy of one paper would say everything twice.
+                    quoted = tuple(Quotation(citing, path, each.page, each.text) for each in sentences)
+                    found.setdefault((citing, paper_id), quoted)
     return found
 
 
@@ -69,3 +69,29 @@ def passages(profile: Profile, text: str) -> dict[int, Quotation]:
         for paper_id in files(profile).get(path, ()):
             found.setdefault(paper_id, Quotation(paper_id, path, passage.page, passage.text))
     return found
+
+
+def with_contexts(profile: Profile, among: Citations, cards: list[Recommendation]) -> list[Recommendation]:
+    own = paper_id_of(profile, among.paper.id)
+    pairs = [(card.paper.id, own) if among.citing else (own, card.paper.id) for card in cards]
+    said = quotations(profile, {cited for _, cited in pairs})
+    return [replace(card, contexts=said.get(pair, ())) for card, pair in zip(cards, pairs, strict=True)]
+
+
+def with_passages(
+    profile: Profile, text: str, cards: list[Recommendation], top: int | None
+) -> list[Recommendation]:
+    """A PDF with every word in one passage follows the papers whose records have them all, and precedes the rest."""
+    found = passages(profile, text)
+    if not found or search.identified(profile, text):
+        return cards
+    worded, listed = search.with_words(profile, text), {card.paper.id: card for card in cards}
+    ahead = len(worded & listed.keys())
+    if top:
+        ahead = min(ahead, top - min(len(found.keys() - worded), top // _PART_FOR_PASSAGES))
+    order = list(
+        dict.fromkeys([*list(listed)[:ahead], *(each for each in found if each not in worded), *listed])
+    )[:top]
+    for paper in papers_by_id(profile, [each for each in order if each not in listed]):
+        listed[paper.id] = Recommendation(paper, 0.0, (), strength=Strength.WEAK)
+    return [replace(listed[each], passage=found.get(each)) for each in order if each in listed]

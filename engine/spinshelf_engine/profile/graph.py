@@ -9,6 +9,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 from msgspec.structs import replace
 
+from spinshelf_engine.domain.access import has_own_pdf
 from spinshelf_engine.domain.identifiers import LOCAL
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.ranking import Filters
@@ -21,6 +22,7 @@ from spinshelf_engine.graph.spin import Spin, connect
 from spinshelf_engine.identity.merging import as_published
 from spinshelf_engine.profile import people, search
 from spinshelf_engine.profile.full_texts import with_citations
+from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.store import full_texts, papers
@@ -78,7 +80,10 @@ def passing(profile: Profile, spin: Spin, filters: Filters) -> Array | None:
     """A mask of the papers that pass, or None if nothing is filtered."""
     if filters == Filters():
         return None
-    mask: Array = search.fits(filters, spin.papers["year"].astype(int), spin.papers["open_access"])
+    at_hand = np.isin(
+        spin.papers["id"], [each.id for each in library_by_id(profile).values() if has_own_pdf(each.record)]
+    )
+    mask: Array = search.fits(filters, spin.papers["year"].astype(int), spin.papers["open_access"], at_hand)
     worded = search.worded(profile, filters)
     return mask if worded is None else mask & np.isin(spin.papers["id"], list(worded))
 

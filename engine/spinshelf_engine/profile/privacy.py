@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import IntEnum
+from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,10 +14,12 @@ from spinshelf_engine.domain.text import title_key
 from spinshelf_engine.domain.wording import quoted
 from spinshelf_engine.identity import published, titles
 from spinshelf_engine.identity.merging import as_public, without_private
+from spinshelf_engine.profile.full_texts import files
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import papers, released, settings, sources
 from spinshelf_engine.store.database import reading
+from spinshelf_engine.store.full_texts import citing_file, file_key
 
 
 class Clearance(IntEnum):
@@ -134,6 +137,19 @@ def _judged(profile: Profile, paper_ids: Iterable[int]) -> dict[int, list[_Judge
         linked = {source.id: source for source in sources.linked(db)}
         last_of_old_formats = settings.get(db, "last record of format 2", int, 0)
 
+    citers = cache(lambda: {file_key(path): owners for path, owners in files(profile).items()})
+
+    def is_cited_in_public(reference: Record) -> bool:
+        """What a private PDF cites would tell what it is about."""
+        owners = citers().get(citing_file(reference))
+        return bool(owners and all(map(is_public, owners)))
+
+    @cache
+    def is_public(paper_id: int) -> bool:
+        statements = papers.statements_of(db, [paper_id]).get(paper_id, [])
+        own = paper(paper_id, [each for each in statements if not linked[each.source_id].kind.is_built_in])
+        return any(not each.caution for each in own)
+
     def judged(statement: Statement, is_confirmed: bool, is_candidate: bool) -> _Judged:
         record, source = statement.record, linked[statement.source_id]
         is_online = source.kind is SourceKind.ONLINE
@@ -148,6 +164,8 @@ def _judged(profile: Profile, paper_ids: Iterable[int]) -> dict[int, list[_Judge
             caution = Caution.OLD_IMPORT
         caution = choices.overrule(statement.paper_id, record, caution)
         clearance = _clearance(record, caution)
+        if caution and source.kind.is_built_in and record.is_from_a_pdf and not is_cited_in_public(record):
+            clearance = Clearance.NOTHING
         if is_online:
             return _Judged(statement, clearance, caution)
         if is_confirmed:

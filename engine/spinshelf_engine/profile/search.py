@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from spinshelf_engine.domain.access import is_open_access
+from spinshelf_engine.domain.access import has_own_pdf, is_open_access
 from spinshelf_engine.domain.identifiers import parse_doi, parse_labelled
 from spinshelf_engine.domain.online import parse_identifier
 from spinshelf_engine.domain.ranking import Filters
@@ -70,13 +70,13 @@ def passing(profile: Profile, filters: Filters, among: Iterable[Paper]) -> list[
         paper
         for paper in among
         if (ids is None or paper.id in ids)
-        and fits(filters, paper.record.year or 0, filters.open_access and is_open_access(paper.record))
+        and fits(filters, paper.record.year or 0, is_open_access(paper.record), has_own_pdf(paper.record))
     ]
 
 
-def fits(filters: Filters, year: Any, is_open: Any) -> Any:
+def fits(filters: Filters, year: Any, is_open: Any, is_at_hand: Any) -> Any:
     """The other filters, for one paper or for arrays of them. A paper without a year has 0, and lies in no period."""
-    fit = is_open | (not filters.open_access)
+    fit = (is_open | (not filters.open_access)) & (is_open | is_at_hand | (not filters.pdf))
     if filters.since is not None:
         fit &= year >= filters.since
     if filters.until is not None:

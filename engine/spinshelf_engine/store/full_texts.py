@@ -32,7 +32,8 @@ _SCHEMA = f"""
     CREATE TABLE passages (id INTEGER PRIMARY KEY, path TEXT NOT NULL, page INTEGER NOT NULL, text TEXT NOT NULL);
     CREATE INDEX passages_by_file ON passages (path);
     CREATE TABLE contexts (path TEXT NOT NULL, cited TEXT NOT NULL, page INTEGER NOT NULL, text TEXT NOT NULL);
-    CREATE INDEX contexts_by_file ON contexts (path, cited);
+    CREATE INDEX contexts_by_file ON contexts (path);
+    CREATE INDEX contexts_by_work ON contexts (cited);
     -- What the sources were when every file had last been read.
     CREATE TABLE state AS SELECT NULL AS basis;
     {TABLES}
@@ -166,10 +167,13 @@ def cited_by(texts: Database, path: str) -> list[str]:
     return msgspec.json.decode(row[0], type=list[str]) if row else []
 
 
-def contexts(texts: Database, path: str, names: Iterable[str]) -> list[Passage]:
-    """The sentences of one file that cite a work by any of these identifiers."""
-    sql = f"SELECT DISTINCT page, text FROM contexts WHERE path = ? AND cited {IN_LIST} ORDER BY page, rowid"
-    return [Passage(*row) for row in texts.execute(sql, [path, id_list(names)])]
+def contexts(texts: Database, names: Iterable[str]) -> dict[str, list[Passage]]:
+    """By file, the sentences that cite a work by any of these identifiers."""
+    sql = f"SELECT DISTINCT path, page, text FROM contexts WHERE cited {IN_LIST} ORDER BY page, rowid"
+    found: dict[str, list[Passage]] = {}
+    for path, page, text in texts.execute(sql, [id_list(names)]):
+        found.setdefault(path, []).append(Passage(page, text))
+    return found
 
 
 def best_passages(texts: Database, text: str) -> dict[str, Passage]:
