@@ -22,6 +22,18 @@ def test_quick_keys_rate_one_paper_each(user, home):
     assert not {first, second, third} & set(user.titles)
 
 
+def test_a_known_paper_is_hidden_and_stays_in_the_history_until_that_is_undone(user, home):
+    before = user.titles
+    assert "Later, to your reading list only." in user.text()
+    user.press("A")
+    assert stored_ratings(home) == {before[0]: "known"} and before[0] not in user.titles
+    user.go("History")
+    assert user.page.list.cards[0].note.startswith("Marked as known")
+    user.press("Ctrl+Z")
+    user.go("For you")
+    assert user.titles == before
+
+
 def test_what_is_in_sight_keeps_its_order_while_the_rest_reranks(user):
     user.press("Down")
     before, in_sight = user.titles, user.page.list.last_row_in_sight()

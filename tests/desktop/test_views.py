@@ -171,7 +171,7 @@ def test_showing_a_paper_opens_no_stray_window(user, qapp):
 def test_tab_goes_through_the_panes_in_reading_order(user):
     user.window.sidebar.list.setFocus()
     names = []
-    for _ in range(10):
+    for _ in range(11):
         user.press("Tab", settle=False)
         names.append(user.window.focusWidget().accessibleName())
     page = [
@@ -181,7 +181,7 @@ def test_tab_goes_through_the_panes_in_reading_order(user):
         "Filters",
         "For you",
     ]
-    assert names == [*page, "Keep", "Later", "Dismiss", "Open PDF", "Open in the browser"]
+    assert names == [*page, "Keep", "Later", "Dismiss", "Already know it", "Open PDF", "Open in the browser"]
 
 
 def test_choosing_cah_without_its_extra_says_how_to_install_it(user, monkeypatch):

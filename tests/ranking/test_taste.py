@@ -4,14 +4,14 @@ import pytest
 from msgspec.structs import replace
 
 from spinshelf_engine import ops
-from spinshelf_engine.domain.errors import Cancelled
+from spinshelf_engine.domain.errors import Cancelled, InputError
 from spinshelf_engine.domain.list_wording import note
 from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.ranking import Filters, SelfTest
 from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.ops.taste import self_test_text
-from spinshelf_engine.profile import graph
+from spinshelf_engine.profile import graph, readers
 from tests import lists
 from tests.ranking.test_commands import OWNED, RECORDS, write_bib
 from tests.ranking.worlds import paper, write_pool
@@ -55,6 +55,26 @@ def test_a_large_graph_is_updated_by_reading_only_what_changed(profile, tmp_path
     ops.learning.prepare(profile, progress=lambda stage, done, total: stages.append((stage, total)))
     assert ("Building the graph", 1) in stages
     assert "Just in" in [item.paper.record.title for item in listing(profile)]
+
+
+def test_known_papers_are_hidden_and_teach_nothing(profile):
+    before, overview = listing(profile), ops.summary.overview(profile)
+    known = [item.paper.id for item in before[:3]]
+    ops.triage.rate(profile, known, Rating.KNOWN)
+    assert not ops.learning.needs_preparing(profile)
+    assert {item.paper.id for item in listing(profile)} == {item.paper.id for item in before[3:]}
+    reader = readers.reader_of(profile, graph.corpus(profile))
+    assert (len(reader.liked), len(reader.dismissed), len(reader.papers)) == (0, 0, len(OWNED))
+    assert ops.summary.overview(profile) == overview and ops.triage.reading_list(profile) == []
+    assert ops.sharing.export_decisions(profile).count('"known"') == 3
+    with pytest.raises(InputError, match="not on the reading list"):
+        ops.triage.mark_read(profile, known[0])
+
+
+def test_a_review_takes_no_known(profile):
+    review = ops.topics.create_topic(profile, "Review", about="owls", is_review=True)
+    with pytest.raises(InputError, match="A review needs a decision"):
+        ops.triage.rate(profile, [listing(profile)[0].paper.id], Rating.KNOWN, topic=review)
 
 
 def test_cancelled_learning_stores_nothing(profile):

@@ -14,8 +14,14 @@ from spinshelf_desktop.widgets.basics import Callback
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_engine.domain.records import Paper, Record
 from spinshelf_engine.domain.topics import Topic
-from spinshelf_engine.domain.user_data import Rating
+from spinshelf_engine.domain.user_data import WANTED, Rating
 
+_CAPTIONS = {
+    Rating.KEEP: "&Keep",
+    Rating.LATER: "&Later",
+    Rating.DISMISS: "&Dismiss",
+    Rating.KNOWN: "Already kno&w it",
+}
 _IN_A_REVIEW = {Rating.KEEP: "&Include", Rating.LATER: "Ma&ybe", Rating.DISMISS: "E&xclude"}
 
 
@@ -35,6 +41,7 @@ class Selection(QObject):
             Rating.KEEP: self._rating(Rating.KEEP, "K"),
             Rating.LATER: self._rating(Rating.LATER, "L"),
             Rating.DISMISS: self._rating(Rating.DISMISS, "D", "Del"),
+            Rating.KNOWN: self._rating(Rating.KNOWN, "A"),
         }
         self.clear = self._action(
             "Clear &rating", partial(self.rate, None), lambda: any(self.current_ratings()), "U"
@@ -124,7 +131,7 @@ class Selection(QObject):
         def applies() -> bool:
             # Keep adds a paper to the library, which means nothing for one that a source put there.
             owned = all(paper.in_library for paper in self.papers) and self.current_ratings() == {None}
-            return rating is Rating.LATER or self.screening or not owned
+            return rating in _IN_A_REVIEW if self.screening else rating is Rating.LATER or not owned
 
         return self._action("", partial(self.rate, rating), applies, *keys)
 
@@ -146,7 +153,7 @@ class Selection(QObject):
         return len(self.papers) == 1
 
     def _on_reading_list(self) -> bool:
-        return not self.screening and self.current_ratings() <= {Rating.KEEP, Rating.LATER}
+        return not self.screening and self.current_ratings() <= set(WANTED)
 
     def _all_read(self) -> bool:
         judgements = (self._session.snapshot.judgements.get(paper.id) for paper in self.papers)
@@ -162,6 +169,6 @@ class Selection(QObject):
         for action, applies in self._conditions.items():
             action.setEnabled(bool(self.papers and applies()))
         for rating, action in self.ratings.items():
-            action.setText(_IN_A_REVIEW[rating] if self.screening else f"&{rating.capitalize()}")
+            action.setText((_CAPTIONS | _IN_A_REVIEW if self.screening else _CAPTIONS)[rating])
         self.read.setText("Mark as unread" if self._all_read() else "Mark as read")
         self.updated.emit()

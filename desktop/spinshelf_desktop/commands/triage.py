@@ -1,4 +1,4 @@
-"""Keep, Later and Dismiss, and acting on a reason. Each can be taken back."""
+"""Rating papers, and acting on a reason. Each can be taken back."""
 
 from collections.abc import Sequence
 from functools import partial

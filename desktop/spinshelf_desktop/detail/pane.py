@@ -10,9 +10,9 @@ from spinshelf_desktop.commands.selection import Selection
 from spinshelf_desktop.detail import citations, facts, quotations
 from spinshelf_desktop.detail.notes import Notes
 from spinshelf_desktop.detail.why import Why
-from spinshelf_desktop.look import wording
+from spinshelf_desktop.look import theme, wording
 from spinshelf_desktop.session import Change, Session
-from spinshelf_desktop.widgets.basics import Button, aside, menu_button, tabs
+from spinshelf_desktop.widgets.basics import Button, Line, aside, menu_button, tabs
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_desktop.widgets.feedback import Placeholder
 from spinshelf_desktop.widgets.layout import STRETCH, Part, Scroller, boxed, column, refill, row, rule
@@ -28,9 +28,12 @@ from spinshelf_engine.domain.wording import counted
 
 _HINTS = {
     Rating.KEEP: "Add to your library and reading list, and recommend more like it",
-    Rating.LATER: "Put on your reading list",
+    Rating.LATER: "Put on your reading list, without adding it to your library",
     Rating.DISMISS: "Hide it, and recommend fewer like it",
+    Rating.KNOWN: "Hide it, and learn nothing from that",
 }
+_DIFFERENCE = ("Keep adds it to your library and reading list.", "Later, to your reading list only.")
+_IN_A_REVIEW = ("Include also adds it to your library.", "Maybe sets it aside for a second look.")
 _WHY, _REFERENCES, _CITED_BY = range(3)
 _DWELL_MILLISECONDS = 60
 _RANKING_DWELL_MILLISECONDS = 250
@@ -72,7 +75,12 @@ class DetailPane(QWidget):
         }
         self._more = menu_button("More actions", selection.fill_menu)
         tools = row(*self._tools.values(), self._more, gap=0)
-        bar = boxed(row(*self.buttons.values(), STRETCH, tools, gap=6, margins=(20, 12, 12, 11)))
+        self._difference = [Line(text, "muted", theme.font(0.88)) for text in _DIFFERENCE]
+        below = row(column(*self._difference, gap=0), tools)
+        below.setStretch(0, 1)
+        bar = boxed(
+            column(row(*self.buttons.values(), STRETCH, gap=6), below, gap=6, margins=(20, 12, 12, 7))
+        )
         self.back = Button("Back to the last paper", icon="back", look="link")
         self.tabs = tabs("About this paper", "Why", "References", "Cited by")
         self.tabs.currentChanged.connect(self._change_tab)
@@ -266,6 +274,10 @@ class DetailPane(QWidget):
             button.setToolTip(wording.with_keys(hint, action.shortcut()))
             button.setEnabled(action.isEnabled())
             button.setChecked(ratings == {rating})
+        screening = self._selection.screening
+        self.buttons[Rating.KNOWN].setVisible(not screening)
+        for line, text in zip(self._difference, _IN_A_REVIEW if screening else _DIFFERENCE, strict=True):
+            line.setText(text)
         for action, button in self._tools.items():
             button.setEnabled(action.isEnabled())
         self._more.setEnabled(bool(ratings))

@@ -80,7 +80,8 @@ class Why(QWidget):
         linking = [reason for reason in wording.telling(reasons) if reason.evidence]
         if not linking:
             return None
-        diagram = PathDiagram(linking, origin)
+        from_a_text = all(reason.route.startswith("Q") for reason in linking)
+        diagram = PathDiagram(linking, "Best matches" if from_a_text else origin)
         diagram.paper_chosen.connect(self._session.revealed)
         diagram.step_chosen.connect(self._follow_step)
         return diagram

@@ -86,9 +86,12 @@ class ReadingPage(CardPage):
         """The user's own note says more than the reason that was given then, which the detail pane still has."""
         judgement, is_grouped = item.judgement, self._order.currentText() == "By topic"
         if judgement.read_at:
-            when = "check", f"Read {wording.day(judgement.read_at)}"
+            when = "check", wording.joined(["Read", wording.day(judgement.read_at)])
         else:
-            when = judgement.rating, f"{RATED[judgement.rating]} {wording.day(judgement.rated_at)}"
+            when = (
+                judgement.rating,
+                wording.joined([RATED[judgement.rating], wording.day(judgement.rated_at)]),
+            )
         own = ("tag", ", ".join(item.tags)), ("note", "Your note" if item.note else "")
         return Card(
             item.paper,
@@ -118,7 +121,7 @@ class HistoryPage(CardPage):
         self._undo.setEnabled(bool(entries))
         self.show_cards([self._card(entry) for entry in entries])
         if not entries:
-            text = "Every Keep, Later and Dismiss is listed here, and can be changed."
+            text = "Every rating is listed here, and can be changed."
             self.show_empty("history", "No ratings yet", text, self.way_to(View.FOR_YOU))
 
     @staticmethod
@@ -128,7 +131,7 @@ class HistoryPage(CardPage):
         before = f"was {words[change.previous].lower()}" if change.previous else ""
         return Card(
             entry.paper,
-            note=wording.joined([f"{done} {wording.day(change.at)}", before, entry.review]),
+            note=wording.joined([done, wording.day(change.at), before, entry.review]),
             icon=change.rating or "undo",
             topic=entry.review,
         )

@@ -25,7 +25,7 @@ from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.domain.wording import SCREENED, counted, whether_to_stop
 
 _SHOWN = 30
-_PILES = (None, *Rating)
+_PILES = (None, Rating.KEEP, Rating.LATER, Rating.DISMISS)
 _REASON_KEYS = "123456789"
 _CRITERIA_LETTERS = 600
 

@@ -14,6 +14,7 @@ LANE_NAMES = 210
 _HUES = (212, 28, 150, 325, 265, 48, 188, 2, 95, 295, 232, 168)
 _REGION_NAME = 150
 _MOST_NAMES = 60
+_HIDDEN = (Rating.DISMISS, Rating.KNOWN)
 
 
 class MapPainter:
@@ -73,12 +74,12 @@ class MapPainter:
             self._painter.setPen(QPen(theme.colour("text"), 1.5))
             self._painter.setBrush(theme.colour("page"))
             self._painter.drawEllipse(place, radius + 3.5, radius + 3.5)
-        if is_lit or self._ratings.get(dot.paper.id) is not Rating.DISMISS:
+        if is_lit or self._ratings.get(dot.paper.id) not in _HIDDEN:
             self._disc(place, radius, self._colour(self._plot.hue_of(dot)), self.is_missing(dot))
 
     def is_missing(self, dot: Dot) -> bool:
         rating = self._ratings.get(dot.paper.id)
-        return rating not in (Rating.KEEP, Rating.DISMISS) and (dot.recommended or not dot.paper.in_library)
+        return rating not in (Rating.KEEP, *_HIDDEN) and (dot.recommended or not dot.paper.in_library)
 
     def region_name(self, region: Region, area: QRectF) -> QRectF:
         """Returns where it stands."""

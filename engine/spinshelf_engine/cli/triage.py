@@ -24,7 +24,7 @@ from spinshelf_engine.domain.wording import RATED, SCREENED
 @click.option("--reason", metavar="TEXT", default="", help="Why a review excludes it.")
 @json_option
 def rate(paper_id: str, rating: str, topic: str | None, reason: str) -> None:
-    """Record a judgement. A kept paper joins the library."""
+    """Record a judgement. A kept paper joins the library; a known one is only hidden."""
     profile = open_profile()
     chosen = None if rating == "clear" else Rating(rating)
     listed_in = ops.triage.rate_as_shown(profile, paper_id, chosen, topic_named(profile, topic), reason)

@@ -12,6 +12,12 @@ class Rating(StrEnum):
     KEEP = "keep"
     LATER = "later"
     DISMISS = "dismiss"
+    KNOWN = "known"
+    """It hides the paper, and says nothing for or against it. A review has no such decision."""
+
+
+WANTED = (Rating.KEEP, Rating.LATER)
+"""The ratings that speak for a paper, and put it on the reading list."""
 
 
 class Judgement(Struct, frozen=True):

@@ -12,6 +12,7 @@ RATED = {
     Rating.KEEP: "Kept",
     Rating.LATER: "Saved for later",
     Rating.DISMISS: "Dismissed",
+    Rating.KNOWN: "Marked as known",
     None: "Rating cleared",
 }
 SCREENED = {

@@ -97,8 +97,8 @@ class Assistant:
         wanted = _slice(top, offset)
         return {"papers": lines[wanted], "next_offset": wanted.stop if len(lines) > wanted.stop else None}
 
-    def rate(self, id: str | int, rating: Literal["keep", "later", "dismiss", "clear"]) -> Json:
-        """Records the user's judgement of a paper. A kept one joins their library."""
+    def rate(self, id: str | int, rating: Literal["keep", "later", "dismiss", "known", "clear"]) -> Json:
+        """Records the user's judgement of a paper. A kept one joins their library; a known one is only hidden."""
         paper = self._public(id)
         triage.rate(self._profile, [paper.id], None if rating == "clear" else Rating(rating))
         backups.back_up_if_due(self._profile)

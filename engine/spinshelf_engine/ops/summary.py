@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from spinshelf_engine.domain.user_data import Rating
+from spinshelf_engine.domain.user_data import WANTED
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import decisions, papers
@@ -18,5 +18,5 @@ class Overview(Struct, frozen=True):
 def overview(profile: Profile) -> Overview:
     owned = len(library_by_id(profile))
     judgements = decisions.judgements(profile.db).values()
-    to_read = sum(each.rating is not Rating.DISMISS and not each.read_at for each in judgements)
+    to_read = sum(each.rating in WANTED and not each.read_at for each in judgements)
     return Overview(owned, papers.count(profile.db) - owned, to_read)

@@ -1,4 +1,4 @@
-"""Keep, Later and Dismiss, and the reading list."""
+"""Ratings, and the reading list."""
 
 from collections.abc import Iterable, Mapping
 
@@ -10,7 +10,7 @@ from spinshelf_engine.domain.ranking import Recommendation
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.domain.topics import Topic
-from spinshelf_engine.domain.user_data import EVERYWHERE, Judgement, Rating, RatingChange
+from spinshelf_engine.domain.user_data import EVERYWHERE, WANTED, Judgement, Rating, RatingChange
 from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.profile.library import paper_id_of
 from spinshelf_engine.profile.profile import Profile
@@ -60,6 +60,8 @@ def rate(
         chosen = dict.fromkeys(paper_id_of(profile, paper_id) for paper_id in paper_ids)
         topic = _topic_with_id(profile, topic.id if topic else None)
         topic_id, scope = topic.id if topic else None, topic.id if topic and topic.is_review else EVERYWHERE
+        if scope and rating is Rating.KNOWN:
+            raise InputError("A review needs a decision on every record, also on one that you already know.")
         if scope and rating is Rating.DISMISS:
             reason = tidy(excluded_for) and reviews.listed_reason(db, scope, tidy(excluded_for))
         elif excluded_for:
@@ -135,7 +137,7 @@ def reading_list(profile: Profile, words: str = "") -> list[ReadingItem]:
     """
     db = profile.db
     with reading(db):
-        wanted = {j.paper_id: j for j in judgements(profile).values() if j.rating is not Rating.DISMISS}
+        wanted = {j.paper_id: j for j in judgements(profile).values() if j.rating in WANTED}
         found = ops.search.search_library(profile, words, wanted)
         loaded, notes, tags = papers.load(db, found), user_data.notes(db), user_data.tags(db)
         topics = stored_topics.topics(db)
@@ -159,6 +161,6 @@ def mark_read(profile: Profile, paper_id: int | str, read: bool = True) -> None:
     with writing(profile.db):
         paper_id = paper_id_of(profile, paper_id)
         judgement = decisions.judgements(profile.db).get(paper_id)
-        if judgement is None or judgement.rating is Rating.DISMISS:
+        if judgement is None or judgement.rating not in WANTED:
             raise InputError("That paper is not on the reading list. Rate it keep or later first.")
         decisions.mark_read(profile.db, paper_id, read)

@@ -9,7 +9,7 @@ import numpy as np
 
 from spinshelf_engine.domain.records import Paper, Record
 from spinshelf_engine.domain.topics import Topic, TopicKind
-from spinshelf_engine.domain.user_data import Judgement, Rating
+from spinshelf_engine.domain.user_data import WANTED, Judgement, Rating
 from spinshelf_engine.graph.spin import Spin
 from spinshelf_engine.profile.library import colleagues, library_by_id, linked_papers
 from spinshelf_engine.profile.preferences import resolved_preferences
@@ -70,7 +70,7 @@ def as_user(profile: Profile, corpus: Corpus, reader: Reader) -> Reader:
     return replace(
         reader,
         known=np.union1d(spin.known_positions([*owned, *judged]), reader.papers),
-        liked=spin.known_positions(judged.keys() - dismissed),
+        liked=spin.known_positions(paper_id for paper_id, each in judged.items() if each.rating in WANTED),
         dismissed=spin.known_positions(dismissed - owned.keys()),
         preferences=resolved_preferences(profile, corpus),
     )
@@ -107,7 +107,9 @@ def _colleagues(profile: Profile, corpus: Corpus) -> Colleagues:
 
 
 def _year_added(paper: Paper, judgement: Judgement | None) -> float:
-    day = paper.record.added or (judgement.rated_at[:10] if judgement else "")
+    day = paper.record.added or (
+        judgement.rated_at[:10] if judgement and judgement.rating is not Rating.KNOWN else ""
+    )
     return date.fromisoformat(day).toordinal() / 365.25 if day else nan
 
 
