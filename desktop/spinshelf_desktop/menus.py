@@ -61,7 +61,7 @@ def _fill_file(menu: QMenu, session: Session) -> None:
     _add(menu, "Add papers &to choose from…", partial(sources.add_to_pool, session), "Ctrl+Shift+O")
     _add(menu, "Link a co&lleague…", partial(sources.add_colleague, session))
     menu.addSeparator()
-    _add(menu, "Find papers &online…", partial(online.fetch, session), "Ctrl+Shift+F")
+    _add(menu, "Fi&nd papers", partial(online.fetch, session), "Ctrl+Shift+F")
     _add(menu, "&Sync now", session.sync_wanted.emit, "Ctrl+Shift+R")
     _add(menu, "Check a ma&nuscript…", partial(manuscripts.choose, session), "Ctrl+Shift+M")
     _add(menu, "Screen a sear&ch…", partial(reviews.start, session))

@@ -140,7 +140,9 @@ class Session(QObject):
         """A `change` that is long, and so runs as a job."""
         if lane is Lane.LOCAL:
             self.job_wanted.emit()
-        return self.tasks.start(title, op, lane, agreed).always(partial(self.announce, touched))
+        return self.tasks.start(title, op, lane, agreed, bool(touched)).always(
+            partial(self.announce, touched)
+        )
 
     def announce(self, touched: Change) -> None:
         self._snapshot_query.ask(queries.snapshot).then(self._keep_snapshot)

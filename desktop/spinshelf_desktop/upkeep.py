@@ -114,7 +114,7 @@ class Upkeep(QObject):
             if not isinstance(error, Cancelled):
                 self._session.say(f"{title} failed", ("Why?", lambda: self._session.tasks.failed.emit(error)))
 
-        job = self._session.tasks.start(title, op, lane)
+        job = self._session.tasks.start(title, op, lane, changes_lists=bool(touched))
         return job.always(lambda: self._session.announce(touched)).otherwise(failed)
 
     def _tell(self, reports: list[Report]) -> None:

@@ -211,7 +211,7 @@ def test_a_private_paper_is_shown_before_consent_and_sharing_and_can_be_released
     ops.linking.import_source(birder, draft)
     ops.learning.prepare(birder)
     user = launch()
-    user.choose("Find papers online")
+    user.choose("Find papers")
     assert "Held back as private: 1 paper" in user.text(user.dialog)
     user.click("Stay offline")
     user.choose("Share my library")
@@ -227,6 +227,23 @@ def test_a_private_paper_is_shown_before_consent_and_sharing_and_can_be_released
     user.choose("Share my library")
     user.click("Save the file", file=tmp_path / "second.bib")
     assert "secrets" in (tmp_path / "second.bib").read_text(encoding="utf-8")
+
+
+def test_any_paper_can_be_held_back_and_many_released_at_once(birder, launch, tmp_path):
+    recent = tmp_path / "recent.bib"
+    recent.write_text(
+        "".join(f"@article{{k, title = {{{title}}}, year = 2090}}" for title in ("Wrens", "Jays"))
+    )
+    ops.linking.import_source(birder, recent)
+    ops.learning.prepare(birder)
+    user = launch()
+    title = user.shown_title
+    user.choose("Hold back as private")
+    user.go("Sources")
+    user.click("See which")
+    user.click("Release all that lack only proof")
+    private = {each.paper.record.title: each.caution for each in ops.privacy.private_papers(birder)}
+    assert private == {"Wrens": None, "Jays": None, title: "held"}
 
 
 def test_every_view_fits_a_small_screen(user):

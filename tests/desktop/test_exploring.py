@@ -128,10 +128,10 @@ def test_a_search_goes_online_only_when_asked_and_agreed(owner, services, home):
     owner.press("Ctrl+K")
     owner.type("Words", "barn ears")
     assert owner.page.placeholder.title == "No paper here matches"
-    owner.click("Search online")
+    owner.click("Find papers")
     owner.press("Return")
     assert services.requests == []
-    owner.click("Search online")
+    owner.click("Find papers")
     owner.click("Just this once")
     assert owner.titles[0] == WORLD[0]["title"]
     assert not any("snow" in request.raw for request in services.requests)
@@ -161,7 +161,7 @@ def test_a_question_that_cannot_be_sent_says_why_and_keeps_what_is_here(
         monkeypatch.setenv(variable, closed_address)
     owner.press("Ctrl+K")
     owner.type("Words", "voles")
-    owner.click("Search online")
+    owner.click("Find papers")
     owner.click("Agree")
     assert owner.titles == [WORLD[1]["title"]]
     assert cause in owner.text()
@@ -173,7 +173,7 @@ def test_a_question_that_cannot_be_sent_says_why_and_keeps_what_is_here(
 
     owner.choose("This is me")
     owner.type("Your name", "Cy Cedar")
-    owner.click("Search online")
+    owner.click("Find papers")
     if trouble == "budget":
         # Finding a name is free, and fetching its papers is not.
         owner.click("This is me")
@@ -185,11 +185,36 @@ def test_a_question_on_the_welcome_page_leads_to_a_list(launch, services):
     user.type("Your question", "How do owls hear voles?")
     user.press("Return")
     assert services.requests == []
-    user.click("Search online")
+    user.click("Find papers")
     user.click("Agree")
     assert user.titles[0] == WORLD[1]["title"]
     assert WORLD[3]["title"] not in user.titles
     assert services.credits <= 150
+
+
+def test_find_papers_in_a_topic_looks_around_what_was_kept_and_counts_the_new(launch, services):
+    user = launch()
+    user.type("Your question", "What does snow change?")
+    user.press("Return")
+    user.click("Find papers")
+    user.click("Agree")
+    assert user.titles == [WORLD[1]["title"]] and "Found 1 new paper" in user.text(user.window)
+    user.click("Find papers")
+    assert "Found no new papers" in user.text(user.window)
+    user.page.take_focus()
+    user.press("K")
+    user.click("Find papers")
+    assert {WORLD[0]["title"], WORLD[2]["title"]} <= set(user.titles)
+    assert "Found 3 new papers" in user.text(user.window)
+
+
+def test_a_backup_does_not_take_the_place_of_the_next_step(launch, services):
+    user = launch()
+    user.type("Your question", "What does snow change?")
+    user.press("Return")
+    step = user.page.placeholder.title
+    user.choose("Back up now")
+    assert user.page.placeholder.title == step == "One more step"
 
 
 def test_an_orcid_on_the_welcome_page_starts_a_library_and_new_tells_who_cites_it(launch, services):

@@ -91,12 +91,12 @@ def bare_library(home, serve, **options):
 def test_nothing_is_sent_before_consent_and_then_recommendations_appear(launch, home, serve):
     services = bare_library(home, serve)
     user = launch()
-    user.click("Find papers online")
+    user.click("Find papers")
     assert "OpenAlex" in user.text(user.dialog)
     user.click("Stay offline")
     assert services.requests == []
 
-    user.click("Find papers online")
+    user.click("Find papers")
     user.click("Agree")
     assert "10 of the 10 in your library are known online" in user.text()
     assert user.titles
@@ -113,7 +113,7 @@ def test_nothing_is_sent_before_consent_and_then_recommendations_appear(launch, 
 def test_a_search_that_stops_says_why_and_new_does_not_call_it_nothing_new(launch, home, serve):
     bare_library(home, serve, budget=0)
     user = launch()
-    user.click("Find papers online")
+    user.click("Find papers")
     user.click("Agree")
     assert "Today’s allowance is spent" in user.text(user.dialog)
     user.click("Close")

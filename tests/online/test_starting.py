@@ -39,7 +39,7 @@ def test_a_topics_text_stays_home_while_its_best_papers_are_explored(profile, se
     services = serve(WORLD)
     ops.topics.create_topic(profile, "Clinging", about="zzsecret: why limpets cling")
     outcome = fetch(profile, services).outcome
-    assert services.requests == [] and "--online" in outcome.skipped[0]
+    assert services.requests == [] and "search for it online" in outcome.skipped[0]
     add_pool(profile, [CLING, paper("other", title="Limpets cling in winter"), *invent_corpus(20)])
     assert fetch(profile, services).outcome.skipped == ()
     assert "glue" in [item.paper.record.title for item in recommended(profile, 5)]

@@ -31,7 +31,7 @@ class MeDialog(Dialog):
         self._typing = Pause(session.tasks, 150, self._find_here)
         self._name = field("Your name or ORCID")
         self._name.textChanged.connect(self._follow_typing)
-        self._online = Button("Search online", self._find_online, "online")
+        self._online = Button("Find papers", self._find_online, "online")
         self._list = table("Namesakes", "Name", "Papers", "About", lines=6)
         self._list.setColumnWidth(0, 190)
         self._list.setColumnWidth(1, 70)
@@ -71,7 +71,9 @@ class MeDialog(Dialog):
             self._status.setText("Searching online…")
             op = partial(ops.people.find_people, text=self._name.text(), online=True)
             self._search.dropped = True
-            self._search = self._session.tasks.start("Searching online", op, Lane.LOOKUP, agreed)
+            self._search = self._session.tasks.start(
+                "Searching online", op, Lane.LOOKUP, agreed, changes_lists=False
+            )
             self._search.then(partial(self._show, agreed)).otherwise(self._show_failure)
 
         self._typing.stop()
@@ -86,9 +88,9 @@ class MeDialog(Dialog):
             self._list.setCurrentIndex(self._list.model().index(0, 0))
         if agreed is None:
             said = (
-                "Search online to find all your papers."
+                "Choose Find papers to look for all of yours online."
                 if people
-                else "Nobody here has that name. Search online."
+                else "Nobody here has that name. Choose Find papers to look online."
             )
         else:
             said = "Choose yourself." if people else "Nobody was found. Try your ORCID, or another spelling."

@@ -19,6 +19,7 @@ from spinshelf_engine.domain import list_wording
 from spinshelf_engine.domain.lists import Listing, Query
 from spinshelf_engine.domain.online import RECOMMENDATIONS_UPDATED, Checkup, Disclosure, Ending, FetchReport
 from spinshelf_engine.domain.records import Paper
+from spinshelf_engine.domain.topics import Topic
 from spinshelf_engine.domain.wording import counted, only_a_part
 
 STOPPED = {
@@ -37,7 +38,7 @@ def fetch(session: Session) -> None:
             session.announce(Change.DATA)
 
     def go() -> None:
-        job = session.start("Finding papers online", ops.online.fetch, Change.DATA, Lane.ONLINE)
+        job = session.start("Finding papers", ops.online.fetch, Change.DATA, Lane.ONLINE)
         job.then(partial(_tell_ending, session)).on_step = stepped
 
     if any(job.op is ops.online.fetch for job in session.tasks.jobs):
@@ -70,12 +71,14 @@ def complete(session: Session, query: Query) -> None:
     def done(found: Listing) -> None:
         if found.trouble:
             tell(session.window, "The search online failed", found.trouble)
+        elif isinstance(query.start, Topic) and not found.added:
+            session.say("Found no new papers. Keep a few more, and Spinshelf will look around those")
         else:
             session.say(
-                f"Found {counted(len(found.cards), 'paper')}" if found.cards else list_wording.note(found)
+                f"Found {counted(found.added, 'new paper')}" if found.cards else list_wording.note(found)
             )
 
-    ask(session, "Searching online", query, done)
+    ask(session, "Finding papers", query, done)
 
 
 def _ask_consent(session: Session, go: Callable[[bool], object], once: bool) -> None:
@@ -98,9 +101,12 @@ def _ask_consent(session: Session, go: Callable[[bool], object], once: bool) -> 
             if once
             else "To find papers, Spinshelf asks these public services about your library."
         )
-        title = "Search online?" if once else "Find papers online?"
         dialog = Dialog(
-            session.window, title, f"{text} You need no account.", close="Stay offline", letters=100
+            session.window,
+            "Find papers online?",
+            f"{text} You need no account.",
+            close="Stay offline",
+            letters=100,
         )
         dialog.add(boxed(column(*map(_disclosed, disclosures), margins=(14, 10, 14, 10)), "panel"))
         dialog.add(held_back(session, private))

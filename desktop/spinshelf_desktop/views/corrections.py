@@ -96,7 +96,7 @@ class MatchesPage(CardPage):
                 "online",
                 "No papers here",
                 "The other tabs have the rest of your library.",
-                ("Find papers online…", partial(online.fetch, self.session)),
+                ("Find papers", partial(online.fetch, self.session)),
             )
 
     @staticmethod

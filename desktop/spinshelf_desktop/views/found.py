@@ -60,7 +60,7 @@ class SearchPage(FoundPage):
         self._words.textChanged.connect(self._follow_typing)
         self._words.left.connect(self.list.setFocus)
         self._from_online: Listing | None = None
-        self._online = Button("Search online", self._search_online, "online")
+        self._online = Button("Find papers", self._search_online, "online")
         self._online.setToolTip("Sends these words, and nothing else, to the online services.")
         self._topic = Button(
             "Make it a topic", lambda: topics.from_text(session, self._text), "topic", "quiet"
@@ -99,7 +99,7 @@ class SearchPage(FoundPage):
         overview = self.session.snapshot.overview
         known = counted(overview.library + overview.pool, "paper")
         where = (
-            "Found online"
+            f"Found online, with {counted(found.added, 'new paper')}"
             if self._from_online and not found.trouble
             else f"Among the {known} on this computer"
         )
@@ -133,7 +133,7 @@ class SearchPage(FoundPage):
                 self.reload_from_top()
 
         text = self._text
-        online.ask(self.session, "Searching online", Query(text), arrived)
+        online.ask(self.session, "Finding papers", Query(text), arrived)
 
 
 class LinkedPage(FoundPage):

@@ -186,7 +186,7 @@ class ManuscriptsPage(CardPage):
                 "check",
                 "Nothing to suggest",
                 list(_TABS.values())[part],
-                *([("Find papers online…", self._look_up)] if part == 1 else []),
+                *([("Find papers", self._look_up)] if part == 1 else []),
             )
 
     def _offer(self, check: Check) -> QWidget | None:

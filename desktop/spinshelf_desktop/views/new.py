@@ -39,7 +39,7 @@ class NewPage(TriagePage):
         self._fetch = partial(online.fetch, session)
         self._digest = menu_button("Save digest", self._fill_digest_menu, "export", "quiet")
         self._trouble = column()
-        tools = (self.resort, Button("Look online", self._fetch, "online", "quiet"), self._digest)
+        tools = (self.resort, Button("Find papers", self._fetch, "online", "quiet"), self._digest)
         self.arrange(tools, self._trouble)
 
     def leave(self) -> None:
@@ -136,7 +136,7 @@ class NewPage(TriagePage):
             if fresh.status is Status.NOTHING_GOOD:
                 title, text = "Nothing good this week", list_wording.arrived_in_vain(fresh)
             add = ("Add a file…", partial(sources.add_to_pool, self.session))
-            self.show_empty("check", title, text, ("Look online…", self._fetch), *(unfold or [add]))
+            self.show_empty("check", title, text, ("Find papers", self._fetch), *(unfold or [add]))
 
     def _fill_digest_menu(self, menu: QMenu) -> None:
         for format, caption in _DIGESTS.items():

@@ -157,10 +157,8 @@ class RankedPage(TriagePage):
                 "Try fewer words, or wider years.",
                 ("Clear the filters", self.filters.clear),
             )
-        elif session.tasks.jobs and (overview.pool or session.tasks.jobs[-1].op is not ops.learning.prepare):
-            self.show_empty(
-                "later", f"{session.tasks.jobs[0].title}…", "Your recommendations will appear here."
-            )
+        elif (jobs := session.tasks.changing) and (overview.pool or jobs[-1].op is not ops.learning.prepare):
+            self.show_empty("later", f"{jobs[0].title}…", "Your recommendations will appear here.")
         elif not (overview.library or session.snapshot.topics):
             self.show_no_library("library", "Recommendations start from the papers that you already have.")
         elif not overview.pool:
@@ -172,11 +170,11 @@ class RankedPage(TriagePage):
             self.show_empty("for-you", "Nothing to recommend", list_wording.note(listing), *widen)
 
     def way_online(self) -> Offer:
-        return "Find papers online…", partial(online.fetch, self.session)
+        return "Find papers", partial(online.fetch, self.session)
 
     def _follow_jobs(self) -> None:
         # The end of a job reloads the page; until then, the page knows nothing new.
-        if self.session.tasks.jobs and not QApplication.activeModalWidget():
+        if self.session.tasks.changing and not QApplication.activeModalWidget():
             self._describe()
 
     def _extend(self, scrolled: int) -> None:
@@ -213,7 +211,7 @@ class ForYouPage(RankedPage):
 
     def explain_empty(self, listing: Listing) -> None:
         snapshot = self.session.snapshot
-        if snapshot.overview.library or snapshot.topics or self.session.tasks.jobs:
+        if snapshot.overview.library or snapshot.topics or self.session.tasks.changing:
             super().explain_empty(listing)
         else:
             self.show_alone(self._welcome)
@@ -224,7 +222,7 @@ class TopicPage(RankedPage):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._online = Button("Search online", self._search_online, "online", "quiet")
+        self._online = Button("Find papers", self._find_papers, "online", "quiet")
         more = menu_button("Topic actions", self._fill_menu)
         self.arrange((self.resort, self._online, more), self.filters, self.stand_in, beside=self.specificity)
 
@@ -235,14 +233,17 @@ class TopicPage(RankedPage):
     def enter(self, place: Place, returning: bool = False) -> None:
         super().enter(place, returning)
         self.title.setText(self.topic.name if self.topic else "")
-        self._online.setVisible(bool(self._about))
-        self._online.setToolTip(wording.tooltip("Sends this text to the online services:", self._about))
+        sent = "Looks online around the papers that you kept here, and sends this text:"
+        self._online.setToolTip(wording.tooltip(sent, self._about) if self._about else "")
 
     def way_online(self) -> Offer:
-        return ("Search online", self._search_online) if self._about else super().way_online()
+        return "Find papers", self._find_papers
 
-    def _search_online(self) -> None:
-        online.complete(self.session, Query(self._about))
+    def _find_papers(self) -> None:
+        if self._about:
+            online.complete(self.session, Query(self.topic))
+        else:
+            online.fetch(self.session)
 
     def _fill_menu(self, menu: QMenu) -> None:
         if self.topic:

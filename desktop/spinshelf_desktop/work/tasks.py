@@ -71,6 +71,7 @@ class Job(Reply[T]):
         self.step = JobProgress("Waiting")
         self.on_step: Callable[[JobProgress], object] = lambda step: None
         self.cancelled = False
+        self.changes_lists = True
         self.run: _Run | None = None
         self.advance = 0.0
         """From 0 towards 1. It only rises."""
@@ -179,13 +180,24 @@ class Tasks(QObject):
         return self._submit(closed_first)
 
     def start(
-        self, title: str, op: Callable[[ops.Profile], T], lane: Lane = Lane.LOCAL, agreed: bool = False
+        self,
+        title: str,
+        op: Callable[[ops.Profile], T],
+        lane: Lane = Lane.LOCAL,
+        agreed: bool = False,
+        changes_lists: bool = True,
     ) -> Job[T]:
         """Queues an operation, which must be picklable. `agreed` is consent to go online for this job alone."""
         job = Job(title, op, lane, agreed)
+        job.changes_lists = changes_lists
         self.jobs.append(job)
         self._advance()
         return job
+
+    @property
+    def changing(self) -> list[Job[Any]]:
+        """The jobs that a list may wait for. One such as a backup ends without any list being read again."""
+        return [job for job in self.jobs if job.changes_lists]
 
     def cancel(self, job: Job[Any], milliseconds_to_obey: int = 2_000) -> None:
         job.cancelled = True

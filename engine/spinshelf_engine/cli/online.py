@@ -196,6 +196,10 @@ def _print_report(report: FetchReport, *, err: bool) -> None:
     ]
     if report.outcome.capped:
         lines.append(only_a_part(report.outcome.capped))
+    if report.outcome.skipped:
+        lines.append(
+            'What may help: spinshelf doctor, spinshelf consent, or spinshelf search "TEXT" --online'
+        )
     if report.held_back:
         lines.insert(1, _held_back(report.held_back))
     if report.resumed:

@@ -37,9 +37,10 @@ def release(paper_ids: tuple[str, ...], unproven: bool, undo: bool) -> None:
     if bool(paper_ids) == unproven:
         raise click.UsageError("Give the papers' IDs, or --unproven.")
     profile = open_profile()
-    private_papers = ops.privacy.private_papers(profile) if unproven else []
     chosen = {ops.papers.paper_id_of(profile, each) for each in paper_ids}
-    chosen |= {each.paper.id for each in private_papers if each.lacks_only_proof}
+    if unproven:
+        ops.linking.sync_if_unread(profile)
+        chosen = {each.paper.id for each in ops.privacy.private_papers(profile) if each.lacks_only_proof}
     ops.privacy.release(profile, chosen, not undo)
     say(f"{'Held back' if undo else 'Released'} {counted(len(chosen), 'paper')}.", err=True)
 

@@ -59,7 +59,7 @@ class Query(Struct, frozen=True):
     specificity: float | None = None
     """Both stand in for the settings, which hold only for the library and its topics."""
     online: bool = False
-    """First ask the services for the text, the citations or the person."""
+    """First ask the services for the text, the citations or the person; for a topic, also around its papers."""
     brief: bool = False
     """Leave each card's evidence until it is opened."""
     in_notes: bool = True
@@ -98,6 +98,8 @@ class Listing(Struct, frozen=True):
     changes: list[LibraryChange] = []
     visit: Visit | None = None
     """The last two are New's."""
+    added: int = 0
+    """How many papers that the services brought were not here before."""
 
     @property
     def papers(self) -> list[Paper]:

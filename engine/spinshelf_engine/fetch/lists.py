@@ -1,4 +1,4 @@
-"""Asking the services for what a list is about: a text, a paper's citations, or a person's papers."""
+"""Asking the services for what a list is about: a text, a topic, a paper's citations, or a person's papers."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -8,18 +8,22 @@ from spinshelf_engine.domain.lists import Citations, Named, Query
 from spinshelf_engine.domain.people import ORCID, Person, parse_orcid
 from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.progress import Progress
+from spinshelf_engine.domain.topics import Topic, TopicKind
 from spinshelf_engine.fetch import on_request
 from spinshelf_engine.fetch.session import Session, opened
 from spinshelf_engine.profile import graph, people, search
 from spinshelf_engine.profile.candidates import person_of
 from spinshelf_engine.profile.library import paper_id_of
 from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.profile.topics import topic_paper_ids
+from spinshelf_engine.store import online_records
 
 
 class Fetched(NamedTuple):
     paper_ids: list[int]
     people: tuple[Person, ...] = ()
     trouble: str = ""
+    added: int = 0
 
 
 def fetch_for(
@@ -28,7 +32,7 @@ def fetch_for(
     """What a service gave, or why it gave nothing. What came before it failed is in the graph all the same."""
     among = query.among
     among = person_of(among) if isinstance(among, Named) and among.facet is Facet.AUTHOR else among
-    found = Fetched([])
+    found, last_id = Fetched([]), online_records.last_paper_id(profile.db)
     try:
         with opened(profile, progress) as session:
             if isinstance(among, Citations):
@@ -39,10 +43,14 @@ def fetch_for(
                 found = Fetched(on_request.works_by(session, keys, with_references=with_references))
             elif isinstance(query.start, str):
                 found = _searched(profile, session, query.start)
+            elif isinstance(query.start, Topic):
+                if query.start.kind is TopicKind.ABOUT:
+                    on_request.search(session, query.start.value)
+                on_request.around(session, topic_paper_ids(profile, query.start))
     except ServiceError as error:
         found = Fetched([], trouble=str(error))
     graph.current_corpus(profile, progress)
-    return found
+    return found._replace(added=sum(id_ > last_id for id_ in online_records.paper_ids(profile.db)))
 
 
 def _searched(profile: Profile, session: Session, text: str) -> Fetched:

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 
 from spinshelf_engine.domain.errors import InputError
@@ -28,6 +28,7 @@ from spinshelf_engine.store.fetch_queue import Lookup
 _MOST_PAGES = 10
 _PAGES_AROUND_A_PERSON = 8
 _PAGES_AROUND_RECORDS = 32
+_ASKED_AROUND = "seeds of a topic"
 _YEAR = re.compile(r"\d{1,4}")
 
 
@@ -91,6 +92,24 @@ def look_up(session: Session, cited: Sequence[Record]) -> list[int | None]:
     return [found.get(number) for number in range(len(cited))]
 
 
+def around(session: Session, paper_ids: Collection[int]) -> None:
+    """Brings the papers around those of these that it has not been asked about before."""
+    unknown = set(paper_ids) - session.described(paper_ids).keys() - fetch_queue.rejected(session.db)
+    for paper_id, found in _find(session, to_seek(session, unknown).values()).items():
+        with writing(session.db):
+            if (work := found.get(session.index.name)) and (
+                current := papers.current_id(session.db, paper_id)
+            ):
+                online_records.attach(session.db, session.source(), current, work)
+    explored = fetch_queue.explored(session.db, _ASKED_AROUND)
+    works = [
+        work for each in session.described(paper_ids).values() for work in each if work.ids[0] not in explored
+    ]
+    _explore_around(session, works)
+    with writing(session.db):
+        fetch_queue.mark_explored(session.db, _ASKED_AROUND, (work.ids[0] for work in works))
+
+
 def _papers_of(session: Session, records: Iterable[Sought], *, explore: bool) -> dict[int, int]:
     """The paper of each bare record that is found, under the record's number."""
     found, paper_ids = _find(session, records), {}
@@ -104,11 +123,8 @@ def _papers_of(session: Session, records: Iterable[Sought], *, explore: bool) ->
     latest = {number: list(each.values())[-1] for number, each in found.items()}
     attach_published(session, {paper_ids[n]: record for n, record in latest.items() if is_preprint(record)})
     if explore:
-        ground = _ground(
-            session, [each[session.index.name] for each in found.values() if session.index.name in each]
-        )
-        plans = (r.explore(r.name, ground, round(_PAGES_AROUND_RECORDS * r.share)) for r in ROUTES)
-        _explore(session, [intention for plan in plans for intention in plan] if ground.seeds else [])
+        index = session.index.name
+        _explore_around(session, [each[index] for each in found.values() if index in each])
     return {number: papers.current_id(session.db, id_) or id_ for number, id_ in paper_ids.items()}
 
 
@@ -174,6 +190,14 @@ def _work(session: Session, paper_id: int) -> Record:
 def _ground(session: Session, works: Iterable[Record]) -> Ground:
     seeds = [Seed(work, 1.0) for work in {work.key: work for work in works}.values()]
     return Ground(seeds, seeds, set(), session.stored_names(), {})
+
+
+def _explore_around(session: Session, works: Sequence[Record]) -> None:
+    ground = _ground(session, works)
+    plans = (
+        route.explore(route.name, ground, round(_PAGES_AROUND_RECORDS * route.share)) for route in ROUTES
+    )
+    _explore(session, [intention for plan in plans for intention in plan] if works else [])
 
 
 def _explore(session: Session, intentions: Sequence[Intention]) -> None:

@@ -81,7 +81,7 @@ def run(session: Session) -> Outcome:
         raise
     began, log.began = log.began, None
     if log.skipped and not online_records.paper_ids(session.db):
-        return _end(session, Ending.SERVICE, "Nothing could be fetched. Test the services: spinshelf doctor")
+        return _end(session, Ending.SERVICE, "Nothing could be fetched. Test whether the services work.")
     log.last_success = began
     log.skipped += _reminders(session)
     if failed := sorted(set(log.failing) - set(log.failed_before)):
@@ -134,14 +134,14 @@ def _reminders(session: Session) -> list[str]:
     """What the user could do to get more."""
     asked = {service.name for service in session.services}
     notes = [
-        f"Skipped {service.name}: you have not agreed to it yet. See what it is sent: spinshelf consent"
+        f"Skipped {service.name}: you have not agreed to it yet."
         for service in consent.still_to_ask(session.profile)
         if service.name not in asked
     ]
     if not (starting.starting_points(session) or candidate_ids(session.profile)):
         notes.append(
             "No paper on this computer fits your topic, and a fetch does not send its text. To send it, search "
-            'for it online: spinshelf search "TEXT" --online'
+            "for it online."
         )
     return notes
 

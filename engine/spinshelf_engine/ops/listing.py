@@ -48,7 +48,7 @@ def find(profile: Profile, query: Query, *, progress: Progress = quiet) -> Listi
         found = _search(profile, corpus, query, tidy(start), fetched)
     else:
         found = _recommended(profile, corpus, query, progress)
-    return replace(found, trouble=fetched.trouble)
+    return replace(found, trouble=fetched.trouble, added=fetched.added)
 
 
 def _recommended(profile: Profile, corpus: Corpus, query: Query, progress: Progress) -> Listing:

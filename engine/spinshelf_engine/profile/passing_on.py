@@ -39,24 +39,20 @@ def to_pass_on(profile: Profile, listing: Listing) -> Listing:
 
 
 def veil(profile: Profile) -> Callable[[str], str]:
-    """Gives a function that takes private titles out of a sentence that quotes them, whole or cut short."""
-    stand_ins = dict(privacy.stand_ins(profile).values())
+    """Gives a function that rewords a sentence if it quotes a private title, whole or cut short."""
+    stand_ins = privacy.stand_ins(profile)
 
     def stand_in(text: str) -> str | None:
         if text in stand_ins or not text.endswith("…"):
             return stand_ins.get(text)
-        return next((other for title, other in stand_ins.items() if title.startswith(text[:-1])), None)
+        return next((name for title, name in stand_ins.items() if title.startswith(text[:-1])), None)
 
     def veiled(sentence: str) -> str:
         # A title may hold quotation marks of its own, so every pair is tried.
-        for quotation in {
-            sentence[opening.start() : closing.end()]
-            for opening in re.finditer("“", sentence)
-            for closing in re.finditer("”", sentence)
-        }:
-            if quotation and (other := stand_in(quotation[1:-1])):
-                whose = "" if other.startswith("“") else "(?:[Yy]our paper )?"
-                sentence = re.sub(whose + re.escape(quotation), other.replace("\\", r"\\"), sentence)
-        return sentence
+        openings, closings = ([found.start() for found in re.finditer(mark, sentence)] for mark in "“”")
+        quotations = (sentence[start + 1 : end] for start in openings for end in closings if end > start + 1)
+        # The rest of the sentence goes too: it tells which words or authors the private paper has.
+        name = next(filter(None, map(stand_in, quotations)), None)
+        return f"It is linked to {name}." if name else sentence
 
     return veiled

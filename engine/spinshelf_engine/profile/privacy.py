@@ -13,7 +13,7 @@ from spinshelf_engine.domain.sources import Source, SourceKind, Statement
 from spinshelf_engine.domain.text import title_key
 from spinshelf_engine.domain.wording import quoted
 from spinshelf_engine.identity import published, titles
-from spinshelf_engine.identity.merging import as_public, without_private
+from spinshelf_engine.identity.merging import as_public, as_published, as_shown, without_private
 from spinshelf_engine.profile.full_texts import files
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
@@ -34,7 +34,7 @@ class Clearance(IntEnum):
 
 class _Judged(NamedTuple):
     statement: Statement
-    """Without what only its library knows."""
+    """Without tags and links. What only its library knows goes when it is cut down or merged."""
     clearance: Clearance
     caution: Caution | None
     """Why it may not be passed on."""
@@ -115,8 +115,33 @@ def cautions(profile: Profile, paper_ids: Iterable[int]) -> dict[int, Caution]:
 
 
 def unnamed_ids(profile: Profile) -> set[int]:
-    """Every paper whose title, as the user sees it, must not stand in anything that is passed on."""
-    return set(stand_ins(profile))
+    """Every paper whose title, as a card or a reason gives it, must not stand in anything that is passed on."""
+
+    def may_be_named(said: list[_Judged]) -> bool:
+        public, statements = _public(said), [each.statement for each in said]
+        given = {title_key(merged(statements).title) for merged in (as_shown, as_published)}
+        return public is not None and given == {title_key(public.title)}
+
+    judged = _judged(profile, released.possibly_private(profile.db))
+    return {paper_id for paper_id, said in judged.items() if not may_be_named(said)}
+
+
+def stand_ins(profile: Profile) -> dict[str, str]:
+    """Each title that others may not see, and what to call its paper."""
+    found = {}
+    for said in _judged(profile, released.possibly_private(profile.db)).values():
+        records, public = [each.statement.record for each in said], _public(said)
+        if public:
+            own = [record.title for record in records if title_key(record.title) != title_key(public.title)]
+            found |= dict.fromkeys(own, quoted(public.title))
+        else:
+            name = (
+                "one of your unpublished papers"
+                if _caution(said) is Caution.UNPUBLISHED
+                else "a private paper"
+            )
+            found |= {record.title or record.doi: name for record in records}
+    return found
 
 
 def held_back_names(profile: Profile) -> set[str]:
@@ -175,7 +200,7 @@ def _judged(profile: Profile, paper_ids: Iterable[int]) -> dict[int, list[_Judge
         if is_listed and caution is not Caution.HELD and published.is_catalogued(record):
             caution = None
         # A colleague's tags are as private as the user's, and in a Zotero group they may be the user's.
-        record = replace(without_private(record), tags=record.tags if is_catalogue else ())
+        record = replace(record, tags=record.tags if is_catalogue else ())
         if not (is_catalogue and is_candidate):
             # A saved address may itself be the permission to read, and nothing in it tells.
             record = replace(record, url="", open_access_url="")
@@ -199,7 +224,7 @@ def _clearance(record: Record, caution: Caution | None) -> Clearance:
 
 def _cut(record: Record, clearance: Clearance) -> Record:
     if clearance is Clearance.TITLE:
-        return record
+        return without_private(record)
     bare = Record(doi=record.doi, ids=record.ids, arxiv_categories=record.arxiv_categories)
     if clearance is Clearance.IDENTIFIER:
         return bare
@@ -216,19 +241,6 @@ def _public(said: list[_Judged]) -> Record | None:
 def _caution(said: list[_Judged]) -> Caution | None:
     found = [each.caution for each in said]
     return None if None in found else next(each for each in Caution if each in found)
-
-
-def stand_ins(profile: Profile) -> dict[int, tuple[str, str]]:
-    """By paper, a title that the user sees and others may not, and what to say in its place."""
-    judged, found = _judged(profile, released.possibly_private(profile.db)), {}
-    for paper_id, paper in papers.load(profile.db, judged).items():
-        public, title = _public(judged[paper_id]), paper.record.title or paper.record.doi
-        if public is None:
-            is_draft = _caution(judged[paper_id]) is Caution.UNPUBLISHED
-            found[paper_id] = title, "one of your unpublished papers" if is_draft else "a private paper"
-        elif title_key(public.title) != title_key(paper.record.title):
-            found[paper_id] = title, quoted(public.title)
-    return found
 
 
 def _was_read(source: Source) -> bool:
