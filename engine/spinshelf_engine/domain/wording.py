@@ -23,7 +23,7 @@ SCREENED = {
 }
 
 CAUTIONS = {
-    Caution.UNPUBLISHED: "a draft, a letter or marked as unpublished",
+    Caution.UNPUBLISHED: "a draft, or otherwise unpublished",
     Caution.REMARK: "has a note or a status",
     Caution.PDF: "read from a PDF",
     Caution.KIND: "not an article, paper or book",
