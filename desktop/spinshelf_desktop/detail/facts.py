@@ -81,7 +81,7 @@ class Heading(QWidget):
 
 
 def particulars(
-    session: Session, paper: Paper, said: tuple[ops.papers.Said, ...], is_removable: bool
+    session: Session, paper: Paper, said: tuple[ops.papers.SourceRecord, ...], is_removable: bool
 ) -> QLayout:
     record = paper.record
     layout = column(gap=14)
@@ -110,7 +110,7 @@ def _linked(
     ]
 
 
-def _provenance(session: Session, said: tuple[ops.papers.Said, ...]) -> QLayout:
+def _provenance(session: Session, said: tuple[ops.papers.SourceRecord, ...]) -> QLayout:
     """Where the paper came from. Merged records are spelled out, so that a wrong merge can be seen."""
     layout = column(heading("Merged from" if len(said) > 1 else "Source"), gap=3)
     for each in said:

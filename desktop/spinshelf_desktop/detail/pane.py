@@ -225,7 +225,7 @@ class DetailPane(QWidget):
         self._show_why(card, explanation)
 
     def _show_particulars(
-        self, card: Card, said: tuple[ops.papers.Said, ...], is_removable: bool = False
+        self, card: Card, said: tuple[ops.papers.SourceRecord, ...], is_removable: bool = False
     ) -> None:
         if self._on_show.get(self._particulars) != (card.paper, said):
             layout = column(rule(), facts.particulars(self._session, card.paper, said, is_removable), gap=14)

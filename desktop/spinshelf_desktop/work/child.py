@@ -38,7 +38,7 @@ class Bug(Exception):
 def logged(home: Path, error: BaseException) -> Bug:
     bug = Bug(type(error).__name__)
     with suppress(OSError):
-        bug.log = ops.backups.write_log(home, error)
+        bug.log = ops.error_log.write(home, error)
     return bug
 
 

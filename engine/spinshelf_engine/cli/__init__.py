@@ -97,7 +97,7 @@ def _as_bug(error: Exception) -> str:
     """The error's own message goes only to the log, which takes any key out of it."""
     bug = f"Spinshelf met a bug ({type(error).__name__})."
     try:
-        return f"{bug} Please report it with {ops.backups.write_log(ops.default_home(), error)}"
+        return f"{bug} Please report it with {ops.error_log.write(ops.default_home(), error)}"
     except OSError:
         return f"{bug} Its log could not be written: check the profile folder's permissions and free space."
 

@@ -59,7 +59,7 @@ def _on(thread: Executor, tool: Callable[..., Any]) -> Callable[..., Awaitable[A
             raise ToolError(str(error)) from error
         except Exception as error:
             # Its message may name a path or a private paper.
-            ops.backups.write_log(ops.default_home(), error)
+            ops.error_log.write(ops.default_home(), error)
             raise ToolError("Spinshelf could not answer. The cause is in its errors.log.") from None
 
     @wraps(tool)

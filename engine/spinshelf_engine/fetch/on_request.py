@@ -14,10 +14,10 @@ from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.fetch import routes, searching
 from spinshelf_engine.fetch.harvesting import answer
 from spinshelf_engine.fetch.matching import to_seek
-from spinshelf_engine.fetch.routes import ROUTES, Ground, Seed, chunks
+from spinshelf_engine.fetch.methods import Sought, methods
+from spinshelf_engine.fetch.routes import ROUTES, Basis, Seed, chunks
 from spinshelf_engine.fetch.session import Session, also_named
 from spinshelf_engine.fetch.versions import attach_published
-from spinshelf_engine.fetch.ways import Sought, ways
 from spinshelf_engine.identity.same_paper import is_preprint
 from spinshelf_engine.profile.privacy import outgoing_references
 from spinshelf_engine.services.replies import Refused, Unavailable
@@ -78,9 +78,9 @@ def works_by(session: Session, keys: Iterable[str], *, with_references: bool = F
     works = _carry_out(session, [Listing("their work", Query(authors=known), Order.NEWEST, _MOST_PAGES)])
     works = [work for work in works if not work.ancillary]
     if with_references:
-        ground = _ground(session, works)
-        cited = routes.references("what their work cites", ground, _PAGES_AROUND_A_PERSON)
-        _explore(session, [*cited, *routes.citing("what cites their work", ground, _PAGES_AROUND_A_PERSON)])
+        basis = _ground(session, works)
+        cited = routes.references("what their work cites", basis, _PAGES_AROUND_A_PERSON)
+        _explore(session, [*cited, *routes.citing("what cites their work", basis, _PAGES_AROUND_A_PERSON)])
     return _paper_ids(session, [work.key for work in works])
 
 
@@ -133,25 +133,25 @@ def _find(session: Session, records: Iterable[Sought]) -> dict[int, dict[str, Re
     waiting = {each.paper_id: each._replace(lookup=_known(session, each.own)) for each in records}
     found: dict[int, dict[str, Record]] = {}
     failing, unasked = set(), None
-    for way in ways(session):
-        batches = [] if way.is_dear else way.batches(waiting.values())
+    for method in methods(session):
+        batches = [] if method.is_costly else method.batches(waiting.values())
         for done, batch in enumerate(batches):
-            session.progress(f"Finding papers {way.name}", done, len(batches))
+            session.progress(f"Finding papers {method.name}", done, len(batches))
             try:
-                verdicts = [] if way.service in failing else way.ask(batch)
+                verdicts = [] if method.service in failing else method.ask(batch)
             except Refused:
                 continue
             except Unavailable as fault:
-                if way.service is session.index:
+                if method.service is session.index:
                     raise
-                failing.add(way.service)
-                unasked = unasked or (None if way.service.optional else fault)
+                failing.add(method.service)
+                unasked = unasked or (None if method.service.optional else fault)
                 continue
             for sought, verdict in zip(batch, verdicts, strict=False):
-                waiting[sought.paper_id] = sought._replace(lookup=way.after(sought.lookup, verdict))
+                waiting[sought.paper_id] = sought._replace(lookup=method.after(sought.lookup, verdict))
                 if verdict.match:
-                    found.setdefault(sought.paper_id, {})[way.service.name] = verdict.match
-                    if way.service is session.index:
+                    found.setdefault(sought.paper_id, {})[method.service.name] = verdict.match
+                    if method.service is session.index:
                         del waiting[sought.paper_id]
     if unasked and not found:
         raise unasked
@@ -187,16 +187,14 @@ def _work(session: Session, paper_id: int) -> Record:
     return work
 
 
-def _ground(session: Session, works: Iterable[Record]) -> Ground:
+def _ground(session: Session, works: Iterable[Record]) -> Basis:
     seeds = [Seed(work, 1.0) for work in {work.key: work for work in works}.values()]
-    return Ground(seeds, seeds, set(), session.stored_names(), {})
+    return Basis(seeds, seeds, set(), session.stored_names(), {})
 
 
 def _explore_around(session: Session, works: Sequence[Record]) -> None:
-    ground = _ground(session, works)
-    plans = (
-        route.explore(route.name, ground, round(_PAGES_AROUND_RECORDS * route.share)) for route in ROUTES
-    )
+    basis = _ground(session, works)
+    plans = (route.explore(route.name, basis, round(_PAGES_AROUND_RECORDS * route.share)) for route in ROUTES)
     _explore(session, [intention for plan in plans for intention in plan] if works else [])
 
 

@@ -11,7 +11,7 @@ from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.fetch import advice, routes
 from spinshelf_engine.fetch.consent import public_library
-from spinshelf_engine.fetch.routes import ROUTES, Ground, Seed, chunks
+from spinshelf_engine.fetch.routes import ROUTES, Basis, Seed, chunks
 from spinshelf_engine.fetch.session import Session, candidate_ids
 from spinshelf_engine.fetch.starting import has_library, keys_of, own_papers, starting_points, watched_people
 from spinshelf_engine.profile.settings import get_settings
@@ -65,10 +65,10 @@ def around_the_library(session: Session) -> Plan:
     pages = max(growth, pages_for(len(seeds), limit) * len(fresh) / len(seeds) / 2)
     pages = _allowed(session, pages)
 
-    ground, explored, lists = _ground(session, seeds, fresh), {_SEEDS: {seed.key for seed in fresh}}, []
+    basis, explored, lists = _ground(session, seeds, fresh), {_SEEDS: {seed.key for seed in fresh}}, []
     for route, share in zip(ROUTES, _shares(session), strict=True):
         explored[route.name] = fetch_queue.explored(session.db, route.name)
-        own_ground = ground._replace(explored=explored[route.name])
+        own_ground = basis._replace(explored=explored[route.name])
         lists.append(list(route.explore(route.name, own_ground, math.ceil(pages * share))))
     return Plan(_in_turns(lists), explored)
 
@@ -101,13 +101,13 @@ def news(session: Session) -> Plan:
     days = session.log.last_success - _OVERLAP, session.today
     seeds = _library_seeds(session)
     own = {work.ids[0] for works in session.described(own_papers(session)).values() for work in works}
-    ground = _ground(session, seeds, [])
+    basis = _ground(session, seeds, [])
     # In lists of their own, so that the citers of a classic cannot crowd them out.
     intentions = [
-        *routes.watch_citing(_CITING_YOU, ground._replace(seeds=[s for s in seeds if s.key in own]), *days)
+        *routes.watch_citing(_CITING_YOU, basis._replace(seeds=[s for s in seeds if s.key in own]), *days)
     ]
-    others = ground._replace(seeds=[seed for seed in seeds if seed.key not in own])
-    plans = (r.watch(r.name, others if r.watch is routes.watch_citing else ground, *days) for r in ROUTES)
+    others = basis._replace(seeds=[seed for seed in seeds if seed.key not in own])
+    plans = (r.watch(r.name, others if r.watch is routes.watch_citing else basis, *days) for r in ROUTES)
     return Plan(
         [*intentions, *_watch_people(session, days[0]), *_rechecks(session), *chain.from_iterable(plans)], {}
     )
@@ -136,12 +136,12 @@ def around_the_best(session: Session) -> Plan:
     seeds = [Seed(works[id_][-1], _BEST / (_BEST + rank)) for rank, id_ in enumerate(best) if id_ in works]
     known = fetch_queue.explored(session.db, _NEIGHBOURS)
     fresh = [seed for seed in seeds if seed.key not in known]
-    ground = Ground(seeds, fresh, set(), session.stored_names(), {})
+    basis = Basis(seeds, fresh, set(), session.stored_names(), {})
     pages = pages_for(len(starting_points(session)), get_settings(session.profile).pool_limit)
     pages = math.ceil(min(_allowed(session, pages) / 8, arrived / PAGE_SIZE))
     intentions = [
-        *routes.references(_NEIGHBOURS, ground, pages),
-        *routes.citing(_NEIGHBOURS, ground._replace(fresh=fresh[:_BEST]), pages),
+        *routes.references(_NEIGHBOURS, basis, pages),
+        *routes.citing(_NEIGHBOURS, basis._replace(fresh=fresh[:_BEST]), pages),
     ]
     return Plan(intentions, {_NEIGHBOURS: {seed.key for seed in fresh}})
 
@@ -171,7 +171,7 @@ def _watch_people(session: Session, since: date) -> Iterator[Listing]:
             yield Listing(_FOLLOWED, query, Order.NEWEST, _PAGES_OF_A_PERSON)
 
 
-def _ground(session: Session, seeds: Sequence[Seed], fresh: Sequence[Seed]) -> Ground:
+def _ground(session: Session, seeds: Sequence[Seed], fresh: Sequence[Seed]) -> Basis:
     """Followed people have lists of their own, so the route by authors leaves them out like the unwanted."""
     named = [person for leaning in Leaning for person in stored_preferences.people_with(session.db, leaning)]
     authors = {key: Leaning.LESS for person in named for key in keys_of(session, person)}
@@ -180,7 +180,7 @@ def _ground(session: Session, seeds: Sequence[Seed], fresh: Sequence[Seed]) -> G
     venues = {
         w.venue_id: each.leaning for each in likings for w in works.get(each.paper_id, ()) if w.venue_id
     }
-    return Ground(seeds, fresh, set(), session.stored_names(), {Facet.AUTHOR: authors, Facet.VENUE: venues})
+    return Basis(seeds, fresh, set(), session.stored_names(), {Facet.AUTHOR: authors, Facet.VENUE: venues})
 
 
 def _shares(session: Session) -> list[float]:

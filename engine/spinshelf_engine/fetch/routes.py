@@ -40,7 +40,7 @@ class Seed(NamedTuple):
         return self.work.ids[0]
 
 
-class Ground(NamedTuple):
+class Basis(NamedTuple):
     """What a route plans from."""
 
     seeds: Sequence[Seed]
@@ -60,8 +60,8 @@ class Route(NamedTuple):
     """Of the pages, before anything is learned."""
     paths: tuple[str, ...]
     """The paths whose candidates it brings."""
-    explore: Callable[[str, Ground, int], Iterable[Intention]]
-    watch: Callable[[str, Ground, date, date], Iterable[Intention]]
+    explore: Callable[[str, Basis, int], Iterable[Intention]]
+    watch: Callable[[str, Basis, date, date], Iterable[Intention]]
     """Brings its papers that were published between two days."""
 
 
@@ -69,28 +69,28 @@ def chunks(items: Sequence[T], size: int) -> Iterator[tuple[T, ...]]:
     return (tuple(items[start : start + size]) for start in range(0, len(items), size))
 
 
-def references(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
+def references(name: str, basis: Basis, pages: int) -> Iterator[Intention]:
     """The works that most seeds cite. A place in a short reference list says more than one in a survey's."""
-    return _most_named(name, ground, pages, lambda work: work.references)
+    return _most_named(name, basis, pages, lambda work: work.references)
 
 
-def related(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
-    return _most_named(name, ground, pages, lambda work: work.related)
+def related(name: str, basis: Basis, pages: int) -> Iterator[Intention]:
+    return _most_named(name, basis, pages, lambda work: work.related)
 
 
-def _most_named(name: str, ground: Ground, pages: int, named: KeysOf) -> Iterator[Works]:
-    scores = _tally(ground.seeds, named, damping=0.25)
-    wanted = {key for seed in ground.fresh for key in named(seed.work)} - ground.stored
+def _most_named(name: str, basis: Basis, pages: int, named: KeysOf) -> Iterator[Works]:
+    scores = _tally(basis.seeds, named, damping=0.25)
+    wanted = {key for seed in basis.fresh for key in named(seed.work)} - basis.stored
     for keys in chunks([key for key in _ranked(scores) if key in wanted][: pages * PAGE_SIZE], PAGE_SIZE):
         yield Works(name, keys)
 
 
-def citing(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
+def citing(name: str, basis: Basis, pages: int) -> Iterator[Intention]:
     """Every seed has a quota of citing works, and seeds share a list only with others cited about as often.
 
     So a paper with 50,000 citations can neither fill the pages nor crowd out one with five.
     """
-    seeds = sorted(ground.fresh, key=lambda seed: (_citations(seed), seed.key))
+    seeds = sorted(basis.fresh, key=lambda seed: (_citations(seed), seed.key))
     level = _water_level(seeds, pages * PAGE_SIZE)
     for group in _similarly_cited(seeds, level):
         keys = tuple(seed.key for seed in group)
@@ -106,25 +106,25 @@ def citing(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
         yield from _shared_among(name, views, allowed)
 
 
-def by_authors(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
-    chosen = _claim(ground, Facet.AUTHOR, pages * _AUTHORS_PER_PAGE)
+def by_authors(name: str, basis: Basis, pages: int) -> Iterator[Intention]:
+    chosen = _claim(basis, Facet.AUTHOR, pages * _AUTHORS_PER_PAGE)
     for keys in chunks(chosen, _AUTHORS_PER_LISTING):
         yield Listing(name, Query(authors=keys), Order.NEWEST, math.ceil(len(keys) / _AUTHORS_PER_PAGE))
 
 
-def in_venues(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
-    chosen = _claim(ground, Facet.VENUE, math.ceil(pages / 2), among=max(_VENUES, pages // 2))
-    return _in_every_order(name, [_in_venues(ground, (key,)) for key in chosen], pages)
+def in_venues(name: str, basis: Basis, pages: int) -> Iterator[Intention]:
+    chosen = _claim(basis, Facet.VENUE, math.ceil(pages / 2), among=max(_VENUES, pages // 2))
+    return _in_every_order(name, [_in_venues(basis, (key,)) for key in chosen], pages)
 
 
-def on_topics(name: str, ground: Ground, pages: int) -> Iterator[Intention]:
-    chosen = _claim(ground, Facet.TAG, math.ceil(pages / 2), among=_SUBJECTS)
+def on_topics(name: str, basis: Basis, pages: int) -> Iterator[Intention]:
+    chosen = _claim(basis, Facet.TAG, math.ceil(pages / 2), among=_SUBJECTS)
     return _in_every_order(name, [Query(subjects=(key,)) for key in chosen], pages)
 
 
-def watch_citing(name: str, ground: Ground, since: date, today: date) -> Iterator[Listing]:
+def watch_citing(name: str, basis: Basis, since: date, today: date) -> Iterator[Listing]:
     """A work of which only the year is known is dated 1 January, whenever it appears."""
-    seeds = sorted(ground.seeds, key=lambda seed: (_citations(seed), seed.key))
+    seeds = sorted(basis.seeds, key=lambda seed: (_citations(seed), seed.key))
     groups = list(_similarly_cited(seeds, _SELDOM_CITED))
     needs = [math.sqrt(sum(map(_citations, group))) for group in groups]
     for group, need in zip(groups, needs, strict=True):
@@ -143,29 +143,29 @@ def new_year(day: date) -> date:
     return day.replace(month=1, day=1)
 
 
-def _watch_related(name: str, ground: Ground, since: date, today: date) -> Iterator[Intention]:
+def _watch_related(name: str, basis: Basis, since: date, today: date) -> Iterator[Intention]:
     """The index reconsiders them, and gives a new work its own only later."""
-    return related(name, ground._replace(fresh=ground.seeds), _NEWS_PAGES)
+    return related(name, basis._replace(fresh=basis.seeds), _NEWS_PAGES)
 
 
-def _watch_authors(name: str, ground: Ground, since: date, today: date) -> Iterator[Listing]:
-    for keys in chunks(_favourites(ground, Facet.AUTHOR)[:_WATCHED_AUTHORS], _IDS_PER_FILTER):
+def _watch_authors(name: str, basis: Basis, since: date, today: date) -> Iterator[Listing]:
+    for keys in chunks(_favourites(basis, Facet.AUTHOR)[:_WATCHED_AUTHORS], _IDS_PER_FILTER):
         yield Listing(name, Query(authors=keys, since=new_year(since)), Order.NEWEST, 2 * _NEWS_PAGES)
 
 
-def _watch_venues(name: str, ground: Ground, since: date, today: date) -> Iterator[Listing]:
-    for keys in chunks(_favourites(ground, Facet.VENUE)[: 2 * _VENUES], 4):
-        yield Listing(name, replace(_in_venues(ground, keys), since=since), Order.NEWEST, _NEWS_PAGES)
+def _watch_venues(name: str, basis: Basis, since: date, today: date) -> Iterator[Listing]:
+    for keys in chunks(_favourites(basis, Facet.VENUE)[: 2 * _VENUES], 4):
+        yield Listing(name, replace(_in_venues(basis, keys), since=since), Order.NEWEST, _NEWS_PAGES)
 
 
-def _watch_topics(name: str, ground: Ground, since: date, today: date) -> Iterator[Listing]:
-    for keys in chunks(_favourites(ground, Facet.TAG)[:4], 2):
+def _watch_topics(name: str, basis: Basis, since: date, today: date) -> Iterator[Listing]:
+    for keys in chunks(_favourites(basis, Facet.TAG)[:4], 2):
         yield Listing(name, Query(subjects=keys, since=since), Order.NEWEST, _NEWS_PAGES)
 
 
-def _in_venues(ground: Ground, venues: tuple[str, ...]) -> Query:
+def _in_venues(basis: Basis, venues: tuple[str, ...]) -> Query:
     """On the library's subjects only, or Nature would bring all of science."""
-    return Query(venues=venues, subjects=tuple(_favourites(ground, Facet.TAG)[:_SUBJECTS]))
+    return Query(venues=venues, subjects=tuple(_favourites(basis, Facet.TAG)[:_SUBJECTS]))
 
 
 def _in_every_order(name: str, queries: Sequence[Query], pages: int) -> Iterator[Listing]:
@@ -203,17 +203,17 @@ def _similarly_cited(seeds: Sequence[Seed], level: float) -> Iterator[list[Seed]
         yield group
 
 
-def _claim(ground: Ground, facet: Facet, most: int, among: int | None = None) -> list[str]:
+def _claim(basis: Basis, facet: Facet, most: int, among: int | None = None) -> list[str]:
     """The favourites of the fresh seeds that this route has not explored, which it then has."""
-    offered = {key for seed in ground.fresh for key in _KEYS_OF[facet](seed.work)} - ground.explored
-    chosen = [key for key in _favourites(ground, facet)[:among] if key in offered][:most]
-    ground.explored.update(chosen)
+    offered = {key for seed in basis.fresh for key in _KEYS_OF[facet](seed.work)} - basis.explored
+    chosen = [key for key in _favourites(basis, facet)[:among] if key in offered][:most]
+    basis.explored.update(chosen)
     return chosen
 
 
-def _favourites(ground: Ground, facet: Facet) -> list[str]:
-    scores = _tally(ground.seeds, _KEYS_OF[facet], damping=0.5)
-    leanings = ground.leanings.get(facet, {})
+def _favourites(basis: Basis, facet: Facet) -> list[str]:
+    scores = _tally(basis.seeds, _KEYS_OF[facet], damping=0.5)
+    leanings = basis.leanings.get(facet, {})
     followed = sorted(key for key, leaning in leanings.items() if leaning is Leaning.FOLLOW)
     return [*followed, *(key for key in _ranked(scores) if key not in leanings)]
 

@@ -56,7 +56,7 @@ def _links(session: Session, waiting: Mapping[int, Record]) -> Iterator[tuple[in
                 links = session.attempt(service, f"{_WHAT} at {service.name}", ask, needed=False) or {}
                 yield from ((named[name], links[name]) for name in batch if links.get(name))
 
-    finders = [each for each in session.services if isinstance(each, TitleFinder) and not each.is_dear]
+    finders = [each for each in session.services if isinstance(each, TitleFinder) and not each.is_costly]
     titled = [(paper_id, own) for paper_id, own in waiting.items() if own.title][:_TITLES]
     for done, ((paper_id, own), finder) in enumerate(product(titled, finders)):
         session.progress(f"Finding {_WHAT}", done, len(titled) * len(finders))

@@ -13,7 +13,7 @@ from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.access import is_open_access
 from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.domain.records import Record
-from spinshelf_engine.graph import people
+from spinshelf_engine.graph import namesakes
 from spinshelf_engine.graph.arrays import Array, Matrix, Ragged
 from spinshelf_engine.graph.terms import Lexicon, Texts, tag_hash, text_of
 from spinshelf_engine.identity.same_paper import is_preprint_server, main_title_key, work_key
@@ -65,7 +65,7 @@ class Facts:
 def gather(nodes: Iterable[Node]) -> Facts:
     """The facts of these papers, which come in order of id."""
     facts = _read(nodes, [], None)
-    people.identify(facts.mentions, facts.mentions.values["short"])
+    namesakes.identify(facts.mentions, facts.mentions.values["short"])
     return facts
 
 
@@ -82,7 +82,7 @@ def revise(facts: Facts, changed: Iterable[Node], remaining_ids: Array) -> Facts
 
     mentions = spliced(facts.mentions, fresh.mentions)
     departed = facts.mentions.take(np.flatnonzero(~stays))
-    people.identify(mentions, np.concatenate([departed.values["short"], fresh.mentions.values["short"]]))
+    namesakes.identify(mentions, np.concatenate([departed.values["short"], fresh.mentions.values["short"]]))
     return Facts(
         papers[rows],
         mentions,
@@ -139,7 +139,7 @@ def _read(nodes: Iterable[Node], known_venues: list[str], lexicon: Lexicon | Non
     while batch := list(islice(remaining, _BATCH)):
         records = [node.record for node in batch]
         rows += [_row(node, venues) for node in batch]
-        mentions += b"".join([people.mention(author) for each in records for author in each.authors])
+        mentions += b"".join([namesakes.mention(author) for each in records for author in each.authors])
         author_counts += [len(each.authors) for each in records]
         tags.add(filter(None, map(tag_hash, each.tags)) for each in records)
         aliases.add(map(hash64, identifiers.citable_as(each)) for each in records)
@@ -152,7 +152,7 @@ def _read(nodes: Iterable[Node], known_venues: list[str], lexicon: Lexicon | Non
     lexicon = lexicon or Lexicon.fit(texts)
     return Facts(
         papers,
-        Ragged.of(np.frombuffer(mentions, people.MENTION), np.array(author_counts, np.int64)),
+        Ragged.of(np.frombuffer(mentions, namesakes.MENTION), np.array(author_counts, np.int64)),
         tags.ragged(),
         aliases.ragged(),
         references.ragged(),

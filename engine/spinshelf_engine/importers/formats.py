@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.importers import documents, foreign
 from spinshelf_engine.importers.bibtex import BIBTEX
-from spinshelf_engine.importers.source import Entry, Format, Source
+from spinshelf_engine.importers.source import Entry, Format, InputFile
 
 _WORKBOOK = re.compile(
     rb"PK\x03\x04.*?(?:xl/|opendocument\.spreadsheet)|\xd0\xcf\x11\xe0.*?(?:W\0o\0r\0k\0b|B)\0o\0o\0k\0",
@@ -27,7 +27,7 @@ def _formats() -> Iterator[Format]:
     yield from (yaml_items.YAML, *delimited.FORMATS)
 
 
-def recognised(source: Source) -> tuple[str, Iterator[Entry]]:
+def recognised(source: InputFile) -> tuple[str, Iterator[Entry]]:
     if source.path and _is_workbook(source):
         from spinshelf_engine.importers.tables.workbook import read_workbook
 
@@ -46,14 +46,14 @@ def recognised(source: Source) -> tuple[str, Iterator[Entry]]:
     return (first.name, first.read(source)) if first else _without_a_sign(source, opening)
 
 
-def _is_workbook(source: Source) -> bool:
+def _is_workbook(source: InputFile) -> bool:
     has_ending = source.name.lower().endswith((".xls", ".xlsx", ".xlsm", ".ods"))
     return bool(_WORKBOOK.match(source.head)) or (
         has_ending and source.head.startswith((b"PK\3\4", b"\xd0\xcf"))
     )
 
 
-def _without_a_sign(source: Source, opening: str) -> tuple[str, Iterator[Entry]]:
+def _without_a_sign(source: InputFile, opening: str) -> tuple[str, Iterator[Entry]]:
     from spinshelf_engine.importers import id_list
     from spinshelf_engine.importers.documents import reference_list
     from spinshelf_engine.importers.tables import delimited, rows

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.importers import fields
-from spinshelf_engine.importers.source import STAGE, Entry, Source
+from spinshelf_engine.importers.source import STAGE, Entry, InputFile
 
 # An old DOI may end in ";2-x". One with a comma is so rare that a comma always separates.
 _SEPARATOR = re.compile(r"[\s\"|,]+|;(?!\d-)")
@@ -24,7 +24,7 @@ def is_id_list(opening: str) -> bool:
     return 2 * sum(bare) > len(bare) or is_one_under_a_title
 
 
-def read_id_list(source: Source) -> Iterator[Entry]:
+def read_id_list(source: InputFile) -> Iterator[Entry]:
     lines = source.text().split("\n")
     for number, line in enumerate(lines, 1):
         source.progress(STAGE, number, len(lines))

@@ -13,7 +13,7 @@ from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.importers import documents, limits
 from spinshelf_engine.importers.formats import recognised
-from spinshelf_engine.importers.source import Entry, Source, open_source
+from spinshelf_engine.importers.source import Entry, InputFile, open_source
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def read_search(path: Path, progress: Progress = quiet, *, cache: Path | None = 
 def read_text(text: str) -> Reading:
     """As `read_file`, for pasted text."""
     data = text.encode("utf-8-sig", errors="replace")
-    return _without_decisions(_read(Source("The text", lambda: io.BytesIO(data), len(data), quiet)))
+    return _without_decisions(_read(InputFile("The text", lambda: io.BytesIO(data), len(data), quiet)))
 
 
 def _without_decisions(reading: Reading) -> Reading:
@@ -48,7 +48,7 @@ def _without_decisions(reading: Reading) -> Reading:
     return Reading(reading.format, bare, reading.warnings)
 
 
-def _read(source: Source) -> Reading:
+def _read(source: InputFile) -> Reading:
     return _with_a_record(source.name, *recognised(source), source.warnings)
 
 

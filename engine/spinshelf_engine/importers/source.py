@@ -36,7 +36,7 @@ class CutShort(Exception):
     """A gzip file stops, or is damaged, before its end."""
 
 
-class Source:
+class InputFile:
     def __init__(
         self, name: str, opener: Callable[[], Bytes], size: int, progress: Progress, path: Path | None = None
     ) -> None:
@@ -162,14 +162,14 @@ class Source:
             raise InputError(f"{self.name} cannot be read: {error.strerror}.") from error
 
 
-def open_source(path: Path, progress: Progress) -> Source:
+def open_source(path: Path, progress: Progress) -> InputFile:
     try:
         size = path.stat().st_size
     except (OSError, ValueError) as error:
         raise InputError(f"{path} does not exist, or cannot be reached. Check the path.") from error
     if not path.is_file():
         raise InputError(f"{path} is {'a folder' if path.is_dir() else 'no ordinary file'}. Choose a file.")
-    return Source(path.name, lambda: path.open("rb"), size, progress, path)
+    return InputFile(path.name, lambda: path.open("rb"), size, progress, path)
 
 
 @dataclass(frozen=True)
@@ -177,7 +177,7 @@ class Format:
     name: str
     sign: re.Pattern[str] | Callable[[str], re.Match[str] | None]
     """What gives the format away. The format whose sign comes first in a file reads it."""
-    read: Callable[[Source], Iterator[Entry]]
+    read: Callable[[InputFile], Iterator[Entry]]
 
     def found_in(self, opening: str) -> re.Match[str] | None:
         return self.sign(opening) if callable(self.sign) else self.sign.search(opening)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.importers import named, vocabularies
-from spinshelf_engine.importers.source import STAGE, Entry, Format, Source
+from spinshelf_engine.importers.source import STAGE, Entry, Format, InputFile
 
 _TYPESET_DASH = re.compile(r"^([A-Z][A-Z\d][A-Z ]{2})[–—]", re.MULTILINE)
 _BETWEEN_RECORDS = re.compile(r"<\d+\.? ?>\s*|Record #?\d+(?: of \d+)?\s*|_{20,}\s*", re.IGNORECASE)
@@ -39,7 +39,7 @@ class _Dialect:
     def as_format(self) -> Format:
         return Format(self.name, re.compile(self.sign, re.MULTILINE), self._read)
 
-    def _read(self, source: Source) -> Iterator[Entry]:
+    def _read(self, source: InputFile) -> Iterator[Entry]:
         earlier: set[str] = set()
         for lines, is_last in self._records(source):
             tags = {line.tag for line in lines}
@@ -69,7 +69,7 @@ class _Dialect:
             )
         return self.end.upper() if self.end not in tags else ""
 
-    def _records(self, source: Source) -> Iterator[tuple[list[_Line], bool]]:
+    def _records(self, source: InputFile) -> Iterator[tuple[list[_Line], bool]]:
         # A word processor leaves no-break spaces and dashes after the tags.
         texts = _TYPESET_DASH.sub(r"\1-", source.text().replace("\xa0", " ")).split("\n")
         tag_line, once = re.compile(self.tag), self.once.split()

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from spinshelf_engine.ops import backups as backups
     from spinshelf_engine.ops import benchmark as benchmark
     from spinshelf_engine.ops import encoder as encoder
+    from spinshelf_engine.ops import error_log as error_log
     from spinshelf_engine.ops import explaining as explaining
     from spinshelf_engine.ops import exporting as exporting
     from spinshelf_engine.ops import full_texts as full_texts

@@ -13,7 +13,7 @@ from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topics
 from spinshelf_engine.store import decisions, news, people
 from spinshelf_engine.store.database import writing
-from spinshelf_engine.store.news import Said
+from spinshelf_engine.store.news import Notice
 from spinshelf_engine.store.preferences import preferences
 
 DIGEST_FORMATS = digests.FORMATS
@@ -39,13 +39,13 @@ def mark_shown(profile: Profile, listing: Listing) -> None:
     with writing(profile.db):
         if visit.latest:
             news.visit(profile.db, new.channel, news.FirstVisit(visit.latest, date.today().year))
-        for what in Said:
+        for what in Notice:
             news.say(profile.db, new.channel, what, getattr(visit, what))
 
 
 def acknowledge_retractions(profile: Profile, paper_ids: Iterable[int]) -> None:
     with writing(profile.db):
-        news.say(profile.db, WINDOW, Said.RETRACTED, paper_ids)
+        news.say(profile.db, WINDOW, Notice.RETRACTED, paper_ids)
 
 
 def digest_of(profile: Profile, listing: Listing, format: str) -> str:

@@ -20,7 +20,7 @@ from spinshelf_engine.profile import privacy
 from spinshelf_engine.profile.profile import Profile
 
 Json = dict[str, Any]
-_MOST, _AUTHORS, _REASONS = 50, 3, 5
+_MOST, _AUTHORS, _REASONS, _PASSAGES = 50, 3, 5, 3
 
 
 class Allowed(Struct, frozen=True):
@@ -131,6 +131,8 @@ class Assistant:
         reasons = self._tellable(explaining.with_reasons(self._profile, card, query.start), hidden)
         line = self._line(replace(card.paper, record=record))
         line |= {"strength": card.strength, "why": reasons[0].text} if reasons else {}
+        if self._allowed.full_text and (quoted := [card.passage] if card.passage else card.contexts):
+            line["passages"] = [{"page": each.page, "text": each.text} for each in quoted[:_PASSAGES]]
         return line
 
     def _tellable(self, card: Recommendation, hidden: set[int]) -> list[Reason]:

@@ -1,15 +1,11 @@
-"""Backups, the export of the user's own data, and the error log."""
+"""Backups, and the export of the user's own data."""
 
-import platform
-import re
-import traceback
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 import msgspec
 
-from spinshelf_engine import __version__
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.sources import SourceKind
@@ -17,7 +13,6 @@ from spinshelf_engine.ops.operation import operation
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.topics import topic_paper_ids
-from spinshelf_engine.services import keys
 from spinshelf_engine.store import backups as stored
 from spinshelf_engine.store import (
     database,
@@ -43,7 +38,6 @@ _IRREPLACEABLE = (
     "departed WHERE data NOT NULL",
     f"sources WHERE kind = '{SourceKind.PASTED}'",
 )
-_LABELLED_KEY = re.compile(r"(Bearer |api_key=)[^\s&'\"]+")
 
 
 class Backup(msgspec.Struct, frozen=True):
@@ -126,20 +120,3 @@ def export_user_data(profile: Profile) -> str:
             "settings": settings.everything(db),
         }
     return msgspec.json.format(msgspec.json.encode(data)).decode()
-
-
-def write_log(home: Path, error: BaseException) -> Path:
-    """Appends an unexpected error's traceback to the profile's log, without any variable's value or key."""
-    home.mkdir(parents=True, exist_ok=True, mode=0o700)
-    log = home / "errors.log"
-    heading = f"{database.now()} Spinshelf {__version__}, {platform.platform()}"
-    with log.open("a", encoding="utf-8", errors="backslashreplace") as file:
-        file.write(f"{heading}\n{_without_keys(''.join(traceback.format_exception(error)))}\n")
-    return log
-
-
-def _without_keys(text: str) -> str:
-    """An error's message may quote a header or an address."""
-    if key := keys.find()[1]:
-        text = text.replace(key, "[key]").replace(repr(key)[1:-1], "[key]")
-    return _LABELLED_KEY.sub(r"\1[key]", text)

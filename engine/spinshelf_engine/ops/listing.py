@@ -119,7 +119,8 @@ def _search(profile: Profile, corpus: Corpus, query: Query, text: str, fetched: 
     found = _filled(
         profile, cards(profile, corpus, ranked, brief=query.brief, retracted=True), unranked, query.top
     )
-    found = full_texts.with_passages(profile, text, found, query.top)
+    if query.in_full_texts:
+        found = full_texts.with_passages(profile, text, found, query.top)
     known = {key for person in here for key in person.keys}
     people = here + [person for person in fetched.people if known.isdisjoint(person.keys)]
     return Listing(query, found, Status.FOUND if found else Status.NOT_LINKED, people=people)

@@ -17,7 +17,7 @@ from spinshelf_engine.store.database import reading
 from spinshelf_engine.store.paper_writer import writing_papers
 
 
-class Said(Struct, frozen=True):
+class SourceRecord(Struct, frozen=True):
     """What one source says about a paper."""
 
     record_id: int
@@ -28,7 +28,7 @@ class Said(Struct, frozen=True):
 class PaperDetail(Struct, frozen=True):
     paper: Paper
     judgement: Judgement | None
-    said: tuple[Said, ...]
+    said: tuple[SourceRecord, ...]
     """More than one means that records were merged; `separate` takes one out."""
     note: str = ""
     tags: tuple[str, ...] = ()
@@ -53,7 +53,7 @@ def paper(profile: Profile, paper_id: int | str) -> PaperDetail:
         return PaperDetail(
             papers.load(profile.db, [paper_id])[paper_id],
             decisions.judgements(profile.db).get(paper_id),
-            tuple(Said(s.id, linked[s.source_id], s.record) for s in said),
+            tuple(SourceRecord(s.id, linked[s.source_id], s.record) for s in said),
             user_data.notes(profile.db).get(paper_id, ""),
             user_data.tags(profile.db).get(paper_id, ()),
         )

@@ -20,7 +20,7 @@ from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.store import news, online_records, papers
-from spinshelf_engine.store.news import Said
+from spinshelf_engine.store.news import Notice
 
 _YEARS_STILL_NEWS = 1
 """Services list a paper of December in the next year."""
@@ -55,7 +55,7 @@ def unseen(profile: Profile, corpus: Corpus, channel: str) -> Unseen:
         filed = papers.ids_in_role(profile.db, Role.POOL).difference(online_records.paper_ids(profile.db))
         recent |= mask(filed) & is_dated & (years >= usual - _YEARS_STILL_NEWS)
     shown, passed, waiting = (
-        mask(news.said(profile.db, channel, what)) for what in (Said.SHOWN, Said.PASSED, Said.WAITING)
+        mask(news.said(profile.db, channel, what)) for what in (Notice.SHOWN, Notice.PASSED, Notice.WAITING)
     )
     unsifted = recent & ~shown & ~passed
     alerts = {heading: found & recent & ~shown for heading, found in _alerting(profile, corpus).items()}
@@ -82,7 +82,7 @@ def library_changes(profile: Profile, corpus: Corpus, channel: str) -> list[Libr
     version = corpus.version, papers.state(profile.db)
     changes = profile.cache.get("library changes", version, lambda: _changes(profile, corpus))
     flagged = {
-        is_retraction: news.said(profile.db, channel, Said.RETRACTED if is_retraction else Said.PUBLISHED)
+        is_retraction: news.said(profile.db, channel, Notice.RETRACTED if is_retraction else Notice.PUBLISHED)
         for is_retraction in {change.retracted for change in changes}
     }
     return [change for change in changes if change.paper.id not in flagged[change.retracted]]

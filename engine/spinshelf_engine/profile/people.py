@@ -18,7 +18,7 @@ from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.domain.text import distinct, romanised, tidy
 from spinshelf_engine.domain.wording import listed
 from spinshelf_engine.graph.arrays import Array, largest, row
-from spinshelf_engine.graph.people import could_be, identity_key, short_names
+from spinshelf_engine.graph.namesakes import could_be, identity_key, short_names
 from spinshelf_engine.identity.likeness import surname
 from spinshelf_engine.parsing.names import parse_name
 from spinshelf_engine.profile.library import library_by_id

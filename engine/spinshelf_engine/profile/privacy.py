@@ -128,7 +128,7 @@ def unnamed_ids(profile: Profile) -> set[int]:
 
 def stand_ins(profile: Profile) -> dict[str, str]:
     """Each title that others may not see, and what to call its paper."""
-    found = {}
+    found: dict[str, str] = {}
     for said in _judged(profile, released.possibly_private(profile.db)).values():
         records, public = [each.statement.record for each in said], _public(said)
         if public:

@@ -61,7 +61,7 @@ class Supplement(Catalogue):
 class TitleFinder(Service):
     """Finds a paper that has no identifier."""
 
-    is_dear = False
+    is_costly = False
     """Then it is asked last, about a few papers a day."""
 
     @abstractmethod

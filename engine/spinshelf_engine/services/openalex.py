@@ -123,7 +123,7 @@ class OpenAlex(Index, TitleFinder):
     interval = 0.11
     optional = False
     schemes = ("openalex:", "doi:", "pmid:", "arxiv:")
-    is_dear = True
+    is_costly = True
     _selections: Sequence[str] = _SELECTIONS
     _has_selected = False
     _next_meaning_at = 0.0

@@ -10,7 +10,7 @@ from sqlite_utils import Database
 from spinshelf_engine.store.database import IN_LIST, id_list
 
 
-class Said(StrEnum):
+class Notice(StrEnum):
     PASSED = "passed"
     """It arrived, and was not good enough to show."""
     SHOWN = "shown"
@@ -35,7 +35,7 @@ def visit(db: Database, channel: str, first: FirstVisit) -> None:
     db.execute("INSERT OR IGNORE INTO first_visits VALUES (?, ?, ?)", [channel, *first])
 
 
-def said(db: Database, channel: str, what: Said) -> set[int]:
+def said(db: Database, channel: str, what: Notice) -> set[int]:
     """The papers of which the channel has said this, under whatever id they had then."""
     rows = db.conn.execute(
         "SELECT paper_id FROM announced CROSS JOIN marks USING (mark) CROSS JOIN records ON id = record_id"
@@ -45,7 +45,7 @@ def said(db: Database, channel: str, what: Said) -> set[int]:
     return {paper_id for (paper_id,) in rows}
 
 
-def say(db: Database, channel: str, what: Said, paper_ids: Iterable[int]) -> None:
+def say(db: Database, channel: str, what: Notice, paper_ids: Iterable[int]) -> None:
     db.execute(
         "INSERT OR IGNORE INTO announced SELECT ?, ?, mark FROM records CROSS JOIN marks ON record_id = id"
         f" WHERE paper_id {IN_LIST}",

@@ -33,7 +33,7 @@ def add(db: Database, records: Numbered) -> None:
         rows = [(number, *_row(record, seen)) for number, record in batch]
         db.conn.executemany(f"INSERT INTO search (rowid, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
         sql = "INSERT OR IGNORE INTO words SELECT value FROM json_each(?)"
-        db.conn.execute(sql, [id_list(sorted(filter(str.isalpha, seen)))])
+        db.conn.execute(sql, [id_list(word for word in sorted(seen) if word.isalpha())])
 
 
 def remove(db: Database, records: Numbered) -> None:

@@ -15,7 +15,7 @@ from spinshelf_engine.importers.bibtex import lists, syntax
 from spinshelf_engine.importers.bibtex.groups import Groups
 from spinshelf_engine.importers.bibtex.macros import Macros
 from spinshelf_engine.importers.bibtex.syntax import Block
-from spinshelf_engine.importers.source import Entry, Source
+from spinshelf_engine.importers.source import Entry, InputFile
 from spinshelf_engine.parsing.markup import plain, unstyled
 from spinshelf_engine.parsing.tex import to_text
 
@@ -72,7 +72,7 @@ def _text(tex: str) -> str:
     return unstyled(to_text(tex))
 
 
-def read(source: Source) -> Iterator[Entry]:
+def read(source: InputFile) -> Iterator[Entry]:
     text = source.text()
     blocks = list(syntax.split(text, source.progress))
     macros, groups = Macros(source.name, len(text)), Groups()

@@ -13,7 +13,7 @@ from bibtexparser.splitter import Splitter
 from spinshelf_engine.domain import kinds
 from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.domain.records import Problem
-from spinshelf_engine.importers.bibtex import ODD_OPENER
+from spinshelf_engine.importers.bibtex.opener import ODD_OPENER
 from spinshelf_engine.importers.source import STAGE, LineCounter
 from spinshelf_engine.parsing.tex import closing_brace
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from spinshelf_engine.domain.progress import Progress
-from spinshelf_engine.importers.source import Entry, Format, Source
+from spinshelf_engine.importers.source import Entry, Format, InputFile
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".ods")
 
@@ -31,7 +31,7 @@ def read_document(
     return None
 
 
-def _read_bbl(source: Source) -> Iterator[Entry]:
+def _read_bbl(source: InputFile) -> Iterator[Entry]:
     from spinshelf_engine.importers.documents.bbl import read_bbl
 
     return read_bbl(source)

@@ -8,7 +8,7 @@ from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Author, Problem, Record
 from spinshelf_engine.importers import fields, limits
 from spinshelf_engine.importers.documents.reference_list import entry_of
-from spinshelf_engine.importers.source import STAGE, Entry, LineCounter, Source
+from spinshelf_engine.importers.source import STAGE, Entry, InputFile, LineCounter
 from spinshelf_engine.parsing.names import name_from_parts
 from spinshelf_engine.parsing.tex import to_text
 
@@ -36,7 +36,7 @@ _REWRITES = (
 _NAME_SPACE = re.compile(r"\\bib(?:namedelim[a-z]|initdelim)\s*|\\bibinitperiod")
 
 
-def read_bbl(source: Source) -> Iterator[Entry]:
+def read_bbl(source: InputFile) -> Iterator[Entry]:
     text = re.sub(r"(?m)^[ \t]*%.*", "", source.text())
     starts, lines = list(_START.finditer(text)), LineCounter(text)
     for start, following in zip(starts, [*starts[1:], None], strict=False):

@@ -15,7 +15,7 @@ from spinshelf_engine.importers import fields, limits
 from spinshelf_engine.importers.documents import citation, layout
 from spinshelf_engine.importers.documents.layout import Row
 from spinshelf_engine.importers.documents.lines import joined
-from spinshelf_engine.importers.source import STAGE, Entry, Source
+from spinshelf_engine.importers.source import STAGE, Entry, InputFile
 
 HEADING = re.compile(
     r"[\W\d]{0,8}(?:[IVX]+\. )?(?:(?:list of |selected |cited )?(?:references?|bibliography)(?: list"
@@ -72,7 +72,7 @@ def _is_a_list(lines: list[_Line]) -> bool:
     return described > 0 and 3 * readable >= len(found)
 
 
-def read_list(source: Source) -> Iterator[Entry]:
+def read_list(source: InputFile) -> Iterator[Entry]:
     lines = source.text().split("\n")
     for done, entry in enumerate(_entries(_lines(_within_section(lines)), "line")):
         source.progress(STAGE, done, len(lines))

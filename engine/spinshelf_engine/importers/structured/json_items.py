@@ -9,7 +9,7 @@ import msgspec
 
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Problem
-from spinshelf_engine.importers.source import STAGE, CutShort, Entry, LineCounter, Source
+from spinshelf_engine.importers.source import STAGE, CutShort, Entry, InputFile, LineCounter
 
 Convert = Callable[[str, str], Entry]
 """Makes an entry from one object's JSON text and its place."""
@@ -38,14 +38,14 @@ def sign(*keys: str, unless: tuple[str, ...] = ()) -> re.Pattern[str]:
     return re.compile(rf"{_START}{wanted}{unwanted}")
 
 
-def read_items(source: Source, convert: Convert) -> Iterator[Entry]:
+def read_items(source: InputFile, convert: Convert) -> Iterator[Entry]:
     opening = source.opening()
     if any(layout.match(opening) for layout in (_ARRAY, _REPLY, _SPREAD_OBJECT)):
         return _from_document(source, convert)
     return _from_lines(source, convert)
 
 
-def _from_lines(source: Source, convert: Convert) -> Iterator[Entry]:
+def _from_lines(source: InputFile, convert: Convert) -> Iterator[Entry]:
     number = 0
     try:
         for number, line in source.lines():
@@ -61,7 +61,7 @@ def _from_lines(source: Source, convert: Convert) -> Iterator[Entry]:
         yield Problem(f"line {number + 1}", "The file is cut off or damaged from here on.", cut_short=True)
 
 
-def _from_document(source: Source, convert: Convert) -> Iterator[Entry]:
+def _from_document(source: InputFile, convert: Convert) -> Iterator[Entry]:
     text = source.text()
     array = _ARRAY.match(text) or _REPLY.match(text)
     position = array.end() if array else 0

@@ -11,7 +11,7 @@ from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Problem
 from spinshelf_engine.importers import limits, named
 from spinshelf_engine.importers.fields import NO_PAPERS
-from spinshelf_engine.importers.source import STAGE, Entry, Format, Source
+from spinshelf_engine.importers.source import STAGE, Entry, Format, InputFile
 from spinshelf_engine.importers.structured import json_items
 from spinshelf_engine.importers.vocabularies import LABELS, label_key
 
@@ -63,7 +63,7 @@ def _item(text: str, where: str) -> Entry:
     return _NO_PAPER if str(data.get("itemType")) in NO_PAPERS else entry(data, where)
 
 
-def _read_library(source: Source) -> Iterator[Entry]:
+def _read_library(source: InputFile) -> Iterator[Entry]:
     """Better BibTeX lists its collections apart from its items."""
     try:
         library = json_items.mended(source.text())
@@ -89,7 +89,7 @@ def _read_library(source: Source) -> Iterator[Entry]:
         ) from error
 
 
-def _read(source: Source) -> Iterator[Entry]:
+def _read(source: InputFile) -> Iterator[Entry]:
     return (each for each in json_items.read_items(source, _item) if each is not _NO_PAPER)
 
 

@@ -13,7 +13,7 @@ from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Problem
 from spinshelf_engine.importers import limits, named
 from spinshelf_engine.importers.fields import NO_PAPERS
-from spinshelf_engine.importers.source import STAGE, Entry, Format, Source
+from spinshelf_engine.importers.source import STAGE, Entry, Format, InputFile
 from spinshelf_engine.parsing.markup import plain
 
 MOST_ELEMENTS = 200_000
@@ -113,7 +113,7 @@ class _Stream:
         return part
 
 
-def _elements(source: Source, wanted: tuple[str, ...]) -> Iterator[Element | Problem]:
+def _elements(source: InputFile, wanted: tuple[str, ...]) -> Iterator[Element | Problem]:
     """Each wanted element when it ends, with all names in lower case and without their namespaces."""
     text = _FORBIDDEN.sub(" ", source.text()).lstrip()
     if "<!ATTLIST" in text:
@@ -155,7 +155,7 @@ def _elements(source: Source, wanted: tuple[str, ...]) -> Iterator[Element | Pro
         yield Problem(f"record {count + 1}", why, cut_short=True)
 
 
-def _too_many(source: Source, most: int) -> InputError:
+def _too_many(source: InputFile, most: int) -> InputError:
     return InputError(f"{source.name} passes the limit of {most:,} XML elements. Split it.")
 
 
@@ -203,13 +203,13 @@ def endnote_record(element: Element, where: str) -> Entry:
     return named.record(_values(element, _ENDNOTE), where)
 
 
-def _read(records: tuple[str, ...], names: named.Names, source: Source) -> Iterator[Entry]:
+def _read(records: tuple[str, ...], names: named.Names, source: InputFile) -> Iterator[Entry]:
     for number, element in enumerate(_elements(source, records), 1):
         where = f"record {number}"
         yield element if isinstance(element, Problem) else named.record(_values(element, names), where)
 
 
-def _read_rdf(source: Source) -> Iterator[Entry]:
+def _read_rdf(source: InputFile) -> Iterator[Entry]:
     """An item may name its journal, and a collection its items, by an address elsewhere in the file."""
     for root in _elements(source, ("rdf",)):
         if isinstance(root, Problem):

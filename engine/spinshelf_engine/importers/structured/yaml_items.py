@@ -7,7 +7,7 @@ from typing import Any
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Problem
 from spinshelf_engine.importers import limits
-from spinshelf_engine.importers.source import STAGE, Entry, Format, Source
+from spinshelf_engine.importers.source import STAGE, Entry, Format, InputFile
 from spinshelf_engine.importers.structured import csl, objects
 
 MOST_VALUES = 3_000_000
@@ -18,7 +18,7 @@ _HAYAGRIVA = r"[^\s#:][^\n]{0,200}:[ \t]*+(?:&\S++)?\n(?:[ \t].*+\n){0,20}?[ \t]
 _CSL_KEYS = frozenset({"issued", "container-title", "id", "citation-key"})
 
 
-def _read(source: Source) -> Iterator[Entry]:
+def _read(source: InputFile) -> Iterator[Entry]:
     items, fault = _loaded(source)
     if isinstance(items, dict) and isinstance(items.get("references"), list):
         items = items["references"]
@@ -35,7 +35,7 @@ def _read(source: Source) -> Iterator[Entry]:
         yield Problem(f"item {max(len(items), 1)}", fault, cut_short=True)
 
 
-def _loaded(source: Source) -> tuple[Any, str]:
+def _loaded(source: InputFile) -> tuple[Any, str]:
     """The first document, as far as it is sound, and what is wrong with it. Every value stays text.
 
     PyYAML's own loader would recurse without bound, and hide what aliases cost whoever walks the result.

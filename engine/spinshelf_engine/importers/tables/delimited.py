@@ -8,7 +8,7 @@ from itertools import islice
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Problem
 from spinshelf_engine.importers import limits, named, vocabularies
-from spinshelf_engine.importers.source import STAGE, Entry, Format, Source
+from spinshelf_engine.importers.source import STAGE, Entry, Format, InputFile
 from spinshelf_engine.importers.tables import rows
 from spinshelf_engine.importers.tables.rows import Header, Row
 
@@ -52,7 +52,7 @@ def _header(text: str) -> tuple[re.Match[str], str, Header] | None:
     return None
 
 
-def _read(source: Source) -> Iterator[Entry]:
+def _read(source: InputFile) -> Iterator[Entry]:
     text = source.text()
     if not (found := _header(text)):
         raise InputError(f"{source.name} changed while it was read. Try again.")
@@ -140,7 +140,7 @@ def _key(cells: list[str], head: Header) -> str:
     return named.Values(head.names, zip(head.keys, cells, strict=False)).first("key")
 
 
-def _read_by_field(source: Source) -> Iterator[Entry]:
+def _read_by_field(source: InputFile) -> Iterator[Entry]:
     """Embase's default layout: each row is a label and its values, and "TITLE" starts a record."""
     lines = source.text().split("\n")
     records: list[tuple[str, list[tuple[str, str]]]] = []

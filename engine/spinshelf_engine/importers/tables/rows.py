@@ -8,7 +8,7 @@ from spinshelf_engine.domain.records import Problem, Record
 from spinshelf_engine.domain.text import tidy
 from spinshelf_engine.importers import named, screened, vocabularies
 from spinshelf_engine.importers.fields import NO_PAPERS
-from spinshelf_engine.importers.source import STAGE, Entry, Source
+from spinshelf_engine.importers.source import STAGE, Entry, InputFile
 from spinshelf_engine.importers.tables import cells
 
 ROWS_ABOVE = 50
@@ -71,7 +71,7 @@ def why_not_read(top_rows: Sequence[Sequence[str]]) -> str:
     )
 
 
-def entries(source: Source, head: Header, rows: Sequence[Row | Problem]) -> Iterator[Entry]:
+def entries(source: InputFile, head: Header, rows: Sequence[Row | Problem]) -> Iterator[Entry]:
     source.warnings += [
         f"No column headed {heading} was found, so these papers have no {heading.lower()}. "
         "If the table has one under another heading, rename that."
@@ -105,7 +105,7 @@ def entries(source: Source, head: Header, rows: Sequence[Row | Problem]) -> Iter
 
 
 def _cell_readers(
-    source: Source, head: Header, rows: list[list[str]]
+    source: InputFile, head: Header, rows: list[list[str]]
 ) -> dict[int, Callable[[str], list[str]]]:
     """How each known column's cells are divided. One cell may be ambiguous, but its column seldom is."""
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.importers import limits, workers
-from spinshelf_engine.importers.source import Entry, Source
+from spinshelf_engine.importers.source import Entry, InputFile
 from spinshelf_engine.importers.tables import rows
 
 MOST_CELLS = 5_000_000
 SECONDS = 60
 
 
-def read_workbook(source: Source, path: Path) -> Iterator[Entry]:
+def read_workbook(source: InputFile, path: Path) -> Iterator[Entry]:
     # A few bytes can ask the library for more memory than there is, which ends its process.
     sheets = workers.one(_sheets, path, source.progress, SECONDS)
     unread = []

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.wording import counted
-from spinshelf_engine.graph import people
+from spinshelf_engine.graph import namesakes
 from spinshelf_engine.graph.arrays import row
 from spinshelf_engine.graph.spin import Spin, degrees_at
 from spinshelf_engine.graph.terms import Spellings, phrase_terms, tag_hash, text_of
@@ -36,7 +36,7 @@ def facet_names(spin: Spin, facet: Facet, paper: int, record: Record) -> dict[in
     else:
         nodes, first = row(spin.authors.forward, paper), spin.authors.forward.indptr[paper]
         hashes = spin.spellings[first : first + len(nodes)]
-        names = {people.spelling(author): author.name for author in record.authors}
+        names = {namesakes.spelling(author): author.name for author in record.authors}
     return {
         node: names[key] for node, key in zip(nodes.tolist(), hashes.tolist(), strict=True) if key in names
     }

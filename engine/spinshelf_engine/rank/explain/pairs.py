@@ -11,7 +11,7 @@ from spinshelf_engine.domain.stop_words import STOP_WORDS
 from spinshelf_engine.domain.terms import stem, words
 from spinshelf_engine.domain.wording import quoted
 from spinshelf_engine.graph.arrays import Array, row
-from spinshelf_engine.graph.people import is_doubtful
+from spinshelf_engine.graph.namesakes import is_doubtful
 from spinshelf_engine.identity import titles
 from spinshelf_engine.identity.likeness import same_authors, years_apart
 from spinshelf_engine.rank.explain.generic_words import is_generic

@@ -12,7 +12,7 @@ from spinshelf_engine.domain.ranking import Evidence, Kind, Reason
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.wording import listed, quoted
 from spinshelf_engine.graph.arrays import Array
-from spinshelf_engine.graph.people import is_doubtful
+from spinshelf_engine.graph.namesakes import is_doubtful
 from spinshelf_engine.graph.spin import Spin
 from spinshelf_engine.rank.catalogue import MATCHES_MEANING, Path
 from spinshelf_engine.rank.explain.generic_words import is_generic

@@ -28,14 +28,14 @@ class Sought(NamedTuple):
     lookup: Lookup
 
 
-class Way(NamedTuple):
+class Method(NamedTuple):
     service: Service
     how: str
     batch: int
     group: Callable[[Sought], str]
-    """Papers with the same answer can share a request. "" if this way is of no use for the paper."""
+    """Papers with the same answer can share a request. "" if this method is of no use for the paper."""
     ask: Callable[[Sequence[Sought]], list[Verdict]]
-    is_dear: bool = False
+    is_costly: bool = False
 
     @property
     def name(self) -> str:
@@ -53,13 +53,13 @@ class Way(NamedTuple):
         if verdict.match and verdict.match.doi and not lookup.found:
             return replace(lookup, found=identifiers.of_doi(verdict.match.doi))
         if verdict.doubt and (
-            not lookup.doubt or (self.how in (_BY_TITLE, _BY_AUTHORS) and not self.is_dear)
+            not lookup.doubt or (self.how in (_BY_TITLE, _BY_AUTHORS) and not self.is_costly)
         ):
             return replace(lookup, doubt=verdict.doubt, doubt_by=self.service.name)
         return lookup
 
 
-def ways(session: Session) -> list[Way]:
+def methods(session: Session) -> list[Method]:
     """The cheapest and surest first."""
     catalogues = [each for each in session.services if isinstance(each, Catalogue)]
     others = [each for each in catalogues if each is not session.index and not isinstance(each, Supplement)]
@@ -67,10 +67,10 @@ def ways(session: Session) -> list[Way]:
     by_search = [_by_search(finder, how) for finder in finders for how in (_BY_TITLE, _BY_AUTHORS)]
     by_identifier = [_in_batches(session.index, session.works), _singly(session)]
     by_identifier += [_in_batches(catalogue, catalogue.works) for catalogue in others]
-    return sorted([*by_identifier, *by_search, _by_found_id(session)], key=lambda way: way.is_dear)
+    return sorted([*by_identifier, *by_search, _by_found_id(session)], key=lambda method: method.is_costly)
 
 
-def _in_batches(catalogue: Catalogue, works: Callable[[Sequence[str]], list[Record]]) -> Way:
+def _in_batches(catalogue: Catalogue, works: Callable[[Sequence[str]], list[Record]]) -> Method:
     def group(sought: Sought) -> str:
         names = catalogue.known_as(sought.told)
         return catalogue.batch_of(names[0]) if names and not sought.lookup.found else ""
@@ -79,10 +79,10 @@ def _in_batches(catalogue: Catalogue, works: Callable[[Sequence[str]], list[Reco
         names = [catalogue.known_as(sought.told)[0] for sought in batch]
         return _verified(batch, names, works(names))
 
-    return Way(catalogue, "by identifier", catalogue.batch_size, group, ask)
+    return Method(catalogue, "by identifier", catalogue.batch_size, group, ask)
 
 
-def _singly(session: Session) -> Way:
+def _singly(session: Session) -> Method:
     """Batches miss secondary DOIs, former ids, and works outside the index's core."""
 
     def ask(batch: Sequence[Sought]) -> list[Verdict]:
@@ -95,13 +95,13 @@ def _singly(session: Session) -> Way:
     def group(sought: Sought) -> str:
         return "all" if session.index.known_as(sought.told) and not sought.lookup.found else ""
 
-    return Way(session.index, "one by one", 1, group, ask)
+    return Method(session.index, "one by one", 1, group, ask)
 
 
-def _by_search(finder: TitleFinder, how: str) -> Way:
+def _by_search(finder: TitleFinder, how: str) -> Method:
     def can_ask(told: Record) -> bool:
         if how == _BY_TITLE:
-            return bool(told.title) or (verifying.has_place(told) and not finder.is_dear)
+            return bool(told.title) or (verifying.has_place(told) and not finder.is_costly)
         return bool(told.authors and told.year) and not (told.title or told.volume)
 
     def group(sought: Sought) -> str:
@@ -110,7 +110,7 @@ def _by_search(finder: TitleFinder, how: str) -> Way:
         if lookup.found or not can_ask(sought.told):
             return ""
         has_doi = own.doi and not is_preprint(own)
-        if finder.is_dear:
+        if finder.is_costly:
             return "later" if has_doi or lookup.doubt else "first"
         return "all" if lookup.doubt or not has_doi else ""
 
@@ -119,10 +119,10 @@ def _by_search(finder: TitleFinder, how: str) -> Way:
         found = finder.titled(told) if how == _BY_TITLE else finder.written_by(told.authors, told.year or 0)
         return [verifying.by_title(batch[0].own, found)]
 
-    return Way(finder, how, 1, group, ask, finder.is_dear)
+    return Method(finder, how, 1, group, ask, finder.is_costly)
 
 
-def _by_found_id(session: Session) -> Way:
+def _by_found_id(session: Session) -> Method:
     def group(sought: Sought) -> str:
         found, is_users = sought.lookup.found, sought.lookup.by_user
         is_new = found and (is_users or found not in identifiers.assigned(sought.own))
@@ -137,7 +137,7 @@ def _by_found_id(session: Session) -> Way:
                 found.append(also_named(work, name))
         return _verified(batch, names, found)
 
-    return Way(session.index, "by the identifiers found", session.index.batch_size, group, ask)
+    return Method(session.index, "by the identifiers found", session.index.batch_size, group, ask)
 
 
 def _verified(batch: Sequence[Sought], names: Sequence[str], found: Sequence[Record]) -> list[Verdict]:
