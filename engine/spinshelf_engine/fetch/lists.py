@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from spinshelf_engine.domain.errors import InputError, ServiceError
 from spinshelf_engine.domain.lists import Citations, Named, Query
-from spinshelf_engine.domain.people import ORCID, Person, parse_orcid
+from spinshelf_engine.domain.people import Person, parse_orcid
 from spinshelf_engine.domain.preferences import Facet
 from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.domain.topics import Topic, TopicKind
@@ -69,7 +69,7 @@ def _keys_of(profile: Profile, session: Session, person: Person, progress: Progr
 
     def keys() -> list[str]:
         known, _ = people.completed(profile, graph.current_corpus(profile, progress), person)
-        return [key for key in known.keys if key.startswith(("openalex:", ORCID))]
+        return list(session.index.person_keys(known.keys))
 
     for paper_id, _ in people.completed(profile, graph.current_corpus(profile, progress), person)[
         0
