@@ -3,7 +3,7 @@ import tracemalloc
 import pytest
 
 from spinshelf_engine.domain.records import Author, Record
-from spinshelf_engine.graph import people
+from spinshelf_engine.graph import namesakes
 from spinshelf_engine.graph.facts import Node, gather
 from spinshelf_engine.parsing.names import parse_name
 from tests.ranking.test_graph import share_first_author
@@ -40,15 +40,15 @@ def test_a_match_that_rests_on_an_initial_is_doubtful(one, other, doubtful):
         Record(authors=tuple(parse_name(*name.split("#")) for name in byline.split(";")))
         for byline in (one, other)
     )
-    assert people.is_doubtful(ours.authors[0].name, ours, theirs.authors[0].name, theirs) == doubtful
+    assert namesakes.is_doubtful(ours.authors[0].name, ours, theirs.authors[0].name, theirs) == doubtful
 
 
 def test_a_large_collaboration_is_identified_in_parts(monkeypatch):
-    monkeypatch.setattr(people, "_MENTIONS_AT_ONCE", 5_000)
+    monkeypatch.setattr(namesakes, "_MENTIONS_AT_ONCE", 5_000)
     authors = tuple(Author(f"Name{number}", "A.") for number in range(2_700))
     mentions = gather(Node(number, Record(authors=authors)) for number in range(30)).mentions
     tracemalloc.start()
-    people.identify(mentions, mentions.values["short"])
+    namesakes.identify(mentions, mentions.values["short"])
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert len(set(mentions.values["person"].tolist())) == len(authors)
