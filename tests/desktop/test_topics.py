@@ -10,7 +10,7 @@ from tests.store.libraries import OWLS, VOLES, entry, write
 
 
 def piles(user):
-    return [user.page.piles.tabText(place).replace("\n", " ") for place in range(4)]
+    return [user.page.piles.tabText(place) for place in range(4)]
 
 
 def test_a_proposal_is_previewed_and_a_paper_left_out_of_it(user, home):

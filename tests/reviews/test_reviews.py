@@ -2,9 +2,13 @@
 
 import csv
 import io
+import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
+from tests.durability.make_profile import PROFILES
 from tests.store.libraries import MOTHS, OWLS, VOLES, assert_refused, assert_whole, entry, json_of, run, write
 
 PLACE = {"volume": "12", "pages": "201--210"}
@@ -192,3 +196,26 @@ def test_the_stop_sign_comes_from_decisions_made_here_since_the_last_file(screen
     assert json_of("review", "R")["stop"] == {"p": pytest.approx(1 / 41), "reached": True}
     assert "You may stop" in run("review", "R").stdout
     assert "Keep going" in run("review", "R", "--add", write(tmp_path / "more.bib", *three())).stdout
+
+
+def test_a_screening_of_format_2_gets_its_own_records_and_loses_no_decision(home):
+    home.mkdir()
+    with (
+        closing(sqlite3.connect(shutil.copy(PROFILES / "format-2.sqlite", home / "spinshelf.sqlite"))) as db,
+        db,
+    ):
+        (source,) = db.execute("SELECT id FROM sources WHERE name = 'Eve'").fetchone()
+        inside = [row[0] for row in db.execute("SELECT paper_id FROM records WHERE source_id = ?", [source])]
+        outside = min({2, 3, 4} - set(inside))
+        topic = db.execute(
+            "INSERT INTO topics (name, kind, value, results_id) VALUES ('R', 'about', 'Birds', ?)", [source]
+        ).lastrowid
+        db.executemany(
+            "INSERT INTO decisions (step, paper_id, topic_id, rating, at) VALUES (?, ?, ?, ?, '2026-01-01')",
+            [(90, inside[0], topic, "dismiss"), (91, outside, topic, "later")],
+        )
+    assert run("unlink", source).exit_code == 0
+    found = json_of("review", "R")
+    assert (counts(), found["criteria"]) == ([3, 0, 0, 1, 1, 1], "Birds")
+    assert [file["name"] for file in found["files"]] == ["Eve", "Decided, but not in Eve"]
+    assert_whole(home)

@@ -148,7 +148,7 @@ class ScreeningPage(TriagePage):
         )
         sizes = (counts.left, counts.included, counts.maybe, counts.excluded)
         for place, (pile, size) in enumerate(zip(_PILES, sizes, strict=True)):
-            self.piles.setTabText(place, f"{_pile_name(pile)}\n{size:,}")
+            self.piles.setTabText(place, f"{_pile_name(pile)} {size:,}")
         _tell(self._stop, whether_to_stop(counts) if counts.may_stop and counts.left else "")
 
     def _show_doubts(self, doubts: list[ops.screening.Doubt]) -> None:

@@ -178,6 +178,6 @@ class SourcesPage(Page):
 
 
 def _linked(profile: ops.Profile) -> Linked:
-    return Linked(
-        ops.linking.sources(profile), ops.online.last_fetch(profile), ops.privacy.private_papers(profile)
-    )
+    # A review lists its own searches, and nothing here can change them.
+    linked = [each for each in ops.linking.sources(profile) if each.source.kind is not SourceKind.SEARCH]
+    return Linked(linked, ops.online.last_fetch(profile), ops.privacy.private_papers(profile))

@@ -104,6 +104,7 @@ def export_user_data(profile: Profile) -> str:
                 msgspec.structs.asdict(topic) | {"papers": sorted(topic_paper_ids(profile, topic))}
                 for topic in stored_topics.topics(db)
             ],
+            **{table: list(db.query(f"SELECT * FROM {table}")) for table in ("reviews", "review_files")},
             "preferences": stored_preferences.preferences(db),
             "people": list(people.people(db).values()),
             "placed_records": [
