@@ -27,6 +27,7 @@ from tests.store.libraries import assert_whole, entry, write
 
 WORKS = st.integers(1, len(TITLES) - 1)
 SEARCHES = st.lists(WORKS, min_size=2, max_size=7)
+PILES = (Rating.KEEP, Rating.LATER, Rating.DISMISS, None)
 NAMES = st.sampled_from("AB")
 FIELDS = {"author": "Ash, Ann", "year": 2020, "journal": "Journal of Night Birds"}
 
@@ -104,9 +105,7 @@ class Reviews(RuleBasedStateMachine):
 
     @rule(
         name=NAMES,
-        choices=st.lists(
-            st.tuples(WORKS, st.sampled_from([*Rating, None]), st.sampled_from(["", "Old", "Rats"]))
-        ),
+        choices=st.lists(st.tuples(WORKS, st.sampled_from(PILES), st.sampled_from(["", "Old", "Rats"]))),
     )
     def decide(self, name, choices):
         review = self.reviews.get(name)
@@ -147,7 +146,7 @@ class Reviews(RuleBasedStateMachine):
         self.one_with = {work: ours if study == theirs else study for work, study in self.one_with.items()}
         for review in self.reviews.values():
             both = [review.decided.pop(study, (None, "")) for study in (ours, theirs)]
-            rating = min((each[0] for each in both), key=[*Rating, None].index)
+            rating = min((each[0] for each in both), key=PILES.index)
             reasons = {reason for each, reason in both if each is rating}
             stands = self.exported(review).get(ours, (None, ""))
             review.decided[ours] = rating, stands[1] if stands[1] in reasons else min(reasons)
@@ -208,9 +207,7 @@ class Reviews(RuleBasedStateMachine):
             )
             assert [file.records for file in counts.files] == list(map(len, review.files))
             assert counts.duplicates == counts.identified - len(studies)
-            assert [counts.included, counts.maybe, counts.excluded, counts.left] == [
-                piles[r] for r in (*Rating, None)
-            ]
+            assert [counts.included, counts.maybe, counts.excluded, counts.left] == [piles[r] for r in PILES]
             assert counts.reasons == Counter(reason for _, reason in expected.values() if reason)
 
 

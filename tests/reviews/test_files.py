@@ -7,7 +7,7 @@ from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.exporters import decisions
 from spinshelf_engine.importers.reading import read_file, read_search
 
-KEEP, LATER, DISMISS = Rating
+KEEP, LATER, DISMISS = Rating.KEEP, Rating.LATER, Rating.DISMISS
 RAYYAN = 'RAYYAN-INCLUSION: {"Ann"=>"Excluded", "Bo"=>"Excluded"}'
 
 
@@ -65,7 +65,7 @@ def test_decisions_are_read_from_columns_and_asreviews_own_is_the_latest(tmp_pat
 
 
 @pytest.mark.parametrize("write", [decisions.write_ris, lambda rows: decisions.write(rows, of_a_review=True)])
-@pytest.mark.parametrize("rating", [*Rating, None])
+@pytest.mark.parametrize("rating", [KEEP, LATER, DISMISS, None])
 def test_an_export_is_read_back_without_loss(tmp_path, write, rating):
     record = Record(title="Owls", authors=(Author("Ash", "Ann"),), year=2020, tags=("mine", "Strix"))
     note, reason = "=1+1\nNot ASReview_relevant, says “Bo”", "Wrong bird" if rating is DISMISS else ""
