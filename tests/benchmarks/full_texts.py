@@ -1,22 +1,29 @@
-"""How well full texts are read: `python -m tests.benchmarks.full_texts [FOLDER] [--show]`.
+"""How well full texts are read: `python -m tests.benchmarks.full_texts [FOLDER] [--show | --import]`.
 
 FOLDER holds NAME.pdf beside NAME.xml, the publisher's JATS, which gives the references and the citing places.
 
 - A reference is found if its title was read, to nine letters in ten. One without a title needs its first author,
   year and volume. Where the XML does not mark the parts, the title must be in its text, before a punctuation mark.
 - A sentence is right if nine tenths of its letters stand in the XML around a citation of that very reference.
+
+`--import` instead imports FOLDER, which then needs no XML, and gives the time and the memory.
 """
 
+import os
 import re
 import sys
+import tempfile
 import time
 from collections import Counter, defaultdict
+from contextlib import suppress
 from difflib import SequenceMatcher
+from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pypdfium2
 
+from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.full_texts import FullText
 from spinshelf_engine.domain.text import title_key
@@ -160,8 +167,44 @@ def shares(count):
     return "  ".join(f"{count[a]}/{count[b]} {b} {a} ({count[a] / max(count[b], 1):.1%})" for a, b in pairs)
 
 
+def cpu_seconds():
+    return sum(os.times()[:4])
+
+
+def time_an_import(folder):
+    with tempfile.TemporaryDirectory() as home, ops.Profile(Path(home)) as profile:
+        marks = [cpu_seconds()]
+        ops.linking.import_source(profile, folder, entries_only=True)
+        marks.append(cpu_seconds())
+        report = ops.full_texts.read(profile, progress=note_memory)
+        marks.append(cpu_seconds())
+        ops.linking.sync_sources(profile)
+        marks.append(cpu_seconds())
+        sizes = {file.name: file.stat().st_size // 2**20 for file in Path(home).glob("*.sqlite")}
+    for path in folder.rglob("*.pdf"):
+        with suppress(pypdfium2.PdfiumError):
+            bare(path)
+    fronts, whole, sync, theirs = (after - before for before, after in pairwise([*marks, cpu_seconds()]))
+    print(f"{report.full_texts} read, {len(report.warnings)} not; MB on disk: {sizes}")
+    print(
+        f"CPU seconds: first pages {fronts:.1f}, full texts {whole:.1f}, a sync {sync:.2f}, PDFium alone {theirs:.1f}"
+    )
+    print(f"Full texts take {whole / theirs:.1f} times PDFium's bare text extraction")
+
+
+def note_memory(stage, done, total, seen=set()):  # noqa: B006 (it remembers what was printed)
+    import resource  # Windows has none, and a test imports this module.
+
+    if done % 100 == 0 and done not in seen:
+        seen.add(done)
+        print(f"{done:5} files: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB at most")
+
+
 def main():
-    folders = [Path(word) for word in sys.argv[1:] if word != "--show"]
+    folders = [Path(word) for word in sys.argv[1:] if not word.startswith("--")]
+    if "--import" in sys.argv:
+        time_an_import(folders[0])
+        return
     show = print if "--show" in sys.argv else lambda *_: None
     total, ours, theirs = Counter(), 0.0, 0.0
     for path in sorted((folders[0] if folders else DATA / "full-texts").glob("*.pdf")):

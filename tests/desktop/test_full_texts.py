@@ -12,6 +12,7 @@ def test_a_folder_of_pdfs_leads_from_a_reason_and_from_a_search_to_the_page(laun
     user.wait_until(lambda: OWLS in user.titles)
     user.seek(OWLS)
     user.wait_until(lambda: "Owls hunt at dusk [1]." in user.text())
+    assert "Cited as [1]" in user.text()
     user.click("Show on page 2")
     assert len(user.find("The page", PageView).page.marks) == 1
     user.click("Open PDF")

@@ -92,6 +92,18 @@ def test_a_hanging_indent_parts_references_and_the_list_is_no_passage(tmp_path):
     ]
 
 
+def test_a_broken_word_is_spelled_as_elsewhere_in_the_paper(tmp_path):
+    lines = (
+        "Reed-beds are anti-inflammatory, and all the wet reed-",
+        "beds of the fen have been called quite anti-inflam-",
+        "matory by owls [1, 2].",
+    )
+    assert (
+        "wet reed-beds of the fen have been called quite anti-inflammatory by"
+        in quoted(tmp_path, page(*lines))[0][0][1]
+    )
+
+
 def test_a_scan_is_refused_with_the_cause(tmp_path):
     with pytest.raises(InputError, match="scan"):
         full_text.read(write_pdf(tmp_path / "scan.pdf", []))

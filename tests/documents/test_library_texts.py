@@ -235,12 +235,13 @@ def test_zoteros_pdfs_are_read_and_a_scan_is_reported_once_and_stops_no_other(pr
 
 def test_the_marks_on_a_page_cover_the_passage_and_no_more(tmp_path):
     path = write_pdf(
-        tmp_path / "a.pdf", page("Moths fly. Owls hunt over the reeds", "and meadows at dusk.", "Voles hide.")
+        tmp_path / "a.pdf", page("Owls hunt over the reeds", "and meadows at dusk. Moths fly.", "Voles hide.")
     )
     image = render(Passage(1, "Owls hunt over the reeds and meadows at dusk."), path)
     scale = image.height / 792
+    assert round(image.marks[-1][2] / scale) == 60 + 97  # The width of those words in Helvetica.
     assert len(image.pixels) == 4 * image.width * image.height
     assert [
         (round(left / scale), top < (792 - line) * scale < bottom)
         for (left, top, _, bottom), line in zip(image.marks, (702, 690), strict=True)
-    ] == [(106, True), (60, True)]
+    ] == [(60, True), (60, True)]

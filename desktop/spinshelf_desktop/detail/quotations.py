@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 from spinshelf_desktop.dialogs.page import PageDialog
 from spinshelf_desktop.look import theme, wording
 from spinshelf_desktop.session import Session
-from spinshelf_desktop.widgets.basics import Button, Callback, Glyph, Line, Link, Selectable
+from spinshelf_desktop.widgets.basics import Button, Callback, Glyph, Label, Line, Link, Selectable
 from spinshelf_desktop.widgets.layout import STRETCH, boxed, column, refill, row
 from spinshelf_engine.domain.full_texts import Citer, Quotation
 from spinshelf_engine.domain.ranking import Kind
@@ -37,7 +37,8 @@ def _quoted(session: Session, paper: Paper, quotation: Quotation, more: Button |
     page = _small_link(f"Show on page {quotation.page}", lambda: PageDialog(session, paper, quotation).open())
     page.setAccessibleDescription(quotation.text)
     text = Selectable(f"“{wording.isolated(quotation.text)}”", font=theme.font(0.95))
-    return column(text, row(page, more, STRETCH, gap=14), gap=0)
+    label = Label(f"Cited as [{quotation.label}]", "muted", theme.font(0.93)) if quotation.label else None
+    return column(text, row(label, page, more, STRETCH, gap=14), gap=0)
 
 
 def _small_link(caption: str, action: Callback) -> Button:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCompleter, QDialog, QLineEdit, QWidget
 
 from spinshelf_desktop.look import icons
 from spinshelf_desktop.widgets.basics import Button, check_box, field
-from spinshelf_desktop.widgets.layout import boxed, column, row
+from spinshelf_desktop.widgets.layout import STRETCH, boxed, column, row
 from spinshelf_engine.domain.ranking import Filters
 
 
@@ -46,7 +46,7 @@ class FilterBar(QWidget):
         self.toggle = Button("Filters", icon="filter", look="quiet")
         self.toggle.setCheckable(True)
         self._fields = (self.words, self.author, self.venue, self.tag, self.since, self.until)
-        more = boxed(row(*self._fields[1:], 2, self.open_access, self.pdf, gap=6))
+        more = boxed(column(row(*self._fields[1:], gap=6), row(self.pdf, self.open_access, STRETCH, gap=16)))
         self.setLayout(column(row(self.words, self.toggle), more))
         more.hide()
         self.toggle.toggled.connect(more.setVisible)

@@ -50,11 +50,11 @@ class LibraryModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.DisplayRole:
             return self.cell(index)
-        if role == Qt.ItemDataRole.AccessibleDescriptionRole and index.column() == _TITLE:
-            pdf = wording.pdf(self.papers[index.row()].record)
+        pdf = wording.pdf(self.papers[index.row()].record) if index.column() == _TITLE else None
+        if role == Qt.ItemDataRole.AccessibleDescriptionRole:
             return pdf and pdf[1]
-        if role == Qt.ItemDataRole.ToolTipRole and len(self.cell(index)) > 20:
-            return wording.tooltip(self.cell(index))
+        if role == Qt.ItemDataRole.ToolTipRole and (pdf or len(self.cell(index)) > 20):
+            return wording.tooltip(self.cell(index), *(pdf or ())[1:])
         return None
 
     def cell(self, index: Index) -> str:
@@ -64,7 +64,7 @@ class LibraryModel(QAbstractTableModel):
 class CellDelegate(QStyledItemDelegate):
     def __init__(self, model: LibraryModel) -> None:
         super().__init__(model)
-        self._model, self._font, self._small = model, theme.font(), theme.font(0.9)
+        self._model, self._font = model, theme.font()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         if option.state & QStyle.StateFlag.State_Selected:
@@ -77,7 +77,8 @@ class CellDelegate(QStyledItemDelegate):
             icons.paint(painter, "warning", box.left() - 18, box.center().y(), "danger", 14)
             box.adjust(drawing.text(painter, box, "Retracted", theme.strong(), "danger") + 6, 0, 0, 0)
         if is_title and (pdf := wording.pdf(self._model.papers[index.row()].record)):
-            drawing.in_corner(painter, box, *pdf, self._small, "muted")
+            icons.paint(painter, pdf[0], box.right() - 14, box.center().y(), "muted", 14)
+            box.adjust(0, 0, -20, 0)
         if is_title and self._model.papers[index.row()].record.mine:
             drawing.in_corner(painter, box, "author", "Yours", self._font, "link")
         drawing.text(painter, box, self._model.cell(index), self._font, "text" if is_title else "muted")

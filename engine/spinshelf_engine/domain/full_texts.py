@@ -15,6 +15,8 @@ class Reference(Struct, frozen=True, gc=False):
     record: Record
     contexts: tuple[Passage, ...] = ()
     """The sentences that cite it, each with the page on which the citation stands."""
+    label: str = ""
+    """Its number or key in the list, if it has one."""
 
 
 class FullText(Struct, frozen=True, gc=False):
@@ -30,6 +32,8 @@ class Quotation(Struct, frozen=True):
     file: str
     page: int
     text: str
+    label: str = ""
+    """The number or key by which a citing sentence names the work."""
 
 
 class Citer(Struct, frozen=True):

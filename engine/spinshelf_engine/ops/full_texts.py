@@ -109,3 +109,4 @@ def _read_changed(profile: Profile, texts: Database, report: Report, progress: P
             # Only now, or a graph that is built meanwhile would keep these papers without their references.
             with writing_papers(profile.db) as writer:
                 writer.touch(paper_id for file, _ in batch for paper_id in owners[unread[file][0]])
+            profile.db.execute("PRAGMA shrink_memory")  # Or SQLite's cache would grow with the files.

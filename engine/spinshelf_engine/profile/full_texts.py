@@ -53,7 +53,7 @@ def quotations(profile: Profile, cited: Iterable[int]) -> dict[tuple[int, int], 
             for path, sentences in full_texts.contexts(texts, names).items():
                 for citing in files(profile).get(path, set()) - {paper_id}:
                     # A second copy of one paper would say everything twice.
-                    quoted = tuple(Quotation(citing, path, each.page, each.text) for each in sentences)
+                    quoted = tuple(Quotation(citing, path, *each) for each in sentences)
                     found.setdefault((citing, paper_id), quoted)
     return found
 

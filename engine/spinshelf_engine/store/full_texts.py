@@ -31,7 +31,9 @@ _SCHEMA = f"""
     CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, cites TEXT NOT NULL);
     CREATE TABLE passages (id INTEGER PRIMARY KEY, path TEXT NOT NULL, page INTEGER NOT NULL, text TEXT NOT NULL);
     CREATE INDEX passages_by_file ON passages (path);
-    CREATE TABLE contexts (path TEXT NOT NULL, cited TEXT NOT NULL, page INTEGER NOT NULL, text TEXT NOT NULL);
+    CREATE TABLE contexts (
+        path TEXT NOT NULL, cited TEXT NOT NULL, page INTEGER NOT NULL, text TEXT NOT NULL, label TEXT NOT NULL
+    );
     CREATE INDEX contexts_by_file ON contexts (path);
     CREATE INDEX contexts_by_work ON contexts (cited);
     -- What the sources were when every file had last been read.
@@ -143,10 +145,10 @@ def put(db: Database, writer: PaperWriter, texts: Database, path: str, stamp: st
         # A reference without a title is no candidate, but may still name a paper that is known.
         for name in [name_of(record)] if record.title else identifiers.citable_as(record)[:1]:
             names.append(name)
-            contexts += [(path, name, each.page, each.text) for each in reference.contexts]
+            contexts += [(path, name, each.page, each.text, reference.label) for each in reference.contexts]
     _replace_records(db, writer, path, records)
     texts.execute("INSERT INTO files VALUES (?, ?, ?)", [path, stamp, id_list(names)])
-    texts.conn.executemany("INSERT INTO contexts VALUES (?, ?, ?, ?)", contexts)
+    texts.conn.executemany("INSERT INTO contexts VALUES (?, ?, ?, ?, ?)", contexts)
     first = texts.execute("SELECT ifnull(max(id), 0) + 1 FROM passages").fetchone()[0]
     rows = [(number, path, each.page, each.text) for number, each in enumerate(text.passages, first)]
     texts.conn.executemany("INSERT INTO passages VALUES (?, ?, ?, ?)", rows)
@@ -167,12 +169,12 @@ def cited_by(texts: Database, path: str) -> list[str]:
     return msgspec.json.decode(row[0], type=list[str]) if row else []
 
 
-def contexts(texts: Database, names: Iterable[str]) -> dict[str, list[Passage]]:
-    """By file, the sentences that cite a work by any of these identifiers."""
-    sql = f"SELECT DISTINCT path, page, text FROM contexts WHERE cited {IN_LIST} ORDER BY page, rowid"
-    found: dict[str, list[Passage]] = {}
-    for path, page, text in texts.execute(sql, [id_list(names)]):
-        found.setdefault(path, []).append(Passage(page, text))
+def contexts(texts: Database, names: Iterable[str]) -> dict[str, list[tuple[int, str, str]]]:
+    """By file, the page, text and label of each sentence that cites a work by any of these identifiers."""
+    sql = f"SELECT DISTINCT path, page, text, label FROM contexts WHERE cited {IN_LIST} ORDER BY page, rowid"
+    found: dict[str, list[tuple[int, str, str]]] = {}
+    for path, page, text, label in texts.execute(sql, [id_list(names)]):
+        found.setdefault(path, []).append((page, text, label))
     return found
 
 

@@ -60,7 +60,7 @@ def read(path: Path) -> FullText:
     for found in citing.citations([sentence.text for sentence in prose], works):
         contexts[found.work].setdefault(found.sentence, prose[found.sentence].at(found.offset))
     references = (
-        Reference(replace(work.entry, caution=Caution.PDF), tuple(contexts[place].values()))
+        Reference(replace(work.entry, caution=Caution.PDF), tuple(contexts[place].values()), work.label)
         for place, work in enumerate(works)
         if isinstance(work.entry, Record) and caution_of(work.entry) is not Caution.UNPUBLISHED
     )

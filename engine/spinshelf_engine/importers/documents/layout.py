@@ -49,12 +49,13 @@ def rows_of(document: Any) -> list[Row]:
             pages.append(_without_line_numbers(list(_Page(text).rows(number + 1))))
     edges = [_at_the_edges(page) for page in pages]
     seen = Counter(shape for edge in edges for shape in set(edge.values()))
-    return [
+    rows = [
         row
         for page, edge in zip(pages, edges, strict=True)
         for row in page
         if row not in edge or seen[edge[row]] < max(2, min(len(pages) // 4, 4))
     ]
+    return _with_whole_words(rows)
 
 
 def blocks_of(rows: list[Row]) -> list[list[Row]]:
@@ -110,7 +111,23 @@ def _goes_on(paragraph: list[Row], block: list[Row], is_next: bool) -> bool:
     is_as_wide = abs(first.right - first.left - last.right + last.left) < 8 * last.size
     if first.text[0].islower():
         return is_as_wide or is_next or bool(_FULL_STOP.search(first.text))
-    return is_as_wide and len(paragraph) > 1 and (first.page > last.page or first.height > last.height)
+    is_running = len(paragraph) > 1 and (len(block) > 1 or bool(_FULL_STOP.search(first.text)))
+    return is_as_wide and is_running and (first.page > last.page or first.height > last.height)
+
+
+def _with_whole_words(rows: list[Row]) -> list[Row]:
+    """A word that the margin broke is spelled as it is elsewhere in the paper, with or without its hyphen."""
+    words = {word.strip(".,;:()") for word in set(" ".join([row.text for row in rows]).lower().split())}
+    for place in [place for place, row in enumerate(rows[:-1]) if row.text[-1] == "-"]:
+        row, below = rows[place : place + 2]
+        start, (end, _, rest) = row.text.rpartition(" ")[2][:-1], below.text.partition(" ")
+        known = [each for each in ("", "-") if f"{start}{each}{end}".lower().strip(".,;:()") in words]
+        if known and rest and start[-1:].isalpha() and row.page == below.page:
+            rows[place : place + 2] = (
+                row._replace(text=row.text[:-1] + known[0] + end),
+                below._replace(text=rest),
+            )
+    return rows
 
 
 def _at_the_edges(page: list[Row]) -> dict[Row, tuple[str, int]]:
@@ -160,7 +177,7 @@ class _Page:
             for piece in pieces:
                 is_apart = text and piece.text[0] not in ".,;:)]" and piece.size > 0.85 * main.size
                 text += " " * bool(is_apart) + self._with_raised_numbers(piece, main)
-            if text := readable(_RAISED_BRACKETS.sub(lambda found: found[0].translate(LOWERED), text)):
+            if text := _RAISED_BRACKETS.sub(lambda found: found[0].translate(LOWERED), readable(text)):
                 yield Row(text, page, pieces[0].left, pieces[-1].right, main.height, main.size)
 
     def _lines(self) -> Iterator[list[_Piece]]:

@@ -47,7 +47,7 @@ def _lines(text_page: Any, text: str) -> list[list[float]]:
         for place, _ in printed[run.a : run.a + run.size]:
             left, bottom, right, top = text_page.get_charbox(place, loose=True)
             last = boxes[-1] if boxes else None
-            if last and last[0] <= left and bottom < (last[1] + last[3]) / 2 < top + (top - bottom):
+            if last and last[0] <= left and last[1] < (bottom + top) / 2 < last[3]:
                 last[2] = max(last[2], right)
             else:
                 boxes.append([left, bottom, right, top])
