@@ -104,6 +104,21 @@ def test_a_broken_word_is_spelled_as_elsewhere_in_the_paper(tmp_path):
     )
 
 
+def test_works_that_share_a_number_share_its_sentence(tmp_path):
+    works = [f"1. a) {WORKS[0]} b) {WORKS[1]}", f"2. {WORKS[2]}"]
+    assert list(map(len, quoted(tmp_path, page("Owls hunt at dusk [1]."), works=works))) == [1, 1, 0]
+
+
+def test_a_list_that_opens_with_a_figure_is_not_taken_for_a_numbered_one(tmp_path):
+    works = ["1000 Owls Consortium (2010). A map of owls. Night Birds, 9, 1-9.", *WORKS]
+    assert list(map(len, quoted(tmp_path, page("Owls hunt at dusk (Birch, 2001)."), works=works)))[-4:] == [
+        0,
+        1,
+        0,
+        0,
+    ]
+
+
 def test_a_scan_is_refused_with_the_cause(tmp_path):
     with pytest.raises(InputError, match="scan"):
         full_text.read(write_pdf(tmp_path / "scan.pdf", []))

@@ -64,6 +64,7 @@ _NOTE = re.compile(
 _SPELLINGS = {
     r"\. In(?=[A-Z\d])": ". In ",  # Google Scholar
     r" // ": ". ",
+    r"(?<=\d); [A-Z][\w. ]+ \d{4}, \d+, [\d– ]+\.?$": "",  # The same paper in a journal's other edition.
     r"‑|(?<=[a-z])(?:–|- )(?=[A-Z][a-z]+,? [A-Z]+\b)": "-",
     r" u\. ?a\.(?=[,:]? )": " et al.",
     r"(?<=\. )\d+\.,? (?:[a-zäöü]+\.? ){0,4}Aufl(?:\.|age\b\.?) ": "",
@@ -277,10 +278,12 @@ def _title_and_source(text: str, by_commas: bool) -> tuple[str, str]:
     numbers = imprint.numbers_in(text)
     words = text[: numbers.start()].rstrip(" ,.") if numbers else text
     ends = list(_SENTENCE_END.finditer(words))
-    if numbers and imprint.is_journal_name(words):
+    # Where commas part the fields, a title would end in one.
+    is_one_name = by_commas and re.fullmatch(r"(?:[A-Z][\w&-]*(?:\.,?)?(?: |$)){1,7}", words)
+    if numbers and (is_one_name or imprint.is_journal_name(words)):
         return "", text
     # "Title, Publisher, City, 2021" and "Title; Publisher: City, 2021".
-    book = imprint.publisher_in(words, ",;" if by_commas else ";")
+    book = imprint.publisher_in(words, ",;" if by_commas or not ends else ";")
     if book and not numbers and (not ends or book < ends[0].start()):
         return text[:book], text[book + 2 :]
     if by_commas and ", " in words and (not ends or _is_in_a_journal_name(words, ends[0].start())):

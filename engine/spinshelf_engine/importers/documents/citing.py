@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from spinshelf_engine.domain.records import Record
@@ -19,13 +20,15 @@ _MARKS = (
         rf"\[ ?({_NUMBERS}(?:\] ?{_DASH} ?\[\d{{1,3}})?)(?:, (?:p|Ch|Sec|Th|Fig|Tab)[^\[\]]{{1,20}})? ?\]"
     ),
     re.compile(rf"\((?<![\w)]\()(?:refs?\. ?)?({_NUMBERS})\)"),
-    re.compile(rf"([{_RAISED}]+(?: ?(?:,|{_DASH}) ?[{_RAISED}]+)*+)(?![^\W\d]|[+−/])"),
+    re.compile(rf"([{_RAISED}]+(?: ?(?:,|{_DASH}) ?[{_RAISED}]+)*+)(?![^\W\d]|[+−/]| (?:[B-H]|[NOP])\b)"),
 )
 """In brackets, in parentheses, and raised. A paper cites in one of these ways, and the others mean other things."""
 _BEFORE_ANOTHER_NUMBER = (
-    re.compile(r"(?:[∈=×] ?|\b[a-z]|\b(?:interval|range) )$"),
+    re.compile(r"(?:[∈=×] ?|\b[a-z]{1,2}|\b(?:interval|range) )$"),
     re.compile(r"(?i)(?:^|[:;=] |\b(?:eqs?|eqn|equations?|formula|compounds?|steps?|and|or|in|to|of)\.? )$"),
-    re.compile(r"(?:^|; |[\d(\[=/^−-]|(?<![^\W\d])(?:[^\W\d]|[cdkmnµμ]m|ft|sin|cos)|[-−×] ?10) ?$"),
+    re.compile(
+        r"(?:^|; |[\d(\[=/^−-]|(?<![^\W\d])(?:[^\W\d]|[cdkmnµμ][mLlg]|mol|min|ft|sin|cos)|[-−×] ?10) ?$"
+    ),
 )
 """For each way, what shows an interval, an equation or item, or a power."""
 _DATE = re.compile(rf"(?<![\d.–-])({YEAR})([a-z](?:, ?[a-z])*\b)?(?![\d–-]|\w)")
@@ -43,10 +46,12 @@ class Citation(NamedTuple):
 
 def citations(sentences: Sequence[str], works: Sequence[Listed]) -> list[Citation]:
     """By the way of citing that accounts for most of the works. Numbers are places in the two sequences."""
-    uses = Counter(work.label for work in works)
-    labels = {work.label: place for place, work in enumerate(works) if work.label and uses[work.label] == 1}
+    runs = [(label, list(places)) for label, places in groupby(range(len(works)), lambda at: works[at].label)]
+    # Each chapter of a book may count from 1 again.
+    uses = Counter(label for label, _ in runs)
+    labels = {label: places for label, places in runs if label and uses[label] == 1}
     ways = [list(_by_name(sentences, works))]
-    if any(map(str.isdigit, labels)):
+    if any(map(str.isdecimal, labels)):
         ways += [
             list(_by_number(sentences, labels, *way))
             for way in zip(_MARKS, _BEFORE_ANOTHER_NUMBER, strict=True)
@@ -63,7 +68,7 @@ def _works_cited(found: list[Citation]) -> int:
 
 
 def _by_number(
-    sentences: Sequence[str], labels: dict[str, int], mark: re.Pattern[str], decoy: re.Pattern[str]
+    sentences: Sequence[str], labels: dict[str, list[int]], mark: re.Pattern[str], decoy: re.Pattern[str]
 ) -> Iterator[Citation]:
     highest = max(int(label) for label in labels if label.isdecimal())
     for place, sentence in enumerate(sentences):
@@ -77,15 +82,15 @@ def _by_number(
             ):
                 numbers = (str(number) for each in ranges for number in each)
                 yield from (
-                    Citation(place, found.start(), labels[each]) for each in numbers if each in labels
+                    Citation(place, found.start(), work) for each in numbers for work in labels.get(each, ())
                 )
 
 
-def _by_key(sentences: Sequence[str], labels: dict[str, int]) -> Iterator[Citation]:
+def _by_key(sentences: Sequence[str], labels: dict[str, list[int]]) -> Iterator[Citation]:
     for place, sentence in enumerate(sentences):
         for found in _KEY.finditer(sentence):
             keys = found[1].replace(" ", "").split(",")
-            yield from (Citation(place, found.start(), labels[key]) for key in keys if key in labels)
+            yield from (Citation(place, found.start(), work) for key in keys for work in labels.get(key, ()))
 
 
 def _by_name(sentences: Sequence[str], works: Sequence[Listed]) -> Iterator[Citation]:

@@ -21,13 +21,14 @@ from spinshelf_engine.importers.documents.lines import joined
 from spinshelf_engine.importers.documents.pdf_text import opened
 
 _RAISED = r"[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,–−-]*"
+_BRACKETED = r"\[[\d⁰¹²³⁴-⁹][\w,– -]*\]"
 _SENTENCE_END = re.compile(
     r"[.?!](?<!\b[A-Z]\.)(?<!\b(?:al|vs|cf|ca|sp|St|Dr|Mr|No|no|Eq|eq|pp)\.)"
     r"(?<!\b(?:e\.g|i\.e|[Ff]ig|[Rr]ef|Eqs|spp|var|viz|Sec)\.)(?<!\b(?:Figs|[Rr]efs|Prof)\.)"
-    rf"[”’\")]?(?: ?{_RAISED}| ?\[[\d,– -]+\])*+ (?=[“‘\"(]?[^\W\d_a-z])"
-    rf"|\. ?(?:{_RAISED}|\[[\d,– -]+\]) (?=[A-Z][a-z])|(?<=[\])])\. (?=\d)|。"
+    rf"[”’\")]?(?: ?{_RAISED}| ?{_BRACKETED})*+ (?=[“‘\"(]?[^\W\d_a-z])"
+    rf"|\. ?(?:{_RAISED}|{_BRACKETED}) (?=[A-Z][a-z])|(?<=[\])])\. (?=\d)|。"
 )
-_WHOLE = re.compile(rf"[^a-z].*[.?!:。][”’\")]?(?: ?{_RAISED}| ?[\[(][\d,– -]+[\])])*")
+_WHOLE = re.compile(rf"[^a-z].*[.?!:。][”’\")]?(?: ?{_RAISED}| ?{_BRACKETED}| ?\([\d,– -]+\))*")
 _PASSAGE_CHARACTERS = 300
 _LONGEST_SENTENCE = 900
 

@@ -35,6 +35,8 @@ _LABEL = re.compile(
     r"|(?P<plain>\d{1,4})(?:[.)](?!\d)|:(?= [^\W\d])|(?= \D))"
     r"|\[[^\W\d][\w+ ]{0,12}\d\d[a-z]?\]|[•·▪◦*–-](?= ))\s*"
 )
+_LETTERED = re.compile(r"(?:^|[;.] )\(?[a-z]\) ")
+"""Chemistry lists several works under one number."""
 _SAME_AUTHORS = re.compile(r"(?:[—–_-]{3,}|—+)(?=[.,] | \()")
 _CLOSED = re.compile(r"(?:[.)\]]|\b[a-z]?\d+|(?:https?://|doi:|10\.\d{4})\S+)$")
 _CELLS = re.compile(r"\t[^\t]*+\t|\",\"|[,;][^\s\d][^,;]*+[,;]\S")
@@ -113,7 +115,7 @@ def _list_at(
     """The list that begins at this row, if one does. It is in one size, and ends with its last reference."""
     opening = " ".join(map(_level, rows[start : start + 6]))
     if not is_headed and not (
-        citation.begins_a_reference(_unlabelled(opening)) and citation.is_dated(opening)
+        citation.begins_a_reference(_LETTERED.sub("", _unlabelled(opening))) and citation.is_dated(opening)
     ):
         return []
     size = sorted(rows[start : start + 3], key=lambda row: len(row.text))[-1]
@@ -164,16 +166,21 @@ def _level(row: Row) -> str:
 
 def _by_number(lines: list[_Line]) -> list[list[_Line]]:
     """The lines of each reference, where numbers count them. Rows that stand apart belong to none."""
-    count = _number(lines[0].text) - 1 if lines else -1
+    numbers = [_number(line.text) * ((line.text[0] == "[") == (lines[0].text[0] == "[")) for line in lines]
+    if not numbers or not (numbers[0] == 1 or (numbers[0] and numbers[0] + 1 in numbers[:20])):
+        return []
     groups: list[list[_Line]] = []
-    is_open = False
-    for place, line in enumerate(lines if count >= 0 else []):
-        number = _number(line.text) if (line.text[0] == "[") == (lines[0].text[0] == "[") else 0
-        is_next = number == count + 1 and not any(
-            _number(later.text) == number and _begins(lines, ahead) and not _begins(lines, place)
-            for ahead, later in enumerate(lines[place + 1 : place + 6], place + 1)
-        )
-        if is_next or (number > count and number < count + 60 and _begins(lines, place)):
+    count, is_open = numbers[0] - 1, False
+    for place, (line, number) in enumerate(zip(lines, numbers, strict=True)):
+        # A volume or a page may stand at the start of a line too.
+        rivals = [
+            ahead for ahead in range(place + 1, min(place + 8, len(lines))) if numbers[ahead] == count + 1
+        ]
+        if number == count + 1:
+            is_new = not rivals or _begins(lines, place) or not _begins(lines, rivals[0])
+        else:
+            is_new = count < number < count + 60 and not rivals and _begins(lines, place)
+        if is_new:
             groups.append([line])
             count, is_open = number, True
         elif is_open := is_open and not line.follows_a_gap and len(groups[-1]) < limits.REFERENCE_LINES:
@@ -274,13 +281,14 @@ def _listed(groups: Iterable[list[_Line]], unit: str) -> Iterator[tuple[Listed, 
     earlier = Record()
     for group in groups:
         whole = joined([line.text for line in group])
-        text = _unlabelled(whole)
-        ditto = _SAME_AUTHORS.match(text)
-        entry = entry_of(f"Same, A.{text[ditto.end() :]}" if ditto else text, f"{unit} {group[0].number}")
-        if isinstance(entry, Record):
-            earlier = entry = replace(entry, authors=earlier.authors) if ditto else entry
-        label = re.sub(r"[^\w+]", "", whole[: len(whole) - len(text)])
-        yield Listed(label, whole, entry), group
+        rest = _unlabelled(whole)
+        label = re.sub(r"[^\w+]", "", whole[: len(whole) - len(rest)])
+        for text in _LETTERED.split(rest)[1:] if _LETTERED.match(rest) else [rest]:
+            ditto = _SAME_AUTHORS.match(text)
+            entry = entry_of(f"Same, A.{text[ditto.end() :]}" if ditto else text, f"{unit} {group[0].number}")
+            if isinstance(entry, Record):
+                earlier = entry = replace(entry, authors=earlier.authors) if ditto else entry
+            yield Listed(label, text, entry), group
 
 
 def _unlabelled(text: str) -> str:
@@ -292,7 +300,9 @@ def _begins(lines: list[_Line], place: int) -> bool:
     text = lines[place].text
     if place + 1 < len(lines) and not _CLOSED.search(text):
         text = f"{text} {lines[place + 1].text}"
-    return bool(_SAME_AUTHORS.match(text)) or citation.begins_a_reference(_unlabelled(text)[:600])
+    return bool(_SAME_AUTHORS.match(text)) or citation.begins_a_reference(
+        _LETTERED.sub("", _unlabelled(text)[:600])
+    )
 
 
 def _groups(lines: list[_Line]) -> Iterator[list[_Line]]:
