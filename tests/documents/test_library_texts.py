@@ -80,6 +80,10 @@ def test_a_reference_merges_with_a_better_record_and_only_fills_its_gaps(profile
     (profile.home / "pool.jsonl").write_text(json.dumps(better), encoding="utf-8")
     assert ops.linking.import_source(profile, profile.home / "pool.jsonl", role=Role.POOL).merged == 1
     record = ops.papers.paper(profile, ids(profile)[OWLS]).paper.record
+    assert {each.record.key for each in ops.papers.paper(profile, ids(profile)[OWLS]).said} >= {
+        "moths.pdf",
+        "voles.pdf",
+    }
     assert (record.authors[0].given, record.volume, len(said_of(profile, OWLS))) == ("Ann", "3", 2)
 
 

@@ -1,12 +1,16 @@
 """Looking at papers, and correcting merges."""
 
+from pathlib import Path
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.records import Paper, Record, Role
 from spinshelf_engine.domain.sources import Source, SourceKind
 from spinshelf_engine.domain.user_data import Judgement, Rating
 from spinshelf_engine.ops.operation import operation
+from spinshelf_engine.profile import full_texts
 from spinshelf_engine.profile.library import colleagues as colleagues
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.library import paper_id_of as paper_id_of
@@ -53,19 +57,30 @@ def paper(profile: Profile, paper_id: int | str) -> PaperDetail:
         return PaperDetail(
             papers.load(profile.db, [paper_id])[paper_id],
             decisions.judgements(profile.db).get(paper_id),
-            tuple(SourceRecord(s.id, linked[s.source_id], s.record) for s in said),
+            tuple(
+                SourceRecord(s.id, linked[s.source_id], _keyed(profile, linked[s.source_id], s.record))
+                for s in said
+            ),
             user_data.notes(profile.db).get(paper_id, ""),
             user_data.tags(profile.db).get(paper_id, ()),
         )
 
 
+def _keyed(profile: Profile, source: Source, record: Record) -> Record:
+    """A reference's key means nothing to the user, and the name of the PDF that it stands in does."""
+    if source.kind is not SourceKind.CITED:
+        return record
+    return replace(record, key=Path(full_texts.citing_path(profile, record)).name)
+
+
 def merged_papers(profile: Profile) -> list[Paper]:
     """The library papers that are made of several records from files or Zotero."""
     with reading(profile.db):
-        online = {source.id for source in sources.linked(profile.db) if source.kind is SourceKind.ONLINE}
+        kinds = SourceKind.ONLINE, SourceKind.CITED
+        others = {source.id for source in sources.linked(profile.db) if source.kind in kinds}
         owned = library_by_id(profile)
         said = papers.statements_of(profile.db, owned)
-        return [p for p in owned.values() if sum(s.source_id not in online for s in said[p.id]) > 1]
+        return [p for p in owned.values() if sum(s.source_id not in others for s in said[p.id]) > 1]
 
 
 @operation(saves=True)

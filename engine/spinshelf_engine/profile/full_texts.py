@@ -9,7 +9,7 @@ from spinshelf_engine.domain import identifiers
 from spinshelf_engine.domain.full_texts import Quotation
 from spinshelf_engine.domain.lists import Citations
 from spinshelf_engine.domain.ranking import Recommendation, Strength
-from spinshelf_engine.domain.records import Role
+from spinshelf_engine.domain.records import Record, Role
 from spinshelf_engine.domain.sources import Source, Statement
 from spinshelf_engine.profile import search
 from spinshelf_engine.profile.library import paper_id_of, papers_by_id
@@ -23,6 +23,15 @@ _PART_FOR_PASSAGES = 5
 def files(profile: Profile) -> dict[str, set[int]]:
     """The papers of each of the library's PDFs."""
     return profile.cache.get("PDFs", papers.state(profile.db), lambda: full_texts.library_files(profile.db))
+
+
+def citing_path(profile: Profile, reference: Record) -> str:
+    """The PDF in which a reference stands, or "" if that has left the library."""
+    paths = files(profile)
+    by_key = profile.cache.get(
+        "PDFs by key", papers.state(profile.db), lambda: {full_texts.file_key(path): path for path in paths}
+    )
+    return by_key.get(full_texts.citing_file(reference), "")
 
 
 def with_citations(texts: Database, cited: Source | None, statement: Statement) -> Statement:

@@ -14,12 +14,11 @@ from spinshelf_engine.domain.text import title_key
 from spinshelf_engine.domain.wording import quoted
 from spinshelf_engine.identity import published, titles
 from spinshelf_engine.identity.merging import as_public, as_published, as_shown, without_private
-from spinshelf_engine.profile.full_texts import files
+from spinshelf_engine.profile.full_texts import citing_path, files
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import papers, released, settings, sources
 from spinshelf_engine.store.database import reading
-from spinshelf_engine.store.full_texts import citing_file, file_key
 
 
 class Clearance(IntEnum):
@@ -162,11 +161,9 @@ def _judged(profile: Profile, paper_ids: Iterable[int]) -> dict[int, list[_Judge
         linked = {source.id: source for source in sources.linked(db)}
         last_of_old_formats = settings.get(db, "last record of format 2", int, 0)
 
-    citers = cache(lambda: {file_key(path): owners for path, owners in files(profile).items()})
-
     def is_cited_in_public(reference: Record) -> bool:
         """What a private PDF cites would tell what it is about."""
-        owners = citers().get(citing_file(reference))
+        owners = files(profile).get(citing_path(profile, reference))
         return bool(owners and all(map(is_public, owners)))
 
     @cache
