@@ -149,7 +149,8 @@ def test_every_control_has_a_name_and_takes_the_keyboard(user, view):
         if isinstance(each, kinds) and not isinstance(each, parts_of_others)
     ]
     assert len(controls) > 1
-    assert [each for each in controls if not each.accessibleName()] == []
+    in_fields = [button for field in user.visible(QLineEdit) for button in field.findChildren(QToolButton)]
+    assert [each for each in controls + in_fields if not each.accessibleName()] == []
     assert [each for each in controls if not each.focusPolicy() & Qt.FocusPolicy.TabFocus] == []
 
 

@@ -33,6 +33,7 @@ _HINTS = {
     Rating.KNOWN: "Hide it, and learn nothing from that",
 }
 _DIFFERENCE = ("Keep adds it to your library and reading list.", "Later, to your reading list only.")
+_WHEN_OWNED = ("It is in your library already.", "Later puts it on your reading list.")
 _IN_A_REVIEW = ("Include also adds it to your library.", "Maybe sets it aside for a second look.")
 _WHY, _REFERENCES, _CITED_BY = range(3)
 _DWELL_MILLISECONDS = 60
@@ -276,7 +277,9 @@ class DetailPane(QWidget):
             button.setChecked(ratings == {rating})
         screening = self._selection.screening
         self.buttons[Rating.KNOWN].setVisible(not screening)
-        for line, text in zip(self._difference, _IN_A_REVIEW if screening else _DIFFERENCE, strict=True):
+        owned = bool(ratings) and not self.buttons[Rating.KEEP].isEnabled()
+        texts = _IN_A_REVIEW if screening else _WHEN_OWNED if owned else _DIFFERENCE
+        for line, text in zip(self._difference, texts, strict=True):
             line.setText(text)
         for action, button in self._tools.items():
             button.setEnabled(action.isEnabled())

@@ -46,7 +46,7 @@ class MapPage(CardPage):
             Button("Show all", canvas.fit, "fit", "icon"),
             Button("Save as an image…", self._save, "export", "icon"),
         )
-        self.arrange((self._topics, 4, *tools), row(self.layouts, STRETCH, self.regions))
+        self.arrange((self._topics,), row(self.layouts, STRETCH, self.regions), beside=row(*tools, gap=0))
         self.mark_ratings()
         self.layouts.currentChanged.connect(self._lay_out)
         self.regions.currentIndexChanged.connect(self._list_region)

@@ -112,5 +112,6 @@ def _shelves(profile: ops.Profile, wanted: str, words: str) -> Shelves:
             query = Query(among=tuple(sorted(part)), top=_SHOWN - len(cards), brief=True)
             for each in ops.listing.find(profile, query).cards:
                 holders = listed([who for who in names if each.paper.id in held[who]])
-                cards.append(replace(Card.sought(each), section=section, marks=(("people", holders),)))
+                marks = () if name else (("people", holders),)
+                cards.append(replace(Card.sought(each), section=section, marks=marks))
     return Shelves(names, name, len(theirs), len(owned), cards)

@@ -103,7 +103,9 @@ class CardModel(QAbstractListModel):
             record = card.paper.record
             said = ["Retracted" if record.retracted else "", title, card.strength, wording.byline(record)]
             marks = (words for _, words in filter(None, [wording.pdf(record), *self.marks(card)]))
-            return wording.joined([*said, wording.citations(record), card.sentence, *marks, card.topic], ". ")
+            return wording.joined(
+                [*said, wording.citations(record), card.sentence.rstrip("."), *marks, card.topic], ". "
+            )
         return None
 
     def marks(self, card: Card) -> list[tuple[str, str]]:

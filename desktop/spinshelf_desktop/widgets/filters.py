@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import structs
 from PySide6.QtCore import QRegularExpression, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator
-from PySide6.QtWidgets import QCompleter, QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QCompleter, QDialog, QLineEdit, QToolButton, QWidget
 
 from spinshelf_desktop.look import icons
 from spinshelf_desktop.widgets.basics import Button, check_box, field
@@ -21,6 +21,9 @@ class SearchField(QLineEdit):
         super().__init__(placeholderText=prompt, clearButtonEnabled=True)
         self.setAccessibleName(prompt)
         icons.attach(self.addAction(icons.icon("search"), QLineEdit.ActionPosition.LeadingPosition), "search")
+        # Qt makes both icons buttons, and gives them no names.
+        for button, name in zip(self.findChildren(QToolButton), ("Erase", "Magnifying glass"), strict=True):
+            button.setAccessibleName(name)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and isinstance(self.window(), QDialog):
