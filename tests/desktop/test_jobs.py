@@ -147,7 +147,8 @@ def test_sharing_a_labs_reading(researcher, corpus, tmp_path):
     assert len(re.findall(r"^@(?!preamble)", shared, re.MULTILINE)) == 250 - held > 200
     assert not re.search(r"^\s*(file|annote|note)\s*=", shared, re.MULTILINE)
 
-    user.click("Colleague actions")
-    user.choose("Unlink Ada Alder")
+    user.click("Link or unlink")
+    user.click("Actions for Ada Alder")
+    user.choose("Unlink")
     user.click("Unlink")
     assert not naming_her()

@@ -141,16 +141,13 @@ def set_group_role(session: Session, group: Source, role: Role) -> None:
     )
 
 
-def unlink(session: Session, *sources: Source) -> None:
-    def go() -> None:
-        for source in sources:
-            session.start(f"Unlinking {source.name}", partial(ops.linking.unlink, source_id=source.id))
-
+def unlink(session: Session, source: Source) -> None:
+    go = partial(session.start, f"Unlinking {source.name}", partial(ops.linking.unlink, source_id=source.id))
     why = (
         "The papers that only this source brought will go, except those that you rated or put in a topic. The "
         "source itself is not touched."
     )
-    confirm(session.window, f"Unlink {quoted(sources[0].name)}?", why, "Unlink", go)
+    confirm(session.window, f"Unlink {quoted(source.name)}?", why, "Unlink", go)
 
 
 def separate(session: Session, record_id: int) -> None:

@@ -24,7 +24,7 @@ from spinshelf_desktop.widgets.basics import (
 from spinshelf_desktop.widgets.layout import STRETCH, Part, column, row
 from spinshelf_engine.domain.full_texts import Citer
 from spinshelf_engine.domain.lists import Named
-from spinshelf_engine.domain.ranking import Reason
+from spinshelf_engine.domain.ranking import Kind, Reason
 from spinshelf_engine.domain.records import Role
 
 _AT_FIRST = 3
@@ -35,18 +35,28 @@ _CITED_BY_YOURS = "cited-by-yours"
 class ShareBar(QWidget):
     def __init__(self, reasons: Sequence[Reason]) -> None:
         super().__init__()
-        self._reasons = reasons
         self.setFixedHeight(8)
+        self._parts: dict[Kind, dict[str, float]] = {}
+        for reason, share in sorted(
+            wording.shares(reasons), key=lambda each: each[0].kind is Kind.ADJUSTMENT
+        ):
+            if share > 0:
+                part = self._parts.setdefault(reason.kind, {})
+                part[reason.label] = part.get(reason.label, 0) + share
         # A part of the bar can be longer than any one percentage below it, which needs explaining.
-        parts = []
-        for strongest, share in drawing.kind_shares(reasons):
-            alike = (each for each in reasons if each.kind is strongest.kind and each.contribution > 0)
-            parts.append(f"{wording.percent(share)}: {', '.join(each.label for each in alike)}")
-        self.setToolTip(wording.tooltip(*parts))
+        tips = (f"{wording.percent(sum(part.values()))}: {', '.join(part)}" for part in self._parts.values())
+        self.setToolTip(wording.tooltip(*tips))
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        gap, left = 1.5, 0.0
         with QPainter(self) as painter:
-            drawing.share_bar(painter, QRectF(self.rect()), self._reasons)
+            for kind, part in self._parts.items():
+                width = sum(part.values()) * (self.width() + gap)
+                if width > gap + 0.5:
+                    drawing.rounded(
+                        painter, QRectF(left, 0, width - gap, self.height()), 2, theme.colour(kind)
+                    )
+                left += width
 
 
 class Why(QWidget):

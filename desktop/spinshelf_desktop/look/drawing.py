@@ -1,14 +1,13 @@
 """Painting that delegates and charts share. Painted text is never read as markup."""
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
 
 from spinshelf_desktop.look import icons, theme, wording
-from spinshelf_engine.domain.ranking import Kind, Reason
+from spinshelf_engine.domain.ranking import Kind
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute
@@ -82,22 +81,3 @@ def rounded(painter: QPainter, box: QRectF, radius: float, fill: QColor, edge: Q
     painter.setPen(edge or Qt.PenStyle.NoPen)
     painter.setBrush(fill)
     painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5) if edge else box, radius, radius)
-
-
-def kind_shares(reasons: Sequence[Reason]) -> list[tuple[Reason, float]]:
-    """For each kind that speaks for the paper, its strongest reason and its whole share. Paths come first."""
-    found: dict[Kind, tuple[Reason, float]] = {}
-    for reason, share in wording.shares(reasons):
-        if share > 0:
-            strongest, so_far = found.get(reason.kind, (reason, 0.0))
-            found[reason.kind] = (strongest, so_far + share)
-    return sorted(found.values(), key=lambda part: part[0].kind is Kind.ADJUSTMENT)
-
-
-def share_bar(painter: QPainter, box: QRectF, reasons: Sequence[Reason]) -> None:
-    gap, left = 1.5, box.left()
-    for reason, share in kind_shares(reasons):
-        width = share * (box.width() + gap)
-        if width > gap + 0.5:
-            rounded(painter, QRectF(left, box.top(), width - gap, box.height()), 2, theme.colour(reason.kind))
-        left += width

@@ -1,25 +1,22 @@
 """What the user's colleagues read, the best for this reader first."""
 
-from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QMenu
 
 from spinshelf_desktop.commands import sharing, sources
 from spinshelf_desktop.session import Change, Place, Session, View
 from spinshelf_desktop.views.page import CardPage
-from spinshelf_desktop.widgets.basics import Button, Chooser, menu_button, offer
+from spinshelf_desktop.widgets.basics import Button, Chooser
 from spinshelf_desktop.widgets.cards import Card
 from spinshelf_desktop.widgets.filters import SearchField
 from spinshelf_desktop.widgets.layout import row
 from spinshelf_engine import ops
 from spinshelf_engine.domain.lists import Query
 from spinshelf_engine.domain.ranking import Filters
-from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.wording import counted, listed
 
 _SHOWN = 150
@@ -47,9 +44,9 @@ class ColleaguesPage(CardPage):
         self.search = self._words = SearchField("Search their papers")
         self._words.textChanged.connect(self.reload_from_top)
         self._words.left.connect(self.take_focus)
-        self._add = partial(sources.add_colleague, session)
         share = Button("Share mine…", partial(sharing.share_library, session), "export", "quiet")
-        self.arrange((share, menu_button("Colleague actions", self._fill_menu)), row(self._words, self.who))
+        manage = Button("Link or unlink", partial(session.visit, View.SOURCES), "sources", "quiet")
+        self.arrange((share, manage), row(self._words, self.who))
 
     def enter(self, place: Place, returning: bool = False) -> None:
         if isinstance(place.subject, str) and not returning:
@@ -85,18 +82,9 @@ class ColleaguesPage(CardPage):
                 "Link a colleague’s library file, or make a Zotero group a colleague under Sources. Spinshelf "
                 "then recommends from what they read, and names them."
             )
-            offers = ("Link a file…", self._add), self.way_to(View.SOURCES)
+            offers = ("Link a file…", partial(sources.add_colleague, self.session)), self.way_to(View.SOURCES)
             title = "This library is empty" if shelves.names else "Read along with your lab"
             self.show_empty("people", title, text, *offers)
-
-    def _fill_menu(self, menu: QMenu) -> None:
-        offer(menu, "Link a colleague…", self._add)
-        theirs = defaultdict(list)
-        for source in self.session.snapshot.sources:
-            if source.role is Role.COLLEAGUE:
-                theirs[source.name].append(source)
-        for name, linked in theirs.items():
-            offer(menu, f"Unlink {name}…", partial(sources.unlink, self.session, *linked))
 
 
 def _shelves(profile: ops.Profile, wanted: str, words: str) -> Shelves:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar, Concatenate, ParamSpec, TypeVar
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
@@ -84,6 +84,7 @@ class Page(QWidget):
         self.title.hide()
         made.setFont(theme.strong(1.3))
         made.setUsesScrollButtons(False)
+        made.setElideMode(Qt.TextElideMode.ElideRight)
         made.setCurrentIndex(own)
 
         def go(place: int) -> None:

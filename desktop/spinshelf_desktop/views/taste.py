@@ -99,10 +99,10 @@ class TastePage(Page):
             yield line
             yield from self._paths(taste, each.kind)
         if others := self._paths(taste, Kind.ADJUSTMENT):
-            yield from (12, heading("Other things that count"), *others)
+            yield column(12, heading("Other things that count"), *others)
 
     def _paths(self, taste: ops.taste.Taste, kind: Kind) -> list[QLayout]:
-        lines = []
+        lines: list[QLayout] = []
         for each in taste.weights:
             if self._unfolded and each.kind is kind and each.unit:
                 times = 1 if each.override is None else each.override / each.unit
