@@ -99,6 +99,7 @@ def test_a_passage_is_found_by_any_form_of_its_words(profile, folder):
     (found,) = full_texts.passages(profile, "hunting owl").values()
     assert (found.page, found.file) == (2, str(folder / "moths.pdf"))
     assert found.text.startswith("Owls hunt at dusk")
+    assert full_texts.passages(profile, "When do the owls hunt?")
     assert not full_texts.passages(profile, '"dusk at"')
     assert not full_texts.passages(profile, "estuary letters")
 
