@@ -41,8 +41,8 @@ if [ ! -f "$random" ]; then
 fi
 
 if ! cmp -s pyproject.toml "$base/pyproject.toml"; then
-    # pylatexenc has no wheel. pip reads markers as on Linux, and so misses what only Windows needs.
-    python3 -m pip wheel -q --no-deps --wheel-dir "$base/wheels" pylatexenc
+    # These two have no wheel. pip reads markers as on Linux, and so misses what only Windows needs.
+    python3 -m pip wheel -q --no-deps --wheel-dir "$base/wheels" breame pylatexenc
     python3 - >"$base/requirements.txt" <<'END'
 import tomllib
 
@@ -52,7 +52,7 @@ print(*project["dependencies"], *project["optional-dependencies"]["test"], sep="
 END
     python3 -m pip install -q --upgrade --no-compile --target "$python/Lib/site-packages" --platform win_amd64 \
         --python-version 3.11 --only-binary=:all: --find-links "$base/wheels" -r "$base/requirements.txt" \
-        'PySide6-Essentials==6.8.*' colorama pywin32-ctypes tzdata
+        'PySide6-Essentials==6.8.*' colorama pywin32 pywin32-ctypes tzdata
     cp pyproject.toml "$base/pyproject.toml"
 fi
 
