@@ -113,3 +113,18 @@ def test_suggestions_without_a_known_reference_say_what_they_rest_on(profile, co
     ops.linking.import_source(profile, write(tmp_path / "mine.json", [*map(as_csl, corpus[:20])]))
     assert "rest on words and names alone" in run(write(tmp_path / "a.json", [*map(as_csl, corpus[20:30])]))
     assert "names alone" not in run(write(tmp_path / "b.json", [*map(as_csl, corpus[19:30])]))
+
+
+@pytest.mark.parametrize("checked", ["refs.bib", "draft.tex", "typed.md"])
+def test_a_check_names_the_encoding_that_it_assumed(tmp_path, checked):
+    title = "Über die Größe der Eulen in Süddeutschland"
+    files = {
+        "refs.bib": f"@article{{m, title={{{title}}}, author={{Müller, Jörg}}, year=2019}}",
+        "draft.tex": r"\cite{m}\bibliography{refs}",
+        "typed.md": f"# References\n\nMüller, J. (2019). {title}. Estuary Letters, 2, 5-9.",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, encoding="cp1252")
+    (warning,) = run(tmp_path / checked, "--json")["warnings"]
+    assert "encoding was assumed" in warning
+    assert warning in run(tmp_path / checked)

@@ -123,8 +123,12 @@ def test_a_restore_tells_that_the_candidates_of_a_deleted_file_are_gone_until_it
     pool.rename(tmp_path / "away")
     told = run("restore").stderr + run("sync").stderr
     assert "come back only if the file does" in told
+    for unreadable in ("", "{"):
+        pool.write_text(unreadable)
+        told += run("sync").stderr
+    assert told.count("come back only if the file does") == 4
     assert "were kept" not in told
-    (tmp_path / "away").rename(pool)
+    (tmp_path / "away").replace(pool)
     run("sync")
     assert titles_by_id(home) == before
     assert not any(source["trouble"] for source in json_of("sources"))

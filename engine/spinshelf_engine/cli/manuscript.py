@@ -101,6 +101,7 @@ def _document(found: ops.manuscript.ManuscriptCheck, best: list[Recommendation])
         "duplicates": [reference.keys for reference in found.duplicates],
         "missing_keys": found.missing_keys,
         "problems": [{"where": problem.where, "why": problem.why} for problem in found.problems],
+        "warnings": found.warnings,
         "trouble": found.trouble or None,
     }
 

@@ -42,6 +42,8 @@ class Cited(NamedTuple):
     own: Record = Record()
     """The manuscript's title and abstract."""
     missing_keys: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """About a file of references as a whole, such as the encoding that was assumed."""
 
 
 def read_manuscript(path: Path, cited: Path | None = None, progress: Progress = quiet) -> Cited:
@@ -58,7 +60,8 @@ def read_manuscript(path: Path, cited: Path | None = None, progress: Progress = 
     if documents.may_be_office(path) and (document := office.read_office(path)):
         return Cited(document.cited(), document.about())
     if path.suffix.lower() not in _READERS:
-        return Cited(list(read_file(path, progress).entries))
+        reading = read_file(path, progress)
+        return Cited(list(reading.entries), warnings=tuple(reading.warnings))
     draft = read_draft(path)
     found = {name: find(name, path.parent) for name in draft.bibliographies}
     if found and all(found.values()):
@@ -89,18 +92,21 @@ def read_draft(path: Path) -> Draft:
 
 def _without_bibliography(path: Path, draft: Draft, absent: list[str], progress: Progress) -> Cited:
     """The references may be typed into the manuscript, or lie typeset beside it, as in arXiv's sources."""
-    text = open_source(path, quiet).text()
+    source = open_source(path, quiet)
+    text = source.text()
     if typeset := path if documents.BBL.found_in(text) else find(f"{path.stem}.bbl", path.parent):
         return _cited_from([typeset], draft, path, progress)
     prose = re.sub(r"[*_]{1,2}(?=\w)(?<!\w[*_])|(?<=\S)[*_]{1,2}(?!\w)", "", text)
     if not absent and (typed := reference_list.bibliography_in(prose.split("\n"), "line")):
-        return Cited([*typed, *_unread(draft)], Record(title=draft.title, abstract=draft.abstract))
+        own = Record(title=draft.title, abstract=draft.abstract)
+        return Cited([*typed, *_unread(draft)], own, warnings=tuple(source.warnings))
     named = f"{absent[0]}, which is not there" if absent else "no bibliography"
     raise NoBibliography(f"{path.name} names {named}.")
 
 
 def _cited_from(files: list[Path], draft: Draft, path: Path, progress: Progress) -> Cited:
-    entries = [entry for file in files for entry in read_file(file, progress).entries]
+    readings = [read_file(file, progress) for file in files]
+    entries = [entry for reading in readings for entry in reading.entries]
     # BibTeX itself ignores the letter case of keys.
     present = {entry.key.casefold() for entry in entries}
     meant = {key: key.casefold() for key in draft.keys - {EVERY_KEY}}
@@ -121,7 +127,8 @@ def _cited_from(files: list[Path], draft: Draft, path: Path, progress: Progress)
         raise InputError(f"{path} cites nothing from {files[0]}. {advice}")
     missing = sorted(key for key, folded in meant.items() if folded not in present)
     own = Record(title=draft.title, abstract=draft.abstract)
-    return Cited([*entries, *_unread(draft)], own, tuple(missing))
+    warnings = tuple(warning for reading in readings for warning in reading.warnings)
+    return Cited([*entries, *_unread(draft)], own, tuple(missing), warnings)
 
 
 def _unread(draft: Draft) -> list[Problem]:

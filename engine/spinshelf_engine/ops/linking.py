@@ -115,9 +115,9 @@ def sync_sources(profile: Profile, *, only: Role | None = None, progress: Progre
         try:
             reports.append(_read(profile, source, False, progress))
         except InputError as error:
-            stored.update(
-                profile.db, source.id, stamp=_FAILED + stamp, trouble=f"{error} Its papers were kept."
-            )
+            is_left_out = source.trouble.endswith(stored.FILE_LEFT_OUT)
+            fate = stored.FILE_LEFT_OUT if is_left_out else "Its papers were kept."
+            stored.update(profile.db, source.id, stamp=_FAILED + stamp, trouble=f"{error} {fate}")
     if only is None:
         report = full_texts.read(profile, reports[-1] if reports else None, progress=progress)
         if not reports and (report.full_texts or report.warnings):

@@ -74,6 +74,8 @@ class ManuscriptCheck(Struct, frozen=True):
     """Why the references could not be looked up online."""
     looked_up: bool = False
     """They were, to the end."""
+    warnings: tuple[str, ...] = ()
+    """About a file of references as a whole."""
 
     @property
     def retracted(self) -> list[Reference]:
@@ -98,8 +100,8 @@ class ManuscriptCheck(Struct, frozen=True):
 
     @property
     def remarks(self) -> list[str]:
-        """What the look-up found, and how little the suggestions may stand on."""
-        said = []
+        """What may have been misread, what the look-up found, and how little the suggestions may stand on."""
+        said = list(self.warnings)
         if self.looked_up:
             found = sum(each.checked for each in self.references)
             said.append(f"The look-up found {found:,} of {counted(len(self.references), 'reference')}.")
@@ -139,7 +141,7 @@ def check_manuscript(
     `online` first looks up the published references and fetches around them, which needs consent.
     The manuscript's own title and abstract steer the ranking, and are never sent.
     """
-    entries, own, missing = importers.read_manuscript(bib, cited, progress)
+    entries, own, missing, warnings = importers.read_manuscript(bib, cited, progress)
     records = [entry for entry in entries if isinstance(entry, Record)]
     found: list[int | None] = [None] * len(records)
     trouble = ""
@@ -160,6 +162,7 @@ def check_manuscript(
         [entry for entry in entries if isinstance(entry, Problem)],
         trouble,
         looked_up=online and not trouble,
+        warnings=warnings,
     )
 
 

@@ -11,10 +11,6 @@ from spinshelf_engine.domain.sources import SourceKind
 from spinshelf_engine.store import fetch_queue, papers, search, sources
 
 _LEFT_OUT = "FROM live.records WHERE paper_id NOT IN kept_papers"
-_FILE_LEFT_OUT = (
-    "A backup leaves out the candidates from this file that you had not worked on. "
-    "They come back only if the file does."
-)
 
 
 def write(database: Path, target: Path) -> None:
@@ -83,7 +79,7 @@ def _note_what_is_left_out(db: Database) -> None:
     # With the stamp of a missing file, one that is there is read again, and one that is gone keeps this notice.
     db.execute(
         f"UPDATE sources SET stamp = 'absent', trouble = ? WHERE kind = ? AND id IN (SELECT source_id {_LEFT_OUT})",
-        [_FILE_LEFT_OUT, SourceKind.FILE],
+        [sources.FILE_LEFT_OUT, SourceKind.FILE],
     )
     if db.execute(f"SELECT 1 {_LEFT_OUT} AND {sources.IS_ONLINE} LIMIT 1").fetchall():
         fetch_queue.forget_pool(db)

@@ -10,6 +10,10 @@ from spinshelf_engine.domain.records import Problem, Record, Role
 from spinshelf_engine.domain.sources import Source, SourceKind
 from spinshelf_engine.store.database import writing
 
+FILE_LEFT_OUT = (
+    "A backup leaves out the candidates from this file that you had not worked on. "
+    "They come back only if the file does."
+)
 LEFT_OUT = (
     "A backup leaves out the fetched papers that you had not worked on. The next fetch brings them back."
 )
