@@ -62,6 +62,10 @@ def environment(folder):
     }
 
 
+def is_bundle(program):
+    return any((program.parent / folder).is_dir() for folder in ("_internal", "../Frameworks"))
+
+
 def command_line(program, folder):
     def run(*arguments, status=0):
         done = subprocess.run(
@@ -82,6 +86,9 @@ def command_line(program, folder):
         else:
             best = ask("recommend", "--top", "3", "--model", name)[0]
             assert best["reasons"][0]["text"]
+    assert ask("encoder")["meaning"]["on_disk"] == is_bundle(program)
+    if is_bundle(program):
+        assert ask("encoder", "--yes")["meaning"]["encoded"]
     assert ask("check", "sample-library.bib")["suggestions"]
     run("rate", best["id"], "keep")
     (folder / "kept.ris").write_text(run("export", "--format", "ris"), encoding="utf-8")

@@ -11,6 +11,8 @@ from PySide6.QtGui import QImageReader
 
 import spinshelf_resources
 from spinshelf_engine import __version__
+from spinshelf_engine.domain.progress import quiet
+from spinshelf_engine.rank import encoder
 
 HERE = Path(SPECPATH)
 UNUSED_MODULES = [
@@ -26,7 +28,7 @@ UNUSED_FILES = re.compile(
     # Of a package's metadata, direct_url.json would tell where the bundle was built.
     r"|dist-info/(sboms/|RECORD|direct_url)"
 )
-LOADED_BY_NAME = re.compile("plugins/|libpython|libpdfium")
+LOADED_BY_NAME = re.compile("plugins/|libpython|libpdfium|libonnxruntime_providers_shared")
 
 
 def wanted(files):
@@ -54,6 +56,13 @@ def icon_file():
     return path
 
 
+def encoder_files():
+    folder = Path(workpath) / encoder.FOLDER
+    encoder.download(folder, quiet)
+    files = [*folder.iterdir(), HERE / "encoder-notice.txt"]
+    return [(str(file), f"spinshelf_resources/{encoder.FOLDER}") for file in files]
+
+
 analysis = Analysis(
     [str(HERE / "launch.py")],
     hiddenimports=[
@@ -66,6 +75,7 @@ analysis = Analysis(
         *collect_data_files("anyascii"),
         *collect_data_files("spinshelf_resources"),
         *collect_data_files("spinshelf_desktop"),
+        *encoder_files(),
         # It holds the licences of Spinshelf and of all that is bundled with it.
         *copy_metadata("spinshelf", recursive=True),
     ],

@@ -1,4 +1,4 @@
-"""The work that nobody asks for: following sources, learning, backing up, refreshing, and noticing other writers."""
+"""The work that nobody asks for: following sources, learning, encoding, backing up, refreshing, and noticing other writers."""
 
 import time
 from collections.abc import Callable
@@ -16,6 +16,8 @@ from spinshelf_engine.domain.errors import Cancelled
 from spinshelf_engine.domain.sources import Report
 from spinshelf_engine.domain.wording import counted
 
+ENCODING = "Reading papers for their meaning"
+
 _LOOK_MILLISECONDS = 2_000
 _SETTLE_MILLISECONDS = 4_000
 """Learning waits for a pause in triage."""
@@ -23,6 +25,8 @@ _SECONDS_BETWEEN_SYNCS = 30
 """Zotero writes to its database all the time that it is used."""
 _SECONDS_BETWEEN_BACKUPS = 3_600
 _SECONDS_BETWEEN_REFRESHES = 3_600
+_SECONDS_BEFORE_ENCODING_AGAIN = 3_600
+"""After it failed, or the user stopped it."""
 
 
 class Upkeep(QObject):
@@ -33,7 +37,7 @@ class Upkeep(QObject):
         self._preparing: Job[Any] | None = None
         self._reading: Job[Report] | None = None
         self._may_read_pdfs = True
-        self._next_sync = self._next_refresh = 0.0
+        self._next_sync = self._next_refresh = self._next_encoding = 0.0
         self._next_backup = time.monotonic() + 20
         self._settled = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
         self._settled.timeout.connect(self.prepare_if_needed)
@@ -74,6 +78,10 @@ class Upkeep(QObject):
             self._next_refresh = now + _SECONDS_BETWEEN_REFRESHES
             # New counts what arrives, and says there if a service failed.
             self._do("Looking for new papers", ops.online.fetch, Change.DATA, Lane.ONLINE)
+        elif glance.encoding_due and now >= self._next_encoding and not self._session.tasks.every_job:
+            self._next_encoding = now + _SECONDS_BEFORE_ENCODING_AGAIN
+            job = self._do(ENCODING, ops.encoder.encode, Change.LEARNED, Lane.BACKGROUND)
+            job.then(lambda _: setattr(self, "_next_encoding", time.monotonic() + _SECONDS_BETWEEN_SYNCS))
 
     def _read_pdfs(self) -> None:
         def done(read: Report) -> None:

@@ -86,6 +86,7 @@ def profile(tmp_path):
 @pytest.mark.parametrize("command", [["recommend", "--model", "cah"], ["encoder", "--yes"]])
 def test_without_the_extra_one_line_says_how_to_install_it(profile, monkeypatch, command):
     monkeypatch.setitem(sys.modules, "torch", None)
+    monkeypatch.setenv("SPINSHELF_CAH_ENCODER", "someone/small")
     done = CliRunner().invoke(spinshelf, command)
     assert (done.exit_code, len(done.stderr.splitlines())) == (1, 1)
     assert sys.executable in done.stderr

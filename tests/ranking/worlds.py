@@ -82,3 +82,27 @@ def write_pool(path, records):
     )
     path.write_text("".join(json.dumps(line) + "\n" for line in lines), encoding="utf-8")
     return path
+
+
+SUBJECTS = [
+    paper(key, title, abstract=abstract)
+    for key, title, abstract in [
+        (
+            "dogs",
+            "The origin of dogs",
+            "We sequenced forty bones. Canids were domesticated by Palaeolithic hunters. Dates are listed.",
+        ),
+        (
+            "pets",
+            "Our oldest pet",
+            "Puppies lay in graves of the Ice Age. They descend from a wild carnivore.",
+        ),
+        ("glass", "Roman glass trade", "Natron glass was shipped from Egypt to the Roman provinces."),
+        ("beads", "Glass beads in Roman Britain", "Their colours point to recycling."),
+        ("pots", "Milk fats in cooking pots", "Lipid residues show dairying in Anatolia."),
+        ("tell", "Excavations at Tell Brak", "The mound has eight layers of mud brick."),
+        ("german", "Keramik der Bronzezeit", "Die Gefäße stammen aus Gräbern in Sachsen."),
+        ("russian", "Керамика бронзового века", ""),
+        ("chinese", "青铜时代的陶器研究", ""),
+    ]
+]

@@ -9,9 +9,10 @@ from spinshelf_desktop.commands import online, profile
 from spinshelf_desktop.dialogs.frame import Dialog, confirm, tell
 from spinshelf_desktop.look import appearance
 from spinshelf_desktop.session import Change, Session
+from spinshelf_desktop.upkeep import ENCODING
 from spinshelf_desktop.widgets.basics import Button, Chooser, Label, aside, check_box, field
 from spinshelf_desktop.widgets.layout import STRETCH, Part, column, row, rule
-from spinshelf_desktop.work.tasks import Latest
+from spinshelf_desktop.work.tasks import Lane, Latest
 from spinshelf_engine import ops
 from spinshelf_engine.domain.models import MODELS
 from spinshelf_engine.domain.online import KeyPlace
@@ -29,7 +30,7 @@ class SettingsDialog(Dialog):
     def __init__(self, session: Session, memory: QSettings) -> None:
         super().__init__(session.window, "Settings", close="Close", letters=84)
         self._session = session
-        self._query = Latest(session.tasks)
+        self._query, self._meaning_query = Latest(session.tasks), Latest(session.tasks)
         self.look = Chooser("Appearance", appearance.CHOICES)
         self.look.show_value(appearance.chosen(memory))
         self.look.activated.connect(lambda: appearance.choose(memory, self.look.currentData()))
@@ -48,6 +49,9 @@ class SettingsDialog(Dialog):
         self._key = field("OpenAlex key", "Paste your key")
         self._key_place = aside(_KEY_PLACES[KeyPlace.NOWHERE])
         self._key.setEchoMode(QLineEdit.EchoMode.Password)
+        self.get_encoder = Button("Download", self._download_encoder)
+        self.get_encoder.hide()
+        self.meaning = Label("")
         backups = row(
             Button("Back up now", partial(profile.back_up, session)),
             Button("Restore…", partial(profile.restore, session)),
@@ -56,6 +60,7 @@ class SettingsDialog(Dialog):
         self.add(
             self._setting("Appearance", self.look),
             self._setting("Ranking model", self.model),
+            self._setting("Meaning", row(self.meaning, self.get_encoder, STRETCH)),
             4,
             rule(),
             4,
@@ -71,6 +76,7 @@ class SettingsDialog(Dialog):
         )
         session.snapshot_changed.connect(self._show_settings)
         self.finished.connect(self._query.drop)
+        self.finished.connect(self._meaning_query.drop)
         self._show_settings()
 
     def _setting(self, name: str, control: Part, note: Part = None) -> QLayout:
@@ -87,10 +93,27 @@ class SettingsDialog(Dialog):
     def _show_settings(self) -> None:
         settings = self._session.snapshot.settings
         self.model.show_value(settings.model)
+        self._meaning_query.ask(ops.encoder.meaning_status).then(self._show_meaning)
         self._limit.show_value(str(settings.pool_limit))
         self._query.ask(lambda profile: (ops.online.has_consent(profile), ops.online.key_place())).then(
             self._show_online
         )
+
+    def _show_meaning(self, status: ops.encoder.MeaningStatus) -> None:
+        read = f"{status.encoded:,} of {status.encoded + status.waiting:,} papers have been read for their meaning"
+        self.meaning.setText(read if status.on_disk else "Papers are matched by their words alone")
+        self.get_encoder.setVisible(bool(status.download))
+        self._download = status.download
+
+    def _download_encoder(self) -> None:
+        def agree() -> None:
+            self.get_encoder.hide()
+            self._session.start(ENCODING, ops.encoder.encode, Change.LEARNED, Lane.BACKGROUND, agreed=True)
+
+        told = " ".join(
+            f"{each.service} ({', '.join(each.addresses)}) is sent: {each.sent}" for each in self._download
+        )
+        confirm(self, "Download the text encoder?", told, "Agree and download", agree)
 
     def _show_online(self, state: tuple[bool, KeyPlace]) -> None:
         self.consent.setChecked(state[0])

@@ -132,7 +132,7 @@ class JobPanel(QWidget):
         tasks.jobs_changed.connect(self._show_jobs)
 
     def _show_jobs(self) -> None:
-        jobs = sorted(self._tasks.jobs, key=lambda job: job.run is None)[:3]
+        jobs = sorted(self._tasks.every_job, key=lambda job: job.run is None)[:3]
         if jobs != list(self._rows):
             self._rows = {job: JobRow(self._tasks, job) for job in jobs}
             refill(self._layout, *self._rows.values())

@@ -32,6 +32,7 @@ class Glance(Struct, frozen=True):
     backup_due: bool
     refresh_due: bool
     pdfs_unread: bool
+    encoding_due: bool
 
 
 class Explanation(Struct, frozen=True):
@@ -77,6 +78,7 @@ def glance(profile: ops.Profile) -> Glance:
         ops.backups.backup_is_due(profile),
         ops.online.refresh_is_due(profile),
         ops.full_texts.is_due(profile),
+        ops.encoder.is_due(profile),
     )
 
 

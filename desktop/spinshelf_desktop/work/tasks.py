@@ -62,6 +62,8 @@ class Lane(Enum):
     ONLINE = auto()
     LOOKUP = auto()
     """One question online, which must not wait for a fetch."""
+    BACKGROUND = auto()
+    """Long work that nothing waits for."""
 
 
 class Job(Reply[T]):
@@ -144,7 +146,7 @@ class Tasks(QObject):
     def __init__(self, home: Path) -> None:
         super().__init__()
         self.home = home
-        self.jobs: list[Job[Any]] = []
+        self.every_job: list[Job[Any]] = []
         self._profile: ops.Profile | None = None
         self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="profile")
         self.awaited = 0
@@ -160,6 +162,11 @@ class Tasks(QObject):
         generations = cycle([1] * 29 + [2])
         self._collector.timeout.connect(lambda: gc.collect(next(generations)))
         self._collector.start()
+
+    @property
+    def jobs(self) -> list[Job[Any]]:
+        """Those that a view, or further work, may wait for."""
+        return [job for job in self.every_job if job.lane is not Lane.BACKGROUND]
 
     @property
     def idle(self) -> bool:
@@ -190,7 +197,7 @@ class Tasks(QObject):
         """Queues an operation, which must be picklable. `agreed` is consent to go online for this job alone."""
         job = Job(title, op, lane, agreed)
         job.changes_lists = changes_lists
-        self.jobs.append(job)
+        self.every_job.append(job)
         self._advance()
         return job
 
@@ -210,7 +217,7 @@ class Tasks(QObject):
 
     def end_jobs(self) -> None:
         """Ends them at once and without a reply. Their transactions roll back."""
-        jobs, self.jobs = self.jobs, []
+        jobs, self.every_job = self.every_job, []
         for job in jobs:
             if job.run:
                 job.run.kill()
@@ -251,14 +258,14 @@ class Tasks(QObject):
 
     def _advance(self) -> None:
         for lane in Lane:
-            job = next((job for job in self.jobs if job.lane is lane), None)
+            job = next((job for job in self.every_job if job.lane is lane), None)
             if job and not job.run and not self._closed:
                 job.step = JobProgress("Starting")
                 job.run = _Run(self.home, job, partial(self._heard.emit, job))
         self.jobs_changed.emit()
 
     def _receive(self, reply: Reply[Any], message: JobProgress | Outcome) -> None:
-        if self._closed or (isinstance(reply, Job) and reply not in self.jobs):
+        if self._closed or (isinstance(reply, Job) and reply not in self.every_job):
             return
         if isinstance(message, JobProgress):
             assert isinstance(reply, Job)
@@ -266,7 +273,7 @@ class Tasks(QObject):
             self.jobs_changed.emit()
             return
         if isinstance(reply, Job):
-            self.jobs.remove(reply)
+            self.every_job.remove(reply)
             if reply.run:
                 reply.run.wait()
             if reply.cancelled and message.error:

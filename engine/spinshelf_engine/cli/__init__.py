@@ -32,6 +32,7 @@ _ADVICE = {
     "bibliography": "Give both files: spinshelf check FILE.bib --cited MANUSCRIPT",
     "consent": "Agree for this once with --yes, or for good: spinshelf consent give",
     "damage": "Restore a backup: spinshelf restore",
+    "encoder": "Download it with: spinshelf encoder --yes",
     "match": "See and correct the matches with: spinshelf coverage",
     "paper": "An id is the number in brackets that `spinshelf recommend`, `list` and `pool search` show.",
     "record": "See a paper's records with: spinshelf show ID",

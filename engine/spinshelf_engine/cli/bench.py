@@ -9,6 +9,10 @@ from spinshelf_engine import ops
 from spinshelf_engine.cli.common import ANY_PATH, print_json, progress_bar
 from spinshelf_engine.domain.models import MODELS
 
+_meaning_option = click.option(
+    "--meaning", is_flag=True, help="Encode the papers, and use their meaning too."
+)
+
 
 @click.group()
 def bench() -> None:
@@ -22,12 +26,18 @@ def bench() -> None:
     "--model", type=click.Choice(list(MODELS), case_sensitive=False), default="paths", show_default=True
 )
 @click.option("--colleagues", is_flag=True, help="Make all the other readers each reader's colleagues.")
+@_meaning_option
 @click.option("--json", is_flag=True, expose_value=False, hidden=True)
-def bench_rank(pool_file: Path, readers_file: Path, model: str, colleagues: bool) -> None:
+def bench_rank(pool_file: Path, readers_file: Path, model: str, colleagues: bool, meaning: bool) -> None:
     """Rank for many readers, and print JSON Lines. No profile is touched."""
     with progress_bar() as progress:
         found = ops.benchmark.bench_rank(
-            pool_file, readers_file, model=model, with_colleagues=colleagues, progress=progress
+            pool_file,
+            readers_file,
+            model=model,
+            with_colleagues=colleagues,
+            meaning=meaning,
+            progress=progress,
         )
         for reader, ranked in found:
             click.echo(msgspec.json.encode({"reader": reader, "ranked": ranked}).decode())
@@ -56,10 +66,11 @@ def bench_cut(pool_file: Path, folder: Path, year: int) -> None:
 @click.option(
     "--crowd", metavar="FOLDER", type=ANY_PATH, help="A task folder whose readers are all colleagues."
 )
-def bench_refit(folders: tuple[Path, ...], real: tuple[Path, ...], crowd: Path | None) -> None:
+@_meaning_option
+def bench_refit(folders: tuple[Path, ...], real: tuple[Path, ...], crowd: Path | None, meaning: bool) -> None:
     """Fit the default weights on task folders, and print them as JSON."""
     with progress_bar() as progress:
-        print_json(ops.benchmark.refit_weights(folders, crowd, real=real, progress=progress))
+        print_json(ops.benchmark.refit_weights(folders, crowd, real=real, meaning=meaning, progress=progress))
 
 
 COMMANDS = (bench,)

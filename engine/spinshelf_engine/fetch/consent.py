@@ -3,6 +3,7 @@
 from spinshelf_engine.domain.errors import ConsentError
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.identity.merging import as_shown
+from spinshelf_engine.profile import meaning
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.privacy import outgoing
 from spinshelf_engine.profile.profile import Profile
@@ -34,6 +35,7 @@ def still_to_ask(profile: Profile) -> list[type[Service]]:
 
 def store(profile: Profile, given: bool) -> None:
     hosts = [host for service in registry.in_use() for host in service.addresses]
+    hosts += [host for each in meaning.disclosures(profile.home) for host in each.addresses]
     with writing(profile.db):
         settings.put(profile.db, "consent", hosts if given else [])
 

@@ -31,6 +31,7 @@ from spinshelf_engine.fetch.starting import has_a_start
 from spinshelf_engine.identity.merging import as_shown
 from spinshelf_engine.ops import linking
 from spinshelf_engine.ops.operation import operation
+from spinshelf_engine.profile import meaning
 from spinshelf_engine.profile.library import library_by_id, paper_id_of
 from spinshelf_engine.profile.privacy import outgoing
 from spinshelf_engine.profile.profile import Profile, default_home
@@ -51,12 +52,13 @@ NEVER_SENT = (
 
 def disclosures() -> list[Disclosure]:
     """What a fetch would send, and to whom. Show it, with `NEVER_SENT`, before asking for consent."""
-    return _disclosed(registry.in_use())
+    return _disclosed(registry.in_use()) + meaning.disclosures(default_home())
 
 
 def to_agree(profile: Profile) -> list[Disclosure]:
     """What to show before going online: everything at first, and later only a new host that is of use."""
-    return _disclosed(consent.still_to_ask(profile))
+    services = _disclosed(consent.still_to_ask(profile))
+    return services and services + meaning.to_agree(profile)
 
 
 def sent_for_one_question() -> str:

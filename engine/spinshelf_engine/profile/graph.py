@@ -24,7 +24,9 @@ from spinshelf_engine.profile import people, search
 from spinshelf_engine.profile.full_texts import with_citations
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
+from spinshelf_engine.rank.likeness import Meaning
 from spinshelf_engine.rank.model import Corpus
+from spinshelf_engine.rank.vectors import Vectors
 from spinshelf_engine.store import full_texts, papers
 from spinshelf_engine.store.database import reading
 
@@ -51,6 +53,7 @@ def current_corpus(profile: Profile, progress: Progress = quiet, *, afresh: bool
     if not is_stale(profile) and (found := _cached(profile)):
         return found
     profile.cache.forget("corpus")
+    profile.cache.forget("spin")
     with _building(profile, progress), reading(profile.db):
         # Another process may have done it while this one waited.
         if not is_stale(profile) and (found := _cached(profile)):
@@ -60,7 +63,7 @@ def current_corpus(profile: Profile, progress: Progress = quiet, *, afresh: bool
         progress("Connecting papers", 0, 0)
         spin = connect(facts)
         cache.save(_folder(profile), state.epoch, state.revision, facts, spin)
-    built = profile.cache.get("corpus", state, lambda: _with_records(profile, spin, state))
+    built = _kept(profile, profile.cache.get("spin", state, lambda: spin), state)
     people.refresh(profile, built)
     return built
 
@@ -114,14 +117,20 @@ def _cached(profile: Profile) -> Corpus | None:
         return None
     revision, file = newest
 
-    def load() -> Corpus | None:
-        spin = cache.load(file, Spin)
-        return None if spin is None else _with_records(profile, spin, papers.State(epoch, revision))
+    state = papers.State(epoch, revision)
+    spin = profile.cache.get("spin", state, lambda: cache.load(file, Spin))
+    if spin is None:
+        profile.cache.forget("spin")
+        return None
+    return _kept(profile, spin, state)
 
-    found = profile.cache.get("corpus", papers.State(epoch, revision), load)
-    if found is None:
-        profile.cache.forget("corpus")
-    return found
+
+def _kept(profile: Profile, spin: Spin, state: papers.State) -> Corpus:
+    """A corpus never changes, so more vectors make a new one."""
+    vectors = Vectors.of(profile.home)
+    return profile.cache.get(
+        "corpus", (spin, vectors and vectors.version()), lambda: _with_records(profile, spin, state)
+    )
 
 
 def _current_facts(profile: Profile, progress: Progress) -> Facts:
@@ -189,4 +198,10 @@ def _with_records(
         scores[spin.positions(found)] = list(found.values())
         return scores[:-1]
 
-    return Corpus(spin, records, lru_cache(16)(matches), _folder(profile), str(version))
+    def meaning() -> Meaning | None:
+        vectors = Vectors.of(profile.home)
+        return vectors.meaning(spin) if vectors else None
+
+    return Corpus(
+        spin, records, lru_cache(16)(matches), _folder(profile), str(version), lru_cache(1)(meaning)
+    )

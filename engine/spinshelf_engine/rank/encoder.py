@@ -6,19 +6,21 @@ import re
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 import numpy as np
 
 import spinshelf_resources
 from spinshelf_engine.domain.errors import InputError, ServiceError
 from spinshelf_engine.domain.hashing import hash64
+from spinshelf_engine.domain.online import Disclosure
 from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.graph.arrays import Array
 
 VARIABLE = "SPINSHELF_ENCODER"
 NAME = "all-MiniLM-L6-v2"
-BUNDLED = spinshelf_resources.FOLDER / "encoder"
-"""Only a bundle has this folder."""
+FOLDER = "encoder"
+"""In a profile, for the download; and among the resources of a bundle."""
 
 
 class _File(NamedTuple):
@@ -38,7 +40,6 @@ FILES = {
     ),
 }
 _MODELS = ("model_quantized.onnx", "model.onnx", "onnx/model_quantized.onnx", "onnx/model.onnx")
-_MEANWHILE = "Try again later. Until then, papers are matched by their words."
 _MOST_TOKENS, _LONGEST_TEXT = 256, 4_000
 _ENGLISH = re.compile(
     r"\b(?:the|of|and|to|is|are|were|it|for|by|with|from|that|what|how|which|why|when|who|can|does|have)\b"
@@ -124,15 +125,35 @@ def _unit(vector: Array) -> Array:
     return unit
 
 
-def named_folder() -> Path | None:
-    name = os.environ.get(VARIABLE, "").strip()
-    return Path(name).expanduser() if name else None
+def chosen() -> str:
+    """`NAME`, or the folder that the user named, or "" if they want none."""
+    named = os.environ.get(VARIABLE, "").strip()
+    return "" if named.lower() == "none" else named or NAME
 
 
-def find(downloads: Path) -> Encoder | None:
+def complaint() -> str:
+    if chosen() in ("", NAME):
+        return "There is no text encoder here."
+    return f"{VARIABLE} names {chosen()}, which is not a folder with model.onnx and tokenizer.json."
+
+
+def disclosure() -> Disclosure:
+    sent = "Only a request to download, once, a 24 MB model that finds papers by meaning on this computer."
+    return Disclosure("Hugging Face", (urlsplit(_hub()).netloc,), sent)
+
+
+def _hub() -> str:
+    return os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
+
+
+def find(home: Path) -> Encoder | None:
     """The one that the user named, or else the bundled or downloaded one. A damaged download counts as none."""
-    named = named_folder()
-    for folder in [named] if named else [BUNDLED, downloads]:
+    if not chosen():
+        return None
+    named = chosen() != NAME
+    for folder in (
+        [Path(chosen()).expanduser()] if named else [spinshelf_resources.FOLDER / FOLDER, home / FOLDER]
+    ):
         model = next((folder / name for name in _MODELS if (folder / name).is_file()), None)
         if model and (tokenizer := folder / "tokenizer.json").is_file():
             sums = [
@@ -154,31 +175,35 @@ def _sha256(file: Path, *version: int) -> str:
 
 def download(folder: Path, progress: Progress) -> None:
     """No file is written unless it has its checksum."""
-    import requests
-
-    hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
     for name, file in FILES.items():
-        content = bytearray()
-        try:
-            with requests.get(
-                f"{hub}/Xenova/{NAME}/resolve/main/{file.address}", stream=True, timeout=30
-            ) as reply:
-                if not reply.ok:
-                    raise ServiceError(
-                        f"The text encoder could not be downloaded: {hub} answered {reply.status_code}. {_MEANWHILE}"
-                    )
-                for chunk in reply.iter_content(1 << 18):
-                    content += chunk
-                    progress("Downloading the text encoder", len(content), file.size)
-                    if len(content) > file.size:
-                        break
-        except requests.RequestException as error:
-            raise ServiceError(
-                f"The text encoder could not be downloaded: the connection to {hub} failed. {_MEANWHILE}"
-            ) from error
+        content = _fetched(file, progress)
         if hashlib.sha256(content).hexdigest() != file.sha256:
-            raise ServiceError(
-                f"The text encoder arrived damaged (its checksum is wrong), and was not kept. {_MEANWHILE}"
-            )
+            raise _failure("it arrived damaged, with a wrong checksum")
         folder.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
+
+
+def _fetched(file: _File, progress: Progress) -> bytearray:
+    from requests import RequestException
+
+    from spinshelf_engine.services.transport import new_session
+
+    content, url = bytearray(), f"{_hub()}/Xenova/{NAME}/resolve/main/{file.address}"
+    try:
+        with new_session() as http, http.get(url, stream=True, timeout=60) as reply:
+            if not reply.ok:
+                raise _failure(f"{_hub()} answered with the status {reply.status_code}")
+            for chunk in reply.iter_content(1 << 18):
+                content += chunk
+                progress("Downloading the text encoder", len(content) >> 20, file.size >> 20)
+                if len(content) > file.size:
+                    break
+    except RequestException as error:
+        raise _failure(f"the connection to {_hub()} failed") from error
+    return content
+
+
+def _failure(why: str) -> ServiceError:
+    return ServiceError(
+        f"The text encoder could not be downloaded: {why}. Try again later. Until then, papers are matched by words."
+    )

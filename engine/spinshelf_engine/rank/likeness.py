@@ -13,8 +13,8 @@ from spinshelf_engine.graph.spin import Spin, degrees_at
 
 UNRELATED = 0.2
 """Two texts whose vectors have a smaller cosine have nothing to do with each other."""
-CLOSE = 0.2
-"""With a cosine this far above that, they are worth calling close."""
+CLOSE = 0.145
+"""With a cosine this far above that, they are close. Few questions come as close to any paper of another field."""
 
 _PEAK = 10
 _CLOSEST, _FAR, _FALL = 50, 100, 4.5
@@ -45,6 +45,14 @@ def by_words_to(spin: Spin, paper: int, others: Array) -> Array:
     entries = ranges(words.indptr[others], lengths)
     products = words.data[entries] * dense[words.indices[entries]]
     return np.bincount(np.repeat(np.arange(len(others)), lengths), products, len(others))
+
+
+def likeliest(spin: Spin, library: Array, matches: list[Array], most: int) -> Array:
+    """The library, and then the papers whose words are most like it or best match some text. Of equals, the newer."""
+    alike = [spin.words @ spin.words[library].sum(axis=0), *matches]
+    chances = np.max([each / peak(each) for each in alike], axis=0) + spin.statistics.recency / 100
+    chances[library] = np.inf
+    return largest(chances, most)
 
 
 class Meaning:
@@ -112,6 +120,12 @@ class ToText:
         if meaning is None or not meaning.understands(text):
             return cls(words, np.zeros_like(words), np.zeros(len(words), bool))
         return cls(words, guessed(meaning.to_text(text), words, meaning.known), meaning.known)
+
+    @cached_property
+    def is_close(self) -> Array:
+        """A mask of the papers that are close in meaning."""
+        found: Array = self.known & (self.meaning >= CLOSE)
+        return found
 
     @cached_property
     def both(self) -> Array:

@@ -31,7 +31,7 @@ class Corpus:
     version: str = ""
     """Changes whenever the graph does."""
     meaning: Callable[[], Meaning | None] = lambda: None
-    """The vectors that there are by now, if any."""
+    """Its papers' vectors, if any. They are loaded when first asked for."""
 
     def to_text(self, text: str) -> ToText:
         return ToText.of(text, self.matches(text), self.meaning())

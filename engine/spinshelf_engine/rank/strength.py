@@ -15,7 +15,7 @@ from spinshelf_engine.domain.ranking import Strength
 from spinshelf_engine.graph.arrays import Array, Matrix, evenly, largest, owners, with_values
 from spinshelf_engine.graph.spin import Spin, degrees_at
 from spinshelf_engine.graph.terms import word_terms
-from spinshelf_engine.rank.likeness import UNRELATED, ToText, by_words
+from spinshelf_engine.rank.likeness import CLOSE, UNRELATED, ToText, by_words
 from spinshelf_engine.rank.reader import Reader
 from spinshelf_engine.rank.traits import Traits, traits_of, usual_traits
 
@@ -37,7 +37,7 @@ _FEWEST_TERMS = 4
 in common with the reader's papers counts as two."""
 _PER_CITATION = 0.21
 """The least level for each citation to or from the reader's papers: three make a paper fair, and five strong."""
-_COSINES = (UNRELATED, 0.345, 0.52, 1)
+_COSINES = (UNRELATED, UNRELATED + CLOSE, 0.52, 1)
 """With a text: those of a paper that is unrelated, just fair, just strong, and the text itself."""
 _MOST_WORDS = 0.7
 """A paper that has this share of a text's words, by their rarity, is at least fair."""

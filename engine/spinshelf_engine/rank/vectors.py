@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from math import log, log1p
 from pathlib import Path
+from uuid import uuid4
 
 import numpy as np
 from filelock import FileLock
@@ -14,7 +16,7 @@ from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.graph.arrays import Array, locate
 from spinshelf_engine.graph.spin import Spin
 from spinshelf_engine.graph.terms import text_of
-from spinshelf_engine.rank.encoder import Encoder
+from spinshelf_engine.rank.encoder import Encoder, find
 from spinshelf_engine.rank.likeness import Meaning
 from spinshelf_engine.rank.model import Corpus
 
@@ -31,9 +33,17 @@ class Vectors:
     folder: Path
     encoder: Encoder
 
-    def size(self) -> int:
-        """In bytes. It changes whenever vectors are added."""
-        return sum(file.stat().st_size for file in self._files())
+    @classmethod
+    def of(cls, home: Path) -> "Vectors | None":
+        """Those of a profile, if there is an encoder."""
+        found = find(home)
+        return cls(home / "cache", found) if found else None
+
+    def version(self) -> object:
+        """It changes when encoding stops, and meanwhile only as the file grows by a third: loading takes time."""
+        size = sum(file.stat().st_size for file in self._files())
+        stopped = self.folder / "vectors.stopped"
+        return self.encoder.stamp, int(log1p(size) / log(4 / 3)), stopped.exists() and stopped.read_text()
 
     def meaning(self, spin: Spin) -> Meaning | None:
         entries, places = self._read(spin)
@@ -51,10 +61,13 @@ class Vectors:
 
     def add(self, corpus: Corpus, papers: Array, progress: Progress, threads: int = 1) -> None:
         """Encodes these in order. Whatever was done when it is stopped stays."""
+        if not len(papers):
+            return
         width = len(self.encoder(""))
         self.folder.mkdir(parents=True, exist_ok=True)
         file = self.folder / f"vectors-{self.encoder.stamp}-{width}.bin"
-        with ThreadPoolExecutor(threads) as workers:
+        with ExitStack() as ending, ThreadPoolExecutor(threads) as workers:
+            ending.callback((self.folder / "vectors.stopped").write_text, uuid4().hex)
             for start in range(0, len(papers), _BATCH):
                 progress("Encoding papers", start, len(papers))
                 batch = papers[start : start + _BATCH].tolist()

@@ -28,12 +28,17 @@ class _SystemTrust(HTTPAdapter):
         )
 
 
+def new_session() -> requests.Session:
+    http = requests.Session()
+    http.mount("https://", _SystemTrust())
+    http.headers["User-Agent"] = f"Spinshelf/{__version__}"
+    http.auth = lambda request: request  # Or `requests` would send the logins of ~/.netrc.
+    return http
+
+
 class Connection:
     def __init__(self) -> None:
-        self._http = requests.Session()
-        self._http.mount("https://", _SystemTrust())
-        self._http.headers["User-Agent"] = f"Spinshelf/{__version__}"
-        self._http.auth = lambda request: request  # Or `requests` would send the logins of ~/.netrc.
+        self._http = new_session()
 
     def close(self) -> None:
         self._http.close()

@@ -14,7 +14,7 @@ from spinshelf_engine.graph.spin import degrees_at
 from spinshelf_engine.rank.explain.naming import CLOSEST, Whose, is_telling_tag
 from spinshelf_engine.rank.explain.pairs import Pairs
 from spinshelf_engine.rank.explain.phrases import shared_with_text
-from spinshelf_engine.rank.likeness import CLOSE, ToText, by_words_to
+from spinshelf_engine.rank.likeness import ToText, by_words_to
 from spinshelf_engine.rank.reader import NOBODY, Reader
 
 VERSION = "version"
@@ -224,7 +224,7 @@ class Ties:
     def _with_the_text(self, paper: int) -> Iterator[Tie]:
         words, is_subject = shared_with_text(self._spin, self._reader.about, self._pairs.record(paper))
         ties = [Tie(f"shares {words} with your text", kind="text")] if words else []
-        if self._text.known[paper] and self._text.meaning[paper] >= CLOSE and not is_subject:
+        if self._text.is_close[paper] and not is_subject:
             ties.insert(0, Tie("close in meaning to your text", kind="text"))
         if ties and len(others := self._closest[self._closest != paper]):
             ties.append(Tie(f"{ties[0].text}, and resembles {self.title(self.nearest(paper, others))}"))
