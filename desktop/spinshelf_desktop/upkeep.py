@@ -1,4 +1,4 @@
-"""The work that nobody asks for: following sources, learning, encoding, backing up, refreshing, and noticing other writers."""
+"""The work that nobody asks for: syncing, learning, encoding, backing up, refreshing, and noticing other writers."""
 
 import time
 from collections.abc import Callable

@@ -58,24 +58,13 @@ CLAIMS = {
     "shared-references": lambda own, via, mid, new: cites(own, mid) and cites(new, mid),
     "follow-up": lambda own, via, mid, new: cites(new, mid) and cites(mid, own),
     "two-citations-away": lambda own, via, mid, new: linked(own, mid) and linked(mid, new),
-    "cites-related": lambda own, via, mid, new: (
-        cites(new, mid) and any(cites(r, mid) and cites(r, own) for r in RECORDS if r is not new)
-    ),
     "cited-by-similar": lambda own, via, mid, new: (
         cites(mid, new) and set(text(mid).split()) & set(text(own).split())
     ),
     "same-author": lambda own, via, mid, new: via in names(own) & names(new),
-    "co-author": lambda own, via, mid, new: (
-        via in names(new) and any(names(r) & names(own) for r in by(via) if r is not new)
-    ),
-    "cited-by-your-authors": lambda own, via, mid, new: via in names(own) and has_cited(via, new),
-    "by-fellow-readers": lambda own, via, mid, new: (
-        via in names(new) and any(cites(r, own) for r in by(via) if r is not new)
-    ),
     "known-to-fellow-readers": lambda own, via, mid, new: has_cited(via, new) and has_cited(via, own),
     "colleague": lambda own, via, mid, new: via == "Ines" and {own.key, new.key} <= set(POOL.keys(FRIEND)),
     "shared-tag": lambda own, via, mid, new: via in own.tags and via in new.tags,
-    "tag-in-text": lambda own, via, mid, new: via in own.tags and via in text(new),
     "same-venue": lambda own, via, mid, new: via == own.venue == new.venue,
     "similar-words": lambda own, via, mid, new: via is None or (via in text(own) and via in text(new)),
     "similar-title": lambda own, via, mid, new: (
@@ -106,7 +95,7 @@ def test_every_piece_of_evidence_is_true(model):
                 assert mid is None or evidence.via == mid.title
                 assert CLAIMS[reason.path](own, evidence.via, mid, new), (key, reason)
                 seen.add(reason.path)
-    assert len(seen) >= (18 if model == "paths" else 7)
+    assert len(seen) >= (13 if model == "paths" else 7)
 
 
 def test_taking_the_evidence_out_of_the_library_lowers_that_reason(model):

@@ -105,14 +105,14 @@ def test_a_guess_follows_the_encoded_papers_with_the_same_words():
 
 def test_the_command_encodes_each_paper_once_and_a_search_then_uses_it(real_encoder, profile):
     assert json_of("encoder")["meaning"]["waiting"] == len(SUBJECTS)
-    assert not json_of("search", TAMING)["papers"]
+    assert not json_of("search", TAMING)
     ops.encoder.encode(profile)
     (file,) = profile.home.glob("cache/vectors-*.bin")
     content = file.read_bytes()
     ops.encoder.encode(profile)
     assert file.read_bytes() == content
     assert not ops.encoder.is_due(profile)
-    assert json_of("search", TAMING)["papers"][0]["title"] == "The origin of dogs"
+    assert json_of("search", TAMING)[0]["title"] == "The origin of dogs"
 
     file.write_bytes(content[:20] + bytes([content[20] ^ 1]) + content[21:-5])
     assert ops.encoder.meaning_status(profile).waiting == 2
@@ -184,7 +184,7 @@ def test_a_failed_or_damaged_download_is_named_and_nothing_is_kept(hub, profile,
     assert (done.exit_code, len(done.stderr.splitlines())) == (1, 1)
     assert said in done.stderr
     assert not (profile.home / encoder.FOLDER).exists()
-    assert json_of("search", "Roman glass")["papers"]
+    assert json_of("search", "Roman glass")
 
 
 def test_the_download_is_a_line_of_the_consent_and_waits_for_it(hub, profile):

@@ -13,6 +13,7 @@ from spinshelf_engine.rank.paths import personal
 from spinshelf_engine.rank.paths.features import TEXT_FEATURES, features_of
 from spinshelf_engine.rank.paths.fitting import Example, fit
 from spinshelf_engine.rank.paths.model import PATHS_MODEL
+from spinshelf_engine.rank.paths.text import FromText
 from spinshelf_engine.rank.paths.weights import shipped
 from spinshelf_engine.rank.reader import Colleagues, LibraryTags
 from spinshelf_engine.rank.walks import Walker
@@ -97,24 +98,17 @@ def test_titles_in_another_language_find_each_other(mine, alike, other):
     )
 
 
-def test_the_users_own_tags_match_keywords_and_phrases_but_workflow_tags_match_nothing():
+def test_the_users_own_tags_match_keywords_but_workflow_tags_match_nothing():
     pool = Pool.of(
         [
             paper("mine", "Notes"),
             paper("keyword", "First", tags=("Graph-Drawing", "to read", "⭐")),
-            paper("phrase", "Fast graph drawings"),
-            paper("phrase-too", "Slow graph drawing"),
-            paper("scattered", "Drawing a graph"),
             paper("workflow", "Star reading", tags=("To Read", "⭐")),
         ]
     )
     tags = LibraryTags.of(pool.corpus.spin, {0: ["graph drawing", "to read", "⭐"]})
     found = ranked(pool, replace(reader_of(pool, ["mine"]), tags=tags))
-    assert {key: reasons[0].path for key, (_, reasons) in found.items()} == {
-        "keyword": "shared-tag",
-        "phrase": "tag-in-text",
-        "phrase-too": "tag-in-text",
-    }
+    assert {key: reasons[0].path for key, (_, reasons) in found.items()} == {"keyword": "shared-tag"}
 
 
 @pytest.mark.parametrize("known", [{"wrote": ["eels"]}, {"added": {"eels": 2024, "kites": 2015}}])
@@ -179,15 +173,20 @@ def test_ratings_move_weight_towards_the_path_that_the_liked_papers_came_by():
 
 def test_no_walk_passes_through_the_candidate_itself():
     records = [
-        paper("mine", "Eels", authors=["Ada Fenn"]),
-        paper("source", "Tides"),
-        paper("joint", "Kites", authors=["Ada Fenn", "Bo Lund"], cites=["mine", "source"]),
-        paper("solo", "Bridges", authors=["Bo Lund"], cites=["source"]),
+        paper("alone", "Eel weirs", authors=["Ada Fenn"], tags=("traps",), cites=["tides"]),
+        paper("first", "Eel ladders", authors=["Bo Lund"], tags=("fish",), cites=["dams"]),
+        paper("second", "Eel lifts", authors=["Bo Lund"], tags=("fish",), cites=["dams"]),
+        paper("review", "Rivers", cites=["first", "second"]),
+        paper("note", "Lakes", cites=["alone"]),
+        *(paper(key) for key in ("tides", "dams")),
+        *literature(20),
     ]
-    found = recommended(records, ["mine"])
-    for path in ("co-author", "by-fellow-readers", "cites-related"):
-        assert contribution(found, "joint", path) == 0
-        assert contribution(found, "solo", path) > 0
+    pool = Pool.of(records)
+    text = FromText(pool.corpus, reader_of(pool, [], about="eel"))
+    alone, first = text.features(pool.find(["alone", "first"]))
+    for path in ("authors-of-closest", "tags-of-closest", "references-of-closest", "cited-with-closest"):
+        column = [feature.group for feature in TEXT_FEATURES].index(path)
+        assert alone[column] == 0 < first[column]
 
 
 def test_a_paper_dated_in_the_future_shifts_no_age():

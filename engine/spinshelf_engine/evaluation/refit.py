@@ -12,6 +12,7 @@ from spinshelf_engine.evaluation.selection import support
 from spinshelf_engine.evaluation.tasks import Task
 from spinshelf_engine.graph.arrays import Array, largest
 from spinshelf_engine.rank.catalogue import COLLEAGUE, GUESSED_FROM
+from spinshelf_engine.rank.likeness import abstractness
 from spinshelf_engine.rank.paths import personal
 from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS, SHORTLIST
 from spinshelf_engine.rank.paths.features import TEXT_FEATURES, Feature, features_of, shortlist
@@ -26,7 +27,6 @@ from spinshelf_engine.rank.paths.weights import (
     SITUATIONS,
     TEXTS,
     Defaults,
-    abstractness,
     situation,
 )
 from spinshelf_engine.rank.reader import Colleagues

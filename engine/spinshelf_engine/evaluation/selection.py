@@ -14,7 +14,7 @@ _LEAST_ACCURACY = 1.0
 
 RELATIONS = [relation for relation in vars(schema).values() if isinstance(relation, Relation)]
 # The library's own tags exist only on its papers, and words of a title lead back to titles.
-_ONLY_FIRST = (schema.HAS_TAG, schema.LABELLED, schema.CLOSE_IN_MEANING)
+_ONLY_FIRST = (schema.HAS_TAG, schema.CLOSE_IN_MEANING)
 _PAIRED = {schema.HAS_WORD: schema.WORD_OF, schema.HAS_TITLE_WORD: schema.TITLE_WORD_OF}
 
 
@@ -45,7 +45,7 @@ def enumerate_paths(longest: int, start: tuple[Relation, ...] = ()) -> Iterator[
     kind = start[-1].target if start else NodeKind.PAPER
     if start and kind is NodeKind.PAPER:
         yield start
-    if len(start) == longest or {schema.MENTIONED_IN, schema.CLOSE_IN_MEANING} & set(start):
+    if len(start) == longest or schema.CLOSE_IN_MEANING in start:
         return
     for relation in RELATIONS:
         fits = relation.source is kind and relation is not schema.LINKED_BY_CITATION

@@ -257,7 +257,7 @@ ROUTES = (
         citing,
         watch_citing,
     ),
-    Route("work by your authors", 0.19, ("same-author", "co-author"), by_authors, _watch_authors),
+    Route("work by your authors", 0.19, ("same-author",), by_authors, _watch_authors),
     Route("work in your venues", 0.07, ("same-venue",), in_venues, _watch_venues),
     Route("work on your subjects", 0.08, ("shared-tag",), on_topics, _watch_topics),
     Route("work like yours", 0.04, ("similar-words",), related, _watch_related),

@@ -169,6 +169,12 @@ class Lexicon:
         found: Array = np.exp(1 - self.rarity[columns])
         return found
 
+    def of_text(self, text: str) -> Array:
+        """As a dense row."""
+        texts = Texts()
+        texts.add([text])
+        return self.weigh(texts).toarray().ravel()
+
     def weigh(self, texts: Texts) -> Matrix:
         """A row of unit length for each text, holding its weightiest terms."""
         # Stacking the parts at the end would hold all of them twice.

@@ -12,8 +12,6 @@ from spinshelf_engine.rank.schema import (
     HAS_TAG,
     HAS_TITLE_WORD,
     HAS_WORD,
-    LABELLED,
-    MENTIONED_IN,
     PUBLISHED,
     PUBLISHED_IN,
     READ,
@@ -62,16 +60,16 @@ class Path:
         return "-".join([self.start, *(step.relation.target.value for step in self.steps)])
 
 
-_CITED = (CITES(leave=0.3),)
-_CITING = (CITED_BY(leave=0.5),)
-_BY_AUTHORS = (WRITTEN_BY(leave=0.5), WROTE(leave=0.5, arrive=0.5))
-_FELLOW_READERS = (CITED_BY_AUTHOR(leave=0.5, arrive=0.5),)
 _BY_RARER_TAGS = (HAS_TAG(leave=1), TAG_OF(leave=0.7, arrive=0.2))
 _WORDED_ALIKE = (HAS_WORD(lift=0.6), WORD_OF())
-_CITED_TOGETHER = (*_CITING, CITES(leave=0.5, arrive=0.3, recent=True))
 
 CITED_BY_YOURS = Path(
-    "cited-by-yours", "cited in your library", Kind.CITATION, _CITED, "It is cited by {yours}.", scout=0.5
+    "cited-by-yours",
+    "cited in your library",
+    Kind.CITATION,
+    (CITES(leave=0.3),),
+    "It is cited by {yours}.",
+    scout=0.5,
 )
 CITES_YOURS = Path(
     "cites-yours",
@@ -85,7 +83,7 @@ CITED_TOGETHER = Path(
     "cited-together",
     "cited together",
     Kind.NEIGHBOUR,
-    _CITED_TOGETHER,
+    (CITED_BY(leave=0.5), CITES(leave=0.5, arrive=0.3, recent=True)),
     "{via} cites it together with {yours}.",
     scout=1,
 )
@@ -99,18 +97,10 @@ SHARED_REFERENCES = Path(
 )
 FOLLOW_UP = Path(
     "follow-up",
-    "follows on",
+    "builds on a follow-up",
     Kind.NEIGHBOUR,
-    (*_CITING, CITED_BY(leave=0.7, arrive=0.3)),
+    (CITED_BY(leave=0.5), CITED_BY(leave=0.7, arrive=0.3)),
     "It cites {via}, which cites {yours}.",
-)
-CITES_RELATED = Path(
-    "cites-related",
-    "cites related work",
-    Kind.NEIGHBOUR,
-    (*_CITED_TOGETHER, CITED_BY(leave=0.5, arrive=0.5, outside=True)),
-    "It cites {via}, which has been cited together with {paper}.",
-    via=2,
 )
 CITED_BY_SIMILAR = Path(
     "cited-by-similar",
@@ -125,40 +115,16 @@ SAME_AUTHOR = Path(
     "same-author",
     "same author",
     Kind.AUTHOR,
-    _BY_AUTHORS,
+    (WRITTEN_BY(leave=0.5), WROTE(leave=0.5, arrive=0.5)),
     "{via} also wrote {yours}.",
     twins=((WRITTEN_BY(lift=1.2), WROTE()),),
     scout=0.5,
 )
-CO_AUTHOR = Path(
-    "co-author",
-    "by a co-author",
-    Kind.AUTHOR,
-    (*_BY_AUTHORS, WRITTEN_BY(leave=0.5), WROTE(leave=1, arrive=0.5, outside=True)),
-    "Its author {via} has written with an author of {paper}.",
-    via=3,
-)
-CITED_BY_YOUR_AUTHORS = Path(
-    "cited-by-your-authors",
-    "cited by authors you read",
-    Kind.PEOPLE,
-    (WRITTEN_BY(leave=0.5), HAS_CITED(leave=0.5, arrive=0.3)),
-    "It is cited by {via}, an author of {yours}.",
-)
-BY_FELLOW_READERS = Path(
-    "by-fellow-readers",
-    "its author reads like you",
-    Kind.PEOPLE,
-    (*_CITING, WRITTEN_BY(leave=0.3), WROTE(leave=0.5, arrive=0.5)),
-    "In another paper, its author {via} has cited {paper}.",
-    via=2,
-    scout=0.3,
-)
 KNOWN_TO_FELLOW_READERS = Path(
     "known-to-fellow-readers",
-    "known to readers like you",
+    "cited by the same people",
     Kind.PEOPLE,
-    (*_FELLOW_READERS, HAS_CITED(arrive=0.4, power=1.5)),
+    (CITED_BY_AUTHOR(leave=0.5, arrive=0.5), HAS_CITED(arrive=0.4, power=1.5)),
     "It is cited by an author, {via}, who has also cited {yours}.",
     scout=0.7,
 )
@@ -188,13 +154,6 @@ SHARED_TAG = Path(
     ),
     evidence_steps=_BY_RARER_TAGS,
     scout=1,
-)
-TAG_IN_TEXT = Path(
-    "tag-in-text",
-    "library tag in its text",
-    Kind.TAG,
-    (LABELLED(leave=0.5), MENTIONED_IN()),
-    "Its title or abstract mentions {via}, a tag on {yours}.",
 )
 SAME_VENUE = Path(
     "same-venue",
@@ -238,16 +197,11 @@ PATHS = (
     CITED_TOGETHER,
     SHARED_REFERENCES,
     FOLLOW_UP,
-    CITES_RELATED,
     CITED_BY_SIMILAR,
     SAME_AUTHOR,
-    CO_AUTHOR,
-    CITED_BY_YOUR_AUTHORS,
-    BY_FELLOW_READERS,
     KNOWN_TO_FELLOW_READERS,
     COLLEAGUE,
     SHARED_TAG,
-    TAG_IN_TEXT,
     SAME_VENUE,
     SIMILAR_WORDS,
     SIMILAR_TITLE,

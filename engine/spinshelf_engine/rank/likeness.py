@@ -10,6 +10,7 @@ import numpy as np
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.graph.arrays import Array, largest, ranges
 from spinshelf_engine.graph.spin import Spin, degrees_at
+from spinshelf_engine.graph.terms import word_terms
 
 UNRELATED = 0.2
 """Two texts whose vectors have a smaller cosine have nothing to do with each other."""
@@ -19,6 +20,8 @@ CLOSE = 0.145
 _PEAK = 10
 _CLOSEST, _FAR, _FALL = 50, 100, 4.5
 """The papers closest to a text stand in for it. Their say falls by e⁻⁴·⁵ from the first paper to the hundredth."""
+_ABSTRACT = 35
+"""A text with this many different words is halfway between a question and an abstract."""
 _SENTENCE_END = re.compile(r"(?<=[^A-Z][.?!])\s+(?=[A-Z])")
 _MOST_SENTENCES = 20
 
@@ -45,6 +48,11 @@ def by_words_to(spin: Spin, paper: int, others: Array) -> Array:
     entries = ranges(words.indptr[others], lengths)
     products = words.data[entries] * dense[words.indices[entries]]
     return np.bincount(np.repeat(np.arange(len(others)), lengths), products, len(others))
+
+
+def abstractness(text: str) -> float:
+    """From 0, for a question, to 1."""
+    return 1 - 1 / (1 + (len(word_terms(text)) / _ABSTRACT) ** 4)
 
 
 def likeliest(spin: Spin, library: Array, matches: list[Array], most: int) -> Array:
@@ -109,14 +117,18 @@ class ToText:
     """Each paper's likeness to one text."""
 
     words: Array
-    """BM25."""
+    """On the scale of BM25."""
     meaning: Array
     """How far the cosine is above `UNRELATED`, or `guessed`. All are 0 if the text cannot be encoded."""
     known: Array
     """A mask of the papers whose meaning is not guessed."""
 
     @classmethod
-    def of(cls, text: str, words: Array, meaning: Meaning | None) -> "ToText":
+    def of(cls, spin: Spin, text: str, words: Array, meaning: Meaning | None) -> "ToText":
+        """From BM25. That counts each word of the text once, so an abstract is compared as a paper is."""
+        if (share := abstractness(text)) > 0.05:
+            cosines = spin.words @ spin.lexicon.of_text(text)
+            words = (1 - share) * words + share * cosines / peak(cosines) * peak(words)
         if meaning is None or not meaning.understands(text):
             return cls(words, np.zeros_like(words), np.zeros(len(words), bool))
         return cls(words, guessed(meaning.to_text(text), words, meaning.known), meaning.known)

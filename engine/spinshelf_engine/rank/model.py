@@ -34,7 +34,7 @@ class Corpus:
     """Its papers' vectors, if any. They are loaded when first asked for."""
 
     def to_text(self, text: str) -> ToText:
-        return ToText.of(text, self.matches(text), self.meaning())
+        return ToText.of(self.spin, text, self.matches(text), self.meaning())
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
 from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.graph.arrays import Array, Matrix, incidence, locate
 from spinshelf_engine.graph.spin import Links, Spin
-from spinshelf_engine.graph.terms import phrase_terms, tag_hash
+from spinshelf_engine.graph.terms import tag_hash
 
 NOBODY: Array = np.zeros(0, np.int64)
 
@@ -26,8 +26,6 @@ class LibraryTags:
     """Papers × names."""
     as_keywords: Matrix
     """Papers × the graph's tags."""
-    terms: Matrix
-    """The graph's terms × names: a text holds a name as a phrase if it has all of its terms."""
 
     @classmethod
     def of(
@@ -35,7 +33,6 @@ class LibraryTags:
     ) -> "LibraryTags":
         """From each paper's tags, by position. Adding to earlier ones takes time only for the new papers."""
         numbers, names = (dict(earlier.numbers), list(earlier.names)) if earlier else ({}, [])
-        known = len(names)
         rows, keys = [], []
         for position, paper_tags in tags.items():
             for tag in paper_tags:
@@ -51,21 +48,11 @@ class LibraryTags:
         as_keywords = incidence(
             papers[keywords >= 0], keywords[keywords >= 0], (len(spin), len(spin.tag_hashes))
         )
-        terms = _phrases(spin, names[known:])
         if earlier:
             old = earlier.holders
             holders = holders.maximum(csr_array((old.data, old.indices, old.indptr), shape=holders.shape))
             as_keywords = as_keywords.maximum(earlier.as_keywords)
-            terms = hstack([earlier.terms, terms], format="csr")
-        return cls(numbers, names, holders, as_keywords, terms)
-
-
-def _phrases(spin: Spin, names: list[str]) -> Matrix:
-    phrases = [phrase_terms(name) for name in names]
-    owners = np.repeat(np.arange(len(names)), [len(phrase) for phrase in phrases])
-    terms = spin.lexicon.columns(term for phrase in phrases for term in phrase)
-    whole = ~np.isin(owners, owners[terms < 0])
-    return incidence(terms[whole], owners[whole], (len(spin.lexicon.terms), len(names)))
+        return cls(numbers, names, holders, as_keywords)
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from spinshelf_engine.graph.arrays import Array, Matrix, pattern, with_values
+from spinshelf_engine.graph.arrays import Array, Matrix
 from spinshelf_engine.graph.spin import Links, Spin
 from spinshelf_engine.rank.reader import Reader
 
@@ -22,37 +20,13 @@ class NodeKind(StrEnum):
     WORK = "R"
     WORD = "W"
     COLLEAGUE = "U"
-    LABEL = "L"
-    """A tag as the reader's library spells it."""
 
 
 class Edges(NamedTuple):
     """A relation's matrix, sources × targets, and its transpose. A large one is kept one way only."""
 
     forward: Matrix | None
-    backward: "Matrix | Mentions | None"
-
-
-@dataclass(frozen=True)
-class Mentions:
-    """Papers × the library's tags that their text holds as phrases, computed for the rows that are asked for."""
-
-    spin: Spin
-    terms: Matrix
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return len(self.spin), self.terms.shape[1]
-
-    def __getitem__(self, papers: Array) -> Matrix:
-        words = self.spin.words[papers]
-        counts = pattern(words) @ self.terms
-        needed = np.bincount(self.terms.indices, minlength=self.terms.shape[1])[counts.indices]
-        # A tag whose terms are all there has their mean weight.
-        whole = with_values(counts, ((counts.data == needed) / needed).astype(np.float32))
-        weights: Matrix = (words @ self.terms).multiply(whole).tocsr()
-        weights.eliminate_zeros()
-        return weights
+    backward: Matrix | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +53,7 @@ class Step(NamedTuple):
     recent: bool = False
     """Leave newer papers with more weight."""
     outside: bool = False
-    """Leave only from outside the library: not from its papers, or not from the authors of the first step."""
+    """Leave only from papers outside the library."""
     lift: float = 0
     """If set, a node counts by the log of how much commoner it is in the library than among all papers.
     This many papers are added to both counts, so that one chance link says little."""
@@ -128,10 +102,6 @@ HAS_TITLE_WORD = Relation(
     lambda spin, words: spin.statistics.title_shares[words],
 )
 TITLE_WORD_OF = Relation("title word of", NodeKind.WORD, P, lambda spin, _: Edges(None, spin.titles))
-LABELLED = Relation("labelled", P, NodeKind.LABEL, lambda _, reader: Edges(reader.tags.holders, None))
-MENTIONED_IN = Relation(
-    "mentioned in", NodeKind.LABEL, P, lambda spin, reader: Edges(None, Mentions(spin, reader.tags.terms))
-)
 CLOSE_IN_MEANING = Relation("close in meaning", P, P, lambda *_: Edges(None, None))
 """It links any two papers to some degree, so it has no matrix. A walk along it has that one step."""
 LINKED_BY_CITATION = Relation(

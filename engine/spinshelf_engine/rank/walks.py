@@ -38,7 +38,6 @@ class Walker:
         self.spin, self.reader, self.meaning = spin, reader, meaning
         self._reached = {Walk(): Frontier(reader.papers, starts.astype(np.float32))}
         self._leaving: dict[Walk, Frontier] = {}
-        self._senders: dict[Walk, Frontier] = {}
         self._rows_from: dict[Walk, Matrix] = {}
         self._rows_into: dict[Relation, tuple[Array, Matrix]] = {}
         self._closed = _closed_nodes(reader)
@@ -59,13 +58,11 @@ class Walker:
             assert self.meaning
             arrived = np.array([self.meaning.to_centre(leaving.nodes, each) for each in leaving.values])
         elif forward is None:
-            assert isinstance(backward, csr_array), (
-                "a relation that is computed on demand can only end a walk"
-            )
+            assert backward is not None
             arrived = _scan(backward, self._outset(walk, backward.shape[1]))
         elif len(walk) > 1 and len(leaving.nodes) > _WIDTH:
             strengths = _reciprocal_peaks(leaving.values) @ leaving.values
-            nodes, values = self._senders[walk] = leaving.take(among_largest(strengths, _WIDTH))
+            nodes, values = leaving.take(among_largest(strengths, _WIDTH))
             arrived = _times(forward[nodes].T, values)
         else:
             arrived = _times(self.rows_from(walk).T, leaving.values)
@@ -81,14 +78,10 @@ class Walker:
             starts, likeness = self.by_meaning(papers)
             return starts.values @ likeness.T ** np.float32(step.power)
         into = self._into(step, papers)
-        if self._turns_back(walk):
-            places = locate(self.leaving(walk).nodes, into.indices)
-            real = np.flatnonzero(places >= 0)
-            ends = owners(into)[real]
-            sent = into.data[real] * self.sent(walk, places[real], papers[ends], into.data[real])
-            arrived = np.array([np.bincount(ends, each, len(papers)) for each in sent], np.float32)
-        else:
-            arrived = _times(into, self._outset(walk, into.shape[1]))
+        arrived = _times(into, self._outset(walk, into.shape[1]))
+        if self.reader.are_candidates and len(walk) == 2:
+            rest = arrived - self._echo(walk, papers, into)
+            arrived = np.where(rest > 1e-4 * arrived, rest, 0)
         return _discounted(arrived, self.edges(step).backward, papers, step.arrive)
 
     def leads_anywhere(self, walk: Walk) -> bool:
@@ -104,23 +97,22 @@ class Walker:
         )
         return starts, self.meaning.between(papers, starts.nodes)
 
-    def sent(self, walk: Walk, places: Array, targets: Array, links: Array) -> Array:
-        """What these of the `leaving` nodes send on a walk's last step, each along a link to its target.
-
-        No walk passes through the paper that it ends at, so what a node had from its target does not count.
-        """
-        nodes, values = self.leaving(walk).take(places)
-        if not self._turns_back(walk):
-            return values
-        there, back = walk[-2:]
-        senders, sent = self._senders.get(walk[:-1]) or self.leaving(walk[:-1])
-        found = locate(senders, targets)
-        echo = sent.take(found, 1) * (found >= 0) if len(senders) else np.zeros_like(values)
-        echo = _discounted(echo * links, self.edges(there).backward, nodes, there.arrive)
+    def _echo(self, walk: Walk, papers: Array, into: Matrix) -> Array:
+        """What each starting paper sends to itself, on a walk that goes to a node and back along the same link."""
+        there, back = walk
+        starts, sent = self.leaving(walk[:1])
+        places = locate(starts, papers)
+        own = np.flatnonzero(places >= 0)
+        links = into[own]
+        nodes = links.indices
+        returned = links.data**2 * (locate(self.leaving(walk).nodes, nodes) >= 0)
+        returned = _discounted(returned, self.edges(there).backward, nodes, there.arrive)
+        returned = _discounted(returned, self.edges(back).forward, nodes, back.leave)
         if back.recent:
-            echo = echo * self.spin.statistics.recency[nodes]
-        rest = values - _discounted(echo, self.edges(back).forward, nodes, back.leave)
-        return np.where(rest > 1e-4 * values, rest, 0)
+            returned = returned * self.spin.statistics.recency[nodes]
+        echo = np.zeros((len(sent), len(papers)), np.float32)
+        echo[:, own] = sent[:, places[own]] * np.bincount(owners(links), returned, len(own))
+        return echo
 
     def _outset(self, walk: Walk, size: int) -> Array:
         """`leaving`, with a column for every node."""
@@ -129,12 +121,6 @@ class Walker:
         for whole, part in zip(dense, values, strict=True):
             whole[nodes] = part
         return dense
-
-    def _turns_back(self, walk: Walk) -> bool:
-        """Whether the last step is the one before it in reverse, from papers that may be candidates."""
-        if len(walk) == 2:
-            return self.reader.are_candidates
-        return len(walk) > 2 and self.edges(walk[-2]).forward is self.edges(walk[-1]).backward
 
     def _lifted(self, walk: Walk) -> Frontier:
         step, values = walk[-1], self.leaving(walk).values
@@ -182,10 +168,7 @@ class Walker:
             ):
                 closed = [*closed, self.reader.hidden_authors]
             if step.outside:
-                closed = [
-                    *closed,
-                    self.reach(walk[: 0 if step.relation.source is NodeKind.PAPER else 1]).nodes,
-                ]
+                closed = [*closed, self.reader.papers]
             if closed:
                 nodes, values = Frontier(nodes, values).take(_except(nodes, np.concatenate(closed)))
             if step.ridge:

@@ -87,11 +87,8 @@ class Namer:
 
     def name(self, kind: NodeKind, node: int, on_paper: int) -> str | None:
         """The node's name as this paper, which is linked to it, gives it."""
-        match kind:
-            case NodeKind.COLLEAGUE:
-                return self._reader.colleagues.names[node]
-            case NodeKind.LABEL:
-                return self._reader.tags.names[node]
+        if kind is NodeKind.COLLEAGUE:
+            return self._reader.colleagues.names[node]
         if on_paper not in self._records:
             return None
         if kind is NodeKind.WORD:

@@ -27,7 +27,6 @@ from spinshelf_engine.rank.schema import (
     PUBLISHED,
     TAG_OF,
     TITLE_WORD_OF,
-    WRITTEN_BY,
     WROTE,
     NodeKind,
 )
@@ -166,21 +165,15 @@ class _Writer:
         self, path: Path, walks: dict[int, Evidence], nodes: list[list[int]]
     ) -> tuple[str, dict[int, Evidence]]:
         """The walks through a tag that tells, or an author who is beyond doubt; if none is, a sentence that says so."""
-        kind, facet = _via_kind(path), _facet(path)
-        if kind is NodeKind.TAG and facet:
+        facet = _facet(path)
+        if facet is Facet.TAG:
             wording = "It shares only a broad tag, {via}, with {yours}."
             sure = {
                 at: it
                 for at, it in walks.items()
                 if is_telling_tag(self._spin, nodes[at][path.via], it.via or "")
             }
-        elif kind is NodeKind.LABEL:
-            wording = "It mentions only a broad tag that is on {yours}."
-            sure = {
-                at: it for at, it in walks.items() if not vocabulary_of(self._spin).is_broad(it.via or "")
-            }
-            walks = {at: structs.replace(it, via=None) for at, it in walks.items()}
-        elif facet is Facet.AUTHOR and path.steps[0].relation is WRITTEN_BY and len(path.steps) == 2:
+        elif facet is Facet.AUTHOR:
             wording = "Its author {via} may be the one who wrote {yours}, or a namesake."
             sure = {at: it for at, it in walks.items() if not self._is_doubtful(*nodes[at])}
         else:

@@ -8,7 +8,7 @@ from spinshelf_engine.graph.arrays import Array, Matrix, Ragged, locate, owners,
 from spinshelf_engine.rank.schema import CLOSE_IN_MEANING, NodeKind
 from spinshelf_engine.rank.walks import Walk, Walker
 
-_BRANCHES = {1: (5,), 2: (2, 3), 3: (2, 1, 1), 4: (2, 1, 1, 1)}
+_BRANCHES = {1: (5,), 2: (2, 3), 3: (2, 1, 1)}
 """By a walk's length: how many ways back are followed at each of its steps."""
 _NEAREST, _WORDS_OF_THE_NEAREST = 3, 3
 _BLOCK = 64
@@ -34,16 +34,11 @@ def trace(walker: Walker, walk: Walk, papers: Array, mix: Array) -> Trails:
         depth = len(walk) + 1 - len(chain)
         targets, inverse = np.unique(chain[0], return_inverse=True)
         source, most = walk[depth - 1].relation.source, _BRANCHES[len(walk)][depth - 1]
-        may_be_the_end = source in (NodeKind.PAPER, NodeKind.WORK) and 1 < depth < len(walk)
         if source is NodeKind.WORD:
             sources, linked = _through_words(walker, walk[:depth], targets, mix, is_last=depth == len(walk))
         else:
-            sources, linked = _sources(
-                walker, walk[:depth], targets, mix, most + may_be_the_end, is_last=depth == len(walk)
-            )
+            sources, linked = _sources(walker, walk[:depth], targets, mix, most)
         branches = sources.take(inverse)
-        if may_be_the_end:
-            branches = _avoiding(branches, chain[-1], most)
         parents = branches.owners
         ends, counts = ends[parents], linked[inverse][parents]
         chain = [*branches.values.T, *(nodes[parents] for nodes in chain)]
@@ -58,17 +53,7 @@ def _by_meaning(walker: Walker, papers: Array) -> Trails:
     return Trails(ends[best], nodes, np.ones(len(best), np.int64))
 
 
-def _avoiding(branches: Ragged, ends: Array, most: int) -> Ragged:
-    """Each row's first few branches, without that through its own end if it has another."""
-    rows = branches.owners
-    kept = np.flatnonzero((branches.values[:, 0] != ends[rows]) | (branches.lengths[rows] == 1))
-    lengths = np.bincount(rows[kept], minlength=len(ends))
-    return Ragged.of(branches.values[kept[places_in_rows(lengths) < most]], np.minimum(lengths, most))
-
-
-def _sources(
-    walker: Walker, walk: Walk, targets: Array, mix: Array, most: int, is_last: bool
-) -> tuple[Ragged, Array]:
+def _sources(walker: Walker, walk: Walk, targets: Array, mix: Array, most: int) -> tuple[Ragged, Array]:
     """For each target, the nodes that sent it most on the walk's last step, and how many lead to it at all."""
     nodes, values = walker.leaving(walk)
     backward = walker.edges(walk[-1]).backward
@@ -82,8 +67,7 @@ def _sources(
     rows, places = rows[real], places[real]
     linked = np.bincount(rows, minlength=len(targets))
 
-    sent = walker.sent(walk, places, targets[rows], edges.data[real]) if is_last else values.take(places, 1)
-    best = _strongest(rows, edges.data[real] * (mix @ sent), most)
+    best = _strongest(rows, edges.data[real] * (mix @ values.take(places, 1)), most)
     return Ragged.of(nodes[places[best], None], np.bincount(rows[best], minlength=len(targets))), linked
 
 

@@ -10,8 +10,8 @@ import numpy as np
 import spinshelf_resources
 from spinshelf_engine.domain.ranking import Mode
 from spinshelf_engine.graph.arrays import Array
-from spinshelf_engine.graph.terms import word_terms
-from spinshelf_engine.rank.catalogue import PATHS, TEXT_PATHS
+from spinshelf_engine.rank.catalogue import PATHS, SIMILAR_MEANING, TEXT_PATHS
+from spinshelf_engine.rank.likeness import abstractness
 from spinshelf_engine.rank.paths.adjustments import ADJUSTMENTS
 from spinshelf_engine.rank.paths.features import TEXT_FEATURES, features_of
 from spinshelf_engine.rank.reader import Reader
@@ -35,6 +35,7 @@ MEMBERSHIP = np.array([[feature.group == group for group in GROUPS] for feature 
 TEXT_MEMBERSHIP = np.array(
     [[each.group == path.name for path in TEXT_PATHS] for each in TEXT_FEATURES], float
 )
+_BY_MEANING = MEMBERSHIP[:, PATHS.index(SIMILAR_MEANING)] > 0
 _PLAIN = np.array(
     [feature.name in (feature.group, f"{feature.group}/all/concave") for feature in features_of()]
 )
@@ -45,8 +46,6 @@ FLOOR = np.where(
 make no sense as reasons if they counted the other way."""
 _SEEDS = 14
 """With this many papers, the weights are halfway between those for seeds and those for a library."""
-_ABSTRACT = 35
-"""With this many different words, the weights are halfway between those for a question and those for an abstract."""
 HALF_A_CROWD = 500
 """With this many colleagues, the weights are halfway to those of `CROWD`."""
 
@@ -85,11 +84,6 @@ def libraryness(reader: Reader) -> float:
     return _share(int(np.isin(reader.papers, reader.liked, invert=True).sum()) / _SEEDS, 4)
 
 
-def abstractness(text: str) -> float:
-    """From 0, for a question, to 1."""
-    return _share(len(word_terms(text)) / _ABSTRACT, 4)
-
-
 def situation(reader: Reader) -> Array:
     """How far the reader is in each of `SITUATIONS`."""
     library, cited = libraryness(reader), citedness(reader)
@@ -114,6 +108,8 @@ class Defaults:
 
     def for_reader(self, mode: Mode, reader: Reader) -> Weights:
         alone = situation(reader) @ np.array([self._vectors[mode + each] for each in SITUATIONS])
+        # The words of one or two papers miss much of their subject. Many papers make up for each other.
+        alone[_BY_MEANING] *= 1 + 2 / max(len(reader.papers), 1) ** 2
         if mode is not Mode.FOR_YOU or CROWD not in self._vectors:
             return Weights(alone)
         crowdedness = _share(len(reader.colleagues) / HALF_A_CROWD, 2)
