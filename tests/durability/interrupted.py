@@ -16,6 +16,7 @@ from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.ops import linking
 from spinshelf_engine.store import papers, schema, settings
 from tests import lists
+from tests.documents.test_library_texts import write_paper
 from tests.online.catalogue import invent_corpus
 from tests.online.stand_in import FakeClock, StandIn
 from tests.store.libraries import agreeing, assert_whole, entry, write, write_pool
@@ -110,6 +111,19 @@ def fetching(folder):
         assert ops.online.fetch(agreeing(profile), clock=FakeClock()).outcome.ending is Ending.FINISHED
 
 
+def reading(folder):
+    with ops.Profile(folder / "profile") as profile:
+        ops.linking.import_source(profile, folder / "pdfs")
+        assert not ops.full_texts.is_due(profile)
+
+
+def screening(folder):
+    with ops.Profile(folder / "profile") as profile:
+        review = ops.topics.topics(profile)[-1]
+        ops.screening.add_searches(profile, review, [folder / "more.bib", folder / "more.jsonl"])
+        assert ops.screening.counts(profile, review).identified == 6 + 110 + len(UNSEEN)
+
+
 def learning(folder):
     with ops.Profile(folder / "profile") as profile:
         ops.learning.prepare(profile)
@@ -133,7 +147,10 @@ def restoring(folder):
     ops.backups.restore(folder / "profile", backup)
 
 
-JOBS = {job.__name__: job for job in (importing, syncing, fetching, learning, migrating, restoring)}
+JOBS = {
+    job.__name__: job
+    for job in (importing, syncing, fetching, reading, screening, learning, migrating, restoring)
+}
 
 
 class Hurried(FakeClock):
@@ -154,6 +171,8 @@ class Trial:
         self._serving = ExitStack()
         write_library(folder / "more.bib", CORPUS[90:200])
         write_pool(folder / "more.jsonl", UNSEEN)
+        for number, paper in enumerate(UNSEEN[:12]):
+            write_paper(folder / "pdfs" / f"{number}.pdf", paper["title"])
         if self.job is syncing:
             edited = [paper | {"title": f"{paper['title']} revisited"} for paper in OWNED[5:]]
             write_library(folder / "library.bib", edited + UNSEEN[:80])

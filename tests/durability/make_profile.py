@@ -45,6 +45,7 @@ def fill(profile, folder):
 
     ops.papers.separate(profile, ops.papers.paper(profile, ids(profile)[MOTHS["title"]]).said[1].record_id)
     ops.papers.merge(profile, 1, ids(profile)["Owls at noon"])
+    screen(profile, folder)
     for paper_id, rating in (
         (4, Rating.LATER),
         (4, Rating.KEEP),
@@ -64,6 +65,18 @@ def fill(profile, folder):
     ops.settings.change_settings(profile, specificity=0.5, pool_limit=1234)
     ops.settings.override_weight(profile, "same-author", 2.0)
     ops.learning.train(profile)
+    ops.privacy.release(profile, [2], False)
+    ops.exporting.export_papers(profile, [4], "bibtex")
+
+
+def screen(profile, folder):
+    titles = ("Hares of the high moor", "Herons in winter", "Hedgehogs on roads")
+    search = write(folder / "search.bib", *(entry(title[:4], VOLES, title=title) for title in titles))
+    review, _ = ops.screening.start_screening(
+        profile, "Review", [search], about="Mammals", reasons=["A bird"]
+    )
+    herons = ops.search.search_pool(profile, "herons")[0]
+    ops.triage.rate(profile, [herons.id], Rating.DISMISS, topic=review, excluded_for="A bird")
 
 
 def main():

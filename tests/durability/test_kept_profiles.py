@@ -55,6 +55,7 @@ def test_its_topics_preferences_and_settings_are_there(profile):
     members = {
         topic.name: [p.id for p in ops.topics.topic_papers(profile, topic)]
         for topic in ops.topics.topics(profile)
+        if not topic.is_review
     }
     assert members == {"Birds": [1], "Owls": [1, 4], "Prey": [2, 3]}
     assert [(p.facet, p.name, p.leaning) for p in ops.preferences.preferences(profile)] == [
@@ -74,6 +75,16 @@ def test_its_notes_tags_and_reasons_are_there(profile):
         ("winter",),
     )
     assert ops.triage.judgements(profile)[4].reason == "Ann Ash also wrote it"
+
+
+@pytest.mark.parametrize("profile", RELEASED[2:], indirect=True)
+def test_its_review_citation_keys_and_held_papers_are_there(profile):
+    review = next(topic for topic in ops.topics.topics(profile) if topic.is_review)
+    counts = ops.screening.counts(profile, review)
+    assert (counts.identified, counts.left, counts.reasons) == (3, 2, {"A bird": 1})
+    assert ops.screening.protocol(profile, review).criteria == "Mammals"
+    assert profile.db.execute("SELECT paper_id FROM citation_keys").fetchall() == [(4,)]
+    assert 2 in ops.privacy.unnamed_ids(profile)
 
 
 def test_it_still_merges_recommends_and_backs_up(profile, tmp_path):
