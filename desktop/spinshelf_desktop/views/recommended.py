@@ -19,6 +19,7 @@ from spinshelf_desktop.widgets.feedback import Offer
 from spinshelf_desktop.widgets.filters import FilterBar
 from spinshelf_desktop.widgets.layout import row
 from spinshelf_desktop.widgets.stand_in import StandInNotice
+from spinshelf_desktop.widgets.topic_words import TopicWords
 from spinshelf_engine import ops
 from spinshelf_engine.domain import list_wording
 from spinshelf_engine.domain.list_wording import WEAKER
@@ -224,7 +225,13 @@ class TopicPage(RankedPage):
         super().__init__(session)
         self._online = Button("Find papers", self._find_papers, "online", "quiet")
         more = menu_button("Topic actions", self._fill_menu)
-        self.arrange((self.resort, self._online, more), self.filters, self.stand_in, beside=self.specificity)
+        self.words = TopicWords(session)
+        tools = self.resort, self._online, more
+        self.arrange(tools, self.filters, self.words, self.stand_in, beside=self.specificity)
+
+    def show_ranking(self, ranking: Listing) -> None:
+        super().show_ranking(ranking)
+        self.words.show_topic(self.topic)
 
     @property
     def _about(self) -> str:

@@ -105,6 +105,26 @@ def topic_exclude(name: str, paper_ids: tuple[str, ...]) -> None:
     ops.topics.remove_papers(profile, _saved(profile, name).id, paper_ids)
 
 
+@topic.command("words")
+@click.argument("name")
+@click.option("--add", metavar="WORD", multiple=True, help="Raise the papers that have this word or phrase.")
+@click.option("--strike", metavar="WORD", multiple=True, help="Lower them.")
+@click.option("--forget", metavar="WORD", multiple=True, help="Take back either choice.")
+@json_option
+def topic_words(name: str, add: tuple[str, ...], strike: tuple[str, ...], forget: tuple[str, ...]) -> None:
+    """Print the words that a topic's best papers use, after those that you added (+) or struck (−)."""
+    profile = open_profile()
+    for texts, wanted in ((forget, None), (add, True), (strike, False)):
+        for text in texts:
+            ops.topic_words.choose_word(profile, _saved(profile, name).id, text, wanted)
+    words = ops.topic_words.words_of(profile, ops.topics.find_topic(profile, name))
+    answer(
+        words,
+        [word.marked for word in words],
+        "" if words else "Too few papers fit this topic to tell its words.",
+    )
+
+
 @topic.command("propose")
 @json_option
 def topic_propose() -> None:

@@ -20,3 +20,14 @@ class Topic(Struct, frozen=True):
     """The collection or tag that it follows, or the text that it is about."""
     is_review: bool = False
     """It screens searches of its own, whose papers are its only candidates."""
+
+
+class TopicWord(Struct, frozen=True):
+    text: str
+    """A word or phrase."""
+    wanted: bool | None = None
+    """True if the user added it, False if they struck it, and None if the topic's best papers merely use it."""
+
+    @property
+    def marked(self) -> str:
+        return {True: "+ ", False: "− ", None: ""}[self.wanted] + self.text

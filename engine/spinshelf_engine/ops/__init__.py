@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from spinshelf_engine.ops import sharing as sharing
     from spinshelf_engine.ops import summary as summary
     from spinshelf_engine.ops import taste as taste
+    from spinshelf_engine.ops import topic_words as topic_words
     from spinshelf_engine.ops import topics as topics
     from spinshelf_engine.ops import triage as triage
 else:

@@ -100,6 +100,7 @@ def export_user_data(profile: Profile) -> str:
             "history": [line for line in decisions.history(db) if not line.scope],
             **{table: list(db.query(f"SELECT * FROM {table}")) for table in USER_WORK},
             "decisions": list(db.query("SELECT * FROM decisions WHERE scope ORDER BY step, paper_id")),
+            "topic_words": list(db.query("SELECT * FROM topic_words")),
             "topics": [
                 msgspec.structs.asdict(topic) | {"papers": sorted(topic_paper_ids(profile, topic))}
                 for topic in stored_topics.topics(db)

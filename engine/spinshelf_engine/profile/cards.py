@@ -12,7 +12,14 @@ from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.profile.sublists import Pick, Sublist, positions_of
-from spinshelf_engine.rank.catalogue import CITED_BY_YOURS, CITES_YOURS, SAME_AUTHOR, SIMILAR_WORDS
+from spinshelf_engine.rank.catalogue import (
+    CITED_BY_YOURS,
+    CITES_YOURS,
+    MATCHES_MEANING,
+    MATCHES_TEXT,
+    SAME_AUTHOR,
+    SIMILAR_WORDS,
+)
 from spinshelf_engine.rank.explain.headlines import Headlines
 from spinshelf_engine.rank.explain.naming import OR_BY_YOU, Whose
 from spinshelf_engine.rank.explain.pairs import Pairs
@@ -31,6 +38,8 @@ _SAID_BY = {
     "cites": CITES_YOURS,
     "author": SAME_AUTHOR,
     "phrase": SIMILAR_WORDS,
+    "text": MATCHES_TEXT,
+    "meaning": MATCHES_MEANING,
 }
 """The path behind each kind of clause in a headline."""
 

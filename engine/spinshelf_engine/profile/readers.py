@@ -19,6 +19,7 @@ from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.reader import Colleagues, LibraryTags, Reader, plain_reader
 from spinshelf_engine.store import decisions, papers, people
 from spinshelf_engine.store import preferences as stored_preferences
+from spinshelf_engine.store import topics as stored_topics
 
 
 def reader_of(profile: Profile, corpus: Corpus, topic: Topic | None = None) -> Reader:
@@ -46,7 +47,9 @@ def reader_of(profile: Profile, corpus: Corpus, topic: Topic | None = None) -> R
     members = topic_paper_ids(profile, topic)
     user = _with(corpus.spin, user, papers.load(profile.db, members - owned.keys()), judged)
     reader = user.starting_from(np.isin(user.papers, corpus.spin.positions(members)))
-    reader = replace(reader, about=topic.value if topic.kind is TopicKind.ABOUT else "")
+    words = tuple(stored_topics.words(profile.db, topic.id))
+    about = ". ".join([topic.value, *(word.text for word in words if word.wanted)])
+    reader = replace(reader, about=about if topic.kind is TopicKind.ABOUT else "", words=words)
     candidates = topic_candidates(profile, topic)
     if candidates is None:
         return reader

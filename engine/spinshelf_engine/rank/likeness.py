@@ -10,7 +10,7 @@ import numpy as np
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.graph.arrays import Array, largest, ranges
 from spinshelf_engine.graph.spin import Spin, degrees_at
-from spinshelf_engine.graph.terms import word_terms
+from spinshelf_engine.graph.terms import phrase_terms, word_terms
 
 UNRELATED = 0.2
 """Two texts whose vectors have a smaller cosine have nothing to do with each other."""
@@ -22,7 +22,7 @@ _CLOSEST, _FAR, _FALL = 50, 100, 4.5
 """The papers closest to a text stand in for it. Their say falls by e⁻⁴·⁵ from the first paper to the hundredth."""
 _ABSTRACT = 35
 """A text with this many different words is halfway between a question and an abstract."""
-_SENTENCE_END = re.compile(r"(?<=[^A-Z][.?!])\s+(?=[A-Z])")
+_SENTENCE_END = re.compile(r"(?<=[^A-Z][.?!])\s+(?=[A-Z(©])")
 _MOST_SENTENCES = 20
 
 
@@ -48,6 +48,15 @@ def by_words_to(spin: Spin, paper: int, others: Array) -> Array:
     entries = ranges(words.indptr[others], lengths)
     products = words.data[entries] * dense[words.indices[entries]]
     return np.bincount(np.repeat(np.arange(len(others)), lengths), products, len(others))
+
+
+def having(spin: Spin, phrase: str) -> Array:
+    """A mask of the papers whose title or abstract has a word or phrase, in any of its forms."""
+    columns = spin.lexicon.columns(phrase_terms(phrase) or word_terms(phrase))
+    if not len(columns) or (columns < 0).any():
+        return np.zeros(len(spin), bool)
+    found: Array = spin.words[:, columns].sign().sum(axis=1) == len(columns)
+    return found
 
 
 def abstractness(text: str) -> float:

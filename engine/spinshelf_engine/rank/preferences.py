@@ -8,20 +8,24 @@ import numpy as np
 
 from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.ranking import Reason
+from spinshelf_engine.domain.topics import TopicWord
 from spinshelf_engine.domain.wording import quoted
 from spinshelf_engine.graph.arrays import Array, largest, row
 from spinshelf_engine.graph.spin import Links, Spin, degrees_at
 from spinshelf_engine.rank.explain.reasons import adjustment, largest_first
-from spinshelf_engine.rank.likeness import by_words
+from spinshelf_engine.rank.likeness import by_words, having
 from spinshelf_engine.rank.model import Corpus, Request, Scores
 from spinshelf_engine.rank.reader import NOBODY, Reader, ResolvedPreference
 
 # In units of the model's spread: how far its best paper stands above its hundredth.
 _LEANING = 0.5
+_STRUCK = 1.0
 _DISMISSAL = 0.6
 _SPECIFICITY = 0.3
 _UNRELATED = 0.05
 """Papers whose words are less alike than this say nothing about each other."""
+_LINKING = ("followed", "added-word")
+"""These offer a paper that no path reaches."""
 
 
 class _Shift(NamedTuple):
@@ -36,12 +40,16 @@ def links_of(spin: Spin, facet: Facet) -> Links:
 
 
 def followed_papers(spin: Spin, reader: Reader, eligible: Array) -> Array:
-    """The newest papers of what the reader follows, which are scored even if no path favours them."""
+    """The newest papers of what the reader follows or added, which are scored even if no path favours them."""
     found = [NOBODY]
     for preference in reader.preferences:
         if preference.leaning is Leaning.FOLLOW:
             papers = row(links_of(spin, preference.facet).backward, preference.node)
             papers = papers[eligible[papers]]
+            found.append(papers[largest(spin.statistics.recency[papers], 100)])
+    for word in reader.words:
+        if word.wanted:
+            papers = np.flatnonzero(having(spin, word.text) & eligible)
             found.append(papers[largest(spin.statistics.recency[papers], 100)])
     return np.concatenate(found)
 
@@ -68,7 +76,7 @@ def with_preferences(corpus: Corpus, reader: Reader, request: Request, scores: S
 
     total = np.sum([shift.amounts for shift in shifts], axis=0)
     followed = np.any(
-        [scores.linked, *(shift.amounts > 0 for shift in shifts if shift.name == "followed")], axis=0
+        [scores.linked, *(shift.amounts > 0 for shift in shifts if shift.name in _LINKING)], axis=0
     )
     return replace(scores, values=scores.values + spread * total, linked=followed, explain=explain)
 
@@ -76,6 +84,8 @@ def with_preferences(corpus: Corpus, reader: Reader, request: Request, scores: S
 def _shifts(corpus: Corpus, reader: Reader, request: Request, papers: Array) -> Iterator[_Shift]:
     for preference in reader.preferences:
         yield _leaning(corpus.spin, preference, papers)
+    for word in reader.words:
+        yield _word(corpus.spin, word, papers)
     if len(reader.dismissed):
         yield _dismissals(corpus, reader.dismissed, papers)
     if request.specificity:
@@ -89,6 +99,17 @@ def _leaning(spin: Spin, preference: ResolvedPreference, papers: Array) -> _Shif
         return _Shift("followed", "you follow this", _LEANING * has_it, lambda _: f"You follow {name}.")
     return _Shift(
         "less-wanted", "you asked for less", -_LEANING * has_it, lambda _: f"You asked for less of {name}."
+    )
+
+
+def _word(spin: Spin, word: TopicWord, papers: Array) -> _Shift:
+    has_it, said = having(spin, word.text)[papers], f"It has {quoted(word.text)}, which you"
+    if word.wanted:
+        return _Shift(
+            "added-word", "a word you added", _LEANING * has_it, lambda _: f"{said} added to this topic."
+        )
+    return _Shift(
+        "struck-word", "a word you struck", -_STRUCK * has_it, lambda _: f"{said} struck from this topic."
     )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from spinshelf_engine.domain.preferences import Facet, Leaning
+from spinshelf_engine.domain.topics import TopicWord
 from spinshelf_engine.graph.arrays import Array, Matrix, incidence, locate
 from spinshelf_engine.graph.spin import Links, Spin
 from spinshelf_engine.graph.terms import tag_hash
@@ -105,6 +106,8 @@ class Reader:
     preferences: tuple[ResolvedPreference, ...] = ()
     about: str = ""
     """A text that walks start from too. With one, there need be no papers."""
+    words: tuple[TopicWord, ...] = ()
+    """Those that the user added to this topic, or struck."""
     among: Array | None = None
     """If set, the only candidates, as in screening a search. Each gets a place, whatever is known of it."""
     noun: str = "papers"

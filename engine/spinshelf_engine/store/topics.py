@@ -6,7 +6,7 @@ import msgspec
 from sqlite_utils import Database
 
 from spinshelf_engine.domain.reviews import Protocol
-from spinshelf_engine.domain.topics import Topic, TopicKind
+from spinshelf_engine.domain.topics import Topic, TopicKind, TopicWord
 from spinshelf_engine.store import decisions, reviews, sources, sync
 from spinshelf_engine.store.database import writing
 
@@ -43,6 +43,17 @@ def rename_topic(db: Database, topic_id: int, name: str) -> None:
 
 def set_text(db: Database, topic_id: int, text: str) -> None:
     db.execute("UPDATE topics SET value = ? WHERE id = ? AND kind = ?", [text, topic_id, TopicKind.ABOUT])
+
+
+def words(db: Database, topic_id: int) -> list[TopicWord]:
+    sql = "SELECT text, wanted FROM topic_words WHERE topic_id = ? ORDER BY NOT wanted, rowid"
+    return [TopicWord(text, bool(wanted)) for text, wanted in db.execute(sql, [topic_id])]
+
+
+def set_word(db: Database, topic_id: int, word: TopicWord) -> None:
+    db.execute("DELETE FROM topic_words WHERE topic_id = ? AND text = ?", [topic_id, word.text])
+    if word.wanted is not None:
+        db.execute("INSERT INTO topic_words VALUES (?, ?, ?)", [topic_id, word.text, word.wanted])
 
 
 def delete_topic(db: Database, topic_id: int) -> None:

@@ -1,6 +1,7 @@
 """The phrases that two papers share, and that say what both are about."""
 
 import re
+from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -67,6 +68,26 @@ class Vocabulary:
                 chosen.append(phrase)
                 used |= words
         return chosen
+
+    def typical(self, records: list[Record], said: str, most: int) -> list[str]:
+        """The phrases that best set these papers apart, each with a word that was not `said` and none in common."""
+        texts = [_grams(text_of(record)) for record in records]
+        holders = Counter(key for grams in texts for key in grams)
+        titles = Counter(key for record in records for key in _grams(record.title))
+        weighed = []
+        for key, count in holders.items():
+            if count >= max(len(records) / 8, 2):
+                spelled = Counter(grams[key] for grams in texts if key in grams).most_common(1)[0][0]
+                phrase = self._phrase(spelled, titles[key] > 1)
+                if phrase and phrase.is_telling:
+                    weighed.append((count**0.7 * phrase.weight, spelled))
+        chosen, used, known = [], set[str](), set(stems(said))
+        for _, spelled in sorted(weighed, reverse=True):
+            new = set(stems(" ".join(word for word in spelled.split() if not is_generic(word)))) - known
+            if new and not new & used:
+                chosen.append(spelled)
+                used |= new
+        return [as_written(each, *records) for each in chosen[:most]]
 
     def is_broad(self, phrase: str) -> bool:
         """Whether each of its words is generic, or in so many papers that it names the whole field."""

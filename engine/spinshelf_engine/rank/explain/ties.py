@@ -225,9 +225,10 @@ class Ties:
         words, is_subject = shared_with_text(self._spin, self._reader.about, self._pairs.record(paper))
         ties = [Tie(f"shares {words} with your text", kind="text")] if words else []
         if self._text.is_close[paper] and not is_subject:
-            ties.insert(0, Tie("close in meaning to your text", kind="text"))
+            ties.insert(0, Tie("close in meaning to your text", kind="meaning"))
         if ties and len(others := self._closest[self._closest != paper]):
-            ties.append(Tie(f"{ties[0].text}, and resembles {self.title(self.nearest(paper, others))}"))
+            nearest = self.title(self.nearest(paper, others))
+            ties.append(ties[0]._replace(text=f"{ties[0].text}, and resembles {nearest}"))
         if len(citers := np.intersect1d(row(self._spin.citations.backward, paper), self._closest)):
             cited = Tie(f"cited by {self.title(self.nearest(paper, citers))}, which is close to your text")
             ties.insert(len(ties) if is_subject else 0, cited)

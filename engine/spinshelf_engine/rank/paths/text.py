@@ -11,7 +11,7 @@ from spinshelf_engine.rank import catalogue
 from spinshelf_engine.rank.catalogue import CLOSEST_PATHS, MATCHES_MEANING, MATCHES_TEXT, TEXT_PATHS
 from spinshelf_engine.rank.explain.naming import CLOSEST
 from spinshelf_engine.rank.explain.reasons import Share, path_reasons, text_reason
-from spinshelf_engine.rank.likeness import guessed, peak
+from spinshelf_engine.rank.likeness import guessed, having, peak
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.paths.adjustments import SHORTLIST
 from spinshelf_engine.rank.paths.features import concave
@@ -32,7 +32,8 @@ class FromText:
     def __init__(self, corpus: Corpus, reader: Reader) -> None:
         self._corpus, self.likeness = corpus, corpus.to_text(reader.about)
         self.by_meaning = bool(self.likeness.meaning.any())
-        papers, says = self.likeness.closest(without=reader.dismissed)
+        struck = [np.flatnonzero(having(corpus.spin, word.text)) for word in reader.words if not word.wanted]
+        papers, says = self.likeness.closest(without=np.concatenate([reader.dismissed, *struck]))
         self._closest = replace(
             reader,
             papers=papers,
