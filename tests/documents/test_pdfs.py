@@ -299,3 +299,12 @@ def test_real_pdfs():
     assert {(each.doi, each.title) for each in entries if each is not locked} == {
         (row[1].partition(",")[0], row[2]) for row in rows
     }
+
+
+def test_an_abstract_is_the_text_under_its_heading_whatever_its_first_word(read):
+    title, byline, heading = *front()[:2], (620, 12, "ABSTRACT")
+    text = "Introduction Moths fly by night, and nobody knows where."
+    body = [(600, 10, text), (570, 10, "Introduction"), *front()[2:]]
+    assert read([title, byline, heading, *body]).abstract == text
+    box = (100, 8, "Access this article online, or scan the code")
+    assert read([title, byline, *body, heading, box]).abstract == ""

@@ -160,7 +160,15 @@ def _abstract(lines: Sequence[Line]) -> str:
     if place is None:
         return ""
     opening, rest = _ABSTRACT.sub("", lines[place].text, count=1), lines[place + 1 :]
-    size = lines[place].size if opening or not rest else rest[0].size
+    size = lines[place].size
+    if rest and not opening:
+        # A heading that was drawn apart from its text is followed by whatever was drawn next.
+        if not 0 < rest[0].gap < 10:
+            return ""
+        size = rest[0].size
+        # A structured abstract may itself begin with "Introduction".
+        if len(rest[0].text.split()) > 4:
+            opening, rest = rest[0].text, rest[1:]
     body = takewhile(lambda line: abs(line.size - size) < 0.6 and not _AFTER_ABSTRACT.match(line.text), rest)
     return joined([opening, *(line.text for line in body)])[:_LONGEST_ABSTRACT]
 
