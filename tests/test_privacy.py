@@ -15,6 +15,7 @@ from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import InputError
 from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.domain.user_data import Rating
+from spinshelf_engine.ops.assistant import Allowed, Assistant
 from spinshelf_engine.services.web import Clock
 from spinshelf_engine.store.schema import FORMAT_NAMES, migrations
 from tests.documents.makers import citation, field, front, write_pdf, write_word
@@ -396,3 +397,25 @@ def test_a_digest_neither_names_a_draft_nor_announces_a_submission(tmp_path):
     digest = run("digest", "--format", "html").stdout
     assert "one of your unpublished papers" in digest
     assert "SECRET" not in digest and "Nature" not in digest and "been published" not in digest
+
+
+@pytest.mark.parametrize("source", ["colleague", "review"])
+def test_a_tag_from_a_colleague_or_a_screened_file_is_in_nothing_that_is_passed_on(home, tmp_path, source):
+    in_print = {"journal": "Fen Notes", "volume": 3, "pages": "4--9", "keywords": "secretrival"}
+    run("import", write(tmp_path / "a.bib", entry("o", OWLS | in_print, volume=1)))
+    theirs = write(tmp_path / "b.bib", entry("v", VOLES | in_print, year=THIS_YEAR, author="Ash, Ann"))
+    if source == "colleague":
+        run("import", theirs, "--colleague", "Bo")
+    else:
+        run("topic", "add", "R", "--screen", theirs)
+    run("follow", "--tag", "secretrival")
+    run("follow", "Ann Ash")
+    assert "secretrival" in run("why", 2).stdout
+    with ops.Profile(home) as profile:
+        assistant = Assistant(profile, Allowed())
+        told = [str([assistant.recommend(), assistant.why(2)])]
+    told.append(run("digest", "--format", "md").stdout)
+    run("rate", 2, "keep")
+    for text in (*told, run("share").stdout):
+        assert VOLES["title"] in text
+        assert "secretrival" not in text

@@ -39,7 +39,12 @@ _KEY_PLACES = {
 
 @click.command()
 @yes_option
-@click.option("--pool-limit", type=int, metavar="N", help="From now on, keep at most N fetched candidates.")
+@click.option(
+    "--pool-limit",
+    type=click.IntRange(min=100),
+    metavar="N",
+    help="From now on, keep at most N fetched candidates.",
+)
 @json_option
 def fetch(pool_limit: int | None) -> None:
     """Enrich the library and find candidates online, or go on with an interrupted fetch."""

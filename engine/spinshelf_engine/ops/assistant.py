@@ -17,6 +17,7 @@ from spinshelf_engine.domain.records import Paper, Record
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.ops import backups, explaining, exporting, listing, notes, papers, topics, triage
 from spinshelf_engine.profile import privacy
+from spinshelf_engine.profile.passing_on import private_tags
 from spinshelf_engine.profile.profile import Profile
 
 Json = dict[str, Any]
@@ -67,7 +68,7 @@ class Assistant:
         paper = self._public(id)
         place = explaining.why_not(self._profile, paper.id)
         reasons = (
-            self._tellable(place.recommendation, privacy.unnamed_ids(self._profile))
+            self._tellable(place.recommendation, paper.record, privacy.unnamed_ids(self._profile))
             if place.recommendation
             else []
         )
@@ -128,16 +129,22 @@ class Assistant:
         }
 
     def _card(self, query: Query, card: Recommendation, record: Record, hidden: set[int]) -> Json:
-        reasons = self._tellable(explaining.with_reasons(self._profile, card, query.start), hidden)
+        reasons = self._tellable(explaining.with_reasons(self._profile, card, query.start), record, hidden)
         line = self._line(replace(card.paper, record=record))
         line |= {"strength": card.strength, "why": reasons[0].text} if reasons else {}
         if self._allowed.full_text and (quoted := [card.passage] if card.passage else card.contexts):
             line["passages"] = [{"page": each.page, "text": each.text} for each in quoted[:_PASSAGES]]
         return line
 
-    def _tellable(self, card: Recommendation, hidden: set[int]) -> list[Reason]:
-        """A reason that rests on a private paper would tell its title, its authors or its words."""
-        links = [each for each in card.reasons if each.kind is not Kind.ADJUSTMENT]
+    def _tellable(self, card: Recommendation, public: Record, hidden: set[int]) -> list[Reason]:
+        """A reason that rests on a private paper or tag would tell it: a title, authors or words."""
+        tags = private_tags(card.paper, public)
+        links = [
+            each
+            for each in card.reasons
+            if each.kind is not Kind.ADJUSTMENT
+            and tags.isdisjoint((walk.via or "").casefold() for walk in each.evidence)
+        ]
         behind = [
             {walk.paper for walk in each.evidence} | {walk.via_paper for walk in each.evidence}
             for each in links

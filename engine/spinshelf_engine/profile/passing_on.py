@@ -7,13 +7,15 @@ from msgspec.structs import replace
 
 from spinshelf_engine.domain.lists import Listing
 from spinshelf_engine.domain.news import LibraryChange
+from spinshelf_engine.domain.ranking import Recommendation
 from spinshelf_engine.domain.records import Paper, Record
+from spinshelf_engine.domain.wording import quoted
 from spinshelf_engine.profile import privacy
 from spinshelf_engine.profile.profile import Profile
 
 
 def to_pass_on(profile: Profile, listing: Listing) -> Listing:
-    """With only public records, no private title in any headline, and no reasons."""
+    """With only public records, no private title or tag in any headline, and no reasons."""
     public = privacy.public_records(
         profile, [each.paper.id for each in listing.cards] + [each.paper.id for each in listing.changes]
     )
@@ -30,12 +32,22 @@ def to_pass_on(profile: Profile, listing: Listing) -> Listing:
             unnamed, each.text if each.retracted else "It has been published.", each.retracted
         )
 
+    def headline(card: Recommendation, record: Record) -> str:
+        if any(quoted(tag) in card.headline.casefold() for tag in private_tags(card.paper, record)):
+            return "It is linked to your library by a tag."
+        return veiled(card.headline)
+
     cards = [
-        replace(card, paper=replace(card.paper, record=record), headline=veiled(card.headline), reasons=())
+        replace(card, paper=replace(card.paper, record=record), headline=headline(card, record), reasons=())
         for card in listing.cards
         if (record := public.get(card.paper.id))
     ]
     return replace(listing, cards=cards, changes=list(map(change, listing.changes)))
+
+
+def private_tags(paper: Paper, public: Record) -> set[str]:
+    """Those that it has only from the user or a colleague, without regard to letter case."""
+    return set(map(str.casefold, paper.record.tags)) - set(map(str.casefold, public.tags))
 
 
 def veil(profile: Profile) -> Callable[[str], str]:

@@ -196,8 +196,10 @@ def _judged(profile: Profile, paper_ids: Iterable[int]) -> dict[int, list[_Judge
         is_listed = is_catalogue and (is_candidate or not (is_old or is_confirmed))
         if is_listed and caution is not Caution.HELD and published.is_catalogued(record):
             caution = None
-        # A colleague's tags are as private as the user's, and in a Zotero group they may be the user's.
-        record = replace(record, tags=record.tags if is_catalogue else ())
+        # A colleague's tags are as private as the user's. Those of a Zotero group, or of a search
+        # that was screened before, may be the user's.
+        if not is_catalogue or source.kind is SourceKind.SEARCH:
+            record = replace(record, tags=())
         if not (is_catalogue and is_candidate):
             # A saved address may itself be the permission to read, and nothing in it tells.
             record = replace(record, url="", open_access_url="")
