@@ -132,3 +132,14 @@ def test_a_restore_tells_that_the_candidates_of_a_deleted_file_are_gone_until_it
     run("sync")
     assert titles_by_id(home) == before
     assert not any(source["trouble"] for source in json_of("sources"))
+
+
+def test_undoing_a_rating_from_before_a_restore_leaves_the_ratings_since(home, tmp_path):
+    run("import", write(tmp_path / "a.bib", entry("o", OWLS), entry("v", VOLES)))
+    backup = run("backup").stdout.strip()
+    with ops.Profile(home) as window:
+        step = ops.triage.rate(window, [1], Rating.KEEP)
+        run("restore", backup)
+        run("rate", 2, "later")
+        assert ops.triage.undo_rating(window, step) == []
+        assert ops.triage.judgements(window)[2].rating is Rating.LATER

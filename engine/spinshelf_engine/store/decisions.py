@@ -1,5 +1,6 @@
 """The one log of decisions. Ratings, screening, History and undo all read it."""
 
+import time
 from collections.abc import Iterable
 
 import msgspec
@@ -40,7 +41,8 @@ def kept(db: Database, topic_id: int | None = None) -> set[int]:
 
 
 def new_step(db: Database) -> int:
-    db.execute("UPDATE state SET step = step + 1")
+    """A restore turns the count back, and an open window still holds its steps. The clock keeps new ones apart."""
+    db.execute("UPDATE state SET step = max(step + 1, ?)", [time.time_ns() // 1_000_000])
     return int(db.execute("SELECT step FROM state").fetchone()[0])
 
 
