@@ -46,6 +46,7 @@ class Panes(QSplitter):
         self.sidebar.forward.clicked.connect(self.go_forward)
         self.detail.back.clicked.connect(self.go_back)
         self.detail.notes.left.connect(lambda: self.page.focus_list())
+        self.detail.notes.typed.connect(lambda paper_id: self.page.hold(paper_id))
         session.remarked.connect(self.toast.say)
         session.visited.connect(self._visit)
         session.revealed.connect(self._reveal)

@@ -3,11 +3,12 @@
 import shutil
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QTreeWidget
+from PySide6.QtWidgets import QApplication, QTreeWidget
 
-from spinshelf_desktop.session import View
+from spinshelf_desktop.session import Change, View
 from spinshelf_desktop.upkeep import Upkeep
 from spinshelf_desktop.work.child import JobProgress
 from spinshelf_desktop.work.tasks import Job, Lane
@@ -302,3 +303,43 @@ def test_the_retraction_of_a_kept_paper_is_still_in_new_on_coming_back(birder, l
     for view in ("New", "Library", "New"):
         user.go(view)
     assert work["title"] in user.titles
+
+
+def test_rating_with_the_mouse_ends_the_note_so_that_keys_work_on_the_next_paper(user, home):
+    first, second = user.titles[:2]
+    user.press("N")
+    type_on(user, "worth citing")
+    user.click("Keep")
+    user.press("L")
+    assert stored_notes(home) == {first: "worth citing"}
+    assert stored_ratings(home) == {first: "keep", second: "later"}
+
+
+def test_a_better_paper_that_arrives_does_not_take_over_the_note_being_written(user, home):
+    first = user.shown_title
+    user.press("N")
+    type_on(user, "one ")
+    with ops.Profile(home) as profile:
+        herons = [
+            each.paper.id for each in lists.cards(profile, top=99) if "Heron" in each.paper.record.title
+        ]
+        ops.triage.rate(profile, herons[3:], Rating.KEEP)
+        ops.triage.rate(profile, [each.paper.id for each in user.page.list.cards[1:3]], Rating.DISMISS)
+        assert lists.cards(profile, top=1)[0].paper.record.title != first
+    user.window.session.announce(Change.DATA)
+    user.settle()
+    type_on(user, "thought")
+    user.press("Esc")
+    assert stored_notes(home) == {first: "one thought"}
+
+
+def test_the_wheel_scrolls_past_the_tabs_without_changing_them(user):
+    tabs, down = user.window.detail.tabs, QPoint(0, -120)
+    buttons, keys, phase = (
+        Qt.MouseButton.NoButton,
+        Qt.KeyboardModifier.NoModifier,
+        Qt.ScrollPhase.NoScrollPhase,
+    )
+    wheel = QWheelEvent(QPointF(5, 5), QPointF(5, 5), QPoint(), down, buttons, keys, phase, False)
+    QApplication.sendEvent(tabs, wheel)
+    assert (tabs.currentIndex(), wheel.isAccepted()) == (0, False)

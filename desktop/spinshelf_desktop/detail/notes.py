@@ -45,6 +45,8 @@ class NoteField(QPlainTextEdit):
 class Notes(QFrame):
     left = Signal()
     """The user is done typing, and wants the list."""
+    typed = Signal(int)
+    """The user is writing about this paper."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -112,6 +114,7 @@ class Notes(QFrame):
             self._typing.start()
 
     def _follow_typing(self) -> None:
+        self.typed.emit(self._paper_id)
         if self._stored is not None:
             self._query.drop()
             self._typing.start()

@@ -253,6 +253,9 @@ class DetailPane(QWidget):
 
     def _rating_button(self, rating: Rating) -> Button:
         def toggle() -> None:
+            # A click takes no focus, so the next keys would go into the next paper's note.
+            if self.notes.note.hasFocus() or self.notes.tags.hasFocus():
+                self.notes.left.emit()
             self._selection.rate(None if self._selection.current_ratings() == {rating} else rating)
             self._follow_actions()
 

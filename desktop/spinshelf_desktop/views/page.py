@@ -139,6 +139,9 @@ class Page(QWidget):
     def sort_afresh(self) -> None:
         self.reload()
 
+    def hold(self, paper_id: int) -> None:
+        """The user is writing about this paper, so a new ranking must not put another in its place."""
+
     def receive(self, path: Path) -> None:
         """A file was dropped on the window."""
         sources.receive(self.session, path)

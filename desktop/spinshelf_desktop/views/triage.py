@@ -22,6 +22,7 @@ class TriagePage(CardPage):
         self.at_work = False
         """The user has rated or moved down, so the cards that they have reached keep their places."""
         self._papers_changed = False
+        self._written_about: int | None = None
         self._before_rating: dict[int, list[Card]] = {}
         self._restored: list[Card] | None = None
         self.weaker = 0
@@ -37,6 +38,7 @@ class TriagePage(CardPage):
         self.from_top |= not returning
         self._unfolded &= self.at_work
         self._before_rating.clear()
+        self._written_about = None
         super().enter(place, returning)
 
     def follow(self, change: Change) -> None:
@@ -48,6 +50,9 @@ class TriagePage(CardPage):
             and self.list.currentIndex().row() <= 0
         )
         super().follow(change)
+
+    def hold(self, paper_id: int) -> None:
+        self.at_work, self.from_top, self._written_about = True, False, paper_id
 
     def sort_afresh(self) -> None:
         self.at_work = False
@@ -88,7 +93,11 @@ class TriagePage(CardPage):
         return [
             fresh.get(card.paper.id, card)
             for card in self._restored or self._reached()
-            if card.paper.id in fresh or not (self._papers_changed or self.session.rating_of(card.paper.id))
+            if card.paper.id in fresh
+            or not (
+                self.session.rating_of(card.paper.id)
+                or (self._papers_changed and card.paper.id != self._written_about)
+            )
         ]
 
     def _reached(self) -> list[Card]:

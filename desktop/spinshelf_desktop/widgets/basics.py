@@ -330,8 +330,14 @@ def figures(counts: dict[str, int]) -> QFrame:
     return boxed(row(*each, margins=(16, 10, 16, 12)), "panel")
 
 
+class _Tabs(QTabBar):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling a page must not change its tab."""
+        event.ignore()
+
+
 def tabs(name: str, *captions: str) -> QTabBar:
-    made = QTabBar(expanding=False, drawBase=False)
+    made = _Tabs(expanding=False, drawBase=False)
     made.setAccessibleName(name)
     for caption in captions:
         made.addTab(caption)
