@@ -96,6 +96,17 @@ def test_any_key_of_the_users_own_is_cited_as_pandoc_needs_it(desk):
     assert compiled(*desk.glob("vault/*")) == set(keys)
 
 
+@needs_pandoc
+def test_notes_make_a_whole_page_with_a_title_and_a_heading_for_the_references():
+    run("topic", "add", 'Why do "owls" hoot: *when*?', "--about", "owls")
+    run("rate", 1, "keep", "--topic", 'Why do "owls" hoot: *when*?')
+    keep_current("bibtex", BIB)
+    keep_current("markdown", NOTES, "--topic", 'Why do "owls" hoot: *when*?')
+    page = pandoc(NOTES, "--standalone", "--citeproc", "--bibliography", BIB)
+    assert "<title>Why do “owls” hoot: *when*?</title>" in page
+    assert page.index("Owls of the fens</h2>") < page.index("References</h1>") < page.index('id="ref-')
+
+
 PIECES = [
     *"\\`*_[]<>#$~^|{}&@-+=:()!%.\n a1",
     "\n\n",
@@ -117,7 +128,8 @@ def test_what_the_user_typed_stays_text(texts):
     noted = [
         markdown.Noted(Record(key="k", title=f"T {text}"), (f"t{text}",), text, f"r{text}") for text in texts
     ]
-    tree = pandoc("--from=markdown-smart", "--to=json", text=markdown.write("Notes", noted))
+    whole = pandoc("--from=markdown-smart", "--to=json", text=markdown.write("Notes", noted))
+    tree = whole.partition('"blocks":')[2]
     plain = {"Header", "Para", "Str", "Space", "LineBreak", "Strong", "Cite", "NormalCitation"}
     assert set(re.findall(r'"t":"(\w+)"', tree)) <= plain
     assert [tree.count(f'"t":"{kind}"') for kind in ("Header", "Cite", "Strong")] == [61, 60, 120]

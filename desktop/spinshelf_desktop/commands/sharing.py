@@ -44,11 +44,12 @@ def fill_export_menu(session: Session, paper_ids: Callable[[], list[int]], menu:
     for name, (label, ending) in ops.exporting.FORMATS.items():
         if ending:
             offer(menu, f"{label}…", partial(export_as, name))
-    offer(menu, "Export and keep current…", partial(export_for_writing, session))
+    offer(menu, "Export for writing…", partial(export_for_writing, session))
 
 
-def export_for_writing(session: Session) -> None:
-    session.tasks.run(ops.exporting.current_exports).then(lambda found: ExportsDialog(session, found).open())
+def export_for_writing(session: Session, topic: Topic | None = None) -> None:
+    current = session.tasks.run(ops.exporting.current_exports)
+    current.then(lambda found: ExportsDialog(session, found, topic).open())
 
 
 def export(session: Session, paper_ids: list[int], format: str) -> None:

@@ -90,6 +90,7 @@ def fill_menu(session: Session, topic: Topic, menu: QMenu) -> None:
         reviews.fill_menu(session, topic, menu)
     else:
         offer(menu, "Export decisions…", partial(sharing.export_decisions, session, topic))
+    offer(menu, "Export for writing…", partial(sharing.export_for_writing, session, topic))
     offer(menu, "Show its papers", partial(session.visit, View.LIBRARY, topic))
     offer(menu, "Show what counts in it", partial(session.visit, View.TASTE, topic))
     if topic.kind is TopicKind.ABOUT:

@@ -18,11 +18,12 @@ _TEXT = (
 
 
 class ExportsDialog(Dialog):
-    def __init__(self, session: Session, current: list[Export]) -> None:
+    def __init__(self, session: Session, current: list[Export], topic: Topic | None) -> None:
         super().__init__(session.window, "Export for writing", _TEXT, close="Close", letters=96)
         self._session, self._current = session, current
         self._choices: list[Shelf | Topic] = [*Shelf, *session.snapshot.topics]
         self._papers = Chooser("Papers", {str(n): title_of(each) for n, each in enumerate(self._choices)})
+        self._papers.setCurrentIndex(self._choices.index(topic) if topic in self._choices else 0)
         self._format = Chooser("Format", {name: label for name, (label, _) in FORMATS.items()})
         self._keep = check_box("Keep it current as I keep papers and write notes")
         self._keep.setChecked(True)

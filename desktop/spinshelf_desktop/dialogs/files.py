@@ -3,9 +3,13 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from spinshelf_engine.domain.endings import LIBRARY_ENDINGS
+
+_saved_in = ""
+"""Given only a file's name, Qt would start each time in the folder that the program was started from."""
 
 
 def to_open(
@@ -21,7 +25,10 @@ def several_to_open(parent: QWidget, title: str) -> list[Path]:
 
 
 def to_save(parent: QWidget, title: str, proposed: str) -> Path | None:
-    name, _ = QFileDialog.getSaveFileName(parent, title, proposed)
+    global _saved_in
+    start = _saved_in or QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    name, _ = QFileDialog.getSaveFileName(parent, title, str(Path(start, proposed)))
+    _saved_in = str(Path(name).parent) if name else _saved_in
     return Path(name) if name else None
 
 

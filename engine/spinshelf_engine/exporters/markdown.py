@@ -30,13 +30,16 @@ class Noted(NamedTuple):
 
 
 def write(title: str, papers: Sequence[Noted]) -> str:
-    return "\n".join([f"# {_line(title)}\n", *(_section(paper, "##") for paper in papers)])
+    # Without these, pandoc warns of a page with no title, and runs the bibliography on from the last note.
+    front = _front_matter({"pagetitle": _line(title), "reference-section-title": "References"})
+    return "\n".join([front, f"# {_line(title)}\n", *(_section(paper, "##") for paper in papers)])
 
 
 def write_each(papers: Sequence[Noted]) -> dict[str, str]:
     """A page with front matter for each paper, by the name of its file."""
     return {
-        _file_name(paper.record.key): f"{_front_matter(paper)}\n{_section(paper, '#')}" for paper in papers
+        _file_name(paper.record.key): f"{_front_matter(_fields(paper))}\n{_section(paper, '#')}"
+        for paper in papers
     }
 
 
@@ -62,9 +65,9 @@ def _section(paper: Noted, level: str) -> str:
     )
 
 
-def _front_matter(paper: Noted) -> str:
+def _fields(paper: Noted) -> dict[str, object]:
     record = paper.record
-    fields = {
+    return {
         # Pandoc reads these texts as Markdown too.
         "title": _line(record.title),
         "authors": [_line(person.name) for person in record.authors],
@@ -75,6 +78,9 @@ def _front_matter(paper: Noted) -> str:
         # Obsidian takes no other signs in a tag.
         "tags": [name for tag in paper.tags if (name := re.sub(r"[^\w/-]+", "-", tag).strip("-"))],
     }
+
+
+def _front_matter(fields: dict[str, object]) -> str:
     lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}\n" for name, value in fields.items() if value]
     return f"---\n{''.join(lines)}---\n"
 
