@@ -21,6 +21,7 @@ def test_a_kind_of_link_can_be_switched_off_and_only_kinds_that_apply_are_offere
     user.click("Your taste")
     assert "Your recommendations come above all from" in user.text()
     assert ("Other readers" in user.text()) == ("people" in kinds)
+    assert "at the start" in user.text()
     assert "Same author" not in user.text()
     QTest.keyClick(user.find("How much authors count"), Qt.Key.Key_Home)
     user.settle()

@@ -4,6 +4,8 @@ import csv
 
 from PySide6.QtCore import Qt
 
+from spinshelf_desktop.commands import topics
+from spinshelf_desktop.session import View
 from spinshelf_engine import ops
 from tests.desktop import birds
 from tests.store.libraries import OWLS, VOLES, entry, write
@@ -116,3 +118,21 @@ def test_doubtful_duplicates_are_answered_with_a_key_each(user, tmp_path):
     user.press("N")
     assert (user.dialog, "may be duplicates" in user.text()) == (None, False)
     assert "0 of 3 screened · 1 duplicate removed" in user.text()
+
+
+def test_a_screening_says_which_encoding_was_assumed(user, tmp_path):
+    search = tmp_path / "search.bib"
+    search.write_bytes(entry("a", OWLS, title="Chouettes et hiboux en été").encode("cp1252"))
+    user.choose("Screen a search", file=search)
+    user.click("Start")
+    assert "encoding was assumed" in user.text(user.dialog)
+
+
+def test_a_question_is_quoted_and_is_not_said_to_be_what_the_user_reads(user):
+    topics.from_text(user.window.session, "Is fishing taxed by the treasury?")
+    user.wait_until(lambda: user.page.topic and user.titles)
+    assert "No close match" in user.text()
+    user.press("K")
+    user.window.session.visit(View.LIBRARY, user.page.topic)
+    user.settle()
+    assert "1 paper in “Is fishing taxed by the treasury?”" in user.text()

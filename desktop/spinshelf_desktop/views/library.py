@@ -14,7 +14,7 @@ from spinshelf_desktop.widgets.filters import FilterBar
 from spinshelf_desktop.widgets.table import PaperTable
 from spinshelf_desktop.work import catalogue
 from spinshelf_engine import ops
-from spinshelf_engine.domain.wording import counted
+from spinshelf_engine.domain.wording import counted, quoted
 
 
 class LibraryPage(Page):
@@ -49,7 +49,7 @@ class LibraryPage(Page):
             self.filters.clear()
         super().enter(place, returning)
         self._take_out.setVisible(self.topic is not None)
-        self.title.setText(f"Papers in {self.topic.name}" if self.topic else self.view)
+        self.title.setText(f"Papers in {quoted(self.topic.name)}" if self.topic else self.view)
 
     def reload(self) -> None:
         topic, filters, (column, descending) = self.topic, self.filters.filters(), self.table.sorting
@@ -62,7 +62,7 @@ class LibraryPage(Page):
 
     def _show(self, listing: catalogue.Listing) -> None:
         shown, whole = len(listing.papers), counted(listing.total, "paper")
-        whole += f" in {wording.isolated(self.topic.name)}" if self.topic else ""
+        whole += f" in {quoted(wording.isolated(self.topic.name))}" if self.topic else ""
         self.subtitle.setText(whole if shown == listing.total else f"{shown:,} of {whole}")
         self.controls.setVisible(listing.total > 0)
         self._export.setEnabled(shown > 0)

@@ -142,7 +142,7 @@ class RankedPage(TriagePage):
     def basis(self, ranking: Listing) -> str:
         chosen = f"Chosen from {counted(self.session.snapshot.overview.pool, 'paper')}"
         if not self.filters.active and all(each.strength is Strength.WEAK for each in ranking.cards):
-            return "None is close to what you read. More may be online"
+            return "No close match. More may be online"
         if MODELS[self.session.snapshot.settings.model].needs_encoder and not ranking.stand_in:
             return f"{chosen}, by their meaning and links"
         return chosen

@@ -163,9 +163,9 @@ def _summary(taste: ops.taste.Taste) -> str:
     if unusual := [
         f"{listed(kinds)} count {how}" for kinds, how in ((more, "more"), (less, "less")) if kinds
     ]:
-        sentences.append(f"For you, {', and '.join(unusual)} than for most readers.")
+        sentences.append(f"For you, {', and '.join(unusual)} than they did at the start.")
     else:
-        sentences.append("So far, you weigh them much as other readers do. Each rating teaches it more.")
+        sentences.append("So far, they count much as they did at the start. Each rating teaches it more.")
     direct = sum(each.share for each in influences if each.kind is Kind.CITATION)
     if taste.with_citation > _NOTABLY * direct * taste.listed:
         sentences.append(
