@@ -60,9 +60,7 @@ class MatchesPage(CardPage):
         self._arriving = True
         self._accept = Button("Right match", partial(self._correct, ops.online.accept_match), "check")
         self._reject = Button("Wrong match", partial(self._correct, ops.online.reject_match), "dismiss")
-        self._identify = Button(
-            "Enter an identifier…", lambda: online.set_match(session, self.selected()[0].paper)
-        )
+        self._identify = Button("Enter an id…", lambda: online.set_match(session, self.selected()[0].paper))
         self._found = Label(tone="muted", wrap=True)
         self._found.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
         self.arrange((), self.tabs, row(self._accept, self._reject, self._identify, STRETCH), self._found)
