@@ -49,7 +49,7 @@ def first_recommendations(profile, library, pool):
 def re_ranks(profile, rounds):
     """Rates the top paper in each way in turn, and yields the CPU time until the next 50 cards are ready to paint."""
     profile.auto_refresh = False  # As in the window, where learning follows in the background.
-    cards, ratings = lists.cards(profile, brief=True), list(Rating) * rounds
+    cards, ratings = lists.cards(profile, brief=True), [Rating.KEEP, Rating.LATER, Rating.DISMISS] * rounds
     for rating in ratings:
         ops.triage.rate(profile, [cards[0].paper.id], rating)
         began = time.process_time()

@@ -142,7 +142,7 @@ def launches(home, forget):
     times = []
     for _ in range(3):
         if forget:
-            (home / "cache" / "for-you.json").unlink(missing_ok=True)
+            (home / "cache" / "for-you.msgpack").unlink(missing_ok=True)
         began = clock()
         environment = os.environ | {"SPINSHELF_HOME": str(home)}
         environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed program has its bytecode.
