@@ -132,6 +132,7 @@ def test_a_search_goes_online_only_when_asked_and_agreed(owner, services, home):
     owner.press("Return")
     assert services.requests == []
     owner.click("Find papers")
+    assert "Search online for “barn ears”?" in owner.text(owner.dialog)
     owner.click("Just this once")
     assert owner.titles[0] == WORLD[0]["title"]
     assert not any("snow" in request.raw for request in services.requests)

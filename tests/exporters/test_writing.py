@@ -207,7 +207,7 @@ def test_a_file_that_the_user_edited_or_made_is_never_written_over(desk):
     keep(1)
     keep_current("markdown", NOTES)
     mine = write(desk / NOTES, "My own words")
-    assert "notes.md is not as Spinshelf wrote it" in run("rate", 2, "keep").stderr
+    assert "notes.md was changed or deleted" in run("rate", 2, "keep").stderr
     assert "left alone" in json_of("exports")[0]["trouble"]
     for path in (mine, write(desk / "other.md", "My own words")):
         assert_refused(run("export", "--format", "markdown", "--output", path), "left alone")

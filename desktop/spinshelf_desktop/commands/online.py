@@ -19,8 +19,8 @@ from spinshelf_engine.domain import list_wording
 from spinshelf_engine.domain.lists import Listing, Query
 from spinshelf_engine.domain.online import RECOMMENDATIONS_UPDATED, Checkup, Disclosure, Ending, FetchReport
 from spinshelf_engine.domain.records import Paper
-from spinshelf_engine.domain.topics import Topic
-from spinshelf_engine.domain.wording import counted, only_a_part
+from spinshelf_engine.domain.topics import Topic, TopicKind
+from spinshelf_engine.domain.wording import counted, only_a_part, quoted
 
 STOPPED = {
     Ending.BUDGET: "Today’s allowance is spent",
@@ -52,9 +52,9 @@ def with_consent(session: Session, go: Callback) -> None:
     _ask_consent(session, lambda _: go(), once=False)
 
 
-def for_one_question(session: Session, go: Callable[[bool], object]) -> None:
+def for_one_question(session: Session, go: Callable[[bool], object], question: str = "") -> None:
     """`go` is told whether the user has agreed for this once."""
-    _ask_consent(session, go, once=True)
+    _ask_consent(session, go, once=True, question=question)
 
 
 def ask(session: Session, title: str, query: Query, receive: Callable[[Listing], object]) -> None:
@@ -62,7 +62,9 @@ def ask(session: Session, title: str, query: Query, receive: Callable[[Listing],
         op = partial(ops.listing.find, query=replace(query, online=True, brief=True))
         session.start(title, op, Change.PAPERS, Lane.LOOKUP, agreed).then(receive)
 
-    for_one_question(session, go)
+    start = query.start
+    text = start.value if isinstance(start, Topic) and start.kind is TopicKind.ABOUT else start
+    for_one_question(session, go, text if isinstance(text, str) else "")
 
 
 def complete(session: Session, query: Query) -> None:
@@ -81,7 +83,7 @@ def complete(session: Session, query: Query) -> None:
     ask(session, "Finding papers", query, done)
 
 
-def _ask_consent(session: Session, go: Callable[[bool], object], once: bool) -> None:
+def _ask_consent(session: Session, go: Callable[[bool], object], once: bool, question: str = "") -> None:
     def agree() -> None:
         session.change(Change(0), ops.online.set_consent, True).then(lambda _: go(False))
 
@@ -103,7 +105,7 @@ def _ask_consent(session: Session, go: Callable[[bool], object], once: bool) -> 
         )
         dialog = Dialog(
             session.window,
-            "Find papers online?",
+            f"Search online for {quoted(question)}?" if question else "Find papers online?",
             f"{text} You need no account.",
             close="Stay offline",
             letters=100,

@@ -28,7 +28,7 @@ def words(text: str) -> list[str]:
 
 def in_one_spelling(found: list[str]) -> list[str]:
     """With the American word for each British one."""
-    return found if AMERICAN.keys().isdisjoint(found) else [AMERICAN.get(word, word) for word in found]
+    return list(map(AMERICAN.get, found, found))
 
 
 @lru_cache(maxsize=1 << 17)

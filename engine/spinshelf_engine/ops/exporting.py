@@ -233,7 +233,7 @@ def _left_alone(names: list[str]) -> str:
         return ""
     others = f", with {counted(len(names) - 1, 'other file')}" if names[1:] else ""
     return (
-        f"{names[0]} is not as Spinshelf wrote it, so it was left alone{others}. "
+        f"{names[0]} was changed or deleted, so it was left alone{others}. "
         "To write it afresh, move it away and export again."
     )
 
