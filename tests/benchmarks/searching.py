@@ -2,16 +2,22 @@
 
 python -m tests.benchmarks.searching questions   # the first ten for each line of questions.txt, to be read
 python -m tests.benchmarks.searching speed       # CPU time at 30,000 papers
+python -m tests.benchmarks.searching encoding    # CPU time of encoding, against a bare onnxruntime loop
+
+They use meaning if SPINSHELF_ENCODER names the encoder's folder.
 """
 
 import argparse
 import gzip
 import json
+import os
 import random
 import statistics
 import tempfile
 import time
 from pathlib import Path
+
+import numpy as np
 
 from spinshelf_engine import ops
 from spinshelf_engine.domain.records import Role
@@ -42,6 +48,8 @@ def questions(folder):
     for name in dict.fromkeys(name for name, _ in QUESTIONS):
         with ops.Profile(folder / name) as profile:
             link(profile, "pool", corpus(name), Role.POOL)
+            if os.environ.get("SPINSHELF_ENCODER"):
+                ops.encoder.encode(profile)
             for question in (question for of, question in QUESTIONS if of == name):
                 print(question)
                 for paper in lists.find(profile, question, top=10).papers:
@@ -59,6 +67,8 @@ def speed(folder):
     with ops.Profile(folder / "both") as profile:
         link(profile, "pool", real + again, Role.POOL)
         link(profile, "library", real[3000 : 3000 + OWNED], Role.LIBRARY)
+        if os.environ.get("SPINSHELF_ENCODER"):
+            ops.encoder.encode(profile)
         lists.find(profile, "warming up")
         keys = [text[:length] for text in TYPED for length in range(1, len(text) + 1)]
         for kind, texts in {
@@ -69,7 +79,7 @@ def speed(folder):
             times, first = [], 0
             for text in texts:
                 began = time.process_time()
-                found = lists.find(profile, text).papers
+                found = lists.find(profile, text, brief=True).papers
                 times.append((1000 * (time.process_time() - began), text))
                 first += bool(found) and found[0].record.title.lower() == text.lower()
             median, (worst, slowest) = statistics.median(each for each, _ in times), max(times)
@@ -77,10 +87,43 @@ def speed(folder):
         print(f"{first} of {TITLES} titles found their paper first")
 
 
+def encoding(folder, count=1_000):
+    from onnxruntime import InferenceSession, SessionOptions
+    from tokenizers import Tokenizer
+
+    papers, files, options = (
+        corpus("archaeology")[::20][:count],
+        Path(os.environ["SPINSHELF_ENCODER"]),
+        SessionOptions(),
+    )
+    with ops.Profile(folder / "encoding") as profile:
+        link(profile, "pool", papers, Role.POOL)
+        ops.learning.prepare(profile)
+        began = time.process_time()
+        ops.encoder.encode(profile)
+        ours, began = time.process_time() - began, time.process_time()
+    options.intra_op_num_threads = 1
+    session, tokenizer = (
+        InferenceSession(files / "model.onnx", options),
+        Tokenizer.from_file(str(files / "tokenizer.json")),
+    )
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(256)
+    for paper in papers:
+        ids = np.array([tokenizer.encode(f"{paper['title']}. {paper['abstract'] or ''}").ids])
+        session.run(None, {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0})[
+            0
+        ].mean(axis=1)
+    bare = time.process_time() - began
+    print(f"{len(papers) / ours:.0f} papers a second, and {ours / bare:.2f} times the bare loop")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["questions", "speed"])
+    parser.add_argument("part", choices=["questions", "speed", "encoding"])
     parser.add_argument("--keep", type=Path, help="A folder in which to keep the profiles for the next run.")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
-        {"questions": questions, "speed": speed}[arguments.part](arguments.keep or Path(temporary))
+        {"questions": questions, "speed": speed, "encoding": encoding}[arguments.part](
+            arguments.keep or Path(temporary)
+        )

@@ -17,6 +17,8 @@ from spinshelf_engine.rank.likeness import CLOSE
 from spinshelf_engine.rank.model import Corpus, Request
 
 _PEOPLE_SHOWN = 5
+_LONGEST_QUERY = 15
+"""A text of more words is prose, whose quotation marks ask for nothing."""
 _BANDS = 20
 """Scores within a twentieth of the best count as equal, and the user's taste decides between them."""
 
@@ -49,7 +51,7 @@ def answers(profile: Profile, corpus: Corpus, query: Query, text: str, fetched: 
     # A service has read full texts and knows synonyms, so what it found counts even where no word is shared.
     always = spin.known_positions([*first, *fetched, *worded])
     allowed = (alike.words > 0) | (alike.meaning >= CLOSE)
-    if quoting is not None:
+    if quoting is not None and len(text.split()) <= _LONGEST_QUERY:
         allowed = np.isin(spin.papers["id"], list(quoting))
     # Retracted papers and notices are never recommended, but they are found.
     also = np.union1d(always, largest(np.where(allowed, 1 + alike.both, 0), min(top, int(allowed.sum()))))

@@ -14,12 +14,14 @@ from spinshelf_engine.graph.terms import phrase_terms, word_terms
 
 UNRELATED = 0.2
 """Two texts whose vectors have a smaller cosine have nothing to do with each other."""
-CLOSE = 0.145
+CLOSE = 0.155
 """With a cosine this far above that, they are close. Few questions come as close to any paper of another field."""
 
 _PEAK = 10
 _CLOSEST, _FAR, _FALL = 50, 100, 4.5
 """The papers closest to a text stand in for it. Their say falls by e⁻⁴·⁵ from the first paper to the hundredth."""
+_LUCK = 0.7
+"""The top of a list is taken by papers that lie above the line. So a guess does too, by this share of their scatter."""
 _ABSTRACT = 35
 """A text with this many different words is halfway between a question and an abstract."""
 _SENTENCE_END = re.compile(r"(?<=[^A-Z][.?!])\s+(?=[A-Z(©])")
@@ -117,7 +119,9 @@ def guessed(meaning: Array, words: Array, known: Array, usual: slice = slice(Non
     # Two further points set the line while few papers are encoded.
     x = np.append(words[usual][seen] / most, [0, 1])
     y = np.append(meaning[usual][seen], [0, meaning[usual].max()])
-    slope, level = np.polyfit(x, y, 1, w=np.maximum(x, 0.1) ** 2)
+    says = np.maximum(x, 0.1) ** 2
+    slope, level = np.polyfit(x, y, 1, w=says)
+    level += _LUCK * np.sqrt(np.average((y - level - slope * x) ** 2, weights=says**2))
     return np.where(known | (words == 0), meaning, np.maximum(level + max(slope, 0) * words / most, 0))
 
 

@@ -41,8 +41,8 @@ _COSINES = (UNRELATED, UNRELATED + CLOSE, 0.52, 1)
 """With a text: those of a paper that is unrelated, just fair, just strong, and the text itself."""
 _MOST_WORDS = 0.7
 """A paper that has this share of a text's words, by their rarity, is at least fair."""
-_ANSWERED = 0.085
-"""Where `_answered` is less, no paper is fair by BM25 alone. Most questions from another field are."""
+_ANSWERED = 0.052
+"""Where `_answered` is less, no paper is fair by BM25 alone. It is less for nearly all questions from another field."""
 _BEST = 10
 
 
