@@ -47,7 +47,7 @@ def answers(profile: Profile, corpus: Corpus, query: Query, text: str, fetched: 
     noted = sorted(search.noted(profile, text)) if query.in_notes else []
     first = list(dict.fromkeys([*(theirs if is_a_name else ()), *noted]))[:top]
     alike, quoting = corpus.to_text(text), search.with_phrases(profile, text, own=query.in_notes)
-    worded = sorted(search.with_words(profile, text, own=query.in_notes), reverse=True)[:top]
+    worded = search.latest_with_words(profile, text, top)
     # A service has read full texts and knows synonyms, so what it found counts even where no word is shared.
     always = spin.known_positions([*first, *fetched, *worded])
     allowed = (alike.words > 0) | (alike.meaning >= CLOSE)

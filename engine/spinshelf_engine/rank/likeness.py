@@ -81,13 +81,16 @@ class Meaning:
         """`rows` has each paper's place among the vectors."""
         self._vectors, self._rows, self._encode = vectors, rows, lru_cache(64)(encode)
         self.known: Array = np.einsum("ij,ij->i", vectors, vectors)[rows] > 0
-        self.to_text = lru_cache(16)(lambda text: self._to(self._encode(text)))
 
     def understands(self, text: str) -> bool:
         return bool(self.known.any() and self._encode(text).any())
 
+    def to_text(self, text: str) -> Array:
+        """For every paper, how far its cosine with the text is above `UNRELATED`."""
+        return self._to(self._encode(text))
+
     def between(self, papers: Array, others: Array) -> Array:
-        """Papers × others: how far their cosine is above `UNRELATED`. No paper is like itself."""
+        """The same for papers × others. No paper is like itself."""
         cosines = self._vectors[self._rows[papers]] @ self._vectors[self._rows[others]].T
         found: Array = np.maximum(cosines - UNRELATED, 0) * (papers[:, None] != others)
         return found

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
@@ -33,8 +34,11 @@ class Corpus:
     meaning: Callable[[], Meaning | None] = lambda: None
     """Its papers' vectors, if any. They are loaded when first asked for."""
 
-    def to_text(self, text: str) -> ToText:
-        return ToText.of(self.spin, text, self.matches(text), self.meaning())
+    @cached_property
+    def to_text(self) -> Callable[[str], ToText]:
+        """A list's scores, strengths and headlines all ask, so the last few answers are kept."""
+        spin, matches, meaning = self.spin, self.matches, self.meaning
+        return lru_cache(8)(lambda text: ToText.of(spin, text, matches(text), meaning()))
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,10 @@ class Vocabulary:
     ) -> list[Phrase]:
         """The most telling first, no two with a word in common. With `every`, all but the generic."""
         titles = _grams(ours.title), _grams(theirs.title)
-        first, second = titles if titles_only else (_grams(text_of(ours)), _grams(text_of(theirs)))
+        first = titles[0] if titles_only else _grams(text_of(ours))
+        # Of an abstract, a short text needs only the words that it has itself.
+        among = None if ours.abstract else frozenset(first)
+        second = titles[1] if titles_only else _grams(text_of(theirs), among)
         phrases = (
             self._phrase(in_both(second[key], first[key]), sum(key in title for title in titles))
             for key in first.keys() & second.keys()
@@ -179,13 +182,13 @@ def as_written(phrase: str, *records: Record) -> str:
 
 
 @lru_cache(maxsize=2_000)
-def _grams(text: str) -> dict[str, str]:
+def _grams(text: str, among: frozenset[str] | None = None) -> dict[str, str]:
     """Each run of a few words without filler: by its stems, the shortest way in which the text spells it."""
     grams: dict[str, str] = {}
     for run in _RUN.findall(_ADDRESS.sub(",", text.lower())):
         open_grams: list[tuple[str, str]] = []
         for word in run.split(" "):
-            if is_filler(word):
+            if (among is not None and _stemmed(word) not in among) or is_filler(word):
                 open_grams = []
                 continue
             stemmed = _stemmed(word)

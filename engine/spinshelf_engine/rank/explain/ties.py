@@ -9,7 +9,7 @@ import numpy as np
 
 from spinshelf_engine.domain.preferences import Facet, Leaning
 from spinshelf_engine.domain.wording import counted, listed, quoted
-from spinshelf_engine.graph.arrays import Array, Matrix, largest, row
+from spinshelf_engine.graph.arrays import Array, Matrix, largest, locate, row
 from spinshelf_engine.graph.spin import degrees_at
 from spinshelf_engine.rank.explain.naming import CLOSEST, Whose, is_telling_tag
 from spinshelf_engine.rank.explain.pairs import Pairs
@@ -134,7 +134,7 @@ class Ties:
         return self._pairs.nearest(paper, tuple(among.tolist()))
 
     def _versions(self, paper: int) -> Iterator[Tie]:
-        for other in self._pairs.siblings(paper).tolist():
+        for other in self._pairs.siblings(paper).tolist() if len(self._reader.papers) else ():
             if self._has[other] and self._pairs.are_versions(paper, other):
                 text = f"it may be another version of {self.whose.one(self.title(other))}"
                 yield Tie(text, essential=True, kind=VERSION)
@@ -185,6 +185,8 @@ class Ties:
     def _collected(self, paper: int) -> Iterator[Tie]:
         """Authors of several of the reader's papers, the most collected first."""
         least = 3 if len(self._reader.papers) > _LARGE_LIBRARY else 2
+        if len(self._reader.papers) < least:
+            return
         names = self._names(Facet.AUTHOR, paper)
         for node, among in self._by_author(paper)[: _NAMED + 1]:
             if len(among) < least or self._wrote[paper] or (Facet.AUTHOR, node) in self._leanings:
@@ -216,7 +218,7 @@ class Ties:
         return np.array(self._pairs.beyond_doubt(author, paper, tuple(among.tolist())), np.int64)
 
     def _built_on(self, paper: int) -> Iterator[Tie]:
-        citers = np.intersect1d(row(self._spin.citations.backward, paper), self._closest)
+        citers = self._closest_citers(paper)
         if len(citers) >= _ALWAYS_SAID:
             text = f"cited by {len(citers)} of {CLOSEST}"
             yield Tie(text, citers, kind="built on")
@@ -226,13 +228,22 @@ class Ties:
         ties = [Tie(f"shares {words} with your text", kind="text")] if words else []
         if self._text.is_close[paper] and not is_subject:
             ties.insert(0, Tie("close in meaning to your text", kind="meaning"))
+        citers = self._closest_citers(paper)
+        if is_subject:
+            yield from ties
+        if len(citers):
+            yield Tie(f"cited by {self.title(self.nearest(paper, citers))}, which is close to your text")
+        if not is_subject:
+            yield from ties
         if ties and len(others := self._closest[self._closest != paper]):
-            nearest = self.title(self.nearest(paper, others))
-            ties.append(ties[0]._replace(text=f"{ties[0].text}, and resembles {nearest}"))
-        if len(citers := np.intersect1d(row(self._spin.citations.backward, paper), self._closest)):
-            cited = Tie(f"cited by {self.title(self.nearest(paper, citers))}, which is close to your text")
-            ties.insert(len(ties) if is_subject else 0, cited)
-        yield from ties
+            yield ties[0]._replace(
+                text=f"{ties[0].text}, and resembles {self.title(self.nearest(paper, others))}"
+            )
+
+    def _closest_citers(self, paper: int) -> Array:
+        citers = row(self._spin.citations.backward, paper)
+        found: Array = citers[locate(self._closest, citers) >= 0]
+        return found
 
     def _phrases(self, paper: int, nearest: list[int]) -> tuple[list[Tie], list[Tie]]:
         """Those that name a subject, and the others."""
