@@ -11,12 +11,13 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from tests.benchmarks import grow
+from tests.benchmarks import grow, vectors
 from tests.benchmarks.tables import print_table
 
 TURNS, POOL, JOINING = 5, 30_000, 100
@@ -61,10 +62,12 @@ def main(folder, other):
     for checkout, home in versions:
         shutil.rmtree(home, ignore_errors=True)
         run(checkout, home, [[["import", library], ["pool", "add", pool], ["train"]]])
+    vectors.encode(folder / "ours")
     joins, recommend = joining(folder, 3 * TURNS), ["recommend"]
     jobs = {
         "--version": lambda _: [[["--version"]]],
         "list": lambda _: [[["list"]]],
+        "recommend": lambda _: [[recommend]],
         "papers join and are ranked, by two commands": lambda _: [[next(joins)], [recommend]],
         "the same in a program that has done it before": lambda _: [
             [next(joins), recommend, START_THE_CLOCK, next(joins), recommend]
@@ -76,6 +79,15 @@ def main(folder, other):
         turns = map(job, range(TURNS))
         ours, theirs = np.median([[run(*version, turn) for version in versions] for turn in turns], axis=0)
         rows.append([name, f"{ours:.2f}", f"{theirs:.2f}", f"{ours / theirs:.2f}"])
+    imports = [
+        [
+            run(checkout, Path(tempfile.mkdtemp(dir=folder)), [[["import", library]]])
+            for checkout, _ in versions
+        ]
+        for _ in range(TURNS)
+    ]
+    ours, theirs = np.median(imports, axis=0)
+    rows.append(["import the library", f"{ours:.2f}", f"{theirs:.2f}", f"{ours / theirs:.2f}"])
     print_table(["command", "median CPU seconds", "the other version's", "ratio"], rows)
 
 

@@ -35,7 +35,7 @@ from spinshelf_engine.rank.paths.features import shortlist
 from spinshelf_engine.rank.paths.model import PATHS_MODEL, Paths
 from spinshelf_engine.rank.paths.weights import GROUPS
 from spinshelf_engine.rank.strength import StrengthScale, strength_of
-from tests.benchmarks import grow, peers, scale
+from tests.benchmarks import grow, peers, scale, vectors
 from tests.benchmarks.tables import print_table
 from tests.real_data import DATA
 
@@ -334,6 +334,7 @@ def speed():
         grow.write_library(Path(folder, "owned.bib"), owned, random.Random(0))
         ops.linking.import_source(profile, Path(folder, "owned.bib"))
         ops.linking.import_source(profile, corpus, role=Role.POOL)
+        vectors.encode(profile.home)
         ops.learning.prepare(profile)
         for rating, seconds in scale.re_ranks(profile, 9):
             refit_seconds = timeit.timeit(lambda: machine(library), timer=time.process_time, number=1)

@@ -21,7 +21,7 @@ from spinshelf_engine.domain.records import Role
 from spinshelf_engine.domain.user_data import Rating
 from spinshelf_engine.profile import graph
 from tests import lists
-from tests.benchmarks import grow
+from tests.benchmarks import grow, vectors
 from tests.benchmarks.tables import print_table
 from tests.real_data import DATA
 
@@ -36,6 +36,10 @@ def add_pool(profile, library, pool):
 
 def build_graph(profile, library, pool):
     graph.corpus(profile)
+
+
+def encode(profile, library, pool):
+    vectors.encode(profile.home)
 
 
 def learn(profile, library, pool):
@@ -74,7 +78,16 @@ def update_graph_after_one_new_paper(profile, library, pool):
     graph.corpus(profile)
 
 
-STAGES = (import_library, add_pool, build_graph, learn, first_recommendations, re_rank, re_rank_after_a_keep)
+STAGES = (
+    import_library,
+    add_pool,
+    build_graph,
+    encode,
+    learn,
+    first_recommendations,
+    re_rank,
+    re_rank_after_a_keep,
+)
 
 
 def _measured(stage, home, files):

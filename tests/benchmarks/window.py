@@ -28,7 +28,7 @@ from spinshelf_desktop.commands import sources
 from spinshelf_desktop.session import Change, View
 from spinshelf_engine import ops
 from spinshelf_engine.domain.records import Role
-from tests.benchmarks import grow
+from tests.benchmarks import grow, vectors
 
 LAUNCH = """
 import os, time
@@ -156,6 +156,7 @@ def launches(home, forget):
 
 def use_window(home, library, pool):
     os.environ["SPINSHELF_HOME"] = str(home)
+    vectors.lend(home)
     spinshelf = Spinshelf(QApplication([]))
     window, session = spinshelf.window, spinshelf.window.session
     session.tasks.failed.connect(lambda error: sys.exit(f"A job failed: {error}"))
@@ -172,7 +173,7 @@ def use_window(home, library, pool):
 
     report("frame gap, importing the library", frame_gaps(window, lambda: sources.link(session, library)))
     report(
-        "frame gap, adding the pool and learning",
+        "frame gap, adding the pool, learning, encoding",
         frame_gaps(window, lambda: sources.link(session, pool, Role.POOL)),
     )
     time_ratings(window, "no topics")
