@@ -42,13 +42,19 @@ def by_words(spin: Spin, papers: Array, others: Array) -> Array:
     return found
 
 
-def by_words_to(spin: Spin, paper: int, others: Array) -> Array:
-    """The same for one paper. Slicing a sparse matrix would take ten times as long."""
-    words, lengths = spin.words, degrees_at(spin.words, others)
+def words_of(spin: Spin, paper: int) -> Array:
+    """Its weight for every term."""
+    words = spin.words
     its, dense = slice(*words.indptr[paper : paper + 2]), np.zeros(words.shape[1], np.float32)
     dense[words.indices[its]] = words.data[its]
+    return dense
+
+
+def by_words_to(spin: Spin, paper: int, others: Array) -> Array:
+    """`by_words` for one paper. Slicing a sparse matrix would take ten times as long."""
+    words, lengths = spin.words, degrees_at(spin.words, others)
     entries = ranges(words.indptr[others], lengths)
-    products = words.data[entries] * dense[words.indices[entries]]
+    products = words.data[entries] * words_of(spin, paper)[words.indices[entries]]
     return np.bincount(np.repeat(np.arange(len(others)), lengths), products, len(others))
 
 

@@ -14,7 +14,7 @@ from spinshelf_engine.graph.spin import degrees_at
 from spinshelf_engine.rank.explain.naming import CLOSEST, Whose, is_telling_tag
 from spinshelf_engine.rank.explain.pairs import Pairs
 from spinshelf_engine.rank.explain.phrases import shared_with_text
-from spinshelf_engine.rank.likeness import ToText, by_words_to
+from spinshelf_engine.rank.likeness import ToText, words_of
 from spinshelf_engine.rank.reader import NOBODY, Reader
 
 VERSION = "version"
@@ -50,6 +50,7 @@ class Ties:
         self.whose, self.title = Whose(reader), pairs.title
         self._has, self._wrote = np.zeros((2, len(pairs.spin)), bool)
         self._has[reader.papers], self._wrote[own] = True, True
+        self._our_words = pairs.spin.words[reader.papers]
         self._leanings = {(each.facet, each.node): each for each in reader.preferences}
         self._found: dict[tuple[Callable[..., object], int], Iterator[Tie]] = {}
 
@@ -107,7 +108,7 @@ class Ties:
             if len(among) == 1 and not self._wrote[among[0]]:
                 sequel = f", and {onward} one, {self.title(int(among[0]))}"
                 yield Tie(f"{verb} {self._some(among)}", sequel=sequel, kind=verb)
-        likeness = by_words_to(self._spin, paper, self._reader.papers) * (self._reader.papers != paper)
+        likeness = self._our_words @ words_of(self._spin, paper) * (self._reader.papers != paper)
         nearest = [int(self._reader.papers[at]) for at in largest(likeness, _NEAREST) if likeness[at] > 0]
         strong, faint = self._phrases(paper, nearest)
         yield from strong
