@@ -1,6 +1,6 @@
 """The one search: which papers have some words, or pass the user's filters, and how well they match a text."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Any
 
 from sqlite_utils import Database
@@ -16,14 +16,19 @@ from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import papers, search, user_data
 
 
-def with_words(profile: Profile, text: str, column: str = "", *, own: bool = True) -> set[int]:
-    """The papers that have every word and phrase, in any of their records, or in the user's `own` note and tags."""
+def with_words(
+    profile: Profile, text: str, column: str = "", *, own: bool = True, among: Collection[int] | None = None
+) -> set[int]:
+    """The papers that have every word and phrase, in any of their records, or in the user's `own` note and tags.
+
+    Those that are not `among` some papers may be left out, which is quicker.
+    """
     if named := identified(profile, text):
         return named
     queries = zip(
         search.every_word(profile.db, text), search.every_word(_own_words(profile), text), strict=True
     )
-    found = [_meeting(profile, query, mine if own else "", column) for query, mine in queries]
+    found = [_meeting(profile, query, mine if own else "", column, among) for query, mine in queries]
     return set.intersection(*found) if found else set()
 
 
@@ -70,16 +75,16 @@ def identified(profile: Profile, text: str) -> set[int] | None:
     return set() if len(text.split()) <= 2 and (parse_doi(text) or parse_labelled(text)) else None
 
 
-def worded(profile: Profile, filters: Filters) -> set[int] | None:
+def worded(profile: Profile, filters: Filters, among: Collection[int] | None = None) -> set[int] | None:
     """The papers that pass the filters' texts. None if there are none."""
     typed = {"": filters.words, "authors": filters.author, "venue": filters.venue, "tags": filters.tag}
-    found = [with_words(profile, text, column) for column, text in typed.items() if text.strip()]
+    found = [with_words(profile, text, column, among=among) for column, text in typed.items() if text.strip()]
     return set.intersection(*found) if found else None
 
 
-def passing(profile: Profile, filters: Filters, among: Iterable[Paper]) -> list[Paper]:
+def passing(profile: Profile, filters: Filters, among: Collection[Paper]) -> list[Paper]:
     """Those that pass every filter, in the same order."""
-    ids = worded(profile, filters)
+    ids = worded(profile, filters, [paper.id for paper in among])
     return [
         paper
         for paper in among
@@ -98,8 +103,10 @@ def fits(filters: Filters, year: Any, is_open: Any, is_at_hand: Any) -> Any:
     return fit
 
 
-def _meeting(profile: Profile, query: str, own_query: str, column: str = "") -> set[int]:
-    found = papers.owners(profile.db, search.matching(profile.db, query, column)).values()
+def _meeting(
+    profile: Profile, query: str, own_query: str, column: str = "", among: Collection[int] | None = None
+) -> set[int]:
+    found = search.papers_matching(profile.db, query, column, among)
     return {*found, *(search.matching(_own_words(profile), own_query, column) if own_query else ())}
 
 

@@ -1,7 +1,7 @@
 """The one search index. It is given the words of each record, which SQLite stems and ranks by BM25."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from itertools import islice, pairwise
 
@@ -13,7 +13,7 @@ from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.stop_words import STOP_WORDS
 from spinshelf_engine.domain.terms import UNSPACED, in_one_spelling, stem, words
 from spinshelf_engine.domain.text import folded_words
-from spinshelf_engine.store.database import id_list
+from spinshelf_engine.store.database import IN_LIST, id_list
 from spinshelf_engine.store.format_3.search import TABLES
 
 _COLUMNS = "title, authors, venue, tags, numbers, abstract"
@@ -159,6 +159,15 @@ def matching(db: Database, query: str, column: str = "") -> list[int]:
     """The numbers of the records that meet a query, in one column or in any."""
     sql = "SELECT rowid FROM search(?)"
     return [row[0] for row in db.conn.execute(sql, [f"{column}: ({query})" if column else query])]
+
+
+def papers_matching(db: Database, query: str, column: str, among: Collection[int] | None) -> list[int]:
+    """The papers of those records: all, or some."""
+    found, limit = "SELECT rowid FROM search(?)", "" if among is None else f"paper_id {IN_LIST} AND +"
+    asked = [*([] if among is None else [id_list(among)]), f"{column}: ({query})" if column else query]
+    return [
+        row[0] for row in db.conn.execute(f"SELECT paper_id FROM records WHERE {limit}id IN ({found})", asked)
+    ]
 
 
 def ranked(db: Database, text: str, most: int = 5_000) -> dict[int, float]:
