@@ -46,6 +46,13 @@ def test_a_text_has_good_papers_only_if_some_are_close_to_it():
     assert set(strengths(reader_of(POOL, [], about="yeast genes")).values()) == {Strength.WEAK}
 
 
+def test_a_pool_of_nothing_but_a_questions_results_answers_it():
+    results = Pool.of(EELS)
+    reader = reader_of(results, [], about="what triggers the migration of eels?")
+    scores = rank(model_named("paths"), results.corpus, reader, Request(count=10), None)
+    assert Strength.WEAK not in scores.strength(np.arange(len(EELS)))
+
+
 def test_ratings_weigh_single_words_without_any_learning_step():
     pool = Pool.of(
         [

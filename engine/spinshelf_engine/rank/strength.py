@@ -43,6 +43,9 @@ _MOST_WORDS = 0.7
 """A paper that has this share of a text's words, by their rarity, is at least fair."""
 _ANSWERED = 0.052
 """Where `_answered` is less, no paper is fair by BM25 alone. It is less for nearly all questions from another field."""
+_SMALLEST_POOL = 1_000
+"""A smaller one may hold only the results of a search for the text, all with its words. So it is taken to have this
+many papers, of which the others lack them."""
 _BEST = 10
 
 
@@ -128,8 +131,9 @@ class _TextScale:
         self._spin, self._likeness = spin, likeness
         columns = spin.lexicon.columns(word_terms(text))
         self._words = columns[columns >= 0]
-        self._rarest = 1 + np.log(1 + len(spin) / 2)
-        rarities = spin.lexicon.rarity[self._words]
+        self._padding = np.log(max(1, _SMALLEST_POOL / max(len(spin), 1)))
+        self._rarest = 1 + np.log(1 + len(spin) / 2) + self._padding
+        rarities = spin.lexicon.rarity[self._words] + self._padding
         self._shares = rarities / max(rarities.sum() + self._rarest * (columns < 0).sum(), 1)
         best = largest(likeness.words, _BEST)
         best = best[likeness.words[best] > 0]
@@ -140,7 +144,8 @@ class _TextScale:
         """If a pool speaks of a text, the best matches score well, have its words in their titles, and are alike."""
         in_titles = self._shares @ (self._spin.titles[best][:, self._words].sum(axis=0) > 0)
         pairs = by_words(self._spin, best, best)[np.triu_indices(len(best), 1)]
-        return float(self._usual / (self._rarest - 1) * in_titles * pairs.sum() / max(len(pairs), 1))
+        score = self._usual + self._padding * self._spin.words[best][:, self._words].nnz / max(len(best), 1)
+        return float(score / (self._rarest - 1) * in_titles * pairs.sum() / max(len(pairs), 1))
 
     def levels(self, papers: Array) -> Array:
         words, meaning, known = (
