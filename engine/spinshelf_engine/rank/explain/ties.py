@@ -233,7 +233,7 @@ class Ties:
         if is_subject:
             yield from ties
         if len(citers):
-            yield Tie(f"cited by {self.title(self.nearest(paper, citers))}, which is close to your text")
+            yield Tie(f"cited by {self.title(self.nearest(paper, citers))}, one of {CLOSEST}")
         if not is_subject:
             yield from ties
         if ties and len(others := self._closest[self._closest != paper]):
