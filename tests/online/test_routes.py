@@ -9,7 +9,7 @@ import pytest
 from spinshelf_engine.domain.intentions import Listing
 from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.fetch.planning import pages_for
-from spinshelf_engine.fetch.routes import ROUTES, Ground, Seed, citing
+from spinshelf_engine.fetch.routes import ROUTES, Basis, Seed, citing
 
 
 def realistic_seeds(count):
@@ -33,7 +33,7 @@ def realistic_seeds(count):
 
 
 def ground_of(seeds):
-    return Ground(seeds, seeds, set(), set(), {})
+    return Basis(seeds, seeds, set(), set(), {})
 
 
 def cost(tasks):
