@@ -46,6 +46,11 @@ def test_a_text_has_good_papers_only_if_some_are_close_to_it():
     assert set(strengths(reader_of(POOL, [], about="yeast genes")).values()) == {Strength.WEAK}
 
 
+def test_a_paper_with_every_word_of_a_text_in_its_title_is_strong():
+    found = strengths(reader_of(POOL, [], about="migration in marshes"))
+    assert (found["eel5"], found["eel0"]) == (Strength.STRONG, Strength.WEAK)
+
+
 def test_a_pool_of_nothing_but_a_questions_results_answers_it():
     results = Pool.of(EELS)
     reader = reader_of(results, [], about="what triggers the migration of eels?")

@@ -157,4 +157,7 @@ class _TextScale:
         by_bm25 = np.minimum(STRONG * words / self._usual, np.where(has_several, self._most, FAIR / 2))
         levels = np.where(known, np.interp(meaning + UNRELATED, _COSINES, (0, FAIR, STRONG, 2)), by_bm25)
         levels = np.maximum(levels, FAIR * (has @ self._shares) / _MOST_WORDS)
+        # A few typed words have a low cosine even with a paper that is named after them.
+        is_its_title = (self._spin.titles[papers][:, self._words].toarray() > 0) @ self._shares > 0.99
+        levels = np.maximum(levels, STRONG * is_its_title)
         return np.where(has_several, levels, np.minimum(levels, 1))
