@@ -284,8 +284,8 @@ def test_a_daily_refresh_that_is_stopped_says_so_in_new_and_does_not_interrupt(
 ):
     cause = "allowance is spent" if trouble == "budget" else "could not be reached"
     services.budget = 0
-    for variable in VARIABLES.values() if trouble == "offline" else ():
-        monkeypatch.setenv(variable, closed_address)
+    if trouble == "offline":
+        monkeypatch.setenv("SPINSHELF_OPENALEX_URL", closed_address)
     with ops.Profile(home) as profile:
         ops.online.set_consent(profile, True)
         ops.settings.change_settings(profile, refresh_daily=True)

@@ -123,7 +123,8 @@ def test_reviews_do_not_touch_each_other_and_maybes_stay_off_the_reading_list(sc
 def test_known_papers_and_papers_from_outside_leave_the_counts_whole(screen, tmp_path):
     run("import", write(tmp_path / "mine.bib", entry("o", OWLS), entry("x", OWLS, title="Herons")))
     screen("R", *three(), options=("--paper", 1))
-    run("rate", 2, "keep", "--topic", "R")
+    assert "in no count" in run("rate", 2, "keep", "--topic", "R").stderr
+    assert "in no count" not in run("rate", 1, "keep", "--topic", "R").stderr
     assert counts() == [3, 0, 1, 0, 0, 2]
 
 

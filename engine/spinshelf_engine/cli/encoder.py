@@ -62,7 +62,7 @@ def _lines(meaning: "ops.encoder.MeaningStatus", cah: "ops.encoder.EncoderStatus
         yield f"Run this again with --yes to agree to what {each.service} is sent. {each.sent}"
     if cah.installed:
         yield f"For the cah model: {cah.text}" + (
-            " Run this again with --yes to agree." if cah.needs_consent else ""
+            " Run this again with --yes to agree." if cah.needs_consent and not given("yes") else ""
         )
 
 

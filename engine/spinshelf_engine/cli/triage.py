@@ -6,7 +6,7 @@ from textwrap import indent
 import click
 
 from spinshelf_engine import ops
-from spinshelf_engine.cli.common import answer, json_option, open_profile, topic_named
+from spinshelf_engine.cli.common import answer, json_option, open_profile, say, topic_named
 from spinshelf_engine.cli.shapes import paper_line, reading_json
 from spinshelf_engine.domain.text import fold
 from spinshelf_engine.domain.user_data import Rating
@@ -28,9 +28,12 @@ def rate(paper_id: str, rating: str, topic: str | None, reason: str) -> None:
     profile = open_profile()
     chosen = None if rating == "clear" else Rating(rating)
     listed_in = ops.triage.rate_as_shown(profile, paper_id, chosen, topic_named(profile, topic), reason)
-    done = f"{SCREENED[chosen]} in {listed_in.name}" if listed_in and listed_in.is_review else RATED[chosen]
-    line = paper_line(ops.papers.paper(profile, paper_id).paper)
-    answer({"id": paper_id, "rating": chosen}, remark=f"{done}: {line}")
+    review = listed_in if listed_in and listed_in.is_review else None
+    done = f"{SCREENED[chosen]} in {review.name}" if review else RATED[chosen]
+    paper = ops.papers.paper(profile, paper_id).paper
+    answer({"id": paper_id, "rating": chosen}, remark=f"{done}: {paper_line(paper)}")
+    if review and chosen and not ops.screening.has_found(profile, review, paper.id):
+        say("None of the review's searches found it, so it guides the order and is in no count.", err=True)
 
 
 @click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})

@@ -136,6 +136,11 @@ def pile(profile: Profile, topic: Topic, rating: Rating) -> list[tuple[Paper, Ju
     return [(loaded[each.paper_id], each) for each in reversed(chosen)]
 
 
+def has_found(profile: Profile, topic: Topic, paper_id: int) -> bool:
+    """Whether a paper is among the results of the review's searches."""
+    return paper_id in reviews.paper_ids(profile.db, topic.id)
+
+
 def _decided(profile: Profile, topic: Topic) -> dict[int, Judgement]:
     """A paper from outside its searches can guide a review's order, but is in none of its piles."""
     own, made = reviews.paper_ids(profile.db, topic.id), decisions.in_review(profile.db, topic.id)

@@ -160,4 +160,5 @@ class _TextScale:
         # A few typed words have a low cosine even with a paper that is named after them.
         is_its_title = (self._spin.titles[papers][:, self._words].toarray() > 0) @ self._shares > 0.99
         levels = np.maximum(levels, STRONG * is_its_title)
-        return np.where(has_several, levels, np.minimum(levels, 1))
+        capped: Array = np.where(has_several, levels, np.minimum(levels, 1))
+        return capped
