@@ -1,5 +1,6 @@
 """The `spinshelf` command: the window when it is bare or given one file, and otherwise the command line."""
 
+import gc
 import multiprocessing
 import os
 import sys
@@ -18,6 +19,8 @@ def main() -> None:
     multiprocessing.freeze_support()
     # Ranking's dense products are so small that threads only slow them. This must precede numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Modules and records are many and make few cycles, so frequent collections would find nothing.
+    gc.set_threshold(100_000)
     arguments = sys.argv[1:]
     if not arguments:
         sys.exit(_open_window(None))

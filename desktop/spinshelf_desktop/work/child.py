@@ -1,5 +1,6 @@
 """What runs inside a job's process. It never loads Qt."""
 
+import gc
 import os
 import signal
 import threading
@@ -59,6 +60,7 @@ def main(
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(5)
+    gc.set_threshold(100_000)  # As for a command.
     cancelled = threading.Event()
     threading.Thread(target=_obey, args=(orders, cancelled), daemon=True).start()
     last_stage, last_time = "", 0.0

@@ -9,11 +9,10 @@ from typing import Any, TypeVar
 
 import click
 import msgspec
-from tqdm import tqdm
 
 from spinshelf_engine import ops
 from spinshelf_engine.domain.errors import DamagedProfileError, ProfileError
-from spinshelf_engine.domain.progress import Progress
+from spinshelf_engine.domain.progress import Progress, quiet
 from spinshelf_engine.domain.topics import Topic
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -87,7 +86,12 @@ def _back_up_daily(profile: ops.Profile) -> None:
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """A bar on standard error, if that is a terminal."""
-    with tqdm(disable=None, leave=False, delay=0.5, bar_format="{desc} {percentage:3.0f}% {bar}") as bar:
+    if not sys.stderr.isatty():
+        yield quiet
+        return
+    from tqdm import tqdm  # Slow to import, and most commands show no progress.
+
+    with tqdm(leave=False, delay=0.5, bar_format="{desc} {percentage:3.0f}% {bar}") as bar:
 
         def show(stage: str, done: int, total: int) -> None:
             bar.set_description_str(stage, refresh=False)

@@ -26,9 +26,9 @@ def words(text: str) -> list[str]:
     return UNSPACED.sub(r" \g<0> ", folded).split()
 
 
-def in_one_spelling(found: list[str]) -> list[str]:
-    """With the American word for each British one."""
-    return list(map(AMERICAN.get, found, found))
+def in_one_spelling(word: str) -> str:
+    """The American word for a British one."""
+    return str(AMERICAN.get(word, word))
 
 
 @lru_cache(maxsize=1 << 17)
@@ -37,7 +37,7 @@ def stem(word: str) -> str:
     if len(word) <= 2:
         return word
     with _stemming:
-        return str(_stemmer.stemWord(AMERICAN.get(word, word)))
+        return str(_stemmer.stemWord(in_one_spelling(word)))
 
 
 def stems(text: str) -> list[str]:

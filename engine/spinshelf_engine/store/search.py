@@ -26,10 +26,18 @@ _BATCH = 5_000
 Numbered = Iterable[tuple[int, Record]]
 
 
+class _Spelled(dict[str, str]):
+    """Each word that was asked for, in the spelling of the index."""
+
+    def __missing__(self, word: str) -> str:
+        self[word] = in_one_spelling(word)
+        return self[word]
+
+
 def add(db: Database, records: Numbered) -> None:
     remaining = iter(records)
     while batch := list(islice(remaining, _BATCH)):
-        seen = set[str]()
+        seen = _Spelled()
         rows = [(number, *_row(record, seen)) for number, record in batch]
         db.conn.executemany(f"INSERT INTO search (rowid, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
         sql = "INSERT OR IGNORE INTO words SELECT value FROM json_each(?)"
@@ -38,9 +46,10 @@ def add(db: Database, records: Numbered) -> None:
 
 def remove(db: Database, records: Numbered) -> None:
     """The index keeps no text, so it is told what each record said."""
+    seen = _Spelled()
     db.conn.executemany(
         f"INSERT INTO search (search, rowid, {_COLUMNS}) VALUES ('delete', ?, ?, ?, ?, ?, ?, ?)",
-        [(number, *_row(record, set())) for number, record in records],
+        [(number, *_row(record, seen)) for number, record in records],
     )
 
 
@@ -58,7 +67,7 @@ def in_memory(records: Numbered) -> Database:
     return db
 
 
-def _row(record: Record, seen: set[str]) -> list[str]:
+def _row(record: Record, seen: _Spelled) -> list[str]:
     people = (*record.authors, *record.editors)
     title, names, venue, tags, numbers, abstract = (
         _indexed(text, seen)
@@ -77,15 +86,14 @@ def _row(record: Record, seen: set[str]) -> list[str]:
     return [title, names, venue, tags, numbers + keys, abstract]
 
 
-def _indexed(text: str, seen: set[str]) -> str:
+def _indexed(text: str, seen: _Spelled) -> str:
     """A text's words in order, and then each compound as one: "metaanalysis" finds "meta-analysis"."""
     found = words(text) if text else []
     if not text.isascii():
         text = text.replace("‐", "-").replace("–", "-").replace("’", "'")
     if "-" in text or "'" in text:
         found += [_joined(chunk) for chunk in text.split() if "-" in chunk or "'" in chunk]
-    seen.update(found)
-    return " ".join(in_one_spelling(found))
+    return " ".join(map(seen.__getitem__, found))
 
 
 @lru_cache(maxsize=1 << 15)
@@ -140,7 +148,7 @@ def _terms(word: str) -> Iterator[list[str]]:
 
 
 def _phrase(its_words: list[str]) -> str:
-    return f'"{" ".join(in_one_spelling(its_words))}"'
+    return f'"{" ".join(map(in_one_spelling, its_words))}"'
 
 
 def _begun(db: Database, word: str) -> str:
