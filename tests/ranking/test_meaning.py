@@ -24,7 +24,7 @@ from spinshelf_engine.rank.model import Request
 from spinshelf_engine.rank.models import model_named, rank
 from spinshelf_engine.rank.vectors import Vectors
 from tests.ranking.worlds import SUBJECTS, literature, ranked, reader_of, write_pool
-from tests.store.libraries import json_of
+from tests.store.libraries import json_of, run
 
 TAMING = "When were wolves first tamed by people?"
 
@@ -118,6 +118,18 @@ def test_the_command_encodes_each_paper_once_and_a_search_then_uses_it(real_enco
     assert ops.encoder.meaning_status(profile).waiting == 2
     ops.encoder.encode(profile)
     assert ops.encoder.meaning_status(profile).waiting == 0
+
+
+def test_a_list_and_an_opened_card_quote_the_abstract_once(real_encoder, profile):
+    ops.encoder.encode(profile)
+    ops.topics.create_topic(profile, "Taming", about=TAMING)
+    first = json_of("recommend", "--topic", "Taming")[0]
+    for printed in (
+        json.dumps(first),
+        run("recommend", "--topic", "Taming", "--top", 1).stdout,
+        run("why", first["id"], "--topic", "Taming").stdout,
+    ):
+        assert printed.count("Its abstract says") == printed.count("Canids were domesticated") == 1
 
 
 def test_encoding_begins_with_the_likeliest_resumes_and_has_a_bound(

@@ -6,6 +6,7 @@ import random
 from spinshelf_engine.domain.ranking import Mode
 from spinshelf_engine.domain.records import Author, Record
 from spinshelf_engine.evaluation.tasks import Pool, Question
+from spinshelf_engine.rank.explain.reasons import with_quotation
 from spinshelf_engine.rank.model import Request
 from spinshelf_engine.rank.models import model_named, rank
 
@@ -57,7 +58,9 @@ def ranked(pool, reader, model="paths", learned=None, top=20, **request):
     """Pool key to (score, reasons), the best first."""
     scores = rank(model_named(model), pool.corpus, reader, Request(**request), learned)
     places = scores.best(top)
-    found = zip(scores.values[places], scores.explain(places), strict=True)
+    explained = zip(scores.papers[places].tolist(), scores.explain(places), strict=True)
+    reasons = [with_quotation(pool.corpus, reader.about, *each) for each in explained]
+    found = zip(scores.values[places], reasons, strict=True)
     return dict(zip(pool.keys(scores.papers[places]), found, strict=True))
 
 

@@ -64,7 +64,8 @@ def recommend(top: int, topic: str | None, like: str | None, model: str | None, 
     profile = open_profile()
     chosen = topic_named(profile, topic)
     start = ops.papers.paper(profile, like).paper if like else chosen
-    listing = ops.listing.find(profile, Query(start, filters=Filters(**limits), top=top, model=model))
+    query = Query(start, filters=Filters(**limits), top=top, model=model, chief_only=not given("json"))
+    listing = ops.listing.find(profile, query)
     ops.triage.remember_list(profile, listing.cards, chosen)
     answer(list(map(recommendation_json, listing.cards)), recommendation_lines(listing.cards))
     if note := list_wording.note(listing) or (listing.learned and listing.learned.note):

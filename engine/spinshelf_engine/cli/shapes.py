@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from spinshelf_engine import ops
 from spinshelf_engine.cli.common import answer, say
-from spinshelf_engine.domain.ranking import Kind, Reason, Recommendation
+from spinshelf_engine.domain.ranking import Reason, Recommendation, chief_links
 from spinshelf_engine.domain.records import Paper
 from spinshelf_engine.domain.sources import Report
 from spinshelf_engine.domain.wording import byline, counted
 
 Json = dict[str, object]
-_REASONS_PRINTED = 2
 
 
 def paper_json(paper: Paper) -> Json:
@@ -82,8 +81,7 @@ def recommendation_lines(items: Sequence[Recommendation]) -> Iterator[str]:
     for rank, item in enumerate(items, 1):
         yield f"{rank:3}. {paper_line(item.paper)}"
         yield f"     {item.strength.capitalize()}: {item.headline}"
-        links = [reason for reason in item.reasons if reason.kind is not Kind.ADJUSTMENT]
-        for reason in sorted(links, key=lambda reason: not reason.leads)[:_REASONS_PRINTED]:
+        for reason in chief_links(item.reasons):
             yield f"       {reason.label}: {reason.text}"
 
 

@@ -62,6 +62,8 @@ class Query(Struct, frozen=True):
     """First ask the services for the text, the citations or the person; for a topic, also around its papers."""
     brief: bool = False
     """Leave each card's evidence until it is opened."""
+    chief_only: bool = False
+    """Leave out all reasons of a recommendation but its `chief_links`."""
     in_notes: bool = True
     in_full_texts: bool = True
     """Whether a search looks there too."""

@@ -77,6 +77,12 @@ class Reason(Struct, frozen=True):
     """The card's headline says it."""
 
 
+def chief_links(reasons: tuple[Reason, ...]) -> tuple[Reason, ...]:
+    """The two that a printed list has room for: those that the headline says, and else the largest."""
+    links = [reason for reason in reasons if reason.kind is not Kind.ADJUSTMENT]
+    return tuple(sorted(links, key=lambda reason: not reason.leads)[:2])
+
+
 class Recommendation(Struct, frozen=True):
     paper: Paper
     score: float

@@ -69,6 +69,7 @@ def _recommended(profile: Profile, corpus: Corpus, query: Query, progress: Progr
         corpus,
         chosen,
         brief=query.brief,
+        chief_only=query.chief_only,
         retracted=isinstance(start, Topic) and start.is_review,
     )
     return Listing(

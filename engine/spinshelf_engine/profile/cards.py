@@ -7,7 +7,7 @@ from itertools import chain, islice
 import numpy as np
 from msgspec.structs import replace
 
-from spinshelf_engine.domain.ranking import Evidence, Kind, Reason, Recommendation
+from spinshelf_engine.domain.ranking import Evidence, Kind, Reason, Recommendation, chief_links
 from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.profile.library import library_by_id
 from spinshelf_engine.profile.profile import Profile
@@ -23,7 +23,7 @@ from spinshelf_engine.rank.catalogue import (
 from spinshelf_engine.rank.explain.headlines import Headlines
 from spinshelf_engine.rank.explain.naming import OR_BY_YOU, Whose
 from spinshelf_engine.rank.explain.pairs import Pairs
-from spinshelf_engine.rank.explain.reasons import largest_first
+from spinshelf_engine.rank.explain.reasons import largest_first, with_quotation
 from spinshelf_engine.rank.explain.ties import Tie, Ties
 from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.reader import Reader
@@ -45,7 +45,13 @@ _SAID_BY = {
 
 
 def cards(
-    profile: Profile, corpus: Corpus, picks: Sequence[Pick], *, brief: bool = False, retracted: bool = False
+    profile: Profile,
+    corpus: Corpus,
+    picks: Sequence[Pick],
+    *,
+    brief: bool = False,
+    retracted: bool = False,
+    chief_only: bool = False,
 ) -> list[Recommendation]:
     """In the same order, without the papers that were deleted, or retracted, after the graph was built."""
     ids = corpus.spin.ids(positions_of(picks))
@@ -57,6 +63,9 @@ def cards(
         if paper_id in loaded and (retracted or not loaded[paper_id].record.retracted):
             headline = headlines.next(ties[id(pick.sublist.counted)], pick.paper)
             its_reasons = _led_by(corpus, pick, headlines.latest, its_reasons, is_brief)
+            its_reasons = chief_links(its_reasons) if chief_only else its_reasons
+            if not is_brief:
+                its_reasons = with_quotation(corpus, pick.sublist.reader.about, pick.paper, its_reasons)
             found.append(
                 Recommendation(
                     loaded[paper_id],
@@ -163,7 +172,10 @@ def opened(profile: Profile, corpus: Corpus, item: Recommendation) -> tuple[Reas
     for origins in _latest_lists(profile, corpus):
         if origin := origins.get((item.paper.id, item.score)):
             pick, said = origin
-            return _led_by(corpus, pick, said, pick.sublist.scores.explain(np.array([pick.place]))[0], False)
+            reasons = _led_by(
+                corpus, pick, said, pick.sublist.scores.explain(np.array([pick.place]))[0], False
+            )
+            return with_quotation(corpus, pick.sublist.reader.about, pick.paper, reasons)
     return None
 
 

@@ -21,7 +21,7 @@ from spinshelf_engine.rank.vectors import Vectors
 from spinshelf_engine.store import settings
 
 MOST_PAPERS = 50_000
-"""Of a larger pool, only the likeliest are encoded. They take a quarter of an hour, and 77 MB of memory."""
+"""Of a larger pool, only the likeliest are encoded. They take 15 to 45 minutes, and 77 MB of memory."""
 
 
 class MeaningStatus(Struct, frozen=True):

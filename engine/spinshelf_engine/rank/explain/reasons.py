@@ -14,7 +14,7 @@ from spinshelf_engine.domain.wording import listed, quoted
 from spinshelf_engine.graph.arrays import Array
 from spinshelf_engine.graph.namesakes import is_doubtful
 from spinshelf_engine.graph.spin import Spin
-from spinshelf_engine.rank.catalogue import MATCHES_MEANING, Path
+from spinshelf_engine.rank.catalogue import MATCHES_MEANING, MEANING_OF_CLOSEST, SIMILAR_MEANING, Path
 from spinshelf_engine.rank.explain.generic_words import is_generic
 from spinshelf_engine.rank.explain.naming import Namer, Whose, is_telling_tag, without_parts
 from spinshelf_engine.rank.explain.phrases import WORTH_NAMING, shared_with_text, vocabulary_of
@@ -23,7 +23,6 @@ from spinshelf_engine.rank.model import Corpus
 from spinshelf_engine.rank.reader import NOBODY, Reader
 from spinshelf_engine.rank.schema import (
     AUTHORS_READING,
-    CLOSE_IN_MEANING,
     PUBLISHED,
     TAG_OF,
     TITLE_WORD_OF,
@@ -78,20 +77,30 @@ def path_reasons(
 
 def text_reason(corpus: Corpus, path: Path, text: str, paper: int, contribution: float) -> Reason:
     """For a path that leads straight from a text to a paper."""
-    record = corpus.records([paper]).get(paper, Record())
-    if path is MATCHES_MEANING:
-        sentence = path.sentence + _closest_sentence(corpus, record, text)
-    else:
-        sentence = path.sentence.format(
-            via=shared_with_text(corpus.spin, text, record)[0] or "only common words"
-        )
+    sentence = path.sentence
+    if path is not MATCHES_MEANING:
+        shared = shared_with_text(corpus.spin, text, corpus.records([paper]).get(paper, Record()))[0]
+        sentence = sentence.format(via=shared or "only common words")
     return Reason(path.name, path.label, path.kind, contribution, sentence, route=path.route)
 
 
-def _closest_sentence(corpus: Corpus, record: Record, start: str | int) -> str:
-    meaning = corpus.meaning()
-    sentence = meaning and record.abstract and meaning.closest_sentence(record, start)
-    return f" Its abstract says: {quoted(sentence, _LONGEST_SENTENCE)}" if sentence else ""
+def with_quotation(corpus: Corpus, text: str, paper: int, reasons: tuple[Reason, ...]) -> tuple[Reason, ...]:
+    """One reason by meaning gets the abstract's closest sentence. That runs the encoder, so it is done last."""
+    starts: list[tuple[Reason, str | int]] = [
+        (each, text) for each in reasons if each.path == MATCHES_MEANING.name
+    ]
+    starts += [
+        (each, start)
+        for each in reasons
+        if each.path in (SIMILAR_MEANING.name, MEANING_OF_CLOSEST.name)
+        for start in corpus.spin.known_positions(item.paper for item in each.evidence[:1]).tolist()
+    ]
+    record = corpus.records([paper]).get(paper, Record())
+    if not (starts and record.abstract and (meaning := corpus.meaning())):
+        return reasons
+    reason, start = starts[0]
+    said = f"{reason.text} Its abstract says: {quoted(meaning.closest_sentence(record, start), _LONGEST_SENTENCE)}"
+    return tuple(structs.replace(each, text=said) if each is reason else each for each in reasons)
 
 
 def adjustment(name: str, label: str, contribution: float, text: str) -> Reason:
@@ -127,7 +136,7 @@ class _Writer:
     def __init__(self, corpus: Corpus, reader: Reader, papers: Array) -> None:
         records = corpus.records(papers.tolist())
         self._spin, self._reader, self._namer = corpus.spin, reader, Namer(corpus.spin, reader, records)
-        self._corpus, self._records, self._whose = corpus, records, Whose(reader)
+        self._records, self._whose = records, Whose(reader)
         self._own = set(corpus.spin.ids(reader.papers[reader.wrote]))
         ids = zip(papers.tolist(), corpus.spin.ids(papers), strict=True)
         self._papers = {at: (paper_id, self._namer.title(at)) for at, paper_id in ids if at in records}
@@ -147,9 +156,6 @@ class _Writer:
                 if _via_kind(path) is NodeKind.WORD:
                     wording, evidence = self._phrases(path, [nodes[trail] for trail in walks], evidence)
                 sentence = self._sentence(path, wording, evidence, counts[first])
-                if path.steps[0].relation is CLOSE_IN_MEANING:
-                    start, end = nodes[first]
-                    sentence += _closest_sentence(self._corpus, self._records.get(end, Record()), start)
             yield Reason(
                 path.name,
                 self._whose.label(path.label),
