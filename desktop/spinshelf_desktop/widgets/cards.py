@@ -1,6 +1,7 @@
 """A list of papers as cards: one model and one delegate, however many there are."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -20,7 +21,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from spinshelf_desktop.look import drawing, icons, theme, wording
-from spinshelf_desktop.look.labels import Labels
+from spinshelf_desktop.look.labels import Labels, Mark
 from spinshelf_desktop.widgets.basics import Button
 from spinshelf_engine.domain.full_texts import Quotation
 from spinshelf_engine.domain.ranking import Kind, Reason, Recommendation, Strength
@@ -89,7 +90,7 @@ class CardModel(QAbstractListModel):
     def __init__(self) -> None:
         super().__init__()
         self.cards: list[Card] = []
-        self.labels = Labels()
+        self.labels: Callable[[tuple[Reason, ...]], list[Mark]] = Labels().of
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.cards)
@@ -109,7 +110,7 @@ class CardModel(QAbstractListModel):
         return None
 
     def marks(self, card: Card) -> list[tuple[str, str]]:
-        return [*card.marks, *self.labels.of(card.reasons)]
+        return [*card.marks, *self.labels(card.reasons)]
 
     def heading(self, row: int) -> str:
         section = self.cards[row].section
@@ -277,7 +278,7 @@ class CardList(QListView):
         self.source.beginResetModel()
         if from_top or not self.cards:
             # Labels that came and went with each rating would move the cards under the hand.
-            self.source.labels = Labels([card.reasons for card in cards])
+            self.source.labels = lru_cache(512)(Labels([card.reasons for card in cards]).of)
         self.source.cards = list(cards)
         self.source.endResetModel()
         self.executeDelayedItemsLayout()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.graph.arrays import Array, largest, ranges
@@ -103,7 +104,9 @@ class Meaning:
 
     def to_centre(self, papers: Array, weights: Array) -> Array:
         """The same for every paper, with the mean of these."""
-        return self._to(weights @ self._vectors[self._rows[papers]] / max(weights @ self.known[papers], 1e-9))
+        # As a sparse row, the weights take their sum without a copy of each vector.
+        row = csr_array((weights, self._rows[papers], [0, len(papers)]), (1, len(self._vectors)))
+        return self._to((row @ self._vectors)[0] / max(weights @ self.known[papers], 1e-9))
 
     def closest_sentence(self, record: Record, start: str | int) -> str:
         """Of the abstract, the one that is closest to a text, or to the paper at a position. "" without one."""

@@ -9,7 +9,7 @@ from spinshelf_engine.domain.preferences import Leaning
 from spinshelf_engine.graph.arrays import Array, Matrix, among_largest, evenly, locate, owners, pattern
 from spinshelf_engine.graph.spin import Spin, degrees_at
 from spinshelf_engine.rank.likeness import Meaning
-from spinshelf_engine.rank.reader import Reader
+from spinshelf_engine.rank.reader import NOBODY, Reader
 from spinshelf_engine.rank.schema import AUTHORS_READING, CLOSE_IN_MEANING, Edges, NodeKind, Relation, Step
 
 Walk = tuple[Step, ...]
@@ -40,6 +40,7 @@ class Walker:
         self._leaving: dict[Walk, Frontier] = {}
         self._rows_from: dict[Walk, Matrix] = {}
         self._rows_into: dict[Relation, tuple[Array, Matrix]] = {}
+        self._compared = NOBODY.copy(), NOBODY
         self._closed = _closed_nodes(reader)
 
     def edges(self, step: Step) -> Edges:
@@ -95,7 +96,9 @@ class Walker:
         starts = self._reached[()].take(
             evenly(np.flatnonzero(self.meaning.known[self.reader.papers]), _COMPARED)
         )
-        return starts, self.meaning.between(papers, starts.nodes)
+        if self._compared[0] is not papers:
+            self._compared = papers, self.meaning.between(papers, starts.nodes)
+        return starts, self._compared[1]
 
     def _echo(self, walk: Walk, papers: Array, into: Matrix) -> Array:
         """What each starting paper sends to itself, on a walk that goes to a node and back along the same link."""
