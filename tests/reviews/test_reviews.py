@@ -184,6 +184,17 @@ def test_notes_and_labels_come_along_and_an_included_duplicate_wins(screen):
     )
 
 
+def test_a_decision_in_an_unknown_word_is_named_and_comes_in_once_it_is_corrected(tmp_path):
+    rows = "title,doi,decision\nOwls,10.1234/o,yes\nHerons,10.1234/h,{}\nBats,10.1234/b,-1\n"
+    file = tmp_path / "search.csv"
+    file.write_text(rows.format("unsure"), encoding="utf-8")
+    assert "1 decision in it, such as “unsure”" in run("topic", "add", "R", "--screen", file).stderr
+    assert counts() == [3, 0, 1, 0, 0, 2]
+    file.write_text(rows.format("maybe"), encoding="utf-8")
+    assert "could not be read" not in run("review", "R", "--add", file).stderr
+    assert counts() == [3, 0, 1, 1, 0, 1]
+
+
 def test_the_stop_sign_comes_from_decisions_made_here_since_the_last_file(screen, tmp_path):
     def rows(labels):
         return [f"Study {n},{1900 + n},{label}" for n, label in enumerate(labels)]

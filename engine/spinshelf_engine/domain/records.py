@@ -48,6 +48,8 @@ class Screened(Struct, frozen=True, gc=False):
     reason: str = ""
     tags: tuple[str, ...] = ()
     note: str = ""
+    unclear: str = ""
+    """What stands in the place of a decision, and is no known word for one."""
 
 
 class Record(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):

@@ -76,6 +76,7 @@ def _with(record: Record, new: Screened) -> Record:
         new.reason or old.reason,
         distinct([*old.tags, *new.tags]),
         "\n".join(notes),
+        new.unclear or old.unclear,
     )
     return replace(record, screened=both)
 
@@ -84,12 +85,15 @@ def _from_fields(fields: dict[str, str]) -> Screened:
     ratings = (_WORDS.get(fields.get(name, "").lower()) for name in _DECISION_COLUMNS)
     ticked = [name for name, text in fields.items() if _WORDS.get(text) is Rating.KEEP]
     notes = (fields.get(name) for name in _NOTE_COLUMNS)
+    # EndNote has a label for any use, and -1 is ASReview's "not seen".
+    said = (tidy(fields.get(name, "")) for name in _DECISION_COLUMNS if name != "label")
     return Screened(
         tidy(fields.get("record_id") or fields.get("id", "")),
         next(filter(None, ratings), None),
         tidy(fields.get("reason", "")),
         tuple(name.removeprefix(_TAG) for name in ticked if name.startswith(_TAG)),
         "\n".join(dict.fromkeys(filter(None, notes))),
+        next((text for text in said if text.lower() not in (*_WORDS, "", "-1", "-1.0")), ""),
     )
 
 

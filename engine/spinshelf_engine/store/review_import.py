@@ -10,7 +10,7 @@ from spinshelf_engine.domain.progress import Progress
 from spinshelf_engine.domain.records import Record, Screened
 from spinshelf_engine.domain.sources import Report
 from spinshelf_engine.domain.user_data import Rating
-from spinshelf_engine.domain.wording import counted
+from spinshelf_engine.domain.wording import counted, quoted
 from spinshelf_engine.identity.merging import distinct_tags
 from spinshelf_engine.store import decisions, reviews, topics, user_data
 from spinshelf_engine.store.paper_writer import PaperWriter, digest, writing_papers
@@ -98,5 +98,10 @@ def _decide(db: Database, topic_id: int, step: int, said: list[tuple[int, Screen
     if stands[False]:
         warnings.append(
             f"{counted(stands[False], 'decision')} in it gave way to one made here, or to a duplicate's."
+        )
+    if unclear := [each.unclear for paper_id, each in said if each.unclear and paper_id not in standing]:
+        warnings.append(
+            f"{counted(len(unclear), 'decision')} in it, such as {quoted(unclear[0], 30)}, could not be read, so those "
+            "records are left to screen. Write include, maybe or exclude there, and add the file again."
         )
     return warnings
