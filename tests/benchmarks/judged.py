@@ -53,15 +53,16 @@ def ndcg(keys, grades):
 
 
 def ratios(label, rankings, encoded):
-    """`rankings` gives the pool ids for each question of a task."""
-    found = []
+    """`rankings` gives the pool ids for each question of a task. The mean's interval takes BM25's as exact."""
+    found, resampled, random = [], [], np.random.default_rng(0)
     for name, baseline in BM25.items():
         task = task_of(name, encoded)
         pairs = zip(rankings(task), task.questions, strict=True)
-        found.append(
-            np.mean([ndcg(keys, task.answers[each.reader].grades) for keys, each in pairs]) / baseline
-        )
-    return [label, *(f"{ratio:.3f}" for ratio in (*found, np.mean(found)))]
+        values = [ndcg(keys, task.answers[each.reader].grades) / baseline for keys, each in pairs]
+        found.append(np.mean(values))
+        resampled.append(random.choice(values, (1000, len(values))).mean(axis=1))
+    low, high = np.percentile(np.mean(resampled, axis=0), [2.5, 97.5])
+    return [label, *(f"{ratio:.3f}" for ratio in found), f"{np.mean(found):.3f} ({low:.2f} to {high:.2f})"]
 
 
 def as_topics(task, model=PATHS_MODEL):
