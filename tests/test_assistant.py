@@ -4,7 +4,6 @@ import asyncio
 import json
 import os
 import sys
-from pathlib import Path
 
 import pytest
 from mcp import Client, StdioServerParameters
@@ -30,9 +29,9 @@ def session(options, *calls):
     """The names of the tools, and each call's answer; or its message, if it was refused."""
 
     async def talk():
-        program = str(Path(sys.executable).with_name("spinshelf"))
+        command = ["-m", "spinshelf_desktop", "mcp", *options]
         async with Client(
-            StdioServerParameters(command=program, args=["mcp", *options], env=dict(os.environ))
+            StdioServerParameters(command=sys.executable, args=command, env=dict(os.environ))
         ) as client:
             names = {tool.name for tool in (await client.list_tools()).tools}
             results = [await client.call_tool(name, arguments) for name, arguments in calls]

@@ -2,9 +2,10 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
-from pathlib import Path
+import sysconfig
 
 import pytest
 
@@ -27,6 +28,8 @@ def test_a_reported_file_gives_its_papers(listing):
 
 @pytest.mark.parametrize("script", cases("check.py"))
 def test_a_reported_case_passes_its_own_check(script, tmp_path):
-    program = {"SPINSHELF": str(Path(sys.executable).with_name("spinshelf")), "TMPDIR": str(tmp_path)}
+    if not (installed := shutil.which("spinshelf", path=sysconfig.get_path("scripts"))):
+        pytest.skip("the check runs the spinshelf command, which is not installed")
+    program = {"SPINSHELF": installed, "TMPDIR": str(tmp_path)}
     done = subprocess.run([sys.executable, script], env=os.environ | program, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

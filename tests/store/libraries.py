@@ -71,7 +71,7 @@ def json_of(*arguments):
 
 def assert_refused(result, cause):
     assert (result.exit_code, result.stdout) == (1, "")
-    assert cause in result.stderr
+    assert cause in result.stderr, result.stderr
     assert len(result.stderr.splitlines()) == 1
 
 

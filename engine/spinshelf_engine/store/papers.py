@@ -46,15 +46,16 @@ def statements(db: Database, where: str, parameters: Sequence[object] = ()) -> I
         f" CROSS JOIN sources ON sources.id = source_id WHERE {where} ORDER BY paper_id, records.id",
         parameters,
     )
-    for record_id, paper_id, source_id, role, pinned, origin, late, data in rows:
-        try:
-            statement = Statement(
+    try:
+        for record_id, paper_id, source_id, role, pinned, origin, late, data in rows:
+            yield Statement(
                 record_id, paper_id, source_id, _ROLES[role], bool(pinned), _decode(data), origin, bool(late)
             )
-        except (msgspec.DecodeError, KeyError, TypeError) as error:
-            rows.close()  # An unfinished query keeps the file open, and Windows then lets no restore replace it.
+    except Exception as error:
+        rows.close()  # An unfinished query keeps the file open, and Windows then lets nothing replace or delete it.
+        if isinstance(error, msgspec.DecodeError | KeyError | TypeError):
             raise DamagedProfileError(DAMAGED) from error
-        yield statement
+        raise
 
 
 def statements_of(db: Database, paper_ids: Iterable[int]) -> dict[int, list[Statement]]:
