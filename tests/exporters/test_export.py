@@ -40,7 +40,7 @@ AWKWARD = [
     *("<i>", "</i>", "<b>a</b>", "<sub>2</sub>", "<script>", "<p>", "</p>", "Word", "DNA"),
 ]
 TEXT = st.lists(st.sampled_from(AWKWARD), max_size=12).map(lambda pieces: tidy("".join(pieces)))
-SOME_TEXT = TEXT.filter(bool)
+SOME_TEXT = TEXT.filter(lambda text: text != "")
 
 
 def read_back(records, name):

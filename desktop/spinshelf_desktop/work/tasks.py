@@ -210,7 +210,8 @@ class Tasks(QObject):
         job.cancelled = True
         if job.run:
             job.run.ask_to_stop()
-            QTimer.singleShot(milliseconds_to_obey, self, job.run.kill)
+            # PySide 6.8.0 does not keep a bound method's object alive, and crashes once it is gone.
+            QTimer.singleShot(milliseconds_to_obey, self, partial(_Run.kill, job.run))
             self.jobs_changed.emit()
         else:
             self._receive(job, Outcome(error=Cancelled()))
