@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
@@ -67,8 +67,10 @@ def test_every_field_reads_back(name, kind):
     venue=TEXT,
     abstract=TEXT,
     body=SOME_TEXT,
-    tags=st.lists(SOME_TEXT, unique=True, max_size=3),
+    # In BibTeX, a lone separator in braces is an empty list.
+    tags=st.lists(SOME_TEXT, unique=True, max_size=3).filter(lambda tags: tags not in ([","], [";"])),
 )
+@example(title="Owls", venue="", abstract="", body="Owl", tags=["<i>", "x</i>"])
 def test_text_stays_text(name, title, venue, abstract, body, tags):
     record = replace(
         PAPER, title=title, venue=venue, abstract=abstract, authors=(Author(f"The {body} Board"),)

@@ -99,9 +99,10 @@ def _date(issued: object) -> str:
 
 
 def _tags(keywords: tuple[str, ...], categories: tuple[str, ...]) -> tuple[str, ...]:
-    keywords, categories = tuple(map(plain, keywords)), tuple(map(plain, categories))
     # A list that repeats the keywords tells which commas belong inside a tag.
-    if keywords == (", ".join(categories),):
+    is_repeated = keywords == (", ".join(categories),)
+    keywords, categories = tuple(map(plain, keywords)), tuple(map(plain, categories))
+    if is_repeated:
         return categories
     return fields.tags([*(fields.keywords_in(keywords[0]) if len(keywords) == 1 else keywords), *categories])
 
