@@ -6,7 +6,7 @@ import pytest
 
 from spinshelf_engine import ops
 from spinshelf_engine.domain.list_wording import sections
-from spinshelf_engine.services.web import CLOCK
+from spinshelf_engine.services.web import Clock
 from tests import lists
 from tests.online.libraries import as_csl, fetch, link, paper, pool
 from tests.online.stand_in import HANG_UP
@@ -35,7 +35,7 @@ ONLINE = [
 def services(serve, monkeypatch):
     started = serve(WORLD)
     for name in ("now", "seconds", "sleep"):
-        monkeypatch.setattr(CLOCK, name, getattr(started.clock, name))
+        monkeypatch.setattr(Clock, name, staticmethod(getattr(started.clock, name)))
     return started
 
 
