@@ -10,8 +10,6 @@ from spinshelf_engine.domain.identifiers import parse_doi, parse_labelled
 from spinshelf_engine.domain.online import parse_identifier
 from spinshelf_engine.domain.ranking import Filters
 from spinshelf_engine.domain.records import Paper, Record
-from spinshelf_engine.domain.stop_words import STOP_WORDS
-from spinshelf_engine.domain.text import fold
 from spinshelf_engine.profile.profile import Profile
 from spinshelf_engine.store import papers, search, user_data
 
@@ -34,12 +32,7 @@ def with_words(
 
 def latest_with_words(profile: Profile, text: str, most: int) -> list[int]:
     """The papers whose records came last and have every telling word. Seeking "the" would take ten times as long."""
-    telling = (
-        text
-        if search.phrases(text)
-        else " ".join(word for word in text.split() if fold(word) not in STOP_WORDS)
-    )
-    query = " AND ".join(f"({each})" for each in search.every_word(profile.db, telling or text))
+    query = search.all_words(profile.db, search.without_stop_words(text) or text)
     records = search.matching(profile.db, query)[-most:] if query else []
     return sorted(set(papers.owners(profile.db, records).values()), reverse=True)
 

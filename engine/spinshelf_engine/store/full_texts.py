@@ -20,8 +20,6 @@ from spinshelf_engine.domain.full_texts import FullText, Passage
 from spinshelf_engine.domain.hashing import hash64
 from spinshelf_engine.domain.records import Record, Role
 from spinshelf_engine.domain.sources import Source, SourceKind
-from spinshelf_engine.domain.stop_words import STOP_WORDS
-from spinshelf_engine.domain.text import fold
 from spinshelf_engine.store import departures, search, sources
 from spinshelf_engine.store.database import IN_LIST, id_list
 from spinshelf_engine.store.format_3.search import TABLES
@@ -182,10 +180,7 @@ def contexts(texts: Database, names: Iterable[str]) -> dict[str, list[tuple[int,
 
 def best_passages(texts: Database, text: str) -> dict[str, Passage]:
     """By file, the passage with every word and phrase that has the highest BM25. The best come first."""
-    # The "how does" of a question need not stand in its answer.
-    telling = " ".join(word for word in text.split() if fold(word) not in STOP_WORDS)
-    wanted = search.every_word(texts, text if search.phrases(text) else telling)
-    query = " AND ".join(f"({each})" for each in wanted)
+    query = search.all_words(texts, search.without_stop_words(text))
     sql = (
         "SELECT path, max(score), page, text FROM (SELECT rowid, -rank AS score FROM search(?) ORDER BY rank LIMIT ?)"
         " AS found JOIN passages ON id = found.rowid GROUP BY path ORDER BY 2 DESC"

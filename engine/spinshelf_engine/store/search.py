@@ -12,7 +12,7 @@ from spinshelf_engine.domain.people import keys_of
 from spinshelf_engine.domain.records import Record
 from spinshelf_engine.domain.stop_words import STOP_WORDS
 from spinshelf_engine.domain.terms import UNSPACED, in_one_spelling, stem, words
-from spinshelf_engine.domain.text import folded_words
+from spinshelf_engine.domain.text import fold, folded_words
 from spinshelf_engine.store.database import IN_LIST, id_list
 from spinshelf_engine.store.format_3.search import TABLES
 
@@ -125,6 +125,16 @@ def every_word(db: Database, text: str) -> list[str]:
             apart, joined = " AND ".join(parts), _joined(chunk)
             found.append(f"({apart}) OR {_begun(db, joined)}" if joined else apart)
     return found
+
+
+def without_stop_words(text: str) -> str:
+    """The "how does" of a question need not stand in its answer. A text with a phrase stays whole."""
+    return text if phrases(text) else " ".join(word for word in text.split() if fold(word) not in STOP_WORDS)
+
+
+def all_words(db: Database, text: str) -> str:
+    """`every_word` as one query, which a single record must meet. "" if the text has no word."""
+    return " AND ".join(f"({each})" for each in every_word(db, text))
 
 
 def any_word(db: Database, text: str) -> str:
